@@ -1,0 +1,47 @@
+"""Programs whose size grows in one way only, to show that cost grows in step with it."""
+
+from collections.abc import Callable
+
+Files = dict[str, str]
+
+
+def program(declarations: str, body: str) -> Files:
+    return {"main.c": f"{declarations}\nint main(int argc, char **argv) {{\n  unsigned x = argc;\n{body}\n  return x & 1;\n}}\n"}
+
+
+def lines(count: int, line: Callable[[int], str]) -> str:
+    return "\n".join(map(line, range(count)))
+
+
+def units(count: int) -> Files:
+    header = "#include <stdio.h>\n#define STEP 3\nstruct item { unsigned value; };\n"
+    files = {f"unit{i}.c": f'#include "item.h"\nstatic struct item item;\n'
+                           f"unsigned step{i}(unsigned x) {{ return item.value += x * STEP; }}\n" for i in range(count)}
+    return files | {"item.h": header} | program(
+        lines(count, lambda i: f"unsigned step{i}(unsigned);"), lines(count, lambda i: f"  x = step{i}(x);"))
+
+
+def macros(count: int) -> Files:
+    return program(lines(count, lambda i: f"#define K{i} {i}\n#define F{i}(a) ((a) * K{i} + 1)"),
+                   lines(count, lambda i: f"  x = F{i}(x);"))
+
+
+def statements(count: int) -> Files:
+    return program("", lines(count, lambda i: f"  if (x++ % 7 == {i % 7}) {{ unsigned t = x * {i}; x ^= t >> 3; }} /* step {i} */"))
+
+
+def cases(count: int) -> Files:
+    arms = lines(count, lambda i: f"  case {i}: x += {i};" + (" break;" if i % 3 else ""))
+    return program("", f"  switch (x) {{\n{arms}\n  }}")
+
+
+def elements(count: int) -> Files:
+    rows = lines(count, lambda i: f"  {{{i}, {i * 7 % 251}}},")
+    return program(f"static const struct {{ int key, value; }} table[] = {{\n{rows}\n}};", "  x = table[x].value;")
+
+
+# name: (generator, the smaller size)
+SHAPES: dict[str, tuple[Callable[[int], Files], int]] = {
+    "units": (units, 100), "macros": (macros, 2000), "statements": (statements, 4000),
+    "cases": (cases, 4000), "elements": (elements, 20000),
+}
