@@ -1,0 +1,60 @@
+// Package backends defines what a target language must provide. The generators are its subpackages, and
+// backends/registry lists them.
+package backends
+
+import (
+	"xlate/internal/diag"
+	"xlate/semantic/ir"
+	"xlate/semantic/target"
+)
+
+// Generator turns a lowered program into a project in one language.
+type Generator interface {
+	// Name is the value of --target.
+	Name() string
+	// Target says which lowerings the language needs.
+	Target() target.Target
+	// Generate names and prints the program. It reports what it cannot express to diags.
+	Generate(p *ir.Program, options Options, diags *diag.List) Output
+	// Build says how the project is built.
+	Build(name string, kind ir.ProgramKind) Build
+}
+
+// Options are the user's choices for one translation.
+type Options struct {
+	Name          string // of the program or library; any text that is a file name
+	Libs, LibDirs []string
+	LineWidth     int
+	Renames       map[string]string // C name to the name to print
+	Workers       int
+}
+
+// Output is a whole project.
+type Output struct {
+	Files  []File
+	Places []Place
+}
+
+// File is one output file.
+type File struct {
+	Path string // relative, with slashes
+	Text string
+}
+
+// Place says where a module-level symbol was printed, and under which name, for the report.
+type Place struct {
+	Symbol ir.Symbol
+	Name   string
+	Path   string
+	Line   int
+}
+
+// Build describes how to build a project, in its folder.
+type Build struct {
+	Command  []string
+	Artifact string // the executable or shared library, relative to the folder; empty for bindings
+	// Quick builds the same program with the least compile time, leaving it at QuickArtifact.
+	Quick         []string
+	QuickArtifact string
+	Install       string // how to get the toolchain
+}

@@ -1,0 +1,57 @@
+package ir
+
+// BuiltinOp is an operation that C gets from the compiler. Built-ins that are library functions, such as
+// __builtin_memcpy, are ordinary calls, and those that plain operators can express never reach the IR.
+type BuiltinOp uint8
+
+// The built-in operations, with their arguments. A `list` is a pointer to the va_list record,
+// struct { unsigned gp_offset, fp_offset; void *overflow_arg_area, *reg_save_area; }.
+const (
+	VaStart BuiltinOp = iota // (list), or (list, args) once the function takes a VaArgs parameter
+	VaArg                    // (list); gives the node's type
+	VaCopy                   // (to, from)
+	VaEnd                    // (list)
+
+	Alloca       // (size ULong) void*; lives until the function returns
+	ScopedAlloca // (size ULong) void*; lives until the block of its Declare ends. Made by lowering
+	Unreachable  // ()
+	Barrier      // (); an empty asm statement
+	// SetJump and LongJump stand for all of libc's setjmp and longjmp functions, and take a void pointer to
+	// the jmp_buf, whose first 64 bytes a target may use as it likes.
+	SetJump  // (buffer) Int, or (buffer, saveMask Int) for sigsetjmp
+	LongJump // (buffer, value Int); a value of 0 arrives as 1
+
+	LeadingZeros  // (UInt or ULong) Int; undefined for 0
+	TrailingZeros // likewise
+	PopCount      // (UInt or ULong) Int
+	ByteSwap      // (UShort, UInt or ULong), giving the same type
+
+	// The overflow tests take (a, b, result pointer), of any three integer types, and give Bool.
+	AddOverflow
+	SubOverflow
+	MulOverflow
+
+	MakeComplex // (real, imaginary)
+
+	// Atomic operations are all sequentially consistent. p points to an integer or pointer of 1 to 8 bytes,
+	// and the values have that type.
+	AtomicLoad            // (p)
+	AtomicStore           // (p, value)
+	AtomicExchange        // (p, value); gives the old value
+	AtomicCompareExchange // (p, expected pointer, value) Bool; a failure stores the value found in *expected
+	AtomicFetch           // (p, value), on integers; applies Op (Add, Sub, And, Or, Xor) and gives the old value
+	AtomicFence           // ()
+)
+
+// Builtin applies a built-in operation.
+type Builtin struct {
+	ExprInfo
+	Builtin BuiltinOp
+	Op      Op
+	Args    []Expr
+}
+
+// IsPure tells whether the operation only computes a value from its arguments.
+func (op BuiltinOp) IsPure() bool {
+	return op >= LeadingZeros && op <= ByteSwap || op == MakeComplex
+}

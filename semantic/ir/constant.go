@@ -1,0 +1,395 @@
+package ir
+
+import (
+	"math"
+	"math/big"
+)
+
+// ConstInt evaluates an integer expression that is constant and has no effects. An unsigned 64-bit result
+// comes as its bits; a 128-bit one only when it fits.
+func ConstInt(e Expr) (int64, bool) {
+	if lit, ok := e.(*IntLit); ok {
+		return lit.Value, true
+	}
+	v, ok := ConstBig(e)
+	switch {
+	case !ok:
+		return 0, false
+	case v.IsInt64():
+		return v.Int64(), true
+	}
+	return int64(v.Uint64()), Size(e.Type()) <= 8
+}
+
+// ConstBig is ConstInt for any width. Do not change the result.
+func ConstBig(e Expr) (*big.Int, bool) {
+	if !IsInteger(e.Type()) {
+		return nil, false
+	}
+	v := evalInt(e)
+	return v, v != nil
+}
+
+// ConstFloat evaluates a constant expression of a real floating type, rounding as C does at each step.
+// It fails where the result is NaN. Do not change the result.
+func ConstFloat(e Expr) (*big.Float, bool) {
+	if !IsFloat(e.Type()) {
+		return nil, false
+	}
+	v := evalFloat(e)
+	return v, v != nil
+}
+
+var bigZero, bigOne = new(big.Int), big.NewInt(1)
+
+func truth(b bool) *big.Int {
+	if b {
+		return bigOne
+	}
+	return bigZero
+}
+
+// wrap reduces v to the range of the integer type t.
+func wrap(v *big.Int, t Type) *big.Int {
+	b := BasicOf(t)
+	bits := int(b.Size * 8)
+	if b == Bool {
+		return truth(v.Sign() != 0)
+	}
+	if v.BitLen() < bits && (b.Signed || v.Sign() >= 0) {
+		return v
+	}
+	modulus := new(big.Int).Lsh(bigOne, uint(bits))
+	r := new(big.Int).Mod(v, modulus)
+	if b.Signed && r.BitLen() == bits {
+		r.Sub(r, modulus)
+	}
+	return r
+}
+
+func fromBits(bits int64, t Type) *big.Int {
+	if bits < 0 && !IsSigned(t) {
+		return new(big.Int).SetUint64(uint64(bits))
+	}
+	return big.NewInt(bits)
+}
+
+func evalInt(e Expr) *big.Int {
+	switch x := Strip(e).(type) {
+	case *IntLit:
+		return fromBits(x.Value, x.T)
+	case *Zero:
+		return bigZero
+	case *ConstRef:
+		if x.Const.Enum != nil {
+			return fromBits(x.Const.Int, x.T)
+		}
+		return evalInt(x.Const.Value)
+	case *SizeOf:
+		if x.Alignment {
+			return big.NewInt(Align(x.Of))
+		}
+		return big.NewInt(Size(x.Of))
+	case *OffsetOf:
+		return big.NewInt(x.Field.Offset)
+	case *Cast:
+		return evalIntCast(x)
+	case *Unary:
+		return evalIntUnary(x)
+	case *Binary:
+		return evalIntBinary(x)
+	case *Conditional:
+		if arm := chosenArm(x); arm != nil {
+			return evalInt(arm)
+		}
+	case *Distance:
+		if a, b := evalAddress(x.X), evalAddress(x.Y); a != nil && b != nil && Size(Elem(x.X.Type())) > 0 {
+			bytes := new(big.Int).Sub(a, b)
+			return bytes.Quo(bytes, big.NewInt(Size(Elem(x.X.Type()))))
+		}
+	case *Builtin:
+		return evalBits(x)
+	}
+	return nil
+}
+
+func chosenArm(x *Conditional) Expr {
+	switch cond := evalInt(x.Cond); {
+	case cond == nil:
+		return nil
+	case cond.Sign() != 0:
+		return x.Then
+	}
+	return x.Else
+}
+
+func evalIntCast(x *Cast) *big.Int {
+	var v *big.Int
+	switch from := x.X.Type(); {
+	case IsInteger(from):
+		v = evalInt(x.X)
+	case IsPointer(from):
+		v = evalAddress(x.X)
+	case IsFloat(from):
+		f := evalFloat(x.X)
+		if f != nil && IsBool(x.T) {
+			return truth(f.Sign() != 0)
+		}
+		if f == nil || f.IsInf() {
+			return nil
+		}
+		// Out of range there is no one answer.
+		if v, _ = f.Int(nil); wrap(v, x.T).Cmp(v) != 0 {
+			return nil
+		}
+	}
+	if v == nil {
+		return nil
+	}
+	return wrap(v, x.T)
+}
+
+func evalIntUnary(x *Unary) *big.Int {
+	if x.Op == Real || x.Op == Imag {
+		return nil
+	}
+	switch v := evalInt(x.X); {
+	case v == nil:
+		return nil
+	case x.Op == Not:
+		return truth(v.Sign() == 0)
+	case x.Op == Neg:
+		return wrap(new(big.Int).Neg(v), x.T)
+	default:
+		return wrap(new(big.Int).Not(v), x.T)
+	}
+}
+
+func compared(op Op, order int) *big.Int {
+	return truth([...]bool{Eq: order == 0, Ne: order != 0, Lt: order < 0, Le: order <= 0, Gt: order > 0, Ge: order >= 0}[op])
+}
+
+func evalIntBinary(x *Binary) *big.Int {
+	operand := evalInt
+	switch t := x.X.Type(); {
+	case IsFloat(t):
+		if a, b := evalFloat(x.X), evalFloat(x.Y); a != nil && b != nil {
+			return compared(x.Op, a.Cmp(b))
+		}
+		return nil
+	case IsPointer(t):
+		operand = evalAddress
+	case !IsInteger(t):
+		return nil
+	}
+	if x.Op.IsLogical() {
+		a := operand(x.X)
+		if a == nil || (a.Sign() != 0) == (x.Op == LogicalOr) {
+			return a
+		}
+		return operand(x.Y)
+	}
+	// The right operand first: long chains lean left, and one that is not constant then fails at once.
+	b := operand(x.Y)
+	if b == nil {
+		return nil
+	}
+	a := operand(x.X)
+	switch {
+	case a == nil:
+		return nil
+	case x.Op.IsComparison():
+		return compared(x.Op, a.Cmp(b))
+	}
+	return arithmetic(x.Op, a, b, x.T)
+}
+
+func arithmetic(op Op, a, b *big.Int, t Type) *big.Int {
+	if (op == Div || op == Rem) && b.Sign() == 0 || op.IsShift() && (!b.IsUint64() || b.Uint64() >= uint64(8*Size(t))) {
+		return nil
+	}
+	r := new(big.Int)
+	switch op {
+	case Add:
+		r.Add(a, b)
+	case Sub:
+		r.Sub(a, b)
+	case Mul:
+		r.Mul(a, b)
+	case Div:
+		r.Quo(a, b)
+	case Rem:
+		r.Rem(a, b)
+	case And:
+		r.And(a, b)
+	case Or:
+		r.Or(a, b)
+	case Xor:
+		r.Xor(a, b)
+	case Shl:
+		r.Lsh(a, uint(b.Uint64()))
+	case Shr:
+		r.Rsh(a, uint(b.Uint64()))
+	}
+	return wrap(r, t)
+}
+
+func evalBits(x *Builtin) *big.Int {
+	if !x.Builtin.IsPure() {
+		return nil
+	}
+	v := evalInt(x.Args[0])
+	if v == nil || v.Sign() == 0 && (x.Builtin == LeadingZeros || x.Builtin == TrailingZeros) {
+		return nil
+	}
+	width, r := int(8*Size(x.Args[0].Type())), new(big.Int)
+	switch x.Builtin {
+	case LeadingZeros:
+		return r.SetInt64(int64(width - v.BitLen()))
+	case TrailingZeros:
+		return r.SetInt64(int64(v.TrailingZeroBits()))
+	}
+	for i := range width {
+		if x.Builtin == ByteSwap {
+			r.SetBit(r, width-8-i/8*8+i%8, v.Bit(i))
+		} else if v.Bit(i) != 0 {
+			r.Add(r, bigOne)
+		}
+	}
+	return r
+}
+
+// evalAddress evaluates a pointer that is a plain number, as in a hand-written offsetof.
+func evalAddress(e Expr) *big.Int {
+	switch x := Strip(e).(type) {
+	case *Null:
+		return bigZero
+	case *ConstRef:
+		return evalAddress(x.Const.Value)
+	case *Cast:
+		if IsPointer(x.X.Type()) {
+			return evalAddress(x.X)
+		}
+		if v := evalInt(x.X); v != nil {
+			return wrap(v, ULong)
+		}
+	case *Offset:
+		return stepped(evalAddress(x.Ptr), x.Count, Elem(x.T), x.Subtract)
+	case *AddressOf:
+		return evalPlace(x.X)
+	case *Decay:
+		return evalPlace(x.X)
+	}
+	return nil
+}
+
+func evalPlace(e Expr) *big.Int {
+	switch x := Strip(e).(type) {
+	case *Deref:
+		return evalAddress(x.X)
+	case *Member:
+		if base := evalPlace(x.X); base != nil {
+			return new(big.Int).Add(base, big.NewInt(x.Field.Offset))
+		}
+	case *Index:
+		if IsArray(x.X.Type()) {
+			return stepped(evalPlace(x.X), x.At, x.T, false)
+		}
+		return stepped(evalAddress(x.X), x.At, x.T, false)
+	}
+	return nil
+}
+
+func stepped(base *big.Int, count Expr, elem Type, back bool) *big.Int {
+	if base == nil || IsVariable(elem) {
+		return nil
+	}
+	n := evalInt(count)
+	if n == nil {
+		return nil
+	}
+	bytes := new(big.Int).Mul(n, big.NewInt(Size(elem)))
+	if back {
+		bytes.Neg(bytes)
+	}
+	return wrap(bytes.Add(base, bytes), ULong)
+}
+
+func evalFloat(e Expr) *big.Float {
+	switch x := Strip(e).(type) {
+	case *FloatLit:
+		if x.Exact != nil || math.IsNaN(x.Value) {
+			return x.Exact
+		}
+		return big.NewFloat(x.Value)
+	case *ConstRef:
+		return evalFloat(x.Const.Value)
+	case *Cast:
+		if v, ok := ConstBig(x.X); ok {
+			return rounded(new(big.Float).SetInt(v), x.T)
+		}
+		if v, ok := ConstFloat(x.X); ok {
+			return rounded(v, x.T)
+		}
+	case *Unary:
+		if v, ok := ConstFloat(x.X); ok && x.Op == Neg {
+			return new(big.Float).Neg(v)
+		}
+	case *Conditional:
+		if arm := chosenArm(x); arm != nil {
+			return evalFloat(arm)
+		}
+	case *Binary:
+		if b := evalFloat(x.Y); b != nil {
+			if a := evalFloat(x.X); a != nil {
+				return floatArithmetic(x.Op, a, b, x.T)
+			}
+		}
+	}
+	return nil
+}
+
+func floatArithmetic(op Op, a, b *big.Float, t Type) (r *big.Float) {
+	defer func() {
+		// big.Float reports a NaN result by panicking.
+		if recover() != nil {
+			r = nil
+		}
+	}()
+	r = new(big.Float).SetPrec(256)
+	switch op {
+	case Add:
+		r.Add(a, b)
+	case Sub:
+		r.Sub(a, b)
+	case Mul:
+		r.Mul(a, b)
+	default:
+		r.Quo(a, b)
+	}
+	return rounded(r, t)
+}
+
+func rounded(v *big.Float, t Type) *big.Float {
+	switch BasicOf(t) {
+	case Float:
+		f, _ := v.Float32()
+		return big.NewFloat(float64(f))
+	case Double:
+		f, _ := v.Float64()
+		return big.NewFloat(f)
+	}
+	const maxExponent = 16384
+	r := new(big.Float).SetPrec(64).Set(v)
+	if r.MantExp(nil) > maxExponent {
+		return r.SetInf(r.Signbit())
+	}
+	return r
+}
+
+func sameExact(a, b *big.Float) bool {
+	if a == nil || b == nil {
+		return a == b
+	}
+	return a.Cmp(b) == 0
+}

@@ -1,0 +1,145 @@
+package ir
+
+import "xlate/internal/source"
+
+// Macro is one #define, identified by its place. Predefined and command-line macros have no place.
+type Macro struct {
+	SymbolInfo
+	FunctionLike bool
+	Variadic     bool
+	Params       []string
+	Body         []string // token spellings
+	BodyText     string   // on one line, spaced as written, without comments
+	Start, End   int32    // the directive's bytes in Pos.File, from '#' to the end of its last token
+	Pastes       bool
+	Quotes       bool
+	// Local says that the #define stands inside a declaration or function. Its Decl then comes just before
+	// that declaration's, and has the Pos of that declaration.
+	Local       bool
+	InFunction  bool
+	Invocations []*Invocation // all of them in own code, aligned or not, of every unit
+	Mentions    []Mention     // the first use of its name in each way, per unit
+	// Probe is an invocation that the front end made at the end of a header to be bound, when the body is an
+	// expression or statements there: a *MacroUse or a *MacroStmt. Its arguments are ProbeParams.
+	Probe       Node
+	ProbeParams []*Var
+	// ProbeNote says why there is no Probe, or which parameter types were left to the default.
+	ProbeNote string
+}
+
+// MentionKind says how a macro's name was used other than by expansion into code.
+type MentionKind uint8
+
+// The kinds of mention.
+const (
+	InCondition MentionKind = iota
+	InUndef
+	InDirective
+	InSkipped
+	Quoted
+	Pasted
+	Discarded    // in an argument that the body never substitutes
+	AsIdentifier // unexpanded in the code: a member, variable, tag or function has this name
+	InSystemCode // invoked by a system header's declarations
+)
+
+// Mention is one such use.
+type Mention struct {
+	Kind MentionKind
+	Pos  source.Pos
+}
+
+// Alignment says what the tokens of an invocation are.
+type Alignment uint8
+
+// The alignments.
+const (
+	Unaligned    Alignment = iota
+	AlignedEmpty           // no tokens, or only attributes
+	AlignedExpr            // there is a MacroUse for it
+	AlignedStmt            // there is a MacroStmt for it
+	AlignedType            // see Invocation.Type
+)
+
+// Context says what the surroundings of an invocation or an argument demand.
+type Context uint16
+
+// The contexts.
+const (
+	NeedsIntegerConstant Context = 1 << iota // array bound, case label, enumerator, designator, width, assertion
+	NeedsStaticConstant                      // the initialiser of a static variable
+	Unevaluated                              // inside sizeof, typeof, alignof, or a _Generic's selector or unchosen arm
+	UsedAsNull                               // it is an integer constant that was converted to a null pointer
+	Concatenated                             // it is one of several adjacent string literals, so it is Unaligned
+	InitialisesArray                         // it is the string that initialises an array
+	InFunction
+	TestedConstant // inside __builtin_constant_p
+)
+
+// Invocation is one expansion of a macro in own code. One inside an argument that is substituted twice is
+// listed twice.
+type Invocation struct {
+	Macro     *Macro
+	Pos       source.Pos  // where the name is spelled
+	Site      source.Pos  // where the outermost invocation round it stands
+	Parent    *Invocation // the invocation whose body spells this one, or nil
+	Alignment Alignment
+	Context   Context
+	Torn      bool // it is Unaligned because rescanning, # or ## joined or split its tokens
+	// Alias says that the macro's body is just the name of a function-like macro. Its MacroUse or MacroStmt
+	// then directly holds that macro's.
+	Alias     bool
+	Synthetic bool // its expansion holds __LINE__, __FILE__, __func__, __COUNTER__ or the result of # or ##
+	Type      Type // for AlignedType. Where the front end was told to keep the macro, a Typedef with an Origin
+	Args      []Argument
+}
+
+// Argument describes one argument of an invocation.
+type Argument struct {
+	Substituted int     // how often the body substitutes it, other than under # or ##
+	Aligned     int     // how many of those are exactly one expression, and so have a MacroArg
+	Context     Context // the union over those
+	Type        Type    // when every substitution is exactly one type name
+	Text        string  // its expanded tokens, when it is not aligned
+}
+
+// MacroUse marks an expression that is exactly one invocation. It is transparent: it has the type of Body, is
+// an lvalue when Body is, and conversions that its surroundings need stand outside it.
+type MacroUse struct {
+	ExprInfo
+	Use  *Invocation
+	Body Expr
+}
+
+// MacroArg marks an expression that is exactly one substitution of an argument of Use. It is transparent too.
+// It lies inside the MacroUse or MacroStmt of Use, unless Use is unaligned.
+type MacroArg struct {
+	ExprInfo
+	Use   *Invocation
+	Param int
+	X     Expr
+}
+
+// MacroStmt marks whole statements of one list that are exactly one invocation, with or without the semicolon
+// after it. It opens no scope. An invocation that is an expression is a MacroUse instead.
+type MacroStmt struct {
+	StmtInfo
+	Use  *Invocation
+	Body []Stmt
+	// OwnSemicolon says that the last token came from the macro's body, not from after the invocation.
+	OwnSemicolon bool
+}
+
+// Strip removes macro marks from the top of e.
+func Strip(e Expr) Expr {
+	for {
+		switch x := e.(type) {
+		case *MacroUse:
+			e = x.Body
+		case *MacroArg:
+			e = x.X
+		default:
+			return e
+		}
+	}
+}

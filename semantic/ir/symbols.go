@@ -1,0 +1,166 @@
+package ir
+
+import "xlate/internal/source"
+
+// Symbol is a named entity: *Var, *Func, *Const, *Typedef, *Record, *Enum, *Field, *Label or *Macro.
+// After linking, each entity has one Symbol in the whole program, and references are pointers to it.
+type Symbol interface{ Info() *SymbolInfo }
+
+// SymbolInfo is what all symbols have.
+type SymbolInfo struct {
+	Name   string     // C's spelling, or a wish for an invented symbol
+	Pos    source.Pos // of the definition, else of the first declaration
+	Module *Module    // for a module-level symbol, after linking: the module that defines it
+	System bool       // it comes from a system header or the compiler
+	// Invented says that no C name stands behind Name, so it yields in a clash: a temporary, a state
+	// variable, or an anonymous type or member, which linking names after its first use.
+	Invented bool
+	Origin   *Macro // the macro that this symbol was made from, if any
+	Shared   bool   // fact: another module refers to it
+	Uses     int    // fact: how often it is referred to
+}
+
+// Info gives the common part of a symbol.
+func (s *SymbolInfo) Info() *SymbolInfo { return s }
+
+// Storage says where a variable lives.
+type Storage uint8
+
+// The kinds of storage.
+const (
+	Automatic Storage = iota
+	Parameter
+	StaticLocal // declared in a function, and lives for ever
+	Global      // declared at module level
+)
+
+// Linkage is what a module-level variable or a function shows to the linker.
+type Linkage struct {
+	External bool   // not static
+	LinkName string // set when External: the C name or its asm label
+	Defined  bool   // the program defines it; otherwise it is imported
+	Weak     bool
+	// Exported says that code outside the program may use it under LinkName, so it keeps C's type and
+	// convention. Linking sets it for the external definitions of a library, and for those of a program that
+	// links to other libraries or imports symbols that no system header declares.
+	Exported bool
+}
+
+// Var is a variable or a parameter.
+type Var struct {
+	SymbolInfo
+	Linkage
+	Type        Type
+	Storage     Storage
+	Passing     Passing // of a parameter
+	Init        Expr    // of a Global; nil means zero. A block-scope variable's is in its Declare
+	Align       int64   // when more than its type's, else 0
+	ThreadLocal bool
+	Cleanup     *Func // attribute cleanup
+
+	AddressTaken bool // fact: it or a part of it is the operand of AddressOf or Decay
+	Assigned     bool // fact: it or a part of it is assigned, or borrowed for writing, after its Declare
+}
+
+// Func is a function.
+type Func struct {
+	SymbolInfo
+	Linkage
+	Type     *Signature
+	Params   []*Var // of a definition
+	Body     *Block // nil unless Defined
+	Inline   bool
+	NoReturn bool
+	// Constructor and Destructor hold the attribute's priority: 0 for none, 65535 by default. Lower runs first
+	// among constructors and last among destructors.
+	Constructor, Destructor int
+	// Overloads lists, in each of them, the functions made from one macro used at several types.
+	Overloads []*Func
+	// Entry marks a Defined variadic function without a Body that is C's way into this other function. The
+	// target writes a stub that passes on the fixed arguments, and then a pointer to a va_list record for the rest.
+	Entry *Func
+	// Untranslated is the C text of a function that --keep-going turned into an import.
+	Untranslated string
+
+	AddressTaken bool // fact: used other than by a direct call, so it keeps C's convention
+}
+
+// Const is an enumerator, or a constant made from a macro: any arithmetic or pointer type, or an array of
+// characters whose Value is a StringLit or another such constant.
+//
+// The enumerators of an enum that has a tag or a declarator have that enum as their type, and an implicit
+// Cast to int stands round their uses. Other enumerators have type int where they fit.
+type Const struct {
+	SymbolInfo
+	Type     Type
+	Value    Expr  // of type Type; nil for an enumerator written without one
+	Enum     *Enum // for an enumerator
+	Int      int64 // an enumerator's value
+	Comments Comments
+}
+
+// Typedef is another name for a type. One with an Origin stands for a macro whose body is a type.
+type Typedef struct {
+	SymbolInfo
+	Type  Type
+	Align int64 // from attribute aligned, else 0
+}
+
+// NamesItsType tells whether this is `typedef struct x x`, or the typedef that an anonymous record or enum
+// took its name from. A target with one name space declares only the record or enum.
+func (t *Typedef) NamesItsType() bool {
+	switch named := t.Type.(type) {
+	case *Record:
+		return named.Name == t.Name
+	case *Enum:
+		return named.Name == t.Name
+	}
+	return false
+}
+
+// Record is a struct or a union.
+type Record struct {
+	SymbolInfo
+	Union     bool
+	Complete  bool
+	Anonymous bool // it had no tag
+	Local     bool // declared in a function
+	Fields    []*Field
+	Size      int64
+	Align     int64
+	// Natural says that laying the fields out by C's plain rules gives these offsets, Size and Align: no
+	// packing and no raised alignment had an effect.
+	Natural bool
+	Pack    int64 // the cap on its members' alignment: 1 for attribute packed, n for #pragma pack(n), else 0
+	Closing []Comment
+}
+
+// Field is a member of a record. An anonymous struct or union is an ordinary field, which accesses spell out.
+type Field struct {
+	SymbolInfo
+	Record    *Record
+	Type      Type
+	Offset    int64 // in bytes; for a bit-field, of the byte that holds its first bit
+	Align     int64 // the alignment that it was placed with
+	BitField  bool
+	BitOffset int64 // of a bit-field's first bit, from the start of the record
+	Bits      int64 // may be 0 for an unnamed bit-field
+	Anonymous bool  // it had no name: an anonymous struct or union, or bit-field padding
+	Comments  Comments
+}
+
+// Enum is an enumerated type. It is an integer type that holds any value of Base.
+type Enum struct {
+	SymbolInfo
+	Base      *Basic
+	Anonymous bool
+	Members   []*Const
+	Closing   []Comment
+}
+
+// Label is a C label, or the identity of a loop, switch or block for Break and Continue.
+// Those have no Name unless they stand for a C label.
+type Label struct {
+	SymbolInfo
+	AddressTaken bool // the operand of &&
+}

@@ -1,0 +1,121 @@
+// Package target describes a target language to the target-neutral passes, by what it lacks.
+package target
+
+import "xlate/semantic/ir"
+
+// Feature is a set of things that a language may lack. Each comment says what holds after lowering for a
+// target that lacks it. The zero set is GNU C.
+type Feature uint64
+
+// Expressions and data.
+const (
+	// EffectsInExpressions: an Assign stands only as a whole ExprStmt, and no IncDec or Comma is left; they
+	// became Assigns. An ExprStmt holds an Assign, a Call, a Builtin or a volatile read, without a cast to void.
+	// The order in which the target evaluates operands, arguments and the two sides of an Assign cannot matter.
+	// An Assign keeps its Op only where Compute is the target's own type, or, for Add, Sub, Mul, And, Or and Xor on
+	// integers, where wrapping in the target's type is the same; Compute and Value are then retyped to it. Its
+	// Target may then be evaluated twice. No expression but a Call or Builtin has type void. An _Atomic object is
+	// reached only through atomic Builtins, and only a whole initialiser or the Value of an Assign is an InitList.
+	EffectsInExpressions Feature = 1 << iota
+	// BlockExpressions: no BlockExpr. Where there are some, hoisting uses them for guarded operands and loop tests.
+	BlockExpressions
+	// ConditionalExpressions: no Conditional.
+	ConditionalExpressions
+	// CompoundLiterals: no CompoundLit; each became a variable, or an InitList where only its value counts.
+	// No array that is not an lvalue is indexed or decays.
+	CompoundLiterals
+	// UncheckedIndexing: an Index of an array is within its bounds in any valid program. Trailing member arrays
+	// that may be longer than declared, arrays of unknown or zero length, string literals, constant indexes out of
+	// range and &a[i] where i may be the length all go through Decay.
+	UncheckedIndexing
+	// BitFields: no Field is a BitField. Runs of them became integer or byte-array fields with accessor functions.
+	BitFields
+	// ImplicitPadding: a record that is not Natural has padding fields, so that its fields lie at their offsets
+	// when packed, and fill its Size. The target gives it its Align.
+	ImplicitPadding
+	// VariadicDefinitions: a variadic function with a body takes a last parameter of type VaArgs instead, and its
+	// callers pass a VaPack. Where its address is taken or it is exported, it takes a pointer to a va_list
+	// record instead, and all uses name a stub with C's type and Entry set. VaCopy and VaEnd are gone; a VaArg gives only Long, ULong, Int, UInt, Double or a pointer.
+	VariadicDefinitions
+	// VariableArrays: no type has LenVariable. A variable array became a pointer variable whose Declare has
+	// Init Cast(Builtin ScopedAlloca). Pointers to variable arrays are flattened for every target.
+	VariableArrays
+	// ComplexNumbers: no Complex type, Real, Imag or MakeComplex; they became records and functions.
+	ComplexNumbers
+	// OverflowTests: no AddOverflow, SubOverflow or MulOverflow.
+	OverflowTests
+	// UnprototypedCalls: no Signature of a Call is Unprototyped; the callee is cast to the arguments' types.
+	UnprototypedCalls
+	// AssignableParameters: no by-value parameter is assigned or addressed; the body uses a local copy.
+	AssignableParameters
+	// StaticLocals: no StaticLocal; each became a Global, declared just before its function.
+	StaticLocals
+	// CleanupAttribute: no Var has a Cleanup; the calls stand at every way out of its scope.
+	CleanupAttribute
+
+	// FallThrough: no Switch or stray Case; each became a Match, with jumps where it fell through.
+	FallThrough
+	// GeneralFor: no For; each became a Counted or a While.
+	GeneralFor
+	// ExclusiveRanges: see ir.Counted.
+	ExclusiveRanges
+	// DoWhile: no DoWhile; each became a While without a Cond that ends in a conditional Break.
+	DoWhile
+	// Goto: no Goto or Mark; they became Break and Continue on labelled blocks and loops, nested no deeper than
+	// MaxNesting.
+	Goto
+	// JumpsInward: a Goto's Mark is in the statement list of the Goto or in one that encloses it.
+	JumpsInward
+	// ComputedGoto: no ComputedGoto or LabelAddress.
+	ComputedGoto
+	// BlockExits: every Break names a loop; the others became Gotos.
+	BlockExits
+	// OuterExits: a Break or Continue names the innermost loop; the others became Gotos.
+	OuterExits
+	// Continue: no Continue; each became an If or a Goto.
+	Continue
+	// ReturnsTwice: no SetJump; see ir.Protect.
+	ReturnsTwice
+	// FallingOffTheEnd: a function with a result ends in a Return on every path that the structure allows.
+	FallingOffTheEnd
+	// NestedLocals: every Declare stands at the start of its function's Body, without Init unless it is a
+	// StaticLocal; initialisers became Assigns. A Counted still declares its own variable.
+	NestedLocals
+	// UninitialisedLocals: a Declare has no Init only where every path assigns the whole variable before any
+	// other use, going by the structure alone. The others get Zero or a zero literal.
+	UninitialisedLocals
+
+	// CyclicInterfaces: the types, constants and signatures that modules show each other form no cycle between
+	// modules, and within a module each declaration follows the types and constants that it needs, but for
+	// records behind pointers.
+	CyclicInterfaces
+
+	// Overloading: functions may not share a name. The Overloads of a polymorphic macro are still made.
+	Overloading
+	// ConstantFunctions: no function made from a macro is called where a constant is demanded.
+	ConstantFunctions
+	// TypedConstants: only an enumerator may stand where a constant is demanded, as in C.
+	TypedConstants
+	// Preprocessor: no Macro, MacroUse, MacroArg or MacroStmt is left.
+	Preprocessor
+	// References: every parameter is passed ByValue.
+	References
+)
+
+// Target is what a generator tells the passes about its language.
+type Target struct {
+	Lacks Feature
+	// MaxNesting bounds the depth of nested blocks, and MaxStatements the size of one function. 0 is no bound.
+	MaxNesting, MaxStatements int
+	// StaticValue tells whether e, a scalar or string leaf of a static initialiser, can be written there.
+	// The other leaves are left zero and assigned by a constructor that runs before all others. Nil means all.
+	StaticValue func(v *ir.Var, e ir.Expr) bool
+	// Constant tells whether e can be the Value of a named constant, or stand in a bound or case label. Where it
+	// cannot, the macro becomes a function or the expression is folded. Nil means all.
+	Constant func(e ir.Expr) bool
+	// Prints tells whether the language's own output can write the item exactly. Nil means none.
+	Prints func(item *ir.PrintItem) bool
+}
+
+// Has tells whether the language has all of the features.
+func (t Target) Has(f Feature) bool { return t.Lacks&f == 0 }
