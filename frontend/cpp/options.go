@@ -1,0 +1,19 @@
+package cpp
+
+// Options say how one unit is preprocessed.
+type Options struct {
+	Dir  string // the folder that the relative paths below start from; "" is the current one
+	Name string // the main file as __FILE__ spells it, relative to Dir; "" is the path given
+
+	QuoteDirs   []string // -iquote
+	IncludeDirs []string // -I
+	SystemDirs  []string // -isystem, the compiler's own, then -idirafter
+
+	Predefined string   // the compiler's own #define lines
+	Defines    []string // "-DX", "-DX=1" and "-UX", in order
+	Includes   []string // -include
+	PrefixMaps []string // "OLD=NEW", as for -fmacro-prefix-map; the last that matches wins
+
+	Std       string // as for -std; "" is gnu17
+	Trigraphs bool   // the ISO modes have them anyway
+}

@@ -1,0 +1,227 @@
+// Package project turns a command line or a compilation database into the units to translate.
+package project
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"xlate/frontend/cpp"
+	"xlate/internal/diag"
+	"xlate/internal/source"
+)
+
+// Input is what the user asked for.
+type Input struct {
+	Files    []string // with a Database, the files to take from it; none takes all
+	Flags    []string // spelled as for gcc; with a Database, added to every entry
+	Database string   // compile_commands.json, or the folder that holds it
+
+	// Defaults from the configuration, which flags override.
+	Std          string
+	UnsignedChar bool
+	IncludeDirs  []string
+	Defines      []string // "X" or "X=1"
+}
+
+// Unit is one file and how to read it.
+type Unit struct {
+	Path         string // absolute, or relative to the current folder
+	Preprocess   cpp.Options
+	Std          string // "kr", "c89", "c99", "c11", "c17", "c2x" or a gnu form
+	UnsignedChar bool
+	GNUInline    bool // inline has its gnu89 meaning
+	Header       bool
+}
+
+// Project is a whole program or library.
+type Project struct {
+	Units   []Unit // sorted by real path, each file once
+	Libs    []string
+	LibDirs []string // absolute
+}
+
+// UsageError is a fault of the command line rather than of the files that it names.
+type UsageError struct{ Text string }
+
+func (e *UsageError) Error() string { return e.Text }
+
+// command is one file with the flags that it is compiled with.
+type command struct {
+	dir, name string // name is relative to dir, unless absolute
+	settings  settings
+}
+
+func (c command) path() string { return within(c.dir, c.name) }
+
+// Load resolves the input. Warnings go to diags; every refusal is in the error, one per line.
+func Load(in Input, diags *diag.List) (*Project, error) {
+	defaults := settings{std: cmp.Or(in.Std, "gnu17"), unsignedChar: in.UnsignedChar}
+	for _, define := range in.Defines {
+		defaults.defines = append(defaults.defines, "-D"+define)
+	}
+	given := defaults.clone()
+	if err := given.parse(in.Flags, ""); err != nil {
+		return nil, &UsageError{err.Error()}
+	}
+	var commands []command
+	switch {
+	case in.Database != "":
+		var err error
+		if commands, err = readDatabase(in, defaults); err != nil {
+			return nil, err
+		}
+	case len(in.Files) == 0:
+		return nil, &UsageError{"no input: name C files, or a compilation database with -p"}
+	default:
+		for _, file := range in.Files {
+			commands = append(commands, command{name: file, settings: given})
+		}
+	}
+	commands, err := distinct(commands, diags)
+	if err != nil {
+		return nil, err
+	}
+	hosts, err := askHosts(commands)
+	if err != nil {
+		return nil, err
+	}
+	project := &Project{}
+	for _, c := range commands {
+		project.Units = append(project.Units, c.unit(hosts[c.settings.hostKey()], in.IncludeDirs))
+		project.Libs = appendNew(project.Libs, c.settings.libs)
+		project.LibDirs = appendNew(project.LibDirs, c.settings.libDirs)
+	}
+	return project, nil
+}
+
+func (c command) unit(host *host, configDirs []string) Unit {
+	s := c.settings
+	includeDirs := slices.Clone(s.includeDirs)
+	for _, dir := range configDirs {
+		includeDirs = append(includeDirs, fromHere(dir, c.dir))
+	}
+	return Unit{
+		Path:         c.path(),
+		Std:          s.std,
+		UnsignedChar: s.unsignedChar,
+		GNUInline:    strings.Contains(host.predefined, "#define __GNUC_GNU_INLINE__ "),
+		Header:       s.language == "c-header" || s.language == "" && filepath.Ext(c.name) == ".h",
+		Preprocess: cpp.Options{
+			Dir:         c.dir,
+			Name:        c.name,
+			QuoteDirs:   s.quoteDirs,
+			IncludeDirs: includeDirs,
+			SystemDirs:  slices.Concat(s.systemDirs, host.includeDirs, s.afterDirs),
+			Predefined:  host.predefined,
+			Defines:     s.defines,
+			Includes:    s.includes,
+			PrefixMaps:  s.prefixMaps,
+			Std:         s.compilerStd(),
+			Trigraphs:   s.trigraphs,
+		},
+	}
+}
+
+// distinct checks that each command names a C file, and keeps the first command of each file.
+func distinct(commands []command, diags *diag.List) ([]command, error) {
+	byFile := map[string]command{}
+	var files []string
+	var errs []error
+	for _, c := range commands {
+		if err := c.check(); err != nil {
+			errs = append(errs, err)
+			continue
+		}
+		file := realPath(c.path())
+		first, seen := byFile[file]
+		if !seen {
+			byFile[file] = c
+			files = append(files, file)
+		} else if !slices.Equal(first.settings.defines, c.settings.defines) {
+			diags.Warnf(source.Pos{}, "%s is listed twice with different macros; the first entry is used", c.path())
+		}
+	}
+	slices.Sort(files)
+	commands = nil
+	for _, file := range files {
+		commands = append(commands, byFile[file])
+	}
+	return commands, errors.Join(errs...)
+}
+
+var otherLanguages = map[string]string{
+	".cc": "C++", ".cpp": "C++", ".cxx": "C++", ".c++": "C++", ".C": "C++", ".cp": "C++", ".CPP": "C++",
+	".hh": "C++", ".hpp": "C++", ".hxx": "C++", ".m": "Objective-C", ".mm": "Objective-C++",
+	".s": "assembly", ".S": "assembly", ".asm": "assembly", ".cu": "CUDA",
+	".o": "a binary file", ".a": "a binary file", ".so": "a binary file",
+}
+
+func (c command) check() error {
+	language := c.settings.language
+	if language == "" {
+		language = otherLanguages[filepath.Ext(c.name)]
+	}
+	if language != "" && language != "c" && language != "c-header" {
+		return fmt.Errorf("%s is %s; xlate reads only C", c.path(), language)
+	}
+	info, err := os.Stat(c.path())
+	if err != nil {
+		return readError(c.path(), err)
+	}
+	if info.IsDir() {
+		return fmt.Errorf("%s is a folder; name the C files in it", c.path())
+	}
+	return nil
+}
+
+func readError(path string, err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	return fmt.Errorf("cannot read %s: %w", path, err)
+}
+
+// within resolves path against dir. It does not clean the result, as ".." may follow a link.
+func within(dir, path string) string {
+	if dir == "" || filepath.IsAbs(path) {
+		return path
+	}
+	return strings.TrimSuffix(dir, "/") + "/" + path
+}
+
+// fromHere respells a path that is relative to the current folder for a command that runs in dir.
+func fromHere(path, dir string) string {
+	if dir == "" {
+		return path
+	}
+	return absolute(path)
+}
+
+func absolute(path string) string {
+	if abs, err := filepath.Abs(path); err == nil {
+		return abs
+	}
+	return path
+}
+
+func realPath(path string) string {
+	if real, err := filepath.EvalSymlinks(path); err == nil {
+		path = real
+	}
+	return absolute(path)
+}
+
+func appendNew(list, items []string) []string {
+	for _, item := range items {
+		if !slices.Contains(list, item) {
+			list = append(list, item)
+		}
+	}
+	return list
+}
