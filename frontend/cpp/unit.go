@@ -61,6 +61,9 @@ type Macro struct {
 	BlankBefore  bool
 	Pastes       bool // the body holds ##
 	Quotes       bool // the body holds #
+
+	roles   []role // of each token of the body; nil when all are plain
+	builtin func(p *preprocessor, name Token) (Kind, string)
 }
 
 // Definition is the life of a macro in one unit, in output token indexes.
@@ -138,6 +141,9 @@ type Unit struct {
 	Includes    []Include
 	Pragmas     []Pragma
 	Branches    []Branch
+
+	macros map[string]*Macro // those in force at the end
+	opts   Options
 }
 
 // Branch records how one conditional directive of an own file was decided.

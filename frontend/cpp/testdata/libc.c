@@ -1,0 +1,35 @@
+/* The C library as programs use it. */
+#define _GNU_SOURCE
+#include <assert.h>
+#include <complex.h>
+#include <ctype.h>
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <fenv.h>
+#include <float.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <locale.h>
+#include <math.h>
+#include <netinet/in.h>
+#include <pthread.h>
+#include <setjmp.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <tgmath.h>
+#include <time.h>
+#include <unistd.h>
+#include <wchar.h>
+assert(isalpha(EOF) && errno == INT64_C(1)); pow(1, 2); WEXITSTATUS(s); FD_SET(1, &set); PRId64 DBL_MAX
