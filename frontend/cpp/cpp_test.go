@@ -302,9 +302,9 @@ func TestRefusals(t *testing.T) {
 		"#define F(a) a ## +\nF(x)":            "2:3: pasting 'x' and '+'",
 		doubling + "A40":                       "42:1: expanding 'A40' takes more than",
 		"#define D(x) x x\n" + nested("D", 40): "2:1: expanding 'D' takes more than",
-		"#define I(x) x\n" + nested("I", 100_000):                    "2:1: expanding 'I' takes more than",
-		"#define C(x) x ## x\n#define D(x) C(x)\n" + nested("D", 40): "3:1: '#' and '##' make more than",
-		"#if " + nested("", 100_000) + "\n#endif":                    "1:1: the expression of #if is nested",
+		"#define I(x) x\n" + nested("I", 100_000): "2:1: expanding 'I' takes more than",
+		"#define C(x) x ## x\n#define D(x) C(x)\n" + strings.Replace(nested("D", 40), "1", strings.Repeat("1", 9999), 1): "3:1: '#' and '##' make more than",
+		"#if " + nested("", 100_000) + "\n#endif": "1:1: the expression of #if is nested",
 	} {
 		unit, errs := preprocess(cpp.Options{IncludeDirs: []string{"here", "there"}}, "main.c", text)
 		if unit != nil || !strings.Contains(errs, want) {
