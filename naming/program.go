@@ -1,0 +1,315 @@
+package naming
+
+import (
+	"slices"
+	"strconv"
+
+	"xlate/semantic/ir"
+)
+
+// Spaces says which module-level names can clash.
+type Spaces uint8
+
+// The ways in which languages divide their names.
+const (
+	OneSpace       Spaces = iota // types, values and labels all clash
+	TypesAndValues               // types; values; labels
+	TagsAndOthers                // records and enums; everything else; labels
+)
+
+// Options describe how a language scopes its names.
+type Options struct {
+	Rules
+	Spaces  Spaces
+	Renames map[string]string // C name to the name to print
+	// ModuleSuffix, if set, says that modules clash with types, and is added to a module that does: "_c".
+	ModuleSuffix string
+	// ReservedModules are names that no module gets, beside Rules.Reserved.
+	ReservedModules []string
+	// ModuleName, if set, restyles the wish for a module's name.
+	ModuleName  func(wish string) string
+	BlockScopes bool // locals of blocks that do not enclose each other may share a name
+	Overloads   bool // a Func shares its name with its Overloads
+	// FieldsHide says that a field must not be named like a symbol that the types of its record's fields mention.
+	FieldsHide bool
+	// LocalsKeepClear, if set, tells which module-level symbols no local may hide even where they are unused.
+	LocalsKeepClear func(ir.Symbol) bool
+	// Public, if set, tells which further symbols the generator shows to other modules. Types, enumerators, what
+	// is Shared or External, and all of a header always count as shown.
+	Public func(ir.Symbol) bool
+}
+
+// Names holds the name of everything in a program. Only Claim changes it; the rest is safe for concurrent use.
+type Names struct {
+	options Options
+	names   map[any]string
+	types   *Scope
+	values  *Scope
+	tags    *Scope
+	modules map[*ir.Module]*Scope
+	taken   *Scope // every name but those of fields
+}
+
+// Assign names every module and symbol of p, which must have its facts.
+func Assign(p *ir.Program, options Options) *Names {
+	n := &Names{options: options, names: map[any]string{}, modules: map[*ir.Module]*Scope{}}
+	n.taken, n.values = NewScope(options.Rules), NewScope(options.Rules)
+	n.types, n.tags = n.values, n.values
+	if options.Spaces != OneSpace {
+		n.tags = NewScope(options.Rules)
+	}
+	if options.Spaces == TypesAndValues {
+		n.types = n.tags
+	}
+	n.namePublic(p)
+	for _, m := range p.Modules {
+		n.namePrivate(m)
+	}
+	n.nameModules(p)
+	for s := range p.Symbols {
+		switch x := s.(type) {
+		case *ir.Typedef:
+			if n.sharesName(x) {
+				n.names[x] = n.names[x.Type]
+			}
+		case *ir.Record:
+			n.nameFields(x)
+		case *ir.Func:
+			n.nameLocals(x)
+		}
+	}
+	return n
+}
+
+// Of gives the name of an *ir.Module, an ir.Symbol or a claimed key. It is empty for a label without a Name.
+func (n *Names) Of(key any) string { return n.names[key] }
+
+// Claim gives key a name, like wish, that nothing else in the program has. A second call gives the same name.
+func (n *Names) Claim(key any, wish string) string {
+	if _, named := n.names[key]; !named {
+		n.names[key] = n.taken.Add(key, wish)
+	}
+	return n.names[key]
+}
+
+// Scope makes a scope for a generator's own names in one module or function. They clash with nothing that n has
+// named or claimed so far.
+func (n *Names) Scope() *Scope { return n.taken.Child(nil) }
+
+// Params names the parameters of a signature that has no definition. None hides a type that it mentions.
+func (n *Names) Params(sig *ir.Signature) []string {
+	used := useSet{}
+	used.addType(sig)
+	scope := n.values.Child(used.holds)
+	requests := make([]Request, len(sig.Params))
+	for i, p := range sig.Params {
+		requests[i] = Request{Key: i, Name: n.renamed(p.Name), Priority: 1}
+		if p.Name == "" {
+			requests[i] = Request{Key: i, Name: "arg" + strconv.Itoa(i+1)}
+		}
+	}
+	scope.Claim(requests)
+	names := make([]string, len(requests))
+	for i := range names {
+		names[i] = scope.Name(i)
+	}
+	return names
+}
+
+func (n *Names) renamed(name string) string {
+	if chosen, ok := n.options.Renames[name]; ok {
+		return chosen
+	}
+	return name
+}
+
+// The ranks in a clash, each above any count of uses.
+const (
+	rankWritten = 1 << (40 + iota)
+	rankExported
+	rankRenamed
+)
+
+func (n *Names) request(s ir.Symbol) Request {
+	info := s.Info()
+	r := Request{Key: s, Name: info.Name}
+	if info.Invented && !isType(s) {
+		return r
+	}
+	if r.Name, r.Priority = n.renamed(info.Name), info.Uses; !info.Invented {
+		r.Priority += rankWritten
+	}
+	if r.Name != info.Name {
+		r.Priority += rankRenamed
+	}
+	if linkage(s).Exported {
+		r.Priority += rankExported
+	}
+	if f, ok := s.(*ir.Func); ok && n.options.Overloads && len(f.Overloads) > 0 {
+		r.Overload = f.Overloads[0]
+	}
+	return r
+}
+
+func linkage(s ir.Symbol) ir.Linkage {
+	switch x := s.(type) {
+	case *ir.Var:
+		return x.Linkage
+	case *ir.Func:
+		return x.Linkage
+	}
+	return ir.Linkage{}
+}
+
+func isType(s ir.Symbol) bool {
+	_, is := s.(ir.Type)
+	return is
+}
+
+func (n *Names) sharesName(t *ir.Typedef) bool { return n.types == n.tags && t.NamesItsType() }
+
+func (n *Names) isPublic(s ir.Symbol) bool {
+	shown := func(s ir.Symbol) bool {
+		info := s.Info()
+		return isType(s) || info.Shared || info.System || info.Module.Header || linkage(s).External ||
+			n.options.Public != nil && n.options.Public(s)
+	}
+	if f, ok := s.(*ir.Func); ok && slices.ContainsFunc(f.Overloads, func(o *ir.Func) bool { return shown(o) }) {
+		return true
+	}
+	return shown(s)
+}
+
+// claim names a batch in scope, and records the names.
+func (n *Names) claim(scope *Scope, requests []Request) {
+	scope.Claim(requests)
+	for _, r := range requests {
+		name := scope.Name(r.Key)
+		if n.names[r.Key] = name; n.taken.Free(name) {
+			n.taken.Reserve(name)
+		}
+	}
+}
+
+func (n *Names) namePublic(p *ir.Program) {
+	// A record that a typedef names competes with that typedef's rank.
+	spokesman := map[any]*ir.Typedef{}
+	for s := range p.Symbols {
+		if t, ok := s.(*ir.Typedef); ok && n.sharesName(t) {
+			spokesman[t.Type] = t
+		}
+	}
+	batches := map[*Scope][]Request{}
+	for s := range p.Symbols {
+		scope, r := n.values, n.request(s)
+		switch x := s.(type) {
+		case *ir.Typedef:
+			if scope = n.types; n.sharesName(x) {
+				continue
+			}
+		case *ir.Record:
+			scope = n.tags
+		case *ir.Enum:
+			scope = n.tags
+			for _, member := range x.Members {
+				batches[n.values] = append(batches[n.values], n.request(member))
+			}
+		}
+		if t := spokesman[s]; t != nil {
+			r.Priority = max(r.Priority, n.request(t).Priority)
+		}
+		if n.isPublic(s) {
+			batches[scope] = append(batches[scope], r)
+		}
+	}
+	n.claim(n.values, batches[n.values])
+	if n.tags != n.values {
+		n.claim(n.tags, batches[n.tags])
+	}
+}
+
+// namePrivate names what only m sees. It may hide a function or variable of another source file that m never uses.
+func (n *Names) namePrivate(m *ir.Module) {
+	used := useSet{}
+	var requests []Request
+	for s := range m.Symbols {
+		ir.SymbolUses(s, used.add)
+		if !n.isPublic(s) {
+			requests = append(requests, n.request(s))
+		}
+	}
+	n.modules[m] = n.values.Child(func(key any) bool {
+		s := key.(ir.Symbol)
+		home := s.Info().Module
+		return used[s] || !linkage(s).External || home == m || home.Header || s.Info().System
+	})
+	n.claim(n.modules[m], requests)
+}
+
+func (n *Names) nameModules(p *ir.Program) {
+	scope := NewScope(n.options.Rules)
+	scope.Reserve(n.options.ReservedModules...)
+	requests := make([]Request, len(p.Modules))
+	for i, m := range p.Modules {
+		wish := m.Name
+		if n.options.ModuleName != nil {
+			wish = n.options.ModuleName(wish)
+		}
+		if suffix := n.options.ModuleSuffix; suffix != "" {
+			if wish = scope.rules.Legalize(wish); !scope.Free(wish) || !n.taken.Free(wish) {
+				for wish += suffix; !n.taken.Free(wish); {
+					wish += suffix
+				}
+			}
+		}
+		requests[i] = Request{Key: m, Name: wish}
+	}
+	if n.claim(scope, requests); n.options.ModuleSuffix != "" {
+		for _, m := range p.Modules {
+			n.values.Reserve(n.names[m])
+		}
+	}
+}
+
+func (n *Names) nameFields(r *ir.Record) {
+	scope := NewScope(Rules{IgnoreCase: n.options.IgnoreCase, Legalize: n.options.Legalize})
+	scope.reserved = n.values.reserved
+	requests := make([]Request, len(r.Fields))
+	for i, f := range r.Fields {
+		if requests[i] = n.request(f); f.Name == "" {
+			requests[i].Name = "unnamed"
+		}
+		if n.options.FieldsHide {
+			ir.TypeUses(f.Type, func(s ir.Symbol, _ bool) {
+				if t, ok := s.(*ir.Typedef); ok && n.sharesName(t) {
+					s = t.Type.(ir.Symbol)
+				}
+				scope.Reserve(n.names[s])
+			})
+		}
+	}
+	scope.Claim(requests)
+	for _, f := range r.Fields {
+		n.names[f] = scope.Name(f)
+	}
+}
+
+// useSet holds the symbols that some code mentions, with those behind its typedefs, which a printer may spell.
+type useSet map[ir.Symbol]bool
+
+func (u useSet) add(s ir.Symbol) {
+	if u[s] {
+		return
+	}
+	u[s] = true
+	if t, ok := s.(*ir.Typedef); ok {
+		u.addType(t.Type)
+	}
+}
+
+func (u useSet) addType(t ir.Type) { ir.TypeUses(t, func(s ir.Symbol, _ bool) { u.add(s) }) }
+
+func (u useSet) holds(key any) bool {
+	s, ok := key.(ir.Symbol)
+	return !ok || u[s]
+}
