@@ -243,6 +243,19 @@ func TestOwnFiles(t *testing.T) {
 	expect(t, "system header as main file", own(files[4:]), "sys/lib.h sys/conf.h c")
 }
 
+func TestSeenBySystem(t *testing.T) {
+	opts := cpp.Options{SystemDirs: []string{"sys"}, Predefined: "#define HOST 1\n", Defines: []string{"-DFLAG", "-DIDLE"}}
+	unit, _ := preprocess(opts, "main.c", "#define TYPE int\n#include <lib.h>\n#define LATE\n",
+		"sys/lib.h", "#if HOST && defined FLAG && !defined LATE\nTYPE x;\n#endif")
+	var seen string
+	for _, d := range unit.Definitions {
+		if d.SeenBySystem {
+			seen += d.Macro.Name + " "
+		}
+	}
+	expect(t, "seen", seen, "FLAG TYPE ")
+}
+
 func TestUnitsShareMacros(t *testing.T) {
 	cache := cpp.NewCache()
 	cache.Overlay("h.h", "#define M 1\n")

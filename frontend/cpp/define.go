@@ -159,3 +159,14 @@ func (p *preprocessor) undefine(name string) {
 	}
 	delete(p.macros, name)
 }
+
+// noteUse records that the current file depends on m, which may be nil.
+func (p *preprocessor) noteUse(m *Macro) {
+	if m == nil || p.in == nil || p.in.own {
+		return
+	}
+	if i, ok := p.definitions[m]; ok && i >= p.predefined {
+		d := &p.unit.Definitions[i]
+		d.SeenBySystem = d.Own || m.Pos.File == nil
+	}
+}

@@ -149,6 +149,7 @@ type argument struct {
 }
 
 func (p *preprocessor) invoke(m *Macro, name Token) {
+	p.noteUse(m)
 	point := p.expansionPoint(name)
 	call := invocation{macro: m}
 	if m.FunctionLike {

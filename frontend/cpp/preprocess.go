@@ -20,6 +20,7 @@ type preprocessor struct {
 
 	macros      map[string]*Macro
 	definitions map[*Macro]int // the latest life of each macro, in unit.Definitions
+	predefined  int            // how many of unit.Definitions are the compiler's
 	pushed      map[string][]Definition
 	mentioned   map[string]uint8 // a bit for each MentionKind
 	counter     int
@@ -76,6 +77,7 @@ func (p *preprocessor) readUnit(path string) {
 		p.macros[m.Name] = m
 	}
 	p.runDirectives(p.opts.Predefined, "the compiler's predefined macros")
+	p.predefined = len(p.unit.Definitions)
 	for _, flag := range p.opts.Defines {
 		p.runDirectives(directiveFor(flag), flag)
 	}
@@ -209,6 +211,9 @@ func (p *preprocessor) closeRegion(mark Token) {
 }
 
 func (p *preprocessor) mention(name string, kind MentionKind, pos source.Pos) {
+	if kind == InCondition || kind == InDirective {
+		p.noteUse(p.macros[name])
+	}
 	if seen := p.mentioned[name]; seen&(1<<kind) == 0 {
 		p.mentioned[name] = seen | 1<<kind
 		p.unit.Mentions = append(p.unit.Mentions, Mention{name, kind, pos})

@@ -72,6 +72,8 @@ type Definition struct {
 	From, To int32 // To is len(Tokens) when the macro is never undefined
 	Own      bool
 	Final    bool // still in force at the end of the unit
+	// SeenBySystem says that it is own or from the command line, and that a system header tested or expanded it.
+	SeenBySystem bool
 }
 
 // Region is a run of output tokens that came from one invocation, or from one substitution of one argument.
