@@ -27,6 +27,7 @@ type Options struct {
 	LineWidth     int
 	Renames       map[string]string // C name to the name to print
 	Workers       int
+	Headers       *Headers
 }
 
 // Output is a whole project.

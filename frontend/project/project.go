@@ -37,6 +37,7 @@ type Unit struct {
 	UnsignedChar bool
 	GNUInline    bool // inline has its gnu89 meaning
 	Header       bool
+	SystemDirs   []string // those given by -isystem and -idirafter
 }
 
 // Project is a whole program or library.
@@ -109,6 +110,7 @@ func (c command) unit(host *host, configDirs []string) Unit {
 	return Unit{
 		Path:         c.path(),
 		Std:          s.std,
+		SystemDirs:   slices.Concat(s.systemDirs, s.afterDirs),
 		UnsignedChar: s.unsignedChar,
 		GNUInline:    strings.Contains(host.predefined, "#define __GNUC_GNU_INLINE__ "),
 		Header:       s.language == "c-header" || s.language == "" && filepath.Ext(c.name) == ".h",

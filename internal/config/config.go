@@ -7,7 +7,6 @@ import (
 	"path"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/agext/levenshtein"
@@ -186,8 +185,11 @@ func Choice(what, got string, valid []string) error {
 	if slices.Contains(valid, got) {
 		return nil
 	}
+	return fmt.Errorf("unknown %s %q; did you mean %q? (valid: %s)", what, got, Nearest(got, valid), strings.Join(valid, ", "))
+}
+
+// Nearest gives the valid word that is spelled most like got.
+func Nearest(got string, valid []string) string {
 	distance := func(word string) int { return levenshtein.Distance(strings.ToLower(got), word, nil) }
-	nearest := slices.MinFunc(valid, func(a, b string) int { return distance(a) - distance(b) })
-	return fmt.Errorf("unknown %s %s; did you mean %q? (valid: %s)",
-		what, strconv.Quote(got), nearest, strings.Join(valid, ", "))
+	return slices.MinFunc(valid, func(a, b string) int { return distance(a) - distance(b) })
 }

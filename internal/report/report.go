@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"html/template"
+	"os"
 	"path/filepath"
 	"strings"
 )
@@ -16,6 +17,7 @@ const Version = 1
 
 // Report holds the facts. Both formats have all of them.
 type Report struct {
+	Generator    string        `json:"generator"`
 	Version      int           `json:"version"`
 	Name         string        `json:"name"`
 	Target       string        `json:"target"`
@@ -83,9 +85,17 @@ func CheckPath(path string) error {
 	return nil
 }
 
+// Replaceable tells whether path is free, empty or an earlier report.
+func Replaceable(path string) bool {
+	data, err := os.ReadFile(path)
+	head := string(data[:min(len(data), 200)])
+	return err != nil || head == "" || strings.Contains(head, `"generator": "xlate"`) ||
+		strings.Contains(head, `<meta name="generator" content="xlate">`)
+}
+
 // Encode gives the report in the format that the extension of path names.
 func (r Report) Encode(path string) ([]byte, error) {
-	r.Version = Version
+	r.Generator, r.Version = "xlate", Version
 	r.Declarations, r.Macros = orEmpty(r.Declarations), orEmpty(r.Macros)
 	r.Renames, r.Messages = orEmpty(r.Renames), orEmpty(r.Messages)
 	var out bytes.Buffer

@@ -1,0 +1,119 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"os/signal"
+	"path/filepath"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"xlate/frontend/project"
+	"xlate/internal/check"
+	"xlate/internal/driver"
+	"xlate/semantic/ir"
+)
+
+const checkHelp = `Builds the C program and its translation in a scratch folder, runs both with the same
+arguments and standard input, and shows the first difference in standard output, exit status
+or standard error. Both run in the current folder, the original first.
+
+Exit status: 0 they behave alike; 1 they differ, or one could not be built; 2 wrong usage.`
+
+const checkExamples = `  xlate check --target=LANGUAGE main.c util.c -lm
+  xlate check --target=LANGUAGE -p compile_commands.json -- --level 9 < input.txt`
+
+func checkCommand(s *session) *cobra.Command {
+	var invocation check.Invocation
+	cmd := &cobra.Command{
+		Use:     "check --target=LANGUAGE [flags] [compiler flags] FILE... [-- ARGUMENTS]",
+		Short:   "Run a program and its translation, and compare what they do",
+		Long:    checkHelp,
+		Example: withTarget(checkExamples),
+		RunE: func(cmd *cobra.Command, files []string) error {
+			if dash := cmd.ArgsLenAtDash(); dash >= 0 {
+				files, invocation.Args = files[:dash], files[dash:]
+			}
+			return s.check(files, invocation)
+		},
+	}
+	s.inputFlags(cmd)
+	cmd.Flags().DurationVar(&invocation.Timeout, "timeout", 5*time.Minute, "stop a program that runs for longer than this")
+	return cmd
+}
+
+func (s *session) check(files []string, invocation check.Invocation) (err error) {
+	p, translations, err := s.translate(files)
+	if err != nil {
+		return err
+	}
+	t := translations[0]
+	if len(translations) > 1 || t.Program.Kind != ir.Executable {
+		return usagef("check needs a program with exactly one main")
+	}
+	if _, err := exec.LookPath(t.Build.Command[0]); err != nil {
+		return fmt.Errorf("%s is needed to build the translation, and was not found: %s", t.Build.Command[0], t.Build.Install)
+	}
+	if invocation.Name = t.Name; !term.IsTerminal(int(os.Stdin.Fd())) {
+		if invocation.Stdin, err = io.ReadAll(os.Stdin); err != nil {
+			return fmt.Errorf("cannot read standard input: %w", err)
+		}
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	scratch, err := os.MkdirTemp("", "xlate-check-")
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
+	if scratch, err = filepath.Abs(scratch); err != nil {
+		return err
+	}
+	return s.compare(ctx, p, t, invocation, scratch)
+}
+
+func (s *session) compare(ctx context.Context, p *project.Project, t *driver.Translation, in check.Invocation, scratch string) error {
+	const steps = 4
+	step := func(doing string) {
+		if s.options.Progress != nil {
+			s.advance(doing, steps)
+		}
+	}
+	step("building the C")
+	original, err := check.BuildOriginal(ctx, p, t.Units, scratch)
+	if err != nil {
+		return fmt.Errorf("the original does not build: %w", err)
+	}
+	step("building")
+	dir := filepath.Join(scratch, "translation")
+	if _, err := driver.Write([]*driver.Translation{t}, dir, false); err != nil {
+		return err
+	}
+	if err := check.Build(ctx, dir, t.Build.Command); err != nil {
+		return fmt.Errorf("the translation does not build: %w", err)
+	}
+	step("running")
+	want, err := in.Run(ctx, original)
+	if err != nil {
+		return fmt.Errorf("the original: %w", err)
+	}
+	got, err := in.Run(ctx, filepath.Join(dir, t.Build.Artifact))
+	if err != nil {
+		return fmt.Errorf("the translation: %w", err)
+	}
+	s.clearProgress()
+	if difference := check.Difference(want, got); difference != "" {
+		fmt.Print(difference)
+		return statusRefused
+	}
+	fmt.Printf("Same behaviour: %s on standard output, %d on standard error, %s.\n",
+		count(len(got.Stdout), "byte"), len(got.Stderr), got.Ending)
+	return nil
+}

@@ -1,0 +1,154 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"unicode"
+
+	"github.com/kballard/go-shellquote"
+	"github.com/spf13/cobra"
+
+	"xlate/backends/registry"
+	"xlate/internal/config"
+	"xlate/internal/diag"
+	"xlate/internal/driver"
+	"xlate/internal/output"
+	"xlate/internal/report"
+	"xlate/internal/source"
+)
+
+const translateHelp = `xlate translates C into a project that builds untouched, behaves like gcc's build and still
+reads like the original: the same files, names, comments, macros and control structure.
+
+Sources with a main give a program, sources without give a library, and headers give bindings.
+
+Compiler flags are spelled as for gcc and may stand anywhere:
+  -I -isystem -include -D -U -std= -funsigned-char -fsigned-char -l -L
+
+Exit status: 0 done; 1 the input was refused; 2 wrong usage or configuration;
+3 partly translated, under --keep-going.`
+
+const translateExamples = `  xlate --target=LANGUAGE -o out main.c util.c -Iinclude -lm
+  xlate --target=LANGUAGE -o out -p build/compile_commands.json --report report.html
+  xlate --target=LANGUAGE -o bindings /usr/include/zlib.h -lz
+  xlate check --target=LANGUAGE main.c util.c -- --verbose input.txt`
+
+// withTarget makes examples runnable by naming a real target in them.
+func withTarget(examples string) string {
+	names := registry.Names()
+	if len(names) == 0 {
+		return examples
+	}
+	return strings.ReplaceAll(examples, "LANGUAGE", names[0])
+}
+
+// translation holds the flags of the main command.
+type translation struct {
+	*session
+	dir, report  string
+	force, quiet bool
+}
+
+func translateCommand(s *session) *cobra.Command {
+	t := &translation{session: s}
+	cmd := &cobra.Command{
+		Use:     "xlate --target=LANGUAGE [flags] [compiler flags] FILE...",
+		Long:    translateHelp,
+		Example: withTarget(translateExamples),
+		Args:    cobra.ArbitraryArgs,
+		RunE:    func(_ *cobra.Command, files []string) error { return t.run(files) },
+	}
+	s.inputFlags(cmd)
+	flags := cmd.Flags()
+	flags.StringVarP(&t.dir, "output", "o", "", "write the project in `DIR` (default: NAME-LANGUAGE)")
+	flags.StringVar(&s.options.Name, "name", "", "the `NAME` of the program or library (default: that of the file with main)")
+	flags.BoolVarP(&s.options.KeepGoing, "keep-going", "k", false, "leave a function that cannot be translated as an external declaration")
+	flags.BoolVar(&t.force, "force", false, "overwrite files that xlate did not write, or that have changed since")
+	flags.StringVar(&t.report, "report", "", "also describe the translation in `FILE`.html or FILE.json")
+	flags.BoolVarP(&t.quiet, "quiet", "q", false, "print no closing summary")
+	flags.StringVar(&s.options.DumpStage, "dump-ir", "", "print the intermediate form after `STAGE`, and write nothing")
+	flags.Lookup("dump-ir").NoOptDefVal = driver.StageFinal
+	flags.BoolVar(&s.options.Verify, "verify-ir", false, "check the intermediate form after every stage")
+	offer(cmd, "dump-ir", driver.Stages())
+	cobra.CheckErr(cmd.MarkFlagDirname("output"))
+	return cmd
+}
+
+func (t *translation) checkFlags() error {
+	if name := t.options.Name; strings.IndexAny(name, "-.") == 0 || strings.Contains(name, "/") ||
+		strings.ContainsFunc(name, unicode.IsControl) {
+		return fmt.Errorf(`--name %q must be a file name that starts with neither "-" nor "."`, name)
+	}
+	if t.report != "" {
+		if err := report.CheckPath(t.report); err != nil {
+			return err
+		}
+	}
+	if t.options.DumpStage != "" {
+		return config.Choice("stage", t.options.DumpStage, driver.Stages())
+	}
+	return nil
+}
+
+func (t *translation) run(files []string) error {
+	if err := t.checkFlags(); err != nil {
+		return usagef("%v", err)
+	}
+	if t.report != "" && !t.force && !report.Replaceable(t.report) {
+		return fmt.Errorf("%s exists and is not a report of xlate; --force overwrites it", t.report)
+	}
+	t.options.Dump = os.Stdout
+	_, translations, err := t.translate(files)
+	if err != nil || t.options.DumpStage != "" {
+		return err
+	}
+	t.dir = cmp.Or(t.dir, cmp.Or(t.options.Name, translations[0].Name)+"-"+t.target)
+	keptStale, err := driver.Write(translations, t.dir, t.force)
+	if err != nil {
+		return err
+	}
+	for _, path := range keptStale {
+		t.diags.Warnf(source.Pos{}, "%s is no longer generated; it stays because it was edited", path)
+	}
+	if t.report != "" {
+		data, err := driver.Report(translations, t.target, &t.diags).Encode(t.report)
+		if err != nil {
+			return err
+		}
+		if err := output.Replace([]output.File{{Path: t.report, Data: data}}); err != nil {
+			return err
+		}
+	}
+	var status error
+	for _, each := range translations {
+		if each.Untranslated() > 0 {
+			status = statusPartial
+		}
+		if !t.quiet {
+			t.summarise(each)
+		}
+	}
+	return status
+}
+
+func (t *translation) summarise(each *driver.Translation) {
+	invoked, kept := 0, 0
+	for _, v := range each.Verdicts {
+		if v.Uses > 0 {
+			invoked++
+		}
+		if v.Kept > 0 {
+			kept++
+		}
+	}
+	dir := filepath.Join(t.dir, each.Folder)
+	t.say("Translated %s into %s: %s, %d of %s kept, %s.", count(len(each.Sources), "C file"), dir,
+		count(len(each.Output.Files), "file"), kept, count(invoked, "invoked macro"), count(t.diags.Count(diag.Warning), "warning"))
+	if left := each.Untranslated(); left > 0 {
+		t.say("%s not translated: supply the missing code before you link.", count(left, "function"))
+	}
+	t.say("Build it with: %s && %s", shellquote.Join("cd", dir), shellquote.Join(each.Build.Command...))
+}

@@ -1,0 +1,101 @@
+package driver
+
+import (
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"xlate/backends"
+	"xlate/frontend/cpp"
+	"xlate/frontend/project"
+	"xlate/internal/diag"
+	"xlate/internal/source"
+	"xlate/semantic/ir"
+	"xlate/semantic/target"
+)
+
+// surveyed is one unit after the first pass.
+type surveyed struct {
+	input   project.Unit
+	unit    *ir.Unit
+	headers *backends.Headers
+}
+
+// Survey preprocesses, parses and links the units. It gives nil after errors.
+func Survey(units []project.Unit, cache *cpp.Cache, o Options, diags *diag.List) *ir.Program {
+	return link(readUnits(units, cache, o, diags), diags)
+}
+
+// ReadUnits preprocesses and parses the units without linking them. It gives nil after errors.
+func ReadUnits(units []project.Unit, cache *cpp.Cache, o Options, diags *diag.List) []*ir.Unit {
+	return unitsOf(readUnits(units, cache, o, diags))
+}
+
+func readUnits(units []project.Unit, cache *cpp.Cache, o Options, diags *diag.List) []surveyed {
+	results := make([]surveyed, len(units))
+	var group errgroup.Group
+	group.SetLimit(o.jobs())
+	for i, input := range units {
+		group.Go(func() error {
+			Guard(source.Pos{}, "reading "+input.Path, diags, func() { results[i] = readUnit(input, cache, o, diags) })
+			o.advance("reading", len(units))
+			return nil
+		})
+	}
+	_ = group.Wait() // faults go to diags
+	if slices.ContainsFunc(results, func(r surveyed) bool { return r.unit == nil }) || diags.HasErrors() {
+		return nil
+	}
+	return results
+}
+
+func readUnit(input project.Unit, cache *cpp.Cache, o Options, diags *diag.List) surveyed {
+	result := surveyed{input: input}
+	tokens := cpp.Preprocess(cache, input.Path, input.Preprocess, diags)
+	if tokens == nil {
+		return result
+	}
+	defer ir.Blame(source.Pos{File: tokens.Main})
+	if o.Generator != nil && o.Generator.Target().Has(target.Preprocessor) {
+		result.headers = describeHeaders(input, tokens)
+	}
+	if !o.Config.Style.Comments {
+		tokens.Comments = nil
+	}
+	// WIRE (lead): result.unit = parse.Unit(tokens, parse.Options{...from input and o.KeepGoing...}, diags)
+	if result.unit == nil {
+		return result
+	}
+	if !o.Config.Style.Comments {
+		// Those on #define lines came with the macros.
+		for _, d := range result.unit.Decls {
+			d.Comments.Before, d.Comments.After = nil, nil
+		}
+	}
+	if o.Verify && !diags.HasErrors() {
+		if err := ir.VerifyUnit(result.unit); err != nil {
+			panic(err)
+		}
+	}
+	return result
+}
+
+func unitsOf(results []surveyed) (units []*ir.Unit) {
+	for _, r := range results {
+		units = append(units, r.unit)
+	}
+	return units
+}
+
+func link(results []surveyed, diags *diag.List) (program *ir.Program) {
+	if results == nil {
+		return nil
+	}
+	Guard(source.Pos{File: results[0].unit.Main}, "linking", diags, func() {
+		// WIRE (cpp): program = symtab.Link(unitsOf(results), diags)
+	})
+	if diags.HasErrors() {
+		return nil
+	}
+	return program
+}

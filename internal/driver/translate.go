@@ -1,0 +1,171 @@
+package driver
+
+import (
+	"fmt"
+	"io"
+	"slices"
+
+	"xlate/backends"
+	"xlate/frontend/cpp"
+	"xlate/frontend/project"
+	"xlate/internal/diag"
+	"xlate/internal/source"
+	"xlate/semantic/ir"
+	"xlate/semantic/lower"
+	"xlate/semantic/macro"
+)
+
+// Translation is one program, library or set of bindings.
+type Translation struct {
+	Name     string
+	Folder   string // inside the output folder; empty unless the input has several mains
+	Units    []project.Unit
+	Sources  []*source.File // the own files
+	Program  *ir.Program    // as it was printed
+	Verdicts []macro.Verdict
+	Remarks  []diag.Note // decisions that only the report shows
+	Output   backends.Output
+	Build    backends.Build
+}
+
+// Untranslated counts the functions that --keep-going left out.
+func (t *Translation) Untranslated() int {
+	count := 0
+	for s := range t.Program.Symbols {
+		if f, ok := s.(*ir.Func); ok && f.Untranslated != "" {
+			count++
+		}
+	}
+	return count
+}
+
+// Translate makes a translation for each main, or one if there is none. It gives nil after errors.
+func Translate(p *project.Project, o Options, diags *diag.List) []*Translation {
+	cache := cpp.NewCache()
+	units := readUnits(p.Units, cache, o, diags)
+	if units == nil {
+		return nil
+	}
+	jobs := plan(units, o.Name)
+	if len(jobs) > 1 {
+		units = nil // linking consumes units, so each program reads its own
+	}
+	var translations []*Translation
+	for _, job := range jobs {
+		b := builder{job: job, project: p, options: o, cache: cache}
+		translations = append(translations, b.translate(units, diags))
+	}
+	if slices.Contains(translations, nil) {
+		return nil
+	}
+	return translations
+}
+
+// builder takes one job through the passes after the survey.
+type builder struct {
+	job
+	project *project.Project
+	options Options
+	cache   *cpp.Cache
+	omitted map[source.Pos]bool // the functions that --keep-going leaves out, by the place of their name
+	dumped  bool
+}
+
+// translate starts again without the functions at fault for as long as --keep-going allows.
+func (b *builder) translate(units []surveyed, diags *diag.List) *Translation {
+	for ; ; units = nil {
+		var found diag.List
+		if units == nil {
+			units = readUnits(b.units, b.cache, b.options, &found)
+		}
+		t := b.attempt(units, &found)
+		retry := found.HasErrors() && b.options.KeepGoing && t != nil && b.omitCulprits(t.Program, &found, diags)
+		if retry {
+			continue
+		}
+		for _, d := range found.Sorted() {
+			diags.Add(d)
+		}
+		if found.HasErrors() {
+			return nil
+		}
+		return t
+	}
+}
+
+func (b *builder) attempt(units []surveyed, diags *diag.List) *Translation {
+	program := link(units, diags)
+	if program == nil {
+		return nil
+	}
+	o, language := b.options, b.options.Generator.Target()
+	t := &Translation{Name: b.name, Folder: b.folder, Units: b.units, Sources: ownFiles(units), Program: program}
+	headers, start := mergeHeaders(units), source.Pos{File: units[0].unit.Main}
+	clear(units)
+	steps := []struct {
+		doing, stage string
+		run          func()
+	}{
+		{"linking", stageLink, func() {}},
+		{"converting macros", stageMacros, func() {
+			t.Verdicts = macro.Fold(program, language, macro.Options{Rules: o.Config.Macros.Rules, Skip: o.Config.Macros.Skip})
+			b.omit(program)
+		}},
+		{"analysing", stageInfer, func() {
+			// WIRE (flow): infer.Improve with o.Config.Style; append its obstacles to t.Remarks
+		}},
+		{"lowering", StageFinal, func() {
+			lower.Run(program, language, lower.Options{
+				Order: lower.Order(o.Config.Dialect.EvaluationOrder), Workers: o.jobs(), Verify: o.Verify,
+				Only: o.OnlyLowering, After: func(stage string) { b.dump(stage, program) },
+			}, diags)
+		}},
+		{"printing", "", func() {
+			t.Build = o.Generator.Build(b.name, program.Kind)
+			t.Output = o.Generator.Generate(program, backends.Options{
+				Name: b.name, Libs: b.project.Libs, LibDirs: b.project.LibDirs, LineWidth: o.Config.Style.LineWidth,
+				Renames: o.Config.Names, Workers: o.jobs(), Headers: headers,
+			}, diags)
+		}},
+	}
+	for _, step := range steps {
+		o.advance(step.doing, len(steps))
+		Guard(start, step.doing, diags, func() {
+			if step.run(); step.stage != "" && !diags.HasErrors() {
+				b.finish(step.stage, program)
+			}
+		})
+		if diags.HasErrors() {
+			return t
+		}
+	}
+	if o.DumpStage != "" && !b.dumped {
+		diags.Warnf(source.Pos{}, "nothing was dumped: this target does not need the stage %s", o.DumpStage)
+	}
+	return t
+}
+
+func (b *builder) finish(stage string, program *ir.Program) {
+	b.dump(stage, program)
+	if b.options.Verify {
+		if err := ir.Verify(program); err != nil {
+			panic(fmt.Errorf("after %s: %w", stage, err))
+		}
+	}
+}
+
+func (b *builder) dump(stage string, program *ir.Program) {
+	if stage == b.options.DumpStage {
+		b.dumped = true
+		_, _ = io.WriteString(b.options.Dump, ir.Dump(program)) // a reader may stop early
+	}
+}
+
+func ownFiles(units []surveyed) []*source.File {
+	var files []*source.File
+	for _, u := range units {
+		files = append(files, u.unit.Own...)
+	}
+	slices.SortFunc(files, func(a, b *source.File) int { return source.Compare(source.Pos{File: a}, source.Pos{File: b}) })
+	return slices.Compact(files)
+}
