@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"xlate/backends"
+	"xlate/frontend/cpp"
 	"xlate/frontend/project"
 	"xlate/internal/config"
 	"xlate/internal/diag"
@@ -36,6 +37,8 @@ type Options struct {
 	Dump      io.Writer // receives the IR after DumpStage
 	// Progress, if set, is told of each step done out of total. It may be called concurrently.
 	Progress func(doing string, total int)
+	// Preprocessed, if set, sees each unit before it is parsed. It may be called concurrently.
+	Preprocessed func(*cpp.Unit)
 
 	Verify       bool   // check the IR after every stage
 	OnlyLowering string // run just this lowering, and those that it needs

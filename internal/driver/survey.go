@@ -11,6 +11,7 @@ import (
 	"xlate/internal/diag"
 	"xlate/internal/source"
 	"xlate/semantic/ir"
+	"xlate/semantic/symtab"
 	"xlate/semantic/target"
 )
 
@@ -55,6 +56,9 @@ func readUnit(input project.Unit, cache *cpp.Cache, o Options, diags *diag.List)
 	if tokens == nil {
 		return result
 	}
+	if o.Preprocessed != nil {
+		o.Preprocessed(tokens)
+	}
 	defer ir.Blame(source.Pos{File: tokens.Main})
 	if o.Generator != nil && o.Generator.Target().Has(target.Preprocessor) {
 		result.headers = describeHeaders(input, tokens)
@@ -92,7 +96,7 @@ func link(results []surveyed, diags *diag.List) (program *ir.Program) {
 		return nil
 	}
 	Guard(source.Pos{File: results[0].unit.Main}, "linking", diags, func() {
-		// WIRE (cpp): program = symtab.Link(unitsOf(results), diags)
+		program = symtab.Link(unitsOf(results), diags)
 	})
 	if diags.HasErrors() {
 		return nil

@@ -13,6 +13,7 @@ import (
 	"xlate/semantic/ir"
 	"xlate/semantic/lower"
 	"xlate/semantic/macro"
+	"xlate/semantic/symtab"
 )
 
 // Translation is one program, library or set of bindings.
@@ -61,6 +62,9 @@ func Translate(p *project.Project, o Options, diags *diag.List) []*Translation {
 	return translations
 }
 
+// libcParts are the libraries that never call a program's functions by name.
+var libcParts = []string{"c", "m", "dl", "pthread", "rt", "util"}
+
 // builder takes one job through the passes after the survey.
 type builder struct {
 	job
@@ -106,7 +110,11 @@ func (b *builder) attempt(units []surveyed, diags *diag.List) *Translation {
 		doing, stage string
 		run          func()
 	}{
-		{"linking", stageLink, func() {}},
+		{"linking", stageLink, func() {
+			if slices.ContainsFunc(b.project.Libs, func(lib string) bool { return !slices.Contains(libcParts, lib) }) {
+				symtab.ExportDefinitions(program)
+			}
+		}},
 		{"converting macros", stageMacros, func() {
 			t.Verdicts = macro.Fold(program, language, macro.Options{Rules: o.Config.Macros.Rules, Skip: o.Config.Macros.Skip})
 			b.omit(program)

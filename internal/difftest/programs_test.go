@@ -1,0 +1,104 @@
+package difftest
+
+import (
+	"flag"
+	"os"
+	"reflect"
+	"slices"
+	"sync"
+	"testing"
+
+	"xlate/backends/registry"
+	"xlate/internal/config"
+	"xlate/internal/driver"
+	"xlate/semantic/lower"
+)
+
+func TestMain(m *testing.M) {
+	flag.Parse()
+	if err := os.Setenv(driver.TraceVariable, "1"); err != nil {
+		panic(err)
+	}
+	os.Exit(m.Run())
+}
+
+var (
+	listOnce sync.Once
+	listed   []*Program
+)
+
+// all gives the same Programs to every test, so that each reference is built once.
+func all(t *testing.T) []*Program {
+	listOnce.Do(func() { listed = append(Programs(t, "../../samples"), Programs(t, "../../testdata/programs")...) })
+	return listed
+}
+
+func each(t *testing.T, group string, programs []*Program, test func(t *testing.T, p *Program)) {
+	t.Run(group, func(t *testing.T) {
+		for _, p := range programs {
+			t.Run(p.Name, func(t *testing.T) {
+				t.Parallel()
+				test(t, p)
+			})
+		}
+	})
+}
+
+func TestPrograms(t *testing.T) {
+	for _, generator := range registry.All() {
+		each(t, generator.Name(), all(t), func(t *testing.T, p *Program) {
+			p.Compare(t, Translate(t, p.Options(generator)))
+		})
+	}
+}
+
+// Each program is built in one target with every style key off and no macro converted; the targets take turns.
+func TestPlainStyle(t *testing.T) {
+	for i, generator := range registry.All() {
+		var share []*Program
+		for j, p := range all(t) {
+			if j%len(registry.All()) == i {
+				share = append(share, p)
+			}
+		}
+		each(t, generator.Name(), share, func(t *testing.T, p *Program) {
+			options := p.Options(generator)
+			options.Config.Style = config.Style{LineWidth: 60}
+			options.Config.Macros.Rules = "none"
+			p.Compare(t, Translate(t, options))
+		})
+	}
+}
+
+// Each lowering runs alone through the C generator, on the programs that it changes.
+func TestLowerings(t *testing.T) {
+	var built sync.Map
+	for _, stage := range lower.Stages() {
+		each(t, stage, all(t), func(t *testing.T, p *Program) {
+			options := p.Options(registry.Find("c"))
+			options.OnlyLowering = stage
+			translation := Translate(t, options)
+			text := p.Name
+			for _, file := range translation.Output.Files {
+				text += file.Text
+			}
+			if _, repeated := built.LoadOrStore(text, true); !repeated {
+				p.Compare(t, translation)
+			}
+		})
+	}
+}
+
+func TestOutputIgnoresWorkersAndFileOrder(t *testing.T) {
+	for _, generator := range registry.All() {
+		several := slices.DeleteFunc(slices.Clone(all(t)), func(p *Program) bool { return len(p.Files) == 1 })
+		each(t, generator.Name(), several, func(t *testing.T, p *Program) {
+			one, many := p.Options(generator), p.Options(generator)
+			one.Jobs, many.Jobs, many.Files = 1, 8, slices.Clone(p.Files)
+			slices.Reverse(many.Files)
+			if !reflect.DeepEqual(Translate(t, one).Output.Files, Translate(t, many).Output.Files) {
+				t.Error("the outputs differ")
+			}
+		})
+	}
+}
