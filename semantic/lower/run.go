@@ -39,6 +39,9 @@ type lowering struct {
 	target  target.Target
 	options Options
 	diags   *diag.List
+
+	summaries *summaries // as of the last pass that asked for them
+	support   *ir.Module // see supportSymbol
 }
 
 // Stages gives the names of all passes, in order.

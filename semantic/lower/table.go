@@ -20,10 +20,34 @@ type pass struct {
 // passes holds the rewrites in the order in which they run.
 var passes = []pass{
 	// Data: these see all of C's statements.
+	{name: "order-warnings", program: refreshSummaries, function: warnOfOrder},
+	{name: "cleanups", lacks: target.CleanupAttribute, function: callCleanups},
+	{name: "variable-arrays", lacks: target.VariableArrays, program: flattenArrays},
+	{name: "flat-arrays", program: flattenKeptArrays},
+	{name: "flexible-members", lacks: target.UncheckedIndexing, program: sizeFlexibleMembers},
+	{name: "prototypes", lacks: target.UnprototypedCalls, program: prototypeCalls},
+	{name: "variadics", lacks: target.VariadicDefinitions, program: lowerVariadics},
+	{name: "overflow-tests", lacks: target.OverflowTests, program: lowerOverflowTests},
+	{name: "atomics", lacks: target.EffectsInExpressions, function: lowerAtomics},
+	{name: "literals", lacks: target.CompoundLiterals, program: nameLiterals},
+	{name: "simplify", lacks: target.EffectsInExpressions, program: simplifyData, function: simplifyBody},
+	{name: "constant-choices", lacks: target.ConditionalExpressions, program: chooseArms},
 
 	// Loops and switches take the target's forms, so that every expression has a statement list to hoist into.
 
 	// Effects: these see While, DoWhile, Counted, Match and Goto, and may add Break, Continue and Goto.
+	{name: "order", program: summariseForOrder, function: fixOrder},
+	{name: "effects", lacks: target.EffectsInExpressions, needs: []string{"atomics", "literals"}, program: refreshSummaries, function: hoistEffects},
+	{name: "bit-fields", lacks: target.BitFields, needs: []string{"effects"}, program: lowerBitFields},
+	{name: "complex", lacks: target.ComplexNumbers, needs: []string{"effects"}, program: lowerComplexNumbers},
+	{name: "padding", lacks: target.ImplicitPadding, program: padRecords},
+	{name: "indexing", lacks: target.UncheckedIndexing, program: checkIndexing},
+	{name: "constants", lacks: target.EffectsInExpressions, program: tameConstants},
+	{name: "truncation", lacks: target.EffectsInExpressions, program: truncateLikeGCC},
+	{name: "tidy", lacks: target.EffectsInExpressions, program: simplifyData, function: tidyBody},
+	{name: "parameters", lacks: target.AssignableParameters, function: copyParameters},
+	{name: "static-locals", lacks: target.StaticLocals, program: liftStaticLocals},
+	{name: "static-values", program: deferStaticValues},
 
 	// Jumps and locals.
 
