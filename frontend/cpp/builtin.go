@@ -45,6 +45,9 @@ func (p *preprocessor) line(name Token) (Kind, string) {
 	line, _ := at.LineCol()
 	if p.in != nil {
 		line += p.in.lineShift
+		if p.in.own {
+			p.unit.LineUses = append(p.unit.LineUses, at)
+		}
 	}
 	return number(line)
 }

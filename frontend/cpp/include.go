@@ -146,7 +146,9 @@ func (p *preprocessor) include(at source.Pos, spelled string, start searchStart)
 		own = own && p.mainIsSystem && spelled[0] == '"'
 	}
 	own = p.markOwn(header.file, own)
-	p.unit.Includes = append(p.unit.Includes, Include{Pos: at, Spelled: spelled, File: header.file, Own: own, Next: p.next()})
+	p.unit.Includes = append(p.unit.Includes, Include{
+		Pos: at, Spelled: spelled, Path: within(p.opts.Dir, header.name), File: header.file, Own: own, Next: p.next(),
+	})
 	if !p.once[header.file] {
 		p.enter(header, at)
 	}

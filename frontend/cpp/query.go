@@ -1,6 +1,7 @@
 package cpp
 
 import (
+	"errors"
 	"slices"
 	"strconv"
 
@@ -80,4 +81,16 @@ func (u *Unit) Backtrace(token int32) (source.Pos, []diag.Note) {
 // holds tells whether pos lies in the definition.
 func (m *Macro) holds(pos source.Pos) bool {
 	return pos.File == m.Pos.File && pos.Off >= m.Start && pos.Off < m.End
+}
+
+// Lex splits text that holds no directive into tokens, without expanding macros.
+func Lex(text string) ([]Token, error) {
+	l := lex(&source.File{Text: text}, 0)
+	if len(l.directives) > 0 {
+		return nil, errors.New("it holds a preprocessor directive")
+	}
+	if l.fault != nil {
+		return nil, errors.New(l.fault.text)
+	}
+	return l.tokens, nil
 }

@@ -119,6 +119,7 @@ type Mention struct {
 type Include struct {
 	Pos     source.Pos // of the '#'; zero for -include
 	Spelled string     // with its quotes or angle brackets
+	Path    string     // by which it was opened, links and all
 	File    *source.File
 	Own     bool
 	Next    int32 // index of the first output token after the directive
@@ -143,6 +144,7 @@ type Unit struct {
 	Includes    []Include
 	Pragmas     []Pragma
 	Branches    []Branch
+	LineUses    []source.Pos // the places in own files whose line __LINE__ gave
 
 	macros map[string]*Macro // those in force at the end
 	opts   Options

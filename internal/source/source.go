@@ -34,6 +34,20 @@ func (p Pos) LineCol() (line, col int) {
 	return line, int(p.Off-starts[line-1]) + 1
 }
 
+// Line gives the line, counted from 1.
+func (p Pos) Line() int {
+	line, _ := p.LineCol()
+	return line
+}
+
+// LineStart gives the offset at which a line starts, or the end of the file for a line beyond it.
+func (f *File) LineStart(line int) int32 {
+	if starts := f.lineStarts(); line <= len(starts) {
+		return starts[max(line, 1)-1]
+	}
+	return int32(len(f.Text))
+}
+
 func (p Pos) String() string {
 	if p.File == nil {
 		return "<built-in>"

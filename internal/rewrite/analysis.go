@@ -1,0 +1,169 @@
+package rewrite
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+
+	"xlate/frontend/cpp"
+	"xlate/internal/diag"
+	"xlate/internal/driver"
+	"xlate/internal/source"
+	"xlate/semantic/ir"
+	"xlate/semantic/symtab"
+)
+
+// Analysis is one version of the sources, as xlate's front end reads it.
+type Analysis struct {
+	Program *ir.Program
+
+	texts       map[string]string // of the files that differ from those on disk, by real path
+	units       []*unitFacts      // in the order of the project's units
+	files       map[string]*source.File
+	definitions map[source.Pos]*cpp.Macro
+	macros      map[identity]*ir.Macro
+	repeated    map[*cpp.Macro]bool // some unit reads the #define twice
+	lineUses    map[*source.File][]int32
+	terminators map[*source.File][]terminator
+	warnings    map[int]map[warning]bool // the compiler's, for the units that were asked about
+	mu          sync.Mutex
+}
+
+// unitFacts is what is kept of a unit's preprocessing.
+type unitFacts struct {
+	main     *source.File
+	own      []*source.File
+	includes []cpp.Include // of own files
+	branches []cpp.Branch
+	// paths gives, for each file, the offsets of the #include lines that first lead to it.
+	paths map[*source.File][]int32
+}
+
+// terminator is a ';' or '}' that stands outside all braces.
+type terminator struct {
+	offset    int32
+	brace     bool
+	fromMacro bool
+}
+
+// analyse reads the sources with texts in place of the files on disk. It gives nil after errors.
+func (w *Workspace) analyse(texts map[string]string, diags *diag.List) *Analysis {
+	a := &Analysis{
+		texts: texts, files: map[string]*source.File{}, definitions: map[source.Pos]*cpp.Macro{},
+		repeated: map[*cpp.Macro]bool{}, lineUses: map[*source.File][]int32{},
+		terminators: map[*source.File][]terminator{}, warnings: map[int]map[warning]bool{},
+	}
+	cache := cpp.NewCache()
+	for path, text := range texts {
+		cache.Overlay(path, text)
+	}
+	options := w.options.Options
+	options.Generator, options.Preprocessed, options.Config.Style.Comments = nil, a.record, true
+	units := driver.ReadUnits(w.project.Units, cache, options, diags)
+	if units == nil {
+		return nil
+	}
+	slices.SortFunc(a.units, func(x, y *unitFacts) int { return cmp.Compare(x.main.Abs, y.main.Abs) })
+	for file, list := range a.terminators {
+		slices.SortFunc(list, func(x, y terminator) int { return cmp.Compare(x.offset, y.offset) })
+		a.terminators[file] = slices.Compact(list)
+	}
+	// The files need not make one program, so names that several of them define are no fault here.
+	a.Program = symtab.Link(units, &diag.List{})
+	a.indexMacros()
+	return a
+}
+
+func (a *Analysis) record(unit *cpp.Unit) {
+	facts := &unitFacts{main: unit.Main, own: unit.Own, branches: unit.Branches, paths: map[*source.File][]int32{unit.Main: {}}}
+	for i, include := range unit.Includes {
+		if include.Own {
+			facts.includes = append(facts.includes, include)
+		}
+		if facts.paths[include.File] != nil {
+			continue
+		}
+		if facts.paths[include.File] = facts.pathTo(include.Pos); include.Pos.File == nil {
+			facts.paths[include.File] = []int32{int32(i - len(unit.Includes))}
+		}
+	}
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.units = append(a.units, facts)
+	for _, file := range unit.Own {
+		a.files[file.Abs] = file
+	}
+	for _, pos := range unit.LineUses {
+		a.lineUses[pos.File] = append(a.lineUses[pos.File], pos.Off)
+	}
+	read := map[*cpp.Macro]bool{}
+	for _, d := range unit.Definitions {
+		if d.Own {
+			a.definitions[d.Macro.Pos] = d.Macro
+			a.repeated[d.Macro] = a.repeated[d.Macro] || read[d.Macro]
+			read[d.Macro] = true
+		}
+	}
+	a.recordTerminators(unit)
+}
+
+func (a *Analysis) recordTerminators(unit *cpp.Unit) {
+	depth := 0
+	for i := range unit.Tokens {
+		t := &unit.Tokens[i]
+		switch t.Text {
+		case "{":
+			depth++
+		case "}":
+			depth--
+		}
+		if depth > 0 || t.Flags&cpp.System != 0 || t.Text != ";" && t.Text != "}" {
+			continue
+		}
+		pos := t.Pos
+		for r := t.Region; r >= 0; r = unit.Regions[r].Parent {
+			pos = unit.Regions[r].Pos
+		}
+		a.terminators[pos.File] = append(a.terminators[pos.File], terminator{pos.Off, t.Text == "}", t.Region >= 0})
+	}
+}
+
+func (u *unitFacts) pathTo(pos source.Pos) []int32 {
+	return append(slices.Clip(u.paths[pos.File]), pos.Off)
+}
+
+// before tells whether every unit that reads the place second has read the place first by then.
+func (a *Analysis) before(first, second source.Pos) bool {
+	if first.File == nil || first.File == second.File && first.Off >= second.Off {
+		return first.File == nil
+	}
+	for _, u := range a.units {
+		if u.paths[second.File] != nil &&
+			(u.paths[first.File] == nil || slices.Compare(u.pathTo(first), u.pathTo(second)) >= 0) {
+			return false
+		}
+	}
+	return true
+}
+
+// LineMatters tells whether __LINE__ gives the number of a line between two offsets of a file.
+func (a *Analysis) LineMatters(file *source.File, from, to int32) bool {
+	return slices.ContainsFunc(a.lineUses[file], func(offset int32) bool { return offset >= from && offset < to })
+}
+
+// Find gives this version's one macro of that name in the file with that real path, or nil.
+func (a *Analysis) Find(path, name string) *ir.Macro { return a.macros[identity{path, name}] }
+
+func (a *Analysis) indexMacros() {
+	a.macros = map[identity]*ir.Macro{}
+	for _, m := range a.Program.Macros {
+		if m.Pos.File == nil {
+			continue
+		}
+		id := identityOf(m)
+		if _, repeated := a.macros[id]; repeated {
+			m = nil
+		}
+		a.macros[id] = m
+	}
+}

@@ -1,0 +1,220 @@
+package rewrite
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"xlate/frontend/project"
+)
+
+// warning identifies a message of the compiler across versions.
+type warning struct {
+	at   place
+	flag string // such as -Wsign-compare; "" for an error
+}
+
+type message struct {
+	warning
+	text  string
+	notes []place
+}
+
+// Compile asks the host's compiler about each unit that the draft touches, until one has errors or warnings
+// under -Wall -Wextra that the current version lacks.
+func (w *Workspace) Compile(d *Draft) ([]Fault, error) {
+	faults, _, err := w.compileUntilFault(d, w.unitsToCompile())
+	return faults, err
+}
+
+func (w *Workspace) unitsToCompile() []int {
+	units := slices.Clone(w.suspect)
+	for i := range w.project.Units {
+		if !slices.Contains(w.suspect, i) {
+			units = append(units, i)
+		}
+	}
+	return units
+}
+
+// compileUntilFault also gives the units that have yet to pass.
+func (w *Workspace) compileUntilFault(d *Draft, units []int) (faults []Fault, left []int, err error) {
+	units = slices.DeleteFunc(slices.Clone(units), func(i int) bool { return !d.touches(d.base.units[i]) })
+	// The size of a batch decides which faults are seen together, so it must not depend on the machine.
+	const batchSize = 4
+	for len(units) > 0 && len(faults) == 0 {
+		batch := units[:min(batchSize, len(units))]
+		found := make([][]Fault, len(batch))
+		var group errgroup.Group
+		group.SetLimit(runtime.GOMAXPROCS(0))
+		for k, i := range batch {
+			group.Go(func() (err error) {
+				found[k], err = w.newMessages(d, i)
+				return err
+			})
+		}
+		if err := group.Wait(); err != nil {
+			return nil, nil, err
+		}
+		for k, i := range batch {
+			if len(found[k]) > 0 {
+				faults, left = append(faults, found[k]...), append(left, i)
+			}
+		}
+		units = units[len(batch):]
+	}
+	return faults, append(left, units...), nil
+}
+
+func (w *Workspace) newMessages(d *Draft, unit int) ([]Fault, error) {
+	messages, err := w.compile(unit, d.texts)
+	if err != nil || len(messages) == 0 {
+		return nil, err
+	}
+	known, err := w.knownMessages(unit)
+	var faults []Fault
+	for _, m := range messages {
+		if m.at = d.old(m.at); known[m.warning] {
+			continue
+		}
+		fault := Fault{Text: m.text, places: []place{m.at}, unit: unit}
+		for _, note := range m.notes {
+			fault.places = append(fault.places, d.old(note))
+		}
+		faults = append(faults, fault)
+	}
+	return faults, err
+}
+
+func (w *Workspace) knownMessages(unit int) (map[warning]bool, error) {
+	a := w.Current
+	a.mu.Lock()
+	known := a.warnings[unit]
+	a.mu.Unlock()
+	if known != nil {
+		return known, nil
+	}
+	messages, err := w.compile(unit, a.texts)
+	known = map[warning]bool{}
+	for _, m := range messages {
+		if known[m.warning] = true; m.flag == "" && strings.HasPrefix(m.text, "error") {
+			return nil, fmt.Errorf("%s refuses %s as it is, so no rewrite can be checked: %s:%d: %s",
+				project.Compiler()[0], w.project.Units[unit].Path, m.at.path, m.at.line, m.text)
+		}
+	}
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.warnings[unit] = known
+	return known, err
+}
+
+func absoluteIn(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	if dir == "" {
+		dir, _ = os.Getwd() // Open has resolved the root, so this works
+	}
+	return dir + "/" + path
+}
+
+// compile checks one unit in a scratch folder that mirrors its own files.
+func (w *Workspace) compile(unit int, texts map[string]string) (messages []message, err error) {
+	mirror, err := os.MkdirTemp("", "xlate-rewrite-")
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(mirror)) }()
+	if mirror, err = filepath.Abs(mirror); err != nil {
+		return nil, err
+	}
+	input, facts := w.project.Units[unit], w.Current.units[unit]
+	for _, file := range facts.own {
+		text := cmp.Or(texts[file.Abs], file.Text)
+		if err := errors.Join(os.MkdirAll(mirror+filepath.Dir(file.Abs), 0o700), os.WriteFile(mirror+file.Abs, []byte(text), 0o600)); err != nil {
+			return nil, err
+		}
+	}
+	real := map[string]string{}
+	link := func(path, target string) {
+		path = absoluteIn("", path)
+		if !filepath.IsLocal("." + path) {
+			return
+		}
+		// A file that is already there needs no link, and the compiler reports any that is missing.
+		dir, _ := filepath.Split(mirror + path)
+		_, _ = os.MkdirAll(dir, 0o700), os.Symlink(mirror+target, mirror+path)
+		real[filepath.Clean(path)] = target
+	}
+	link(input.Path, facts.main.Abs)
+	for _, include := range facts.includes {
+		link(include.Path, include.File.Abs)
+	}
+	compiler := project.Compiler()
+	cmd := exec.Command(compiler[0], slices.Concat(compiler[1:], compilerFlags(input, mirror))...)
+	cmd.Env = append(os.Environ(), "LC_ALL=C")
+	printed, err := cmd.CombinedOutput()
+	messages = parseMessages(strings.ReplaceAll(string(printed), mirror, ""), real)
+	if _, ran := errors.AsType[*exec.ExitError](err); err != nil && (!ran || len(messages) == 0) {
+		return nil, fmt.Errorf("%s could not check %s: %w: %.500s", compiler[0], input.Path, err, printed)
+	}
+	return messages, nil
+}
+
+func compilerFlags(unit project.Unit, mirror string) []string {
+	o := unit.Preprocess
+	flags := []string{"-fsyntax-only", "-Wall", "-Wextra", "-pedantic", "-std=" + o.Std}
+	for flag, wanted := range map[string]bool{"-funsigned-char": unit.UnsignedChar, "-fgnu89-inline": unit.GNUInline, "-trigraphs": o.Trigraphs} {
+		if wanted {
+			flags = append(flags, flag)
+		}
+	}
+	add := func(flag, under string, paths []string) {
+		for _, path := range paths {
+			flags = append(flags, flag, under+absoluteIn(o.Dir, path))
+		}
+	}
+	add("-iquote", mirror, o.QuoteDirs)
+	add("-I", mirror, o.IncludeDirs)
+	add("-iquote", "", o.QuoteDirs)
+	add("-I", "", o.IncludeDirs)
+	add("-isystem", "", o.SystemDirs)
+	for _, name := range o.Includes {
+		if _, err := os.Stat(mirror + absoluteIn(o.Dir, name)); err == nil {
+			name = mirror + absoluteIn(o.Dir, name)
+		}
+		flags = append(flags, "-include", name)
+	}
+	language := "c"
+	if unit.Header {
+		language = "c-header"
+	}
+	return slices.Concat(flags, o.Defines, []string{"-x", language, mirror + absoluteIn("", unit.Path)})
+}
+
+var messagePattern = regexp.MustCompile(`(?m)^(.+?):(\d+):(?:\d+:)? (?:fatal )?((warning|error|note): .*?(?: \[(-W[^\]]*)\])?)$`)
+
+func parseMessages(printed string, real map[string]string) []message {
+	var messages []message
+	for _, match := range messagePattern.FindAllStringSubmatch(printed, -1) {
+		path := filepath.Clean(match[1])
+		line, _ := strconv.Atoi(match[2]) // digits
+		at := place{cmp.Or(real[path], path), line}
+		if match[4] != "note" {
+			messages = append(messages, message{warning: warning{at, match[5]}, text: match[3]})
+		} else if last := len(messages) - 1; last >= 0 {
+			messages[last].notes = append(messages[last].notes, at)
+		}
+	}
+	return messages
+}
