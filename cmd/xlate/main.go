@@ -53,7 +53,7 @@ func run(args []string) int {
 		s.options.Flags, args = project.SplitArgs(args)
 	}
 	root := translateCommand(s)
-	root.AddCommand(checkCommand(s))
+	root.AddCommand(macrosCommand(s), checkCommand(s))
 	root.Version = buildVersion()
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SetFlagErrorFunc(flagError)
