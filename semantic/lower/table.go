@@ -52,4 +52,5 @@ var passes = []pass{
 	// Jumps and locals.
 
 	// Modules.
+	{name: "interfaces", lacks: target.CyclicInterfaces, program: untangleInterfaces},
 }

@@ -87,7 +87,8 @@ const (
 
 	// CyclicInterfaces: the types, constants and signatures that modules show each other form no cycle between
 	// modules, and within a module each declaration follows the types and constants that it needs, but for
-	// records behind pointers.
+	// records behind pointers or merely named by a typedef. Program.Modules has each module after those whose
+	// types and constants its declarations need. Only a function body or an initialiser has a SizeOf.Operand.
 	CyclicInterfaces
 
 	// Overloading: functions may not share a name. The Overloads of a polymorphic macro are still made.
