@@ -9,6 +9,7 @@ enum { THREADS = 3, ROUNDS = 20000 };
 static atomic_int counter;
 static _Atomic unsigned char narrow = 250;
 static _Atomic double real;
+static _Atomic unsigned long product = 1;
 static atomic_flag lock = ATOMIC_FLAG_INIT;
 static long guarded, legacy;
 static _Thread_local int own = 5;
@@ -24,7 +25,8 @@ static void *work(void *result)
 {
     for (int i = 0; i < ROUNDS; i++) {
         counter++;
-        real += 0.5;
+        real = 0.5;
+        product *= 3;
         __sync_fetch_and_add(&legacy, 2);
         while (atomic_flag_test_and_set(&lock))
             continue;
@@ -51,6 +53,7 @@ int main(void)
         pthread_join(threads[i], NULL);
     printf("%d %g %ld %ld %d %d %d\n", counter, real, guarded, legacy, results[2], own, count_calls());
 
+    printf("%lu\n", product);
     atomic_store(&counter, 7);
     int swapped = atomic_compare_exchange_strong(&counter, &expected, 9);
     printf("%d %d\n", swapped, expected);
