@@ -8,7 +8,7 @@ func endRound(loop *ir.Label, body *ir.Block, tail ...ir.Stmt) {
 	ir.Rewriter{Stmt: func(out []ir.Stmt, s ir.Stmt) []ir.Stmt {
 		if next, ok := s.(*ir.Continue); ok && next.Label == loop {
 			if round.Label == nil {
-				round.Label = &ir.Label{}
+				round.Label = newLabel(body.Pos, "next")
 			}
 			s = &ir.Break{StmtInfo: next.StmtInfo, Label: round.Label}
 		}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"xlate/internal/diag"
+	"xlate/semantic/infer"
 	"xlate/semantic/ir"
 	"xlate/semantic/target"
 )
@@ -53,7 +54,8 @@ func Stages() []string {
 	return names
 }
 
-// Run removes from p what t lacks. It reports what cannot be removed to diags.
+// Run removes from p what t lacks. It reports what cannot be removed to diags. It leaves no unused
+// helper, and the facts up to date.
 func Run(p *ir.Program, t target.Target, options Options, diags *diag.List) {
 	if options.Order == "" {
 		options.Order = OrderGCC
@@ -68,6 +70,8 @@ func Run(p *ir.Program, t target.Target, options Options, diags *diag.List) {
 	for _, step := range chosen {
 		l.run(step)
 	}
+	infer.Prune(p)
+	infer.Facts(p)
 }
 
 func choose(t target.Target, only string) []pass {

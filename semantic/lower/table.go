@@ -34,6 +34,10 @@ var passes = []pass{
 	{name: "constant-choices", lacks: target.ConditionalExpressions, program: chooseArms},
 
 	// Loops and switches take the target's forms, so that every expression has a statement list to hoist into.
+	{name: "switches", lacks: target.FallThrough | target.ComputedGoto, function: lowerSwitches},
+	{name: "computed-gotos", lacks: target.ComputedGoto, needs: []string{"switches"}, program: lowerComputedGotos},
+	{name: "for-loops", lacks: target.GeneralFor, function: lowerForLoops},
+	{name: "do-while", lacks: target.DoWhile, function: lowerDoWhile},
 
 	// Effects: these see While, DoWhile, Counted, Match and Goto, and may add Break, Continue and Goto.
 	{name: "order", program: summariseForOrder, function: fixOrder},
@@ -50,6 +54,17 @@ var passes = []pass{
 	{name: "static-values", program: deferStaticValues},
 
 	// Jumps and locals.
+	{name: "set-jumps", lacks: target.ReturnsTwice, needs: []string{"computed-gotos", "for-loops", "do-while"}, program: lowerSetJumps},
+	{name: "inward-jumps", lacks: target.JumpsInward | target.Goto, needs: []string{"computed-gotos", "for-loops"}, program: lowerInwardJumps},
+	{name: "gotos", lacks: target.Goto, needs: []string{"inward-jumps"}, program: lowerGotos},
+	{name: "endings", lacks: target.FallingOffTheEnd, needs: []string{"switches"}, function: endWithReturn},
+	{name: "tidy-exits", lacks: target.GeneralFor | target.DoWhile | target.Goto, function: tidyExits},
+	{name: "continues", lacks: target.Continue, function: replaceContinues},
+	{name: "block-exits", lacks: target.BlockExits, function: replaceBlockExits},
+	{name: "outer-exits", lacks: target.OuterExits, function: replaceOuterExits},
+	{name: "nested-locals", lacks: target.NestedLocals, function: gatherLocals},
+	{name: "late-declarations", lacks: target.UninitialisedLocals, needs: []string{"switches"}, function: declareLate},
+	{name: "initial-values", lacks: target.UninitialisedLocals, needs: []string{"switches"}, function: initialiseLocals},
 
 	// Modules.
 	{name: "interfaces", lacks: target.CyclicInterfaces, program: untangleInterfaces},

@@ -1,0 +1,297 @@
+package lower
+
+import (
+	"slices"
+
+	"xlate/internal/source"
+	"xlate/semantic/ir"
+)
+
+// lowerSetJumps runs all that can follow a SetJump inside a Protect, which a loop enters again after a LongJump.
+func lowerSetJumps(l *lowering) {
+	var masks *ir.Func
+	l.walk(func(n ir.Node) {
+		if call, ok := n.(*ir.Builtin); ok && masks == nil && savesMask(call) {
+			masks = l.signalMaskFunc()
+		}
+	})
+	l.withMachines("landing", func(f *ir.Func, m *machine) {
+		if !holdsSetJump(f.Body) {
+			return
+		}
+		p := &protector{machine: m, masks: masks, sites: map[ir.Stmt]*landing{}}
+		eachList(f.Body, func(list []ir.Stmt) []ir.Stmt { return spliceBlocks(nil, list, holdsSetJump) })
+		ir.Rewriter{Stmt: p.isolate}.Symbol(f)
+		eachNode(func(call *ir.Builtin) {
+			if call.Builtin == ir.SetJump {
+				l.diags.Errorf(call.Pos, "setjmp cannot be translated in this position; call it in a condition or assign its result")
+			}
+		}, f.Body)
+		if !ir.IsVoid(f.Type.Result) {
+			p.result = ir.NewTemp(f.Pos, "result", f.Type.Result)
+			p.front = append(p.front, declaration(f.Pos, p.result, nil))
+		}
+		if p.inSequence(f.Body.Stmts) {
+			f.Body.Stmts = p.protectRest(f.Body.Stmts)
+		} else {
+			p.protectAll(l, f)
+		}
+		f.Body.Stmts = prepend(f.Body.Stmts, p.front...)
+	})
+}
+
+func holdsSetJump(n ir.Node) bool {
+	return contains(n, func(n ir.Node) bool {
+		call, ok := n.(*ir.Builtin)
+		return ok && call.Builtin == ir.SetJump
+	})
+}
+
+// landing is one SetJump.
+type landing struct {
+	pos            source.Pos
+	buffer, status *ir.Var
+	place          *ir.Mark // where it returns
+	state          *ir.Const
+}
+
+type protector struct {
+	*machine
+	masks    *ir.Func
+	sites    map[ir.Stmt]*landing // by place
+	landings []*landing
+	result   *ir.Var
+	front    []ir.Stmt // the declarations that stay outside every Protect
+}
+
+func (p *protector) local(pos source.Pos, name string, t ir.Type) *ir.Var {
+	v := ir.NewTemp(pos, name, t)
+	p.front = append(p.front, declaration(pos, v, nil))
+	return v
+}
+
+// isolate takes a SetJump out of s, and puts a mark before s for where it returns.
+func (p *protector) isolate(out []ir.Stmt, s ir.Stmt) []ir.Stmt {
+	if loop, ok := s.(*ir.While); ok && loop.Cond != nil && holdsSetJump(loop.Cond) {
+		if loop.Label == nil {
+			loop.Label = &ir.Label{}
+		}
+		test := p.isolate(nil, ifThen(ir.Negate(loop.Cond), breakOf(loop.Pos, loop.Label)))
+		loop.Cond, loop.Body.Stmts = nil, prepend(loop.Body.Stmts, test...)
+	}
+	if _, body := loopOf(s); body == nil {
+		ir.Editor{Expr: func(x ir.Expr) ir.Expr { return p.extract(&out, x) }}.Children(s)
+	}
+	if do, ok := s.(*ir.ExprStmt); ok && len(out) > 0 && p.sites[out[len(out)-1]] != nil && !ir.HasEffects(do.X) {
+		return out
+	}
+	return append(out, s)
+}
+
+// extract appends to out what must run before x, and gives x without its SetJump.
+func (p *protector) extract(out *[]ir.Stmt, x ir.Expr) ir.Expr {
+	if !holdsSetJump(x) {
+		return x
+	}
+	switch e := x.(type) {
+	case *ir.Builtin:
+		if e.Builtin == ir.SetJump {
+			return p.land(out, e)
+		}
+	case *ir.BlockExpr:
+		return x
+	case *ir.Conditional:
+		e.Cond = p.extract(out, e.Cond)
+		return x
+	case *ir.Binary:
+		if e.Op.IsLogical() && holdsSetJump(e.Y) {
+			holds := ir.Ref(e.Pos, p.local(e.Pos, "holds", ir.Bool))
+			first := set(holds, p.extract(out, e.X))
+			var goesOn ir.Expr = holds
+			if e.Op == ir.LogicalOr {
+				goesOn = ir.Negate(holds)
+			}
+			*out = append(*out, first, when(goesOn, p.isolate(nil, set(holds, e.Y))...))
+			return holds
+		}
+	}
+	ir.Editor{Expr: func(x ir.Expr) ir.Expr { return p.extract(out, x) }}.Children(x)
+	return x
+}
+
+func (p *protector) land(out *[]ir.Stmt, call *ir.Builtin) ir.Expr {
+	pos := call.Pos
+	site := &landing{
+		pos: pos, buffer: p.local(pos, "jump_buffer", call.Args[0].Type()), status: p.local(pos, "jumped", ir.Int),
+		place: markOf(newLabel(pos, "setjmp")),
+	}
+	p.sites[site.place], p.landings = site, append(p.landings, site)
+	status := ir.Ref(pos, site.status)
+	*out = append(*out, set(ir.Ref(pos, site.buffer), call.Args[0]), set(status, number(0)))
+	if !savesMask(call) {
+		*out = append(*out, site.place)
+		return status
+	}
+	saving := ir.Ref(pos, p.local(pos, "saving_mask", ir.Bool))
+	mask := ir.NewDecay(ir.Ref(pos, p.local(pos, "signal_mask", &ir.Array{Elem: ir.ULong, Len: signalSetWords})))
+	*out = append(*out,
+		set(saving, call.Args[1]), when(saving, p.changeMask(number(0), mask)),
+		site.place, when(apply(ir.LogicalAnd, saving, status), p.changeMask(mask, number(0))))
+	return status
+}
+
+// inSequence tells whether every SetJump stands directly in list, and no jump passes one.
+func (p *protector) inSequence(list []ir.Stmt) bool {
+	passed, simple := 0, true
+	stage := map[*ir.Label]int{}
+	note := func(label *ir.Label) {
+		if other, seen := stage[label]; seen && other != passed {
+			simple = false
+		}
+		stage[label] = passed
+	}
+	for _, s := range list {
+		if p.sites[s] != nil {
+			passed++
+		}
+		eachNode(func(mark *ir.Mark) { note(mark.Label) }, s)
+		eachNode(func(jump *ir.Goto) { note(jump.Label) }, s)
+	}
+	return simple && passed == len(p.landings)
+}
+
+// protectRest protects the statements after each SetJump of list.
+func (p *protector) protectRest(list []ir.Stmt) []ir.Stmt {
+	i := slices.IndexFunc(list, func(s ir.Stmt) bool { return p.sites[s] != nil })
+	if i < 0 {
+		return list
+	}
+	site := p.sites[list[i]]
+	rest := moveDeclarations(&p.front, list[i+1:], func(d *ir.Declare) bool { return !allocates(d) })
+	body := p.withoutReturns(site.pos, p.protectRest(rest))
+	return append(list[:i], p.thenReturn(site.protect(body, nil, apply(ir.Eq, ir.Ref(site.pos, site.status), number(0))))...)
+}
+
+// protectAll runs the whole function inside a Protect for each SetJump. To reach one is to leave them, arm its
+// buffer and jump back in.
+func (p *protector) protectAll(l *lowering, f *ir.Func) {
+	pos := f.Body.Pos
+	unarmed := ir.NewDecay(ir.Ref(pos, p.local(pos, "unarmed", &ir.Array{Elem: ir.Long, Len: jumpBufferWords})))
+	rearm := newLabel(pos, "rearm")
+	var arms []*ir.Arm
+	var start []ir.Stmt
+	for _, site := range p.landings {
+		site.state = p.state("setjmp")
+		start = append(start, set(ir.Ref(pos, site.buffer), unarmed))
+		arms = append(arms, stateArm(pos, []*ir.Const{site.state}, p.enter(pos, nil), jumpTo(pos, site.place.Label)))
+	}
+	eachList(f.Body, func(list []ir.Stmt) []ir.Stmt {
+		lands := func(s ir.Stmt) (found bool) {
+			eachNode(func(mark *ir.Mark) { found = found || p.sites[mark] != nil }, s)
+			return found
+		}
+		if !slices.ContainsFunc(list, lands) {
+			return list
+		}
+		if i := slices.IndexFunc(list, allocates); i >= 0 && slices.ContainsFunc(list[i:], lands) {
+			l.diags.Errorf(list[i].Position(), "a variable-length array cannot be in scope at a setjmp in a branch or a loop")
+		}
+		var out []ir.Stmt
+		for _, s := range moveDeclarations(&p.front, list, func(d *ir.Declare) bool { return !allocates(d) }) {
+			if site := p.sites[s]; site != nil {
+				out = append(append(out, p.disarmOthers(site, unarmed)...), p.enter(site.pos, site.state), jumpTo(site.pos, rearm))
+			}
+			out = append(out, s)
+		}
+		return out
+	})
+	stmts := slices.Concat([]ir.Stmt{p.dispatch(pos, arms)}, f.Body.Stmts, []ir.Stmt{markOf(rearm)})
+	stmts = p.withoutReturns(pos, stmts)
+	for _, site := range slices.Backward(p.landings) {
+		jumped := when(apply(ir.Ne, ir.Ref(pos, site.status), number(0)), p.enter(pos, site.state))
+		stmts = []ir.Stmt{site.protect(stmts, []ir.Stmt{jumped}, p.compare(pos, ir.Ne, site.state))}
+	}
+	f.Body.Stmts = append(start, p.thenReturn(stmts[0])...)
+}
+
+// disarmOthers keeps an inner Protect from catching a jump to the buffer that site now takes over.
+func (p *protector) disarmOthers(site *landing, unarmed ir.Expr) (out []ir.Stmt) {
+	for _, inner := range p.landings[slices.Index(p.landings, site)+1:] {
+		buffer := ir.Ref(site.pos, inner.buffer)
+		out = append(out, when(ir.NewBinary(ir.Eq, buffer, ir.Ref(site.pos, site.buffer)), set(buffer, unarmed)))
+	}
+	return out
+}
+
+// protect runs body and then after, until done holds.
+func (site *landing) protect(body, after []ir.Stmt, done ir.Expr) ir.Stmt {
+	pos, label := site.pos, &ir.Label{}
+	guard := &ir.Protect{
+		StmtInfo: ir.StmtInfo{Pos: pos}, Buffer: ir.Ref(pos, site.buffer), Status: site.status, Body: ir.NewBlock(pos, body...),
+	}
+	return forever(pos, label, slices.Concat([]ir.Stmt{guard}, after, []ir.Stmt{ifThen(done, breakOf(pos, label))})...)
+}
+
+// withoutReturns makes list keep the result and run to its end instead of returning.
+func (p *protector) withoutReturns(pos source.Pos, list []ir.Stmt) []ir.Stmt {
+	body := ir.NewBlock(pos)
+	body.Label = newLabel(pos, "protected")
+	body.Stmts = rewriteStmts(list, func(out []ir.Stmt, s ir.Stmt) []ir.Stmt {
+		leave, ok := s.(*ir.Return)
+		if !ok {
+			return append(out, s)
+		}
+		if leave.Value != nil && !refersTo(leave.Value, p.result) {
+			out = append(out, ir.Do(ir.NewAssign(ir.Ref(leave.Pos, p.result), leave.Value)))
+		}
+		return append(out, breakOf(leave.Pos, body.Label))
+	})
+	return []ir.Stmt{body}
+}
+
+func (p *protector) thenReturn(s ir.Stmt) []ir.Stmt {
+	if p.result == nil {
+		return []ir.Stmt{s}
+	}
+	return []ir.Stmt{s, &ir.Return{StmtInfo: ir.StmtInfo{Pos: s.Position()}, Value: ir.Ref(s.Position(), p.result)}}
+}
+
+// Facts of glibc on x86-64.
+const (
+	jumpBufferWords = 25
+	signalSetWords  = 16
+	sigSetMask      = 2
+)
+
+func savesMask(call *ir.Builtin) bool {
+	if call.Builtin != ir.SetJump || len(call.Args) < 2 {
+		return false
+	}
+	value, known := ir.ConstInt(call.Args[1])
+	return !known || value != 0
+}
+
+// signalMaskFunc gives sigprocmask, and imports it if the program does not.
+func (l *lowering) signalMaskFunc() *ir.Func {
+	const name = "sigprocmask"
+	for s := range l.program.System.Symbols {
+		if f, ok := s.(*ir.Func); ok && f.LinkName == name {
+			return f
+		}
+	}
+	pointer := ir.PointerTo(ir.Void)
+	f := &ir.Func{
+		SymbolInfo: ir.SymbolInfo{Name: name, System: true},
+		Linkage:    ir.Linkage{External: true, LinkName: name},
+		Type: &ir.Signature{Result: ir.Int, Params: []ir.Param{
+			{Name: "how", Type: ir.Int}, {Name: "mask", Type: pointer}, {Name: "previous", Type: pointer},
+		}},
+	}
+	l.program.System.Add(f)
+	return f
+}
+
+func (p *protector) changeMask(mask, previous ir.Expr) ir.Stmt {
+	params := p.masks.Type.Params
+	return ir.Do(ir.NewCall(p.function.Pos, p.masks, number(sigSetMask), as(mask, params[1].Type), as(previous, params[2].Type)))
+}
