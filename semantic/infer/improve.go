@@ -1,0 +1,115 @@
+// Package infer draws conclusions from the whole program: the facts about its symbols, and the changes that make
+// it read as if written in the target. A change is proved to keep the behaviour, or is not made.
+package infer
+
+import (
+	"xlate/internal/diag"
+	"xlate/semantic/ir"
+	"xlate/semantic/target"
+)
+
+// Options chooses the improvements.
+type Options struct {
+	Booleans, References, UnfoldIO, RemoveUnused bool
+}
+
+// Improve changes p, whose macros are folded, in the chosen ways. It gives the reasons why a stream stays with
+// libc. A target that keeps the preprocessor gets the program as it is: each use of a macro must stay its expansion.
+func Improve(p *ir.Program, t target.Target, options Options) []diag.Note {
+	if t.Has(target.Preprocessor) {
+		return nil
+	}
+	if options.RemoveUnused {
+		for f := range p.Funcs {
+			removeScaffolding(f)
+			removeUnusedLocals(f)
+		}
+	}
+	Facts(p)
+	var obstacles []diag.Note
+	if options.UnfoldIO && t.Prints != nil {
+		obstacles = unfoldIO(p, t.Prints)
+	}
+	own := changeableFuncs(p)
+	if options.References && t.Has(target.References) {
+		inferReferences(p, own)
+	}
+	if options.Booleans {
+		Facts(p)
+		inferBooleans(p, own)
+	}
+	return obstacles
+}
+
+// closed tells whether all the code that can use the program's unexported symbols is in it.
+func closed(p *ir.Program) bool {
+	for s := range p.Symbols {
+		if f, ok := s.(*ir.Func); ok && f.Untranslated != "" {
+			return false
+		}
+	}
+	return p.Kind != ir.Bindings
+}
+
+// changeableFuncs gives the functions whose signature may change, since every use is a call by name.
+func changeableFuncs(p *ir.Program) map[*ir.Func]bool {
+	own := map[*ir.Func]bool{}
+	if !closed(p) {
+		return own
+	}
+	for f := range p.Funcs {
+		fixed := f.Exported || f.Weak || f.AddressTaken || f == p.Main || f.Constructor != 0 || f.Destructor != 0
+		if !fixed && !f.Type.Variadic && len(f.Overloads) == 0 {
+			own[f] = true
+		}
+	}
+	walkProgram(p, func(n ir.Node) {
+		if d, ok := n.(*ir.Declare); ok {
+			delete(own, d.Var.Cleanup)
+		}
+	})
+	return own
+}
+
+func walkProgram(p *ir.Program, visit func(ir.Node)) {
+	for s := range p.Symbols {
+		for root := range ir.Roots(s) {
+			ir.Walk(root, func(n ir.Node) bool { visit(n); return true })
+		}
+	}
+}
+
+// updateSignature gives f a type of its own with this result and its parameters as they are now.
+func updateSignature(f *ir.Func, result ir.Type) {
+	signature := &ir.Signature{Result: result}
+	for i, p := range f.Params {
+		signature.Params = append(signature.Params, ir.Param{Name: f.Type.Params[i].Name, Type: p.Type, Passing: p.Passing})
+	}
+	f.Type = signature
+}
+
+func holds(root ir.Node, wanted func(ir.Node) bool) bool {
+	found := false
+	ir.Walk(root, func(n ir.Node) bool {
+		found = found || wanted(n)
+		return !found
+	})
+	return found
+}
+
+func isPlain(t ir.Type) bool { return ir.QualsOf(t)&^ir.QualConst == 0 }
+
+// spread adds to set all that links lead to from its members.
+func spread[K comparable](set map[K]bool, links map[K][]K) {
+	var pending []K
+	for k := range set {
+		pending = append(pending, k)
+	}
+	for ; len(pending) > 0; pending = pending[1:] {
+		for _, next := range links[pending[0]] {
+			if !set[next] {
+				set[next], pending = true, append(pending, next)
+			}
+		}
+	}
+}
