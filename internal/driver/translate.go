@@ -10,6 +10,7 @@ import (
 	"xlate/frontend/project"
 	"xlate/internal/diag"
 	"xlate/internal/source"
+	"xlate/semantic/infer"
 	"xlate/semantic/ir"
 	"xlate/semantic/lower"
 	"xlate/semantic/macro"
@@ -120,7 +121,11 @@ func (b *builder) attempt(units []surveyed, diags *diag.List) *Translation {
 			b.omit(program)
 		}},
 		{"analysing", stageInfer, func() {
-			// WIRE (flow): infer.Improve with o.Config.Style; append its obstacles to t.Remarks
+			style := o.Config.Style
+			t.Remarks = infer.Improve(program, language, infer.Options{
+				Booleans: style.InferBooleans, References: style.InferReferences,
+				UnfoldIO: style.UnfoldIO, RemoveUnused: style.RemoveUnused,
+			})
 		}},
 		{"lowering", StageFinal, func() {
 			lower.Run(program, language, lower.Options{

@@ -179,7 +179,7 @@ type Print struct {
 	Items []*PrintItem
 }
 
-// PrintItem is literal Text, or a Value without effects in one of printf's formats.
+// PrintItem is literal Text, or a Value in one of printf's formats. Once lowered, the Value has no effects.
 type PrintItem struct {
 	Text      string
 	Value     Expr // already of the type that the format's length asks for

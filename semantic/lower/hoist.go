@@ -96,6 +96,8 @@ func (h *hoister) stmt(s ir.Stmt) {
 		s.Init = h.capture(func() { h.stmts(s.Init) })
 		h.block(s.Body)
 		s.Cond, s.Post = h.guarded(s.Cond), h.guarded(s.Post)
+	case *ir.Print:
+		h.print(s)
 	case *ir.MacroStmt:
 		h.stmts(s.Body)
 		return
@@ -145,6 +147,34 @@ func (h *hoister) declare(s *ir.Declare) {
 		h.sequence(elementSlots(nil, &s.Init))
 		h.emit(s)
 	})
+}
+
+// print evaluates the values that have effects before anything is written, as the call did.
+func (h *hoister) print(s *ir.Print) {
+	values := printedValues(s)
+	slots := h.order.operands(values)
+	h.sequence(slots)
+	for _, slot := range slots {
+		if ir.HasEffects(*slot) {
+			*slot = h.save(*slot)
+		}
+	}
+	for _, item := range s.Items {
+		if item.Value != nil {
+			item.Value, values.Args = values.Args[0], values.Args[1:]
+		}
+	}
+}
+
+// printedValues gives the values of s as the arguments that they were.
+func printedValues(s *ir.Print) *ir.VaPack {
+	values := &ir.VaPack{ExprInfo: ir.At(s.Pos, ir.VaArgs)}
+	for _, item := range s.Items {
+		if item.Value != nil {
+			values.Args = append(values.Args, item.Value)
+		}
+	}
+	return values
 }
 
 func (h *hoister) returnStmt(s *ir.Return) {

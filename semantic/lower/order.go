@@ -165,6 +165,9 @@ func (s *summaries) orderMatters(x ir.Expr) bool {
 // warnOfOrder warns of each expression in which one operand changes a variable that another one uses.
 func warnOfOrder(l *lowering, f *ir.Func) {
 	ir.Walk(f.Body, func(n ir.Node) bool {
+		if s, ok := n.(*ir.Print); ok {
+			n = printedValues(s)
+		}
 		x, ok := n.(ir.Expr)
 		if !ok || !ir.HasEffects(x) {
 			return !ok
