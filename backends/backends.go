@@ -4,6 +4,7 @@ package backends
 
 import (
 	"xlate/internal/diag"
+	"xlate/internal/source"
 	"xlate/semantic/ir"
 	"xlate/semantic/target"
 )
@@ -28,6 +29,9 @@ type Options struct {
 	Renames       map[string]string // C name to the name to print
 	Workers       int
 	Headers       *Headers
+	// Owners gives the unit that compiled each function and variable which an included file defines.
+	Owners       map[ir.Symbol]*source.File
+	UnsignedChar map[*source.File]bool // by unit
 }
 
 // Output is a whole project.

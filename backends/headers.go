@@ -18,8 +18,7 @@ type Headers struct {
 
 // UnitSettings are what one unit's system headers depend on.
 type UnitSettings struct {
-	Defines      []string // "NAME VALUE" for each own or command-line macro that they saw
-	UnsignedChar bool
+	Defines []string // "NAME VALUE" for each own or command-line macro that they saw
 }
 
 // SystemMacro is a #define of a system header.

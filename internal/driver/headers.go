@@ -44,7 +44,7 @@ func describeHeaders(input project.Unit, unit *cpp.Unit) *backends.Headers {
 		}
 		h.Dirs = append(h.Dirs, dir)
 	}
-	settings := backends.UnitSettings{UnsignedChar: input.UnsignedChar}
+	var settings backends.UnitSettings
 	for _, d := range unit.Definitions {
 		switch m := d.Macro; {
 		case d.SeenBySystem || m.Name == "__STRICT_ANSI__":

@@ -1,0 +1,98 @@
+package c
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/kballard/go-shellquote"
+
+	"xlate/semantic/ir"
+)
+
+func (g *project) makefile() string {
+	var objects, headers, unsignedChar []string
+	for _, f := range g.files {
+		if f.scope.header || f.scope.file != f {
+			headers = append(headers, f.path)
+			continue
+		}
+		object := strings.TrimSuffix(f.path, ".c") + ".o"
+		objects = append(objects, object)
+		if g.options.UnsignedChar[f.module.File] {
+			unsignedChar = append(unsignedChar, object)
+		}
+	}
+	dialect := []string{"-std=gnu17", "-fwrapv", "-fno-strict-aliasing"}
+	if g.program.Kind == ir.Library {
+		dialect = append(dialect, "-fPIC")
+	}
+	for _, dir := range g.system.Dirs {
+		dialect = append(dialect, "-isystem", dir)
+	}
+	var b strings.Builder
+	b.WriteString("CFLAGS ?= -O2\n")
+	fmt.Fprintf(&b, "DIALECT = %s\n", inVariable(dialect...))
+	writeList(&b, "HEADERS", headers)
+	if g.program.Kind == ir.Bindings {
+		b.WriteString("\n.PHONY: check\ncheck:\n\t$(CC) $(DIALECT) $(CPPFLAGS) $(CFLAGS) -fsyntax-only $(HEADERS)\n")
+		return b.String()
+	}
+	writeList(&b, "OBJECTS", objects)
+	g.linkRules(&b)
+	if len(unsignedChar) > 0 {
+		fmt.Fprintf(&b, "\n%s: DIALECT += -funsigned-char\n", strings.Join(unsignedChar, " "))
+	}
+	b.WriteString("\n$(OBJECTS): %.o: %.c $(HEADERS)\n\t$(CC) $(DIALECT) $(CPPFLAGS) $(CFLAGS) -c -o $@ $<\n")
+	return b.String()
+}
+
+func (g *project) linkRules(b *strings.Builder) {
+	var libs []string
+	for _, dir := range g.options.LibDirs {
+		libs = append(libs, "-L"+dir)
+	}
+	for _, lib := range g.options.Libs {
+		libs = append(libs, "-l"+lib)
+	}
+	b.WriteString(strings.TrimSpace("LIBS = "+inVariable(libs...)) + "\n")
+	const link = "$(CC) $(CFLAGS) $(LDFLAGS) %s-o %%s $(OBJECTS) $(LIBS) $(LDLIBS)"
+	name := g.options.Name
+	products, recipes := []string{name}, []string{fmt.Sprintf(link, "")}
+	if g.program.Kind == ir.Library {
+		products = []string{"lib" + name + ".so", "lib" + name + ".a"}
+		recipes = []string{fmt.Sprintf(link, "-shared "), "$(AR) rcs %s $(OBJECTS)"}
+	}
+	b.WriteString("\n.PHONY: all clean\n")
+	// A name that make would misread appears only in commands.
+	if plainPath(name) != name || slices.Contains([]string{"all", "clean", "include", "define", "export"}, name) {
+		b.WriteString("all: $(OBJECTS)\n")
+		for i, product := range products {
+			fmt.Fprintf(b, "\t"+recipes[i]+"\n", inRecipe(product))
+		}
+	} else {
+		fmt.Fprintf(b, "all: %s\n", strings.Join(products, " "))
+		for i, product := range products {
+			fmt.Fprintf(b, "\n%s: $(OBJECTS)\n\t"+recipes[i]+"\n", product, "$@")
+		}
+	}
+	fmt.Fprintf(b, "\nclean:\n\trm -f %s $(OBJECTS)\n", inRecipe(products...))
+}
+
+func writeList(b *strings.Builder, name string, paths []string) {
+	line := name + " ="
+	for _, path := range paths {
+		if len(line)+len(path) > 96 {
+			b.WriteString(line + " \\\n")
+			line = "   "
+		}
+		line += " " + path
+	}
+	b.WriteString(line + "\n")
+}
+
+func inRecipe(words ...string) string {
+	return strings.NewReplacer("$", "$$", "\n", " ").Replace(shellquote.Join(words...))
+}
+
+func inVariable(words ...string) string { return strings.ReplaceAll(inRecipe(words...), "#", `\#`) }
