@@ -63,6 +63,13 @@ func changeableFuncs(p *ir.Program) map[*ir.Func]bool {
 			own[f] = true
 		}
 	}
+	for _, array := range p.Bounds {
+		ir.TypeUses(array, func(s ir.Symbol, _ bool) {
+			if f, ok := s.(*ir.Func); ok {
+				delete(own, f)
+			}
+		})
+	}
 	walkProgram(p, func(n ir.Node) {
 		if d, ok := n.(*ir.Declare); ok {
 			delete(own, d.Var.Cleanup)

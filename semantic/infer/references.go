@@ -2,6 +2,7 @@ package infer
 
 import (
 	"slices"
+	"strings"
 
 	"xlate/semantic/ir"
 )
@@ -161,7 +162,7 @@ func (b *borrows) call(call *ir.Call, resultUsed bool) {
 			if place == nil || !b.lend(call, i, place) {
 				b.failed[f.Params[i]], place = true, nil
 			}
-		} else if place != nil && onlyBorrows(f, resultUsed) {
+		} else if place != nil && onlyBorrows(f, resultUsed) && (!b.candidates[b.objectOf(place).root] || staysInside(call, place)) {
 			if !ir.IsPointer(arg.Type()) || ir.QualsOf(ir.Elem(arg.Type()))&ir.QualConst == 0 {
 				b.written[b.objectOf(place).root] = true
 			}
@@ -182,6 +183,12 @@ func onlyBorrows(f *ir.Func, resultUsed bool) bool {
 	}
 	returnsIt, listed := borrowingFuncs[f.Name]
 	return listed && (!returnsIt || !resultUsed)
+}
+
+// staysInside tells whether a call of libc can be trusted not to take place for the first of many.
+func staysInside(call *ir.Call, place ir.Expr) bool {
+	size, known := ir.ConstInt(call.Args[len(call.Args)-1])
+	return ir.IsArray(place.Type()) || strings.HasPrefix(call.Callee().Name, "mem") && known && size <= ir.Size(place.Type())
 }
 
 // lend records that the argument of a candidate is place, and tells whether that can be a reference.
