@@ -22,6 +22,9 @@ Without --target the verdicts are those for rewriting the C in place, which --di
 --write does. Only the converted definitions change. The result is checked with xlate's own
 front end and with the C compiler under -Wall -Wextra before any file is written.
 
+With --assist, a language model is asked about the refused macros, and its proposals are put
+through further checks. Without it, xlate opens no connection.
+
 Exit status: 0 done; 1 the input was refused; 2 wrong usage or configuration.`
 
 const macrosExamples = `  xlate macros main.c util.c -Iinclude
@@ -36,6 +39,7 @@ type macros struct {
 	*session
 	format, explain, root string
 	diff, write, headers  bool
+	assistance            assistance
 }
 
 func macrosCommand(s *session) *cobra.Command {
@@ -56,6 +60,7 @@ func macrosCommand(s *session) *cobra.Command {
 	flags.BoolVar(&m.write, "write", false, "rewrite the files")
 	flags.StringVar(&m.root, "root", "", "change no file outside `DIR` (default: the current folder)")
 	flags.BoolVar(&m.headers, "rewrite-headers", false, "change headers although no main is given, so that other sources may include them")
+	m.assistance.addFlags(cmd)
 	offer(cmd, "format", listingFormats)
 	cobra.CheckErr(cmd.MarkFlagDirname("root"))
 	return cmd
@@ -76,7 +81,7 @@ func (m *macros) checkFlags() error {
 }
 
 func (m *macros) run(files []string) error {
-	if err := m.checkFlags(); err != nil {
+	if err := cmp.Or(m.checkFlags(), m.checkAssistFlags()); err != nil {
 		return usagef("%v", err)
 	}
 	if m.target != "" {
@@ -85,6 +90,11 @@ func (m *macros) run(files []string) error {
 	p, err := m.load(files)
 	if err != nil {
 		return err
+	}
+	if m.assistance.wanted {
+		if err := m.assistance.complete(m.options.Config.Assist); err != nil {
+			return err
+		}
 	}
 	w, err := rewrite.Open(p, rewrite.Options{Options: m.options, Root: m.root, Headers: m.headers}, &m.diags)
 	if errors.Is(err, rewrite.ErrRefused) {
@@ -97,9 +107,17 @@ func (m *macros) run(files []string) error {
 	if err != nil {
 		return err
 	}
+	if m.assistance.dryRun {
+		return m.showRequests(w, verdicts)
+	}
 	list := &listing.Listing{}
 	for _, v := range verdicts {
 		list.Add(v).Declaration = w.Declaration(v.Macro)
+	}
+	if m.assistance.wanted {
+		if err := m.consult(w, verdicts, list); err != nil {
+			return err
+		}
 	}
 	m.clearProgress()
 	return m.deliver(w, list)

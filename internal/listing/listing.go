@@ -71,7 +71,8 @@ type Refusal struct {
 // Assist is what came of the model for one macro.
 type Assist struct {
 	Outcome  string `json:"outcome"`
-	Attempts int    `json:"attempts"` // the proposals that it made
+	Attempts int    `json:"attempts"`           // the proposals that it made
+	Proposal string `json:"proposal,omitempty"` // the last of them
 	Gate     string `json:"gate,omitempty"`
 	Message  string `json:"message,omitempty"`
 }

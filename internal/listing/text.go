@@ -48,7 +48,7 @@ func (e *Entry) rules() string {
 func (e *Entry) detail() string {
 	switch e.Verdict {
 	case Proposed:
-		return e.Declaration
+		return e.Assist.Proposal
 	case Rejected:
 		return e.Assist.Gate + ": " + e.Assist.Message
 	case Unused:
@@ -120,6 +120,7 @@ func (e *Entry) explain() string {
 	}
 	if a := e.Assist; a != nil {
 		field("model", strings.Join(slices.DeleteFunc([]string{a.Outcome, a.Gate, a.Message}, func(s string) bool { return s == "" }), ": "))
+		field("proposal", a.Proposal)
 	}
 	if e.Verdict == PartlyConverted {
 		field("uses", fmt.Sprintf("%d, of which %d keep the name", e.Uses, e.Kept))

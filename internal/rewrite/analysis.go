@@ -146,8 +146,8 @@ func (a *Analysis) before(first, second source.Pos) bool {
 	return true
 }
 
-// LineMatters tells whether __LINE__ gives the number of a line between two offsets of a file.
-func (a *Analysis) LineMatters(file *source.File, from, to int32) bool {
+// lineMatters tells whether __LINE__ gives the number of a line between two offsets of a file.
+func (a *Analysis) lineMatters(file *source.File, from, to int32) bool {
 	return slices.ContainsFunc(a.lineUses[file], func(offset int32) bool { return offset >= from && offset < to })
 }
 

@@ -93,14 +93,15 @@ func (r *round) dropCulprits(faults []Fault, check func(*Draft) ([]Fault, error)
 	r.candidates = slices.DeleteFunc(r.candidates, func(c *candidate) bool {
 		fault, guilty := culprits[c]
 		if guilty {
-			c.refuse(&macro.Refusal{Premise: "compiles cleanly", Reason: "the rewritten program would get this " + fault.Text, At: r.w.Current.posOf(fault)})
+			c.refuse(&macro.Refusal{Premise: "compiles cleanly", Reason: "the rewritten program would get this " + fault.Text, At: r.w.Current.PosOf(fault)})
 		}
 		return guilty
 	})
 	return nil
 }
 
-func (a *Analysis) posOf(fault Fault) source.Pos {
+// PosOf gives the start of the line at which a fault lies.
+func (a *Analysis) PosOf(fault Fault) source.Pos {
 	for _, at := range fault.places {
 		if file := a.files[at.path]; file != nil {
 			return source.Pos{File: file, Off: file.LineStart(at.line)}

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"xlate/frontend/cpp"
-	"xlate/internal/source"
 	"xlate/semantic/ir"
 	"xlate/semantic/macro"
 )
@@ -222,20 +221,3 @@ func functionSpecifiers(std string, neverReturns bool) string {
 }
 
 func predatesC99(std string) bool { return std == "kr" || strings.HasSuffix(std, "89") }
-
-// lineEndOf gives the line end that a file uses.
-func lineEndOf(file *source.File) string {
-	if end := lineEnd.FindString(file.Text); end != "" {
-		return end
-	}
-	return "\n"
-}
-
-// ReplaceDefinition gives the edit that puts text, which has "\n" line ends, in place of a #define.
-// It adds line ends where text has fewer lines.
-func ReplaceDefinition(m *ir.Macro, text string) Edit {
-	file := m.Pos.File
-	missing := len(lineEnd.FindAllString(file.Text[m.Start:m.End], -1)) - strings.Count(text, "\n")
-	text += strings.Repeat("\n", max(missing, 0))
-	return Edit{File: file, Start: m.Start, End: m.End, Text: strings.ReplaceAll(text, "\n", lineEndOf(file))}
-}

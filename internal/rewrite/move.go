@@ -67,7 +67,7 @@ func (r *round) move(c *candidate) *macro.Refusal {
 		return refuse("it would have to move below a later declaration, and no line starts there")
 	case !balanced(file.Text[end:to.offset]):
 		return refuse("it would have to move into or out of a conditional directive")
-	case r.w.Current.LineMatters(file, end, to.offset):
+	case r.w.Current.lineMatters(file, end, to.offset):
 		return refuse("moving it would change the value of __LINE__ in the lines that it passes")
 	}
 	moved := file.Text[start:m.Start] + c.text + file.Text[m.End:end]

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/aymanbagabas/go-udiff"
 
@@ -130,9 +131,19 @@ func (w *Workspace) CopyTo(dir string, version *Analysis) (err error) {
 	}
 	for path, text := range version.texts {
 		rel, _ := w.relative(path)
-		err = errors.Join(err, os.WriteFile(filepath.Join(dir, rel), []byte(text), 0o666))
+		// The file system's own clock is too coarse for make to see that this is newer than the copied objects.
+		path, now := filepath.Join(dir, rel), time.Now()
+		err = errors.Join(err, os.WriteFile(path, []byte(text), 0o666), os.Chtimes(path, now, now))
 	}
 	return err
+}
+
+// Skips tells whether macros.skip names m.
+func (w *Workspace) Skips(m *ir.Macro) bool {
+	return slices.ContainsFunc(w.options.Config.Macros.Skip, func(pattern string) bool {
+		matched, _ := filepath.Match(pattern, m.Name) // the configuration has checked the patterns
+		return matched
+	})
 }
 
 // The premises that protect a file.
