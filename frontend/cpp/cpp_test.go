@@ -337,7 +337,8 @@ func FuzzPreprocess(f *testing.F) {
 	}
 	f.Add(regionMacros + "APPLY(CHECK, FORWARD(TAIL(1), CAT(O, UTER)(N))) QUIET(OTHER_NAME)(2)")
 	f.Fuzz(func(t *testing.T, text string) {
-		if strings.Contains(text, "include") || strings.Contains(text, "import") {
+		unspliced := strings.Join(strings.FieldsFunc(text, func(r rune) bool { return r < 'a' || r > 'z' }), "")
+		if strings.Contains(unspliced, "include") || strings.Contains(unspliced, "import") {
 			return // generated input opens no file of this machine
 		}
 		unit, errs := preprocess(cpp.Options{Trigraphs: len(text)%2 == 0}, "main.c", text)
