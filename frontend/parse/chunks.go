@@ -1,0 +1,226 @@
+package parse
+
+import (
+	"slices"
+	"strings"
+
+	"xlate/frontend/cpp"
+)
+
+// chunk is the tokens of one top-level declaration or function, and what they declare at a glance.
+type chunk struct {
+	span
+	system       bool
+	typedef      bool
+	names        []string // ordinary identifiers
+	tags         []string
+	implicitInt  int32 // the token before which the type is missing, or -1
+	needed       bool
+	untranslated bool
+}
+
+// splitChunks cuts the unit into declarations, without parsing them.
+func (c *checker) splitChunks() []*chunk {
+	var chunks []*chunk
+	count := int32(len(c.tokens))
+	for first := int32(0); first < count; {
+		last := c.chunkEnd(first)
+		if c.text(first) == "{" {
+			// The semicolons before this body ended the parameters of an old-style definition.
+			for i := len(chunks) - 1; i >= max(0, len(chunks)-maxOldStyleParameters); i-- {
+				if c.isOldStyleHead(chunks[i].span) {
+					first, chunks = chunks[i].first, chunks[:i]
+					break
+				}
+			}
+		}
+		if first < last || c.text(first) != ";" {
+			chunks = append(chunks, &chunk{span: span{first, last}, system: c.tokens[first].Flags&systemFlag != 0})
+		}
+		first = last + 1
+	}
+	typedefs := map[string]bool{}
+	for name := range c.file.names {
+		typedefs[name] = true
+	}
+	for _, ch := range chunks {
+		c.scanNames(ch, typedefs)
+	}
+	return chunks
+}
+
+const maxOldStyleParameters = 256
+
+func (s *stream) chunkEnd(first int32) int32 {
+	previous, initialised := "", false
+	for i := first; int(i) < len(s.tokens); i = s.over(i) {
+		text := s.text(i)
+		switch {
+		case s.class(i) == attributeKeyword:
+			i++
+			continue
+		case text == ";":
+			return i
+		case text == "=":
+			initialised = true
+		case text == "{" && !initialised && (previous == "(" || previous == "[" || i == first):
+			return s.partner[i]
+		}
+		previous = text
+	}
+	return int32(len(s.tokens)) - 1
+}
+
+// isOldStyleHead tells whether the tokens hold `name(a, b)` followed by a declaration.
+func (s *stream) isOldStyleHead(over span) bool {
+	for i := over.first; i < over.last; i++ {
+		if !s.isName(i) || s.text(i+1) != "(" || !s.isName(i+2) {
+			continue
+		}
+		end := i + 3
+		for s.text(end) == "," && s.isName(end+1) {
+			end += 2
+		}
+		if s.text(end) != ")" {
+			continue
+		}
+		for end++; s.text(end) == ")" || s.opens(end) && s.text(end) != "{"; {
+			end = s.over(end)
+		}
+		if s.is(end, cpp.Ident) && s.class(end) != attributeKeyword && s.class(end) != asmKeyword {
+			return true
+		}
+	}
+	return false
+}
+
+// scanNames finds what a chunk declares, and adds its typedefs to those known.
+func (s *stream) scanNames(ch *chunk, typedefs map[string]bool) {
+	ch.implicitInt = -1
+	i, typed := s.scanSpecifiers(ch, typedefs)
+	if !typed && (s.isName(i) || s.text(i) == "*" || s.text(i) == "(") {
+		ch.implicitInt = i
+	}
+	for named, depth := false, 0; i <= ch.last; {
+		switch text := s.text(i); {
+		case s.class(i) == attributeKeyword:
+			i++
+		case !named && text == "(":
+			depth, i = depth+1, i+1
+			continue
+		case !named && s.isName(i):
+			ch.names, named = append(ch.names, text), true
+			if ch.typedef {
+				typedefs[text] = true
+			}
+		case text == ")":
+			depth--
+		case text == "," && depth == 0 && s.text(ch.last) == ";":
+			named = false
+		}
+		i = s.over(i)
+	}
+}
+
+// scanSpecifiers gives the first token after the specifiers, and whether they name a type.
+func (s *stream) scanSpecifiers(ch *chunk, typedefs map[string]bool) (i int32, typed bool) {
+	for i = ch.first; i <= ch.last; i = s.over(i) {
+		switch s.class(i) {
+		case attributeKeyword, alignasKeyword:
+			i++
+		case typeofKeyword:
+			i, typed = i+1, true
+		case qualifierKeyword:
+			if s.word(i) == "_Atomic" && s.text(i+1) == "(" {
+				i, typed = i+1, true
+			}
+		case typeKeyword:
+			typed = true
+		case storageKeyword:
+			ch.typedef = ch.typedef || s.word(i) == "typedef"
+		case tagKeyword:
+			i, typed = s.scanTag(ch, i), true
+		case noiseKeyword:
+		default:
+			if s.text(i) == "[" && s.text(i+1) == "[" {
+				continue
+			}
+			if typed || !s.isName(i) || !typedefs[s.text(i)] {
+				return i, typed
+			}
+			typed = true
+		}
+	}
+	return i, typed
+}
+
+// scanTag notes the tags and enumerators that a struct, union or enum defines. It gives its tag or opening brace.
+func (s *stream) scanTag(ch *chunk, keyword int32) int32 {
+	i := keyword + 1
+	for s.class(i) == attributeKeyword {
+		i = s.over(i + 1)
+	}
+	if s.isName(i) {
+		if s.text(i+1) != "{" {
+			return i
+		}
+		ch.tags, i = append(ch.tags, s.text(i)), i+1
+	}
+	if s.text(i) != "{" {
+		return keyword
+	}
+	for k := i + 1; k < s.partner[i]; k = s.over(k) {
+		if s.class(k) == tagKeyword {
+			k = s.scanTag(ch, k)
+		} else if s.word(keyword) == "enum" && s.isName(k) && (k == i+1 || s.text(k-1) == ",") {
+			ch.names = append(ch.names, s.text(k))
+		}
+	}
+	return i
+}
+
+// neededChunks keeps the own chunks, and the system ones that declare a name which a kept chunk mentions.
+func (c *checker) neededChunks(chunks []*chunk) []*chunk {
+	names, tags := map[string][]*chunk{}, map[string][]*chunk{}
+	var queue []*chunk
+	for _, ch := range chunks {
+		if ch.needed = !ch.system; ch.needed {
+			queue = append(queue, ch)
+			continue
+		}
+		for _, name := range ch.names {
+			names[name] = append(names[name], ch)
+		}
+		for _, tag := range ch.tags {
+			tags[tag] = append(tags[tag], ch)
+		}
+	}
+	need := func(index map[string][]*chunk, name string) {
+		for _, ch := range index[name] {
+			if !ch.needed {
+				ch.needed, queue = true, append(queue, ch)
+			}
+		}
+	}
+	scan := func(tokens []cpp.Token) {
+		for i := range tokens {
+			if tokens[i].Kind != cpp.Ident {
+				continue
+			}
+			switch name := tokens[i].Text; tokens[max(i-1, 0)].Text {
+			case "struct", "union", "enum":
+				need(tags, name)
+			case ".", "->":
+			default:
+				need(names, strings.TrimPrefix(name, builtinPrefix))
+			}
+		}
+	}
+	if c.options.Header {
+		c.expandProbes(scan)
+	}
+	for i := 0; i < len(queue); i++ {
+		scan(c.tokens[queue[i].first : queue[i].last+1])
+	}
+	return slices.DeleteFunc(chunks, func(ch *chunk) bool { return !ch.needed })
+}

@@ -1,0 +1,300 @@
+package parse
+
+import (
+	"strconv"
+
+	"xlate/frontend/cpp"
+)
+
+// feeder spells tokens for cc/v4. Only the shape matters, since the checker reads every name and literal from
+// our own tokens. So each literal is 0 or "", each name is a short invented one, each type keyword is int, and
+// attributes are kept aside. A type that is the operand of a built-in is fed as sizeof(type).
+type feeder struct {
+	*checker
+	out     []byte
+	origins []int32
+	insert  map[int32]string // invented text to put before a token
+	replace map[int32]string // text to put in a token's place
+	held    []attribute      // those that stand before the next token fed
+	last    int32            // the last token fed
+	names   map[string]bool
+	stubs   []string // the fed names that are types where the text starts
+	column  int
+	braces  []bool // for each open brace, whether it opens a struct or union
+}
+
+func (c *checker) newFeeder() *feeder {
+	return &feeder{checker: c, insert: map[int32]string{}, replace: map[int32]string{}, names: map[string]bool{}, last: -1}
+}
+
+func (f *feeder) write(text string, origin int32) {
+	const tokensPerLine = 256
+	separator := byte(' ')
+	if f.column++; f.column%tokensPerLine == 0 {
+		separator = '\n'
+	}
+	f.out = append(append(f.out, text...), separator)
+	for range len(text) + 1 {
+		f.origins = append(f.origins, origin)
+	}
+}
+
+func (f *feeder) invent(text string, near int32) { f.write(text, ^near) }
+
+func (f *feeder) put(text string, i int32) {
+	if f.held != nil {
+		f.attributes[i], f.held = f.held, nil
+	}
+	f.write(text, i)
+	f.last = i
+}
+
+// hide keeps the tokens up to last from cc/v4, and gives last.
+func (f *feeder) hide(first, last int32) int32 {
+	for i := first; i <= last; i++ {
+		f.hidden[i] = true
+	}
+	return last
+}
+
+func (f *feeder) feed(over span) {
+	f.last = -1
+	for i := over.first; i <= over.last; i++ {
+		if len(f.insert) > 0 && f.insert[i] != "" {
+			f.invent(f.insert[i], i)
+			delete(f.insert, i)
+		}
+		if len(f.replace) > 0 && f.replace[i] != "" {
+			f.put(f.replace[i], i)
+			f.last = -1
+			delete(f.replace, i)
+			continue
+		}
+		switch t := &f.tokens[i]; t.Kind {
+		case cpp.Number, cpp.Char:
+			f.put("0", i)
+		case cpp.String:
+			if !f.is(f.last, cpp.String) {
+				f.put(`""`, i)
+			}
+		case cpp.Punct:
+			i = f.punctuator(i)
+		case cpp.Ident:
+			i = f.identifier(i)
+		default:
+			panic(f.invalid(i, "stray %s in the program", strconv.QuoteToGraphic(t.Text)))
+		}
+	}
+}
+
+// The methods below feed what starts at i, and give the last token that they dealt with.
+
+func (f *feeder) punctuator(i int32) int32 {
+	text := f.tokens[i].Text
+	switch text {
+	case "#", "##":
+		panic(f.invalid(i, "stray '%s' in the program", text))
+	case "[":
+		if f.text(i+1) == "[" {
+			f.held = append(f.held, f.readAttributes(i+1)...)
+			return f.hide(i, f.partner[i])
+		}
+	case "*":
+		if f.text(f.last) == "[" && f.text(i+1) == "]" {
+			text = "0"
+		}
+	case "{":
+		f.braces = append(f.braces, f.opensRecord(i))
+	case "}":
+		if f.text(f.last) == ":" || f.inRecord() && f.text(f.last) != ";" && f.text(f.last) != "{" {
+			f.invent(";", f.last)
+		}
+		f.braces = f.braces[:len(f.braces)-1]
+	case ";":
+		if f.inRecord() && (f.text(f.last) == ";" || f.text(f.last) == "{") {
+			return f.hide(i, i)
+		}
+	}
+	f.put(text, i)
+	return i
+}
+
+func (f *feeder) inRecord() bool { return len(f.braces) > 0 && f.braces[len(f.braces)-1] }
+
+func (f *feeder) opensRecord(brace int32) bool {
+	i := f.before(brace)
+	if f.isName(i) {
+		i = f.before(i)
+	}
+	return f.word(i) == "struct" || f.word(i) == "union"
+}
+
+// before gives the previous token that cc/v4 sees.
+func (s *stream) before(i int32) int32 {
+	for i--; i >= 0 && s.hidden[i]; {
+		i--
+	}
+	return i
+}
+
+func (f *feeder) identifier(i int32) int32 {
+	switch class := f.class(i); class {
+	case notKeyword:
+		f.name(i)
+	case noiseKeyword:
+		return f.hide(i, i)
+	case attributeKeyword:
+		f.require(f.text(i+1) == "(" && f.text(i+2) == "(", i, "expected '((' after '__attribute__'")
+		f.held = append(f.held, f.readAttributes(i+2)...)
+		return f.hide(i, f.partner[i+1])
+	case alignasKeyword:
+		f.held = append(f.held, attribute{"aligned", i, i + 1})
+		return f.hide(i, f.arguments(i))
+	case asmKeyword:
+		return f.assembly(i)
+	case plainKeyword:
+		return f.plainKeyword(i)
+	default:
+		f.specifier(i, class)
+	}
+	return i
+}
+
+// arguments gives the parenthesis that closes the arguments of the keyword at i.
+func (f *feeder) arguments(i int32) int32 {
+	f.require(f.text(i+1) == "(", i, "expected '(' after '"+f.text(i)+"'")
+	return f.partner[i+1]
+}
+
+func (f *feeder) specifier(i int32, class class) {
+	word := f.word(i)
+	if f.text(f.last) == "[" && (class == qualifierKeyword || word == "static") {
+		f.hide(i, i)
+		return
+	}
+	if f.text(f.last) == ":" { // a declaration after a label
+		f.invent(";", f.last)
+	}
+	switch {
+	case class == typeKeyword:
+		word = "int"
+	case class == storageKeyword && word != "typedef":
+		word = "register"
+	case class == typeofKeyword:
+		f.insert[i+1], f.insert[f.arguments(i)+1] = "( sizeof", ") "+f.insert[f.arguments(i)+1]
+	}
+	f.put(word, i)
+}
+
+func (f *feeder) plainKeyword(i int32) int32 {
+	word := f.word(i)
+	switch word {
+	case "_Alignof":
+		word = "sizeof"
+	case "goto":
+		// As a computed goto it escapes cc/v4's check of labels, which knows nothing of __label__.
+		if f.isName(i + 1) {
+			f.put(word, i)
+			f.invent("*", i+1)
+			f.put("0", i+1)
+			return i + 1
+		}
+	case "_Static_assert":
+		if end := f.arguments(i); len(f.split(i+1)) == 1 {
+			f.insert[end] += `, ""`
+		}
+	}
+	f.put(word, i)
+	return i
+}
+
+func (f *feeder) name(i int32) {
+	text := f.tokens[i].Text
+	if f.names[text] {
+		f.put(f.fed[text], i)
+	} else {
+		f.names[text] = true
+		if f.fed[text] == "" {
+			f.fed[text] = "N" + strconv.FormatInt(int64(len(f.fed)), 10)
+		}
+		if known := f.scope.find(text); known != nil && known.isType {
+			f.stubs = append(f.stubs, f.fed[text])
+		}
+		f.put(f.fed[text], i)
+	}
+	if text[0] == '_' && f.text(i+1) == "(" {
+		f.typeOperands(text, i+1)
+	}
+}
+
+// typeOperands makes a built-in that takes types look like a call.
+func (f *feeder) typeOperands(name string, open int32) {
+	measure := func(operand span) {
+		f.insert[operand.first] += " sizeof ("
+		f.insert[operand.last+1] = ") " + f.insert[operand.last+1]
+	}
+	switch name {
+	case "_Generic":
+		for _, association := range f.split(open)[min(1, len(f.split(open))):] {
+			colon := association.first
+			for colon <= association.last && f.text(colon) != ":" {
+				colon = f.over(colon)
+			}
+			f.require(colon <= association.last, association.first, "expected a type and ':'")
+			if f.replace[colon] = ","; f.word(association.first) == "default" {
+				f.replace[association.first] = "0"
+			} else {
+				measure(span{association.first, colon - 1})
+			}
+		}
+	case "__builtin_va_arg", "__builtin_offsetof", "__builtin_types_compatible_p":
+		operands := f.split(open)
+		f.require(len(operands) == 2, open, "'"+name+"' takes two arguments")
+		if name != "__builtin_va_arg" {
+			measure(operands[0])
+		}
+		if name != "__builtin_offsetof" {
+			measure(operands[1])
+		} else {
+			f.insert[operands[1].first] += " whole ."
+		}
+	}
+}
+
+// split gives the parts, between commas, of what the bracket at open encloses.
+func (s *stream) split(open int32) []span {
+	var parts []span
+	first, end := open+1, s.partner[open]
+	for i := first; i <= end; i = s.over(i) {
+		if i == end && i > first || i < end && s.text(i) == "," {
+			parts, first = append(parts, span{first, i - 1}), i+1
+		}
+	}
+	return parts
+}
+
+// assembly feeds an asm statement as the expression 0, and holds an asm label like an attribute.
+func (f *feeder) assembly(i int32) int32 {
+	open := f.assemblyOperands(i)
+	f.require(f.text(open) == "(", i, "expected '(' after 'asm'")
+	afterDeclarator := f.isName(f.last) || f.text(f.last) == "]" ||
+		f.text(f.last) == ")" && f.class(f.before(f.partner[f.last])) != plainKeyword
+	if afterDeclarator {
+		f.held = append(f.held, attribute{"asm", i, open})
+		return f.hide(i, f.partner[open])
+	}
+	if f.last < 0 && len(f.braces) == 0 && f.probe == nil {
+		panic(f.unsupported(i, "assembly outside a function"))
+	}
+	f.put("0", i)
+	f.last = f.partner[open]
+	return f.last
+}
+
+func (s *stream) assemblyOperands(keyword int32) int32 {
+	open := keyword + 1
+	for s.class(open) != notKeyword {
+		open++
+	}
+	return open
+}

@@ -1,0 +1,194 @@
+package parse
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"modernc.org/cc/v4"
+
+	"xlate/internal/diag"
+	"xlate/semantic/ir"
+)
+
+// function is the state of the function whose body is being read.
+type function struct {
+	*ir.Func
+	labels   map[string]*label
+	all      []*label
+	enclosed enclosure
+	pending  []ir.Stmt // declarations that the statement being read needs before it
+	failures []*failure
+}
+
+// declareFunction declares a function, or declares it again.
+func (c *checker) declareFunction(s *specifiers, d *declarator) *ir.Func {
+	name, signature := c.text(d.name), ir.SignatureOf(d.typ)
+	c.require(s.storage == "" || s.storage == "extern" || s.storage == "static" && c.scope == c.file || s.storage == "auto",
+		s.first, "a function cannot be declared '"+s.storage+"' here")
+	f := linkedAs[*ir.Func](c, d.name)
+	switch {
+	case f == nil || c.assumed[f] && f.System && s.storage == "static":
+		f = &ir.Func{SymbolInfo: c.symbol(name, d.name), Type: signature}
+		link(&f.Linkage, name, s.storage != "static")
+		c.linked[name] = f
+	case c.assumed[f]:
+		f.Type = signature
+		if s.storage == "static" {
+			f.Linkage = ir.Linkage{}
+		}
+		delete(c.assumed, f)
+	case !compatible(f.Type, signature):
+		panic(c.clash(d.name, "'%s' was declared with another type", f))
+	case f.External && s.storage == "static":
+		panic(c.clash(d.name, "'%s' is declared both with and without 'static'", f))
+	case f.Type.Unprototyped:
+		f.Type = signature
+	}
+	if visible := c.scope.find(name); signature.Unprototyped && visible != nil && visible.symbol == ir.Symbol(f) {
+		if known := ir.SignatureOf(visible.typ); compatible(known, signature) {
+			signature = known
+		}
+	}
+	c.scope.define(name, &entry{symbol: f, typ: signature})
+	relink(&f.Linkage, d.traits)
+	f.NoReturn = f.NoReturn || d.noReturn
+	f.Constructor, f.Destructor = cmp.Or(d.constructor, f.Constructor), cmp.Or(d.destructor, f.Destructor)
+	return f
+}
+
+func (c *checker) functionDefinition(n *cc.FunctionDefinition) *ir.Decl {
+	s := c.declarationSpecifiers(n.DeclarationSpecifiers)
+	c.require(s.typ != nil && s.storage != "typedef", s.first, "a function cannot be defined like this")
+	d := c.readDeclarator(s, n.Declarator, nil, s.last+1)
+	signature, isFunction := d.typ.(*ir.Signature)
+	c.require(isFunction && d.prototype != nil, d.name, "expected ';' after this declaration")
+	f := c.declareFunction(s, d)
+	// The library has the function that such a body only inlines.
+	if c.chunk.system && f.External {
+		return c.emit(f, false)
+	}
+	if f.Defined && (!f.Inline || !f.External) {
+		panic(c.clash(d.name, "'%s' is defined twice", f))
+	}
+	var opening []ir.Stmt
+	p, body := d.prototype, c.brackets(n.CompoundStatement.Token)
+	c.scope = p.scope
+	if signature.Unprototyped {
+		signature, opening = c.oldStyleParameters(f, d, n.DeclarationList, body.first)
+	}
+	f.SymbolInfo, f.Type, f.Params, f.Defined, f.Inline = c.symbol(f.Name, d.name), signature, p.params, true, s.inline
+	c.require(ir.IsVoid(signature.Result) || ir.IsComplete(signature.Result), d.name, "the result's type has no size here")
+	for _, param := range f.Params {
+		c.requireSize(param, d.name)
+	}
+	comments := append(c.parameterComments(p), c.leading(body.first).Before...)
+	c.bounds, c.fn = p.bounds, &function{Func: f, labels: map[string]*label{}}
+	c.demand(body, ir.InFunction)
+	f.Body = ir.NewBlock(c.pos(body.first), append(c.declareBounds(""), opening...)...)
+	f.Body.Stmts = append(f.Body.Stmts, c.blockItems(bodyItems(n.CompoundStatement), body)...)
+	c.finishFunction(body)
+	c.scope, c.fn = c.file, nil
+	decl := c.emit(f, true)
+	decl.Comments.Before, decl.Comments.After = comments, c.trailing(body.last)
+	return decl
+}
+
+// oldStyleParameters gives the prototype of a K&R definition, and the copies of the parameters that arrive
+// promoted to another type.
+func (c *checker) oldStyleParameters(f *ir.Func, d *declarator, list *cc.DeclarationList, body int32) (*ir.Signature, []ir.Stmt) {
+	p, starts := d.prototype, map[*ir.Var]int32{}
+	for ; list != nil; list = list.DeclarationList {
+		s := c.declarationSpecifiers(list.Declaration.DeclarationSpecifiers)
+		for item := list.Declaration.InitDeclaratorList; item != nil; item = item.InitDeclaratorList {
+			declared := c.readDeclarator(s, item.InitDeclarator.Declarator, nil, s.last+1)
+			listed := slices.ContainsFunc(p.oldStyle, func(name int32) bool { return c.text(name) == c.text(declared.name) })
+			c.require(listed && item.InitDeclarator.Initializer == nil, declared.name, "this is no parameter of the function")
+			starts[c.declareParameter(s, declared)] = declared.name
+		}
+	}
+	p.bounds, p.last, c.bounds = c.bounds, body-1, nil
+	known := f.Type
+	if !known.Unprototyped && len(known.Params) != len(p.oldStyle) {
+		panic(c.clash(d.name, "'%s' was declared with other parameters", f))
+	}
+	signature := &ir.Signature{Result: ir.SignatureOf(d.typ).Result, Variadic: known.Variadic}
+	var copies []ir.Stmt
+	for i, name := range p.oldStyle {
+		if c.scope.names[c.text(name)] == nil {
+			starts[c.declareParameter(&specifiers{span: span{name, name}}, &declarator{name: name, typ: ir.Int})] = name
+		}
+		param := c.scope.names[c.text(name)].symbol.(*ir.Var)
+		p.starts = append(p.starts, starts[param])
+		passed := param.Type
+		if !known.Unprototyped {
+			passed = known.Params[i].Type
+			if !compatible(passed, param.Type) && !compatible(passed, promotedArgument(param.Type)) {
+				panic(c.clash(d.name, "'%s' was declared with other parameters", f))
+			}
+		} else if ir.BasicOf(passed) == ir.Float {
+			passed = ir.Double
+		}
+		if !ir.Identical(passed, param.Type) {
+			local := param
+			param = &ir.Var{SymbolInfo: local.SymbolInfo, Type: passed, Storage: ir.Parameter}
+			param.Name, param.Invented, local.Storage = local.Name+"_arg", true, ir.Automatic
+			copies = append(copies, &ir.Declare{
+				StmtInfo: ir.StmtInfo{Pos: local.Pos}, Var: local, Init: ir.Convert(ir.Ref(local.Pos, param), local.Type),
+			})
+		}
+		p.params = append(p.params, param)
+		signature.Params = append(signature.Params, ir.Param{Name: param.Name, Type: withoutLengths(param.Type)})
+	}
+	return signature, copies
+}
+
+func (c *checker) finishFunction(body span) {
+	f := c.fn
+	for _, l := range f.all {
+		if !l.defined && len(f.failures) == 0 {
+			f.failures = append(f.failures, c.invalid(l.use, "the label '%s' is not defined", l.Name))
+		}
+	}
+	code := ir.Code(f.Body.Stmts)
+	if f.Name == "main" && f.External && ir.BasicOf(f.Type.Result) == ir.Int && (len(code) == 0 || !isReturn(code[len(code)-1])) {
+		end := c.pos(body.last)
+		f.Body.Stmts = append(f.Body.Stmts, &ir.Return{StmtInfo: ir.StmtInfo{Pos: end}, Value: ir.NewInt(end, f.Type.Result, 0)})
+	}
+	if len(f.failures) == 0 {
+		return
+	}
+	if c.chunk.system {
+		delete(c.file.names, f.Name)
+		panic(f.failures[0])
+	}
+	// A refused declaration makes the uses of its names fail too.
+	omit := c.options.KeepGoing && f.Name != "main" && f.failures[0].unsupported &&
+		!slices.ContainsFunc(f.failures, func(failed *failure) bool { return !failed.unsupported && !failed.silent })
+	for _, failed := range f.failures {
+		if omit {
+			failed.Severity, failed.Text = diag.Warning, failed.Text+"; "+f.Name+" is left untranslated"
+		}
+		c.report(failed)
+	}
+	if omit {
+		c.chunk.untranslated = true
+		f.Untranslated, f.Body, f.Params, f.Inline, f.Constructor, f.Destructor = c.sourceText(c.chunk.span), nil, nil, false, 0, 0
+		f.Linkage = ir.Linkage{External: true, LinkName: cmp.Or(f.LinkName, f.Name)}
+	}
+}
+
+func isReturn(s ir.Stmt) bool {
+	_, ok := s.(*ir.Return)
+	return ok
+}
+
+// sourceText gives the lines that spell some tokens, or the tokens themselves where macros hide their end.
+func (c *checker) sourceText(over span) string {
+	from, to := c.pos(over.first), c.pos(over.last)
+	if from.File != to.File || c.tokens[over.last].Region >= 0 {
+		return c.spelled(over.first, over.last+1)
+	}
+	text := from.File.Text[strings.LastIndexAny(from.File.Text[:from.Off], "\n;}")+1 : to.Off+1]
+	return strings.ToValidUTF8(strings.ReplaceAll(text, "\r", ""), "\ufffd")
+}
