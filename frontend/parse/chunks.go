@@ -10,13 +10,12 @@ import (
 // chunk is the tokens of one top-level declaration or function, and what they declare at a glance.
 type chunk struct {
 	span
-	system       bool
-	typedef      bool
-	names        []string // ordinary identifiers
-	tags         []string
-	implicitInt  int32 // the token before which the type is missing, or -1
-	needed       bool
-	untranslated bool
+	system      bool
+	typedef     bool
+	names       []string // ordinary identifiers
+	tags        []string
+	implicitInt int32 // the token before which the type is missing, or -1
+	needed      bool
 }
 
 // splitChunks cuts the unit into declarations, without parsing them.

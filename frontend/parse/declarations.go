@@ -75,6 +75,9 @@ func (c *checker) initDeclarator(s *specifiers, n *cc.InitDeclarator, from int32
 		init = c.static(init, c.after(c.after(d.last)))
 		c.demand(span{d.last + 1, last}, ir.NeedsStaticConstant)
 	}
+	if init != nil && ir.QualsOf(v.Type) == ir.QualConst {
+		c.constants[v] = init
+	}
 	if v.Storage == ir.Global {
 		defines := init != nil || s.storage != "extern" && !v.Defined
 		if v.Defined = v.Defined || defines; defines {

@@ -149,7 +149,7 @@ func (f *feeder) identifier(i int32) int32 {
 		return f.hide(i, f.partner[i+1])
 	case alignasKeyword:
 		f.held = append(f.held, attribute{"aligned", i, i + 1})
-		return f.hide(i, f.arguments(i))
+		return f.hide(i, f.closing(i))
 	case asmKeyword:
 		return f.assembly(i)
 	case plainKeyword:
@@ -160,8 +160,8 @@ func (f *feeder) identifier(i int32) int32 {
 	return i
 }
 
-// arguments gives the parenthesis that closes the arguments of the keyword at i.
-func (f *feeder) arguments(i int32) int32 {
+// closing gives the parenthesis that closes the arguments of the keyword at i.
+func (f *feeder) closing(i int32) int32 {
 	f.require(f.text(i+1) == "(", i, "expected '(' after '"+f.text(i)+"'")
 	return f.partner[i+1]
 }
@@ -181,7 +181,7 @@ func (f *feeder) specifier(i int32, class class) {
 	case class == storageKeyword && word != "typedef":
 		word = "register"
 	case class == typeofKeyword:
-		f.insert[i+1], f.insert[f.arguments(i)+1] = "( sizeof", ") "+f.insert[f.arguments(i)+1]
+		f.insert[i+1], f.insert[f.closing(i)+1] = "( sizeof", ") "+f.insert[f.closing(i)+1]
 	}
 	f.put(word, i)
 }
@@ -200,7 +200,7 @@ func (f *feeder) plainKeyword(i int32) int32 {
 			return i + 1
 		}
 	case "_Static_assert":
-		if end := f.arguments(i); len(f.split(i+1)) == 1 {
+		if end := f.closing(i); len(f.split(i+1)) == 1 {
 			f.insert[end] += `, ""`
 		}
 	}

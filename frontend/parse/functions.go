@@ -172,7 +172,7 @@ func (c *checker) finishFunction(body span) {
 		c.report(failed)
 	}
 	if omit {
-		c.chunk.untranslated = true
+		c.macros.skipped = append(c.macros.skipped, c.chunk.span)
 		f.Untranslated, f.Body, f.Params, f.Inline, f.Constructor, f.Destructor = c.sourceText(c.chunk.span), nil, nil, false, 0, 0
 		f.Linkage = ir.Linkage{External: true, LinkName: cmp.Or(f.LinkName, f.Name)}
 	}

@@ -45,6 +45,10 @@ type checker struct {
 	members     map[*ir.Record]map[string][]*ir.Field // the path to each member, through anonymous ones
 	transparent map[*ir.Record]bool
 	packs       []packing
+	constants   map[*ir.Var]ir.Expr // the initialisers of const variables, which gcc reads in static initialisers
+	narrow      map[ir.Expr]int64   // see precision
+	jumper      *ir.Func            // see jumpFunction
+	probes      map[*cpp.Macro]*cpp.Unit
 
 	macros macroTable
 	items  itemCursor
@@ -72,6 +76,7 @@ func Unit(unit *cpp.Unit, options Options, diags *diag.List) *ir.Unit {
 		out:    &ir.Unit{Main: unit.Main, Own: unit.Own, Header: options.Header},
 		linked: map[string]ir.Symbol{}, assumed: map[*ir.Func]bool{}, used: map[*ir.Func]int32{},
 		homes: map[ir.Symbol]home{}, members: map[*ir.Record]map[string][]*ir.Field{}, transparent: map[*ir.Record]bool{},
+		constants: map[*ir.Var]ir.Expr{}, narrow: map[ir.Expr]int64{},
 	}
 	if options.UnsignedChar {
 		c.char = ir.CharUnsigned
@@ -142,9 +147,6 @@ func (c *checker) readChunk(ch *chunk, tree *cc.ExternalDeclaration) {
 		c.standAlone(comments)
 	} else {
 		decl.Comments.Before, decl.Comments.BlankBefore = append(comments.Before, decl.Comments.Before...), comments.BlankBefore
-	}
-	if !ch.untranslated {
-		c.recordInvocations(ch)
 	}
 }
 

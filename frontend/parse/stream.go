@@ -24,7 +24,6 @@ type stream struct {
 	// complement of a neighbour.
 	origin      []int32
 	nextComment int
-	nextRegion  int32
 }
 
 // span is the tokens from first to last, both included.

@@ -7,6 +7,7 @@ import (
 
 	"xlate/backends"
 	"xlate/frontend/cpp"
+	"xlate/frontend/parse"
 	"xlate/frontend/project"
 	"xlate/internal/diag"
 	"xlate/internal/source"
@@ -66,7 +67,7 @@ func readUnit(input project.Unit, cache *cpp.Cache, o Options, diags *diag.List)
 	if !o.Config.Style.Comments {
 		tokens.Comments = nil
 	}
-	// WIRE (lead): result.unit = parse.Unit(tokens, parse.Options{...from input and o.KeepGoing...}, diags)
+	result.unit = parse.Unit(tokens, parseOptions(input, o), diags)
 	if result.unit == nil {
 		return result
 	}

@@ -18,7 +18,7 @@ func Verify(p *Program) error {
 
 // VerifyUnit is Verify for a unit before linking.
 func VerifyUnit(u *Unit) error {
-	v := verifier{seen: map[Node]bool{}}
+	v := verifier{seen: map[Node]bool{}, unlinked: true}
 	for _, d := range u.Decls {
 		if d.Defines {
 			v.symbol(d.Symbol)
@@ -29,6 +29,7 @@ func VerifyUnit(u *Unit) error {
 
 type verifier struct {
 	faults    []error
+	unlinked  bool // a reference may still have the type of the declaration that it saw
 	seen      map[Node]bool
 	function  *Func
 	enclosing map[*Label]bool
@@ -164,7 +165,9 @@ func (v *verifier) expr(e Expr) {
 		v.require(x.Var.Storage == Global || v.declared[x.Var], e, x.Var.Name+" is not declared")
 		v.require(Identical(x.T, x.Var.Type) || IsArray(x.T) && IsArray(x.Var.Type), e, "disagrees with the type of "+x.Var.Name)
 	case *FuncRef:
-		v.hasType(e, x.Func.Type, e)
+		if !v.unlinked {
+			v.hasType(e, x.Func.Type, e)
+		}
 	case *ConstRef:
 		v.hasType(e, x.Const.Type, e)
 	case *Unary:

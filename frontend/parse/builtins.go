@@ -1,0 +1,300 @@
+package parse
+
+import (
+	"regexp"
+	"strings"
+
+	"modernc.org/cc/v4"
+
+	"xlate/semantic/ir"
+)
+
+// builtinCall reads a call of something that the compiler provides, and gives nil for any other.
+func (c *checker) builtinCall(call *site) ir.Expr {
+	full := c.text(call.name)
+	if found := c.scope.find(full); found != nil {
+		if f, ok := found.symbol.(*ir.Func); !ok || !f.External || f.Defined {
+			return nil
+		}
+	}
+	if op, jumps := jumpKind(full); jumps {
+		return c.jump(op, call)
+	}
+	name, builtin := strings.CutPrefix(full, builtinPrefix)
+	switch {
+	case full == "_Generic":
+		return c.generic(call)
+	case name == "alloca":
+		return c.builtin(ir.Alloca, voidPointer, call, c.assigned(c.arguments(call, 1)[0], ir.ULong))
+	case strings.HasPrefix(full, "__atomic_") || strings.HasPrefix(full, "__sync_"):
+		return c.atomic(call)
+	}
+	if e := c.complexBuiltin(name, builtin, call); e != nil || !builtin {
+		return e
+	}
+	for _, family := range []func(string, *site) ir.Expr{c.typeBuiltin, c.hintBuiltin, c.variadicBuiltin, c.bitBuiltin, c.floatBuiltin} {
+		if e := family(name, call); e != nil {
+			return e
+		}
+	}
+	return nil
+}
+
+func (c *checker) builtin(op ir.BuiltinOp, t ir.Type, call *site, args ...ir.Expr) *ir.Builtin {
+	return &ir.Builtin{ExprInfo: c.typed(call.name, t), Builtin: op, Args: args}
+}
+
+func (c *checker) integer(call *site, value int64) ir.Expr {
+	return ir.NewInt(c.pos(call.name), ir.Int, value)
+}
+
+func (c *checker) nothing(call *site) ir.Expr {
+	return &ir.Cast{ExprInfo: c.typed(call.name, ir.Void), X: c.integer(call, 0)}
+}
+
+func (c *checker) jump(op ir.BuiltinOp, call *site) ir.Expr {
+	count, t := 2, ir.Void
+	if op == ir.SetJump {
+		if t = ir.Int; !strings.Contains(c.text(call.name), "sig") {
+			count = 1
+		}
+	}
+	if strings.HasPrefix(c.text(call.name), builtinPrefix) {
+		panic(c.unsupported(call.name, "the built-in '"+c.text(call.name)+"'"))
+	}
+	node := c.builtin(op, t, call)
+	for i, arg := range c.arguments(call, count) {
+		node.Args = append(node.Args, c.assigned(arg, []ir.Type{voidPointer, ir.Int}[i]))
+	}
+	return node
+}
+
+// fedType gives the sizeof(type) that the feeder made of a built-in's operand.
+func (c *checker) fedType(n cc.ExpressionNode) *cc.TypeName {
+	measure, ok := n.(*cc.UnaryExpression)
+	c.require(ok && measure.TypeName != nil, c.start(n), "expected a type")
+	return measure.TypeName
+}
+
+func (c *checker) typeOperand(n cc.ExpressionNode) ir.Type {
+	t, _ := c.operandType(c.fedType(n))
+	return t
+}
+
+// unevaluated reads an operand that contributes no code.
+func (c *checker) unevaluated(n cc.ExpressionNode, context ir.Context) operand {
+	x := c.expr(n)
+	c.demand(x.span, ir.Unevaluated|context)
+	c.drop(x.e)
+	return x
+}
+
+func (c *checker) generic(call *site) ir.Expr {
+	c.require(len(call.nodes) >= 3 && len(call.nodes)%2 == 1, call.name, "'_Generic' needs an expression and associations")
+	selector := c.value(c.unevaluated(call.nodes[0], 0)).Type()
+	chosen, matched := -1, false
+	for i := 1; i < len(call.nodes); i += 2 {
+		if c.word(c.start(call.nodes[i])) == "default" {
+			if !matched {
+				chosen = i + 1
+			}
+		} else if t := c.typeOperand(call.nodes[i]); ir.QualsOf(t) == 0 && compatible(t, selector) {
+			chosen, matched = i+1, true
+		}
+	}
+	if chosen < 0 {
+		panic(c.invalid(call.name, "no association has the type %s", quoted(selector)))
+	}
+	return c.expr(call.nodes[chosen]).e
+}
+
+func (c *checker) typeBuiltin(name string, call *site) ir.Expr {
+	truth := map[bool]int64{true: 1}
+	switch name {
+	case "types_compatible_p":
+		return c.integer(call, truth[compatible(c.typeOperand(call.nodes[0]), c.typeOperand(call.nodes[1]))])
+	case "choose_expr":
+		c.requireCount(call, 3)
+		return c.expr(call.nodes[2-truth[c.droppedConstant(call.nodes[0]) != 0]]).e
+	case "constant_p":
+		c.requireCount(call, 1)
+		e := c.unevaluated(call.nodes[0], ir.TestedConstant).e
+		_, integer := ir.ConstBig(e)
+		_, float := ir.ConstFloat(e)
+		_, text := ir.Strip(e).(*ir.StringLit)
+		return c.integer(call, truth[integer || float || text])
+	case "offsetof":
+		offset, _ := c.memberOffset(c.typeOperand(call.nodes[0]), call.nodes[1])
+		return offset
+	case "object_size", "dynamic_object_size":
+		c.requireCount(call, 2)
+		c.unevaluated(call.nodes[0], 0)
+		// The answers that mean "not known".
+		return ir.NewInt(c.pos(call.name), ir.ULong, c.droppedConstant(call.nodes[1])>>1&1-1)
+	}
+	return nil
+}
+
+// memberOffset gives the offset and the type of a member designator, which the feeder has put after `whole.`.
+func (c *checker) memberOffset(whole ir.Type, n cc.ExpressionNode) (offset ir.Expr, t ir.Type) {
+	step, ok := n.(*cc.PostfixExpression)
+	if !ok {
+		return nil, whole
+	}
+	offset, t = c.memberOffset(whole, step.PostfixExpression)
+	add := func(term ir.Expr) {
+		if offset != nil {
+			term = ir.NewBinary(ir.Add, offset, term)
+		}
+		offset = term
+	}
+	token := c.at(step.Token)
+	if step.Case == cc.PostfixExpressionIndex {
+		c.require(ir.IsArray(t), token, "only an array can be indexed here")
+		t = ir.Elem(t)
+		add(ir.NewBinary(ir.Mul, c.assigned(c.expr(step.ExpressionList), ir.ULong), c.variableSize(t, token)))
+		return offset, t
+	}
+	c.require(step.Case == cc.PostfixExpressionSelect, token, "expected a member")
+	for _, field := range c.memberPath(t, c.at(step.Token2)) {
+		c.require(!field.BitField, token, "a bit-field has no offset in bytes")
+		add(&ir.OffsetOf{ExprInfo: c.typed(token, ir.ULong), Field: field})
+		t = field.Type
+	}
+	return offset, t
+}
+
+func (c *checker) hintBuiltin(name string, call *site) ir.Expr {
+	var result ir.Expr
+	var unused []operand
+	switch name {
+	case "expect", "expect_with_probability", "assume_aligned":
+		args := c.arguments(call, -1)
+		c.require(len(args) >= 2, call.name, "this call needs 2 arguments")
+		var t ir.Type = ir.Long
+		if name == "assume_aligned" {
+			t = voidPointer
+		}
+		result, unused = c.assigned(args[0], t), args[1:]
+	case "prefetch":
+		result, unused = c.nothing(call), c.arguments(call, -1)
+	case "unreachable":
+		return c.builtin(ir.Unreachable, ir.Void, call)
+	case "trap":
+		return c.callLibrary("abort", call)
+	default:
+		return nil
+	}
+	for _, x := range unused {
+		result = c.afterEffectsOf(c.decayed(x), result)
+	}
+	return result
+}
+
+func (c *checker) variadicBuiltin(name string, call *site) ir.Expr {
+	list := func(i int) ir.Expr {
+		x := c.expr(call.nodes[i])
+		t := ir.PointerTo(ir.Elem(c.file.names["__builtin_va_list"].typ))
+		c.learn(x.e, t, firm)
+		e := c.decayed(x)
+		c.require(ir.Identical(e.Type(), t), x.first, "this is no va_list")
+		return e
+	}
+	switch name {
+	case "va_start":
+		c.require(len(call.nodes) > 0 && c.fn != nil && c.fn.Type.Variadic, call.name, "'va_start' needs a function that takes '...'")
+		return c.builtin(ir.VaStart, ir.Void, call, list(0))
+	case "va_end":
+		c.requireCount(call, 1)
+		return c.builtin(ir.VaEnd, ir.Void, call, list(0))
+	case "va_copy":
+		c.requireCount(call, 2)
+		return c.builtin(ir.VaCopy, ir.Void, call, list(0), list(1))
+	case "va_arg":
+		from := list(0)
+		t := ir.Unqualified(c.typeOperand(call.nodes[1]))
+		c.require(ir.IsComplete(t) && !ir.IsArray(t), call.name, "'va_arg' cannot fetch this type")
+		return ir.Convert(c.builtin(ir.VaArg, promotedArgument(t), call, from), t)
+	}
+	return nil
+}
+
+var (
+	countingName = regexp.MustCompile(`^(clz|ctz|popcount|parity|ffs|clrsb)(l{0,2})$`)
+	overflowName = regexp.MustCompile(`^([su]?)(add|sub|mul)(l{0,2})_overflow$`)
+)
+
+func (c *checker) bitBuiltin(name string, call *site) ir.Expr {
+	if t, ok := map[string]*ir.Basic{"bswap16": ir.UShort, "bswap32": ir.UInt, "bswap64": ir.ULong}[name]; ok {
+		return c.builtin(ir.ByteSwap, t, call, c.assigned(c.arguments(call, 1)[0], t))
+	}
+	if parts := countingName.FindStringSubmatch(name); parts != nil {
+		return c.countBits(parts[1], []*ir.Basic{ir.UInt, ir.ULong, ir.ULong}[len(parts[2])], call)
+	}
+	parts := overflowName.FindStringSubmatch(name)
+	if parts == nil {
+		return nil
+	}
+	args := c.arguments(call, 3)
+	node := c.builtin(map[string]ir.BuiltinOp{"add": ir.AddOverflow, "sub": ir.SubOverflow, "mul": ir.MulOverflow}[parts[2]], ir.Bool, call)
+	if parts[1] == "" {
+		node.Args = []ir.Expr{c.value(args[0]), c.value(args[1]), c.value(args[2])}
+		result := ir.Elem(node.Args[2].Type())
+		c.require(ir.IsInteger(node.Args[0].Type()) && ir.IsInteger(node.Args[1].Type()) && result != nil && ir.IsInteger(result),
+			call.name, "this takes two integers and a pointer to one")
+		return node
+	}
+	t := []*ir.Basic{ir.Int, ir.Long, ir.LongLong}[len(parts[3])]
+	if parts[1] == "u" {
+		t = ir.Unsigned(t)
+	}
+	node.Args = []ir.Expr{c.assigned(args[0], t), c.assigned(args[1], t), c.assigned(args[2], ir.PointerTo(t))}
+	return node
+}
+
+func (c *checker) countBits(kind string, t *ir.Basic, call *site) ir.Expr {
+	x := c.assigned(c.arguments(call, 1)[0], t)
+	count := func(op ir.BuiltinOp, of ir.Expr) ir.Expr { return c.builtin(op, ir.Int, call, of) }
+	switch kind {
+	case "clz":
+		return count(ir.LeadingZeros, x)
+	case "ctz":
+		return count(ir.TrailingZeros, x)
+	case "popcount":
+		return count(ir.PopCount, x)
+	case "parity":
+		return ir.NewBinary(ir.And, count(ir.PopCount, x), c.integer(call, 1))
+	}
+	first, again := c.twice(x, call.name)
+	node := &ir.Conditional{ExprInfo: c.typed(call.name, ir.Int)}
+	if kind == "ffs" {
+		node.Cond, node.Else = ir.Convert(first, ir.Bool), c.integer(call, 0)
+		node.Then = ir.NewBinary(ir.Add, count(ir.TrailingZeros, again), c.integer(call, 1))
+		return node
+	}
+	// The bits that repeat the sign: the 1 shifted in stops the count when all of them do.
+	redundant := func(of ir.Expr) ir.Expr {
+		return count(ir.LeadingZeros, ir.NewBinary(ir.Or, ir.NewBinary(ir.Shl, of, c.integer(call, 1)), ir.NewInt(node.Pos, t, 1)))
+	}
+	signed := ir.IntegerOfSize(t.Size, true)
+	node.Cond = ir.NewBinary(ir.Lt, ir.Convert(first, signed), ir.NewInt(node.Pos, signed, 0))
+	node.Then, node.Else = redundant(&ir.Unary{ExprInfo: ir.At(node.Pos, t), Op: ir.Complement, X: ir.Clone(again)}), redundant(again)
+	return node
+}
+
+// assemblyStatement accepts only an asm statement without instructions, which just holds back the optimiser.
+func (c *checker) assemblyStatement(keyword int32) operand {
+	open := c.assemblyOperands(keyword)
+	over := span{keyword, c.partner[open]}
+	template, _ := c.stringLiteral(open + 1).e.(*ir.StringLit)
+	harmless := strings.TrimSpace(template.Value) == ""
+	for i := keyword; i < over.last; i++ {
+		text := c.text(i)
+		harmless = harmless && text != "goto" && text != "++" && text != "--" && !strings.Contains(text, "=") &&
+			(!c.isName(i) || c.text(i+1) != "(")
+	}
+	if !harmless {
+		panic(c.unsupported(keyword, "inline assembly"))
+	}
+	return operand{&ir.Builtin{ExprInfo: c.typed(keyword, ir.Void), Builtin: ir.Barrier}, over}
+}

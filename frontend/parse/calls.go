@@ -1,0 +1,159 @@
+package parse
+
+import (
+	"strings"
+
+	"modernc.org/cc/v4"
+
+	"xlate/semantic/ir"
+)
+
+// site is a call whose arguments have yet to be read.
+type site struct {
+	name  int32
+	nodes []cc.ExpressionNode
+	span
+}
+
+func (c *checker) call(n *cc.PostfixExpression) operand {
+	call := &site{name: c.start(n.PostfixExpression), span: c.brackets(n.Token)}
+	call.first = call.name
+	for list := n.ArgumentExpressionList; list != nil; list = list.ArgumentExpressionList {
+		call.nodes = append(call.nodes, list.AssignmentExpression)
+	}
+	if name, ok := n.PostfixExpression.(*cc.PrimaryExpression); ok && c.isName(c.at(name.Token)) {
+		if e := c.builtinCall(call); e != nil {
+			return operand{e, call.span}
+		}
+		if c.resolve(call.name) == nil && !strings.HasPrefix(c.text(call.name), builtinPrefix) {
+			c.assumeFunction(call.name)
+		}
+	}
+	callee := c.expr(n.PostfixExpression)
+	call.first = callee.first
+	target := callee.e
+	if _, named := ir.Strip(target).(*ir.FuncRef); !named {
+		target = c.decayed(callee)
+	}
+	if address, ok := target.(*ir.AddressOf); ok {
+		target = address.X
+	}
+	if ir.SignatureOf(target.Type()) == nil {
+		panic(c.invalid(callee.first, "this has the type %s, so it cannot be called", quoted(typeInC(callee.e))))
+	}
+	return operand{c.applied(target, c.arguments(call, -1), call), call.span}
+}
+
+// arguments reads those of a call, of which there must be count unless that is negative.
+func (c *checker) arguments(call *site, count int) []operand {
+	c.requireCount(call, count)
+	args := make([]operand, len(call.nodes))
+	for i, n := range call.nodes {
+		args[i] = c.expr(n)
+	}
+	return args
+}
+
+func (c *checker) requireCount(call *site, count int) {
+	if count >= 0 && len(call.nodes) != count {
+		panic(c.invalid(call.name, "this call needs %d arguments, and has %d", count, len(call.nodes)))
+	}
+}
+
+func (c *checker) applied(target ir.Expr, args []operand, call *site) ir.Expr {
+	signature := ir.SignatureOf(target.Type())
+	if len(args) < len(signature.Params) || len(args) > len(signature.Params) && !signature.Variadic && !signature.Unprototyped {
+		c.requireCount(call, len(signature.Params))
+	}
+	if !ir.IsVoid(signature.Result) && !ir.IsComplete(signature.Result) {
+		panic(c.invalid(call.name, "the result has the type %s, which is not defined here", quoted(signature.Result)))
+	}
+	node := &ir.Call{ExprInfo: c.typed(call.first, signature.Result), Func: target, Args: make([]ir.Expr, len(args))}
+	for i, arg := range args {
+		if i < len(signature.Params) {
+			node.Args[i] = c.passed(arg, signature.Params[i].Type)
+			continue
+		}
+		value := c.value(arg)
+		c.require(!ir.IsVoid(value.Type()), arg.first, "an argument cannot have the type 'void'")
+		node.Args[i] = ir.Convert(value, promotedArgument(promotedType(value)))
+	}
+	return node
+}
+
+func (c *checker) passed(arg operand, t ir.Type) ir.Expr {
+	if union := ir.RecordOf(t); c.transparent[union] && ir.RecordOf(arg.e.Type()) != union {
+		value := c.value(arg)
+		field := union.Fields[0]
+		for _, other := range union.Fields {
+			if compatible(other.Type, value.Type()) {
+				field = other
+			}
+		}
+		elem := &ir.InitElem{Field: field, Value: c.assigned(operand{value, arg.span}, field.Type)}
+		return &ir.InitList{ExprInfo: ir.At(value.Position(), ir.Unqualified(t)), Elems: []*ir.InitElem{elem}}
+	}
+	return c.assigned(arg, t)
+}
+
+// assumeFunction declares a function that is called without a declaration, as gcc does.
+func (c *checker) assumeFunction(token int32) {
+	name := c.text(token)
+	if c.probe != nil {
+		panic(c.invalid(token, "'%s' is not declared", name))
+	}
+	f, known := c.linked[name].(*ir.Func)
+	if !known {
+		c.warn(token, "'%s' is called without a declaration", name)
+		if f = c.libraryFunction(name); f == nil {
+			f = c.importFunction(name, &ir.Signature{Result: ir.Int, Unprototyped: true})
+			f.Pos, f.System = c.pos(token), false
+		}
+	}
+	c.file.define(name, &entry{symbol: f, typ: f.Type})
+}
+
+func (c *checker) importFunction(name string, signature *ir.Signature) *ir.Func {
+	f := &ir.Func{SymbolInfo: ir.SymbolInfo{Name: name, System: true}, Type: signature}
+	link(&f.Linkage, name, true)
+	c.linked[name], c.assumed[f] = f, true
+	c.emit(f, false)
+	return f
+}
+
+// jumpKind tells whether a name is one of libc's ways to spell setjmp or longjmp.
+func jumpKind(name string) (op ir.BuiltinOp, ok bool) {
+	switch strings.TrimLeft(strings.TrimPrefix(name, builtinPrefix), "_") {
+	case "setjmp", "sigsetjmp":
+		return ir.SetJump, true
+	case "longjmp", "siglongjmp":
+		return ir.LongJump, true
+	}
+	return 0, false
+}
+
+// jumpFunction gives what stands for longjmp where it is not simply called, and nil for any other function.
+// A target may have its own kind of jmp_buf, which libc's function would misread.
+func (c *checker) jumpFunction(f *ir.Func, token int32) *ir.Func {
+	op, jumps := jumpKind(f.Name)
+	if !jumps || !f.External || f.Defined || c.options.Header {
+		return nil
+	}
+	if op == ir.SetJump || len(f.Type.Params) != 2 {
+		panic(c.unsupported(token, "this use of '"+f.Name+"'"))
+	}
+	if c.jumper != nil {
+		return c.jumper
+	}
+	pos := c.pos(token)
+	c.jumper = &ir.Func{SymbolInfo: ir.SymbolInfo{Name: "long_jump", Pos: pos, Invented: true}, Type: f.Type, NoReturn: true}
+	jump := &ir.Builtin{ExprInfo: ir.At(pos, ir.Void), Builtin: ir.LongJump}
+	for i, t := range []ir.Type{voidPointer, ir.Int} {
+		param := ir.NewTemp(pos, []string{"buffer", "value"}[i], f.Type.Params[i].Type)
+		param.Storage = ir.Parameter
+		c.jumper.Params, jump.Args = append(c.jumper.Params, param), append(jump.Args, ir.Convert(ir.Ref(pos, param), t))
+	}
+	c.jumper.Defined, c.jumper.Body = true, ir.NewBlock(pos, ir.Do(jump))
+	c.emit(c.jumper, true)
+	return c.jumper
+}

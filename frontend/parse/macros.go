@@ -1,0 +1,213 @@
+package parse
+
+import (
+	"slices"
+	"strings"
+
+	"xlate/frontend/cpp"
+	"xlate/internal/source"
+	"xlate/semantic/ir"
+)
+
+// macroTable holds the IR's side of the macros of a unit.
+type macroTable struct {
+	of       map[*cpp.Macro]*ir.Macro
+	defined  map[*cpp.Macro]int32 // the token before which an own macro is first defined
+	typedefs map[*ir.Macro]*ir.Typedef
+	skipped  []span // functions that are left untranslated
+}
+
+func (c *checker) listMacros() {
+	c.macros = macroTable{of: map[*cpp.Macro]*ir.Macro{}, defined: map[*cpp.Macro]int32{}, typedefs: map[*ir.Macro]*ir.Typedef{}}
+	for _, definition := range c.unit.Definitions {
+		if _, again := c.macros.defined[definition.Macro]; definition.Own && !again {
+			c.macros.defined[definition.Macro] = definition.From
+			c.macro(definition.Macro)
+		}
+	}
+}
+
+func (c *checker) macro(m *cpp.Macro) *ir.Macro {
+	if known := c.macros.of[m]; known != nil {
+		return known
+	}
+	_, own := c.macros.defined[m]
+	macro := &ir.Macro{
+		SymbolInfo:   ir.SymbolInfo{Name: m.Name, Pos: m.Pos, System: !own},
+		FunctionLike: m.FunctionLike, Variadic: m.Variadic, Params: m.Params, BodyText: joined(m.Body),
+		Start: m.Start, End: m.End, Pastes: m.Pastes, Quotes: m.Quotes,
+	}
+	for _, t := range m.Body {
+		macro.Body = append(macro.Body, t.Text)
+	}
+	c.macros.of[m], c.out.Macros = macro, append(c.out.Macros, macro)
+	return macro
+}
+
+func joined(tokens []cpp.Token) string {
+	var text strings.Builder
+	for i, t := range tokens {
+		if i > 0 && (t.Flags&(cpp.SpaceBefore|cpp.LineStart) != 0 || t.Kind <= cpp.Number && tokens[i-1].Kind <= cpp.Number) {
+			text.WriteByte(' ')
+		}
+		text.WriteString(t.Text)
+	}
+	return strings.ToValidUTF8(text.String(), "\ufffd")
+}
+
+// spelled gives the tokens from first up to end, as text.
+func (s *stream) spelled(first, end int32) string { return joined(s.tokens[first:end]) }
+
+// typeNamedBy gives the typedef that stands for a macro whose body is the type t, or else t.
+func (c *checker) typeNamedBy(m *cpp.Macro, t ir.Type) ir.Type {
+	macro := c.macro(m)
+	if typedef := c.macros.typedefs[macro]; typedef != nil {
+		if ir.Identical(typedef.Type, t) && ir.QualsOf(typedef.Type) == ir.QualsOf(t) {
+			return typedef
+		}
+		return t
+	}
+	if macro.System || macro.FunctionLike || macro.Local || c.options.KeepType == nil || !c.options.KeepType(m.Name) ||
+		ir.IsVoid(t) || isVariablyModified(t) || c.probe != nil {
+		return t
+	}
+	usable := true
+	ir.TypeUses(t, func(s ir.Symbol, _ bool) {
+		known, declared := c.homes[s]
+		late := c.options.DeclareBeforeUse && declared && known.token >= c.macros.defined[m]
+		record, _ := s.(*ir.Record)
+		usable = usable && !late && s.Info().Name != m.Name && (record == nil || !record.Local)
+	})
+	if !usable {
+		return t
+	}
+	typedef := &ir.Typedef{SymbolInfo: ir.SymbolInfo{Name: m.Name, Pos: m.Pos, Origin: macro}, Type: t}
+	c.macros.typedefs[macro] = typedef
+	return typedef
+}
+
+// finishMacros lists the invocations and mentions of each macro, and declares the types that macros became.
+func (c *checker) finishMacros() {
+	own := map[*source.File]bool{}
+	for _, file := range c.unit.Own {
+		own[file] = true
+	}
+	skipped := c.macros.skipped
+	uses := c.completeInvocations(func(outermost cpp.Region) bool {
+		for len(skipped) > 0 && skipped[0].last < outermost.Start {
+			skipped = skipped[1:]
+		}
+		return own[outermost.Pos.File] && (len(skipped) == 0 || outermost.Start < skipped[0].first)
+	})
+	for _, use := range uses {
+		use.Macro.Invocations = append(use.Macro.Invocations, use)
+	}
+	c.listMentions(own)
+	decls := make([]*ir.Decl, 0, len(c.out.Decls)+len(c.macros.typedefs))
+	for _, decl := range c.out.Decls {
+		decls = append(decls, decl)
+		if macro, ok := decl.Symbol.(*ir.Macro); ok && c.macros.typedefs[macro] != nil {
+			decls = append(decls, &ir.Decl{Pos: decl.Pos, Symbol: c.macros.typedefs[macro], Defines: true})
+		}
+	}
+	c.out.Decls = decls
+}
+
+// completeInvocations describes the invocations inside the outermost ones that it is told to want.
+func (c *checker) completeInvocations(wanted func(outermost cpp.Region) bool) (uses []*ir.Invocation) {
+	synthetic := c.syntheticRegions()
+	described := map[*ir.Argument]bool{}
+	want := false
+	for index, r := range c.unit.Regions {
+		if r.Parent < 0 {
+			want = wanted(r)
+		}
+		if !want {
+			continue
+		}
+		covered, learned := c.visible(int32(index)), c.regions[index]
+		var context ir.Context
+		if covered.first <= covered.last {
+			context = c.contexts[covered.first]
+		}
+		if learned.aligned {
+			context &^= ir.Concatenated
+		}
+		if r.Macro == nil {
+			argument := &c.invocation(r.Invocation).Args[r.Param]
+			c.describeArgument(argument, learned, r, described)
+			argument.Context |= context
+			continue
+		}
+		use := c.invocation(int32(index))
+		use.Context, use.Synthetic, use.Torn = use.Context|context, synthetic[index], r.Torn && !r.Alias
+		if covered.first > covered.last && !r.Torn {
+			use.Alignment = ir.AlignedEmpty
+		}
+		uses = append(uses, use)
+	}
+	return uses
+}
+
+// maxArgumentText bounds the tokens kept of an argument, which nested macros would otherwise repeat at each level.
+const maxArgumentText = 200
+
+func (c *checker) describeArgument(argument *ir.Argument, learned region, r cpp.Region, described map[*ir.Argument]bool) {
+	if argument.Substituted++; argument.Substituted == 1 {
+		argument.Type = learned.typ
+	} else if learned.typ == nil {
+		argument.Type = nil
+	}
+	switch {
+	case learned.aligned && learned.typ == nil:
+		argument.Aligned++
+	case !described[argument]:
+		described[argument], argument.Text = true, c.spelled(r.Start, min(r.End, r.Start+maxArgumentText))
+	}
+}
+
+func (s *stream) syntheticRegions() []bool {
+	synthetic := make([]bool, len(s.regions))
+	for i := range s.tokens {
+		if t := &s.tokens[i]; t.Region >= 0 && (t.Flags&cpp.Synthetic != 0 || isFunctionName(t.Text)) {
+			for r := t.Region; r >= 0 && !synthetic[r]; r = s.unit.Regions[r].Parent {
+				synthetic[r] = true
+			}
+		}
+	}
+	return synthetic
+}
+
+func (c *checker) listMentions(own map[*source.File]bool) {
+	named := map[string][]*ir.Macro{}
+	for _, macro := range c.out.Macros {
+		if !macro.System {
+			named[macro.Name] = append(named[macro.Name], macro)
+		}
+	}
+	mention := func(name string, kind ir.MentionKind, pos source.Pos) {
+		for _, macro := range named[name] {
+			if !slices.ContainsFunc(macro.Mentions, func(m ir.Mention) bool { return m.Kind == kind }) {
+				macro.Mentions = append(macro.Mentions, ir.Mention{Kind: kind, Pos: pos})
+			}
+		}
+	}
+	for _, m := range c.unit.Mentions {
+		mention(m.Name, mentionKinds[m.Kind], m.Pos)
+	}
+	for i := range c.tokens {
+		if t := &c.tokens[i]; t.Kind == cpp.Ident {
+			mention(t.Text, ir.AsIdentifier, t.Pos)
+		}
+	}
+	for i, r := range c.unit.Regions {
+		if r.Macro != nil && !own[c.unit.Regions[c.regions[i].outermost].Pos.File] {
+			mention(r.Macro.Name, ir.InSystemCode, r.Pos)
+		}
+	}
+}
+
+var mentionKinds = [...]ir.MentionKind{
+	cpp.InCondition: ir.InCondition, cpp.InUndef: ir.InUndef, cpp.InDirective: ir.InDirective, cpp.InSkipped: ir.InSkipped,
+	cpp.Quoted: ir.Quoted, cpp.Pasted: ir.Pasted, cpp.Discarded: ir.Discarded,
+}

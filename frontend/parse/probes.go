@@ -1,0 +1,199 @@
+package parse
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"xlate/frontend/cpp"
+	"xlate/semantic/ir"
+)
+
+// A header has no callers, so each of its macros is invoked once at its end. The types of the parameters are found
+// by trial: a use that asks for a type sets it, and the macro is read again.
+
+// certainty says how surely a use tells a parameter's type.
+type certainty uint8
+
+const (
+	unknown certainty = iota
+	weak              // it is cast to that type, or is combined with a value of it
+	firm              // it is passed or assigned as that type, or a member is selected from it
+)
+
+// probe is one trial invocation.
+type probe struct {
+	params  []*ir.Var
+	known   []certainty
+	learned bool // the current reading has changed a type, so it must be repeated
+}
+
+// expandProbes expands each own macro that is in force at the end of the unit, and shows scan the tokens.
+func (c *checker) expandProbes(scan func([]cpp.Token)) {
+	c.probes = map[*cpp.Macro]*cpp.Unit{}
+	for _, definition := range c.unit.Definitions {
+		if m := definition.Macro; definition.Own && definition.Final && len(m.Body) > 0 && !m.Variadic {
+			if expanded, ok := c.unit.Probe(m); ok && len(expanded.Tokens) > 0 {
+				c.probes[m] = expanded
+				scan(expanded.Tokens)
+			}
+		}
+	}
+}
+
+func (c *checker) probeMacros() {
+	header := c.stream
+	for _, definition := range header.unit.Definitions {
+		if !definition.Own {
+			continue
+		}
+		switch m, macro := definition.Macro, c.macro(definition.Macro); {
+		case c.probes[m] != nil:
+			c.probeMacro(macro, c.probes[m])
+			delete(c.probes, m)
+		case macro.Probe != nil || macro.ProbeNote != "":
+		case m.Variadic:
+			macro.ProbeNote = "it takes any number of arguments"
+		case !definition.Final:
+			macro.ProbeNote = "it is undefined again"
+		default:
+			macro.ProbeNote = "it expands to no code"
+		}
+	}
+	c.stream, c.scope, c.fn, c.probe = header, c.file, nil, nil
+}
+
+func (c *checker) probeMacro(macro *ir.Macro, expanded *cpp.Unit) {
+	c.probe = &probe{known: make([]certainty, len(macro.Params))}
+	for _, name := range macro.Params {
+		c.probe.params = append(c.probe.params, &ir.Var{SymbolInfo: ir.SymbolInfo{Name: name, Pos: macro.Pos}, Type: ir.Int, Storage: ir.Parameter})
+	}
+	c.site = macro.Pos
+	loose := c.out.Loose
+	var failed *failure
+	for c.probe.learned = true; c.probe.learned; {
+		c.probe.learned, c.out.Loose, c.scope = false, loose, c.file
+		failed = c.attempt(func() { macro.Probe = c.readProbe(expanded) })
+	}
+	if failed != nil {
+		macro.Probe, c.out.Loose = nil, loose
+		macro.ProbeNote = failed.Text
+		for i, name := range macro.Params {
+			macro.ProbeNote = strings.ReplaceAll(macro.ProbeNote, probeArgument(i), name)
+		}
+		return
+	}
+	c.completeInvocations(func(cpp.Region) bool { return true })
+	macro.ProbeParams = c.probe.params
+	var defaulted []string
+	for i, name := range macro.Params {
+		if c.probe.known[i] == unknown {
+			defaulted = append(defaulted, name)
+		}
+	}
+	if len(defaulted) > 0 {
+		macro.ProbeNote = "nothing says the type of " + strings.Join(defaulted, ", ") + ", so it is int"
+	}
+}
+
+func probeArgument(i int) string { return "__xlate_arg" + strconv.Itoa(i) }
+
+func (c *checker) readProbe(expanded *cpp.Unit) ir.Node {
+	// The semicolon that a caller would write.
+	unit := *expanded
+	unit.Tokens = append(slices.Clip(unit.Tokens), cpp.Token{Text: ";", Kind: cpp.Punct, Pos: c.site, Region: -1})
+	c.stream = newStream(&unit, c.options.Std)
+	c.chunk = &chunk{span: span{0, int32(len(unit.Tokens)) - 1}}
+	c.matchBrackets()
+	for i := range c.chunk.last {
+		c.require(c.class(i) != tagKeyword || c.text(i+1) != "{" && c.text(i+2) != "{", i, "it defines a type")
+		c.require(c.word(i) != "typedef" && c.word(i) != "extern", i, "it is a declaration")
+	}
+	c.openScope()
+	for i, param := range c.probe.params {
+		c.scope.define(probeArgument(i), &entry{symbol: param, typ: param.Type})
+	}
+	c.fn = &function{Func: &ir.Func{Type: &ir.Signature{Result: ir.Void}}, labels: map[string]*label{}}
+	c.require(c.class(0) == notKeyword || c.class(0) == plainKeyword || c.class(0) == noiseKeyword, 0, "it is no expression or statement")
+	list := &itemList{}
+	for items := c.parseStatements("", c.chunk.span, ""); items != nil; items = items.BlockItemList {
+		c.require(items.BlockItem.Statement != nil, 0, "it is no expression or statement")
+		c.blockItem(list, items.BlockItem)
+	}
+	if len(c.fn.failures) > 0 {
+		panic(c.fn.failures[0])
+	}
+	c.require(!slices.ContainsFunc(c.fn.all, func(l *label) bool { return !l.defined }), 0, "it jumps to a label of its caller")
+	if len(list.stmts) == 1 && c.regions[0].aligned {
+		if s, ok := list.stmts[0].(*ir.ExprStmt); ok {
+			return s.X
+		}
+		return list.stmts[0]
+	}
+	panic(c.invalid(0, "it is no expression or statement"))
+}
+
+// parameterAt gives the index of the probe's parameter that e is, or -1.
+func (c *checker) parameterAt(e ir.Expr) int {
+	if ref, ok := ir.Strip(e).(*ir.VarRef); ok && c.probe != nil {
+		return slices.Index(c.probe.params, ref.Var)
+	}
+	return -1
+}
+
+// learn notes that a use asks for type t, if e is a parameter of the macro being probed.
+func (c *checker) learn(e ir.Expr, t ir.Type, how certainty) {
+	i := c.parameterAt(e)
+	if i < 0 || c.probe.known[i] >= how || !ir.IsScalar(t) && ir.RecordOf(t) == nil || !ir.IsComplete(t) {
+		return
+	}
+	c.probe.known[i], c.probe.params[i].Type, c.probe.learned = how, ir.Unqualified(t), true
+	panic(c.invalid(0, "a parameter's type has changed"))
+}
+
+// learnFromOperands gives a parameter the type of what it is combined with, unless that is a plain int.
+func (c *checker) learnFromOperands(op ir.Op, x, y ir.Expr) {
+	if c.probe == nil || op.IsShift() {
+		return
+	}
+	for range 2 {
+		t := typeInC(y)
+		if ir.IsArithmetic(t) && ir.BasicOf(ir.Promoted(t)) != ir.Int || ir.IsPointer(t) && (op.IsComparison() || op == ir.OpNone) {
+			c.learn(x, t, weak)
+		}
+		x, y = y, x
+	}
+}
+
+// learnRecord gives a parameter the type of the only own record that has a member of this name.
+func (c *checker) learnRecord(e ir.Expr, name int32, pointer bool) {
+	if c.parameterAt(e) < 0 {
+		return
+	}
+	var found []ir.Type
+	for record, paths := range c.members {
+		if paths[c.text(name)] != nil && !record.System && !c.isAnonymousMember(record) {
+			found = append(found, record)
+		}
+	}
+	if len(found) != 1 {
+		c.require(c.probe.known[c.parameterAt(e)] != unknown, name, "the member '"+c.text(name)+"' does not tell the type of a parameter")
+		return
+	}
+	if pointer {
+		found[0] = ir.PointerTo(found[0])
+	}
+	c.learn(e, found[0], firm)
+}
+
+func (c *checker) isAnonymousMember(inner *ir.Record) bool {
+	if !inner.Anonymous {
+		return false
+	}
+	for record := range c.members {
+		if slices.ContainsFunc(record.Fields, func(f *ir.Field) bool { return f.Anonymous && ir.RecordOf(f.Type) == inner }) {
+			return true
+		}
+	}
+	return false
+}

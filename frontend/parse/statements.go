@@ -1,0 +1,286 @@
+package parse
+
+import (
+	"modernc.org/cc/v4"
+
+	"xlate/semantic/ir"
+)
+
+// itemList is a statement list being read, with the tokens of each item so that invocations can be found in it.
+type itemList struct {
+	stmts []ir.Stmt
+	items []item
+}
+
+// item is one statement, declaration or label, whose code starts at stmts[from].
+type item struct {
+	span
+	from int
+}
+
+// enclosure is what break, continue and case refer to.
+type enclosure struct {
+	breaks, continues *ir.Label
+	cases             *caseSet
+}
+
+// blockItems reads the inside of a pair of braces, in the current scope.
+func (c *checker) blockItems(items *cc.BlockItemList, body span) []ir.Stmt {
+	list := &itemList{stmts: c.appendTrailing(nil, body.first)}
+	for ; items != nil; items = items.BlockItemList {
+		c.blockItem(list, items.BlockItem)
+	}
+	return c.appendLeading(list.stmts, body.last)
+}
+
+// blockItem reads one item. A fault in it ends only that item, so that the later ones are checked too.
+func (c *checker) blockItem(list *itemList, n *cc.BlockItem) {
+	enclosed := c.fn.enclosed
+	failed := c.attempt(func() {
+		switch n.Case {
+		case cc.BlockItemStmt:
+			c.statement(list, n.Statement)
+		case cc.BlockItemDecl:
+			c.addItem(list, c.start(n), func() ([]ir.Stmt, int32) { return c.localDeclaration(n.Declaration) })
+		case cc.BlockItemLabel:
+			c.declareLabels(n.LabelDeclaration)
+		default:
+			panic(c.unsupported(c.start(n), "a nested function"))
+		}
+	})
+	if failed != nil {
+		c.fn.enclosed, c.fn.failures = enclosed, append(c.fn.failures, failed)
+		c.poison(n, failed)
+	}
+}
+
+// poison makes the uses of the names that a failed item would have declared fail silently.
+func (c *checker) poison(n *cc.BlockItem, failed *failure) {
+	declarators := []*cc.Declarator{n.Declarator}
+	if n.Declaration != nil {
+		for list := n.Declaration.InitDeclaratorList; list != nil; list = list.InitDeclaratorList {
+			declarators = append(declarators, list.InitDeclarator.Declarator)
+		}
+	}
+	for _, d := range declarators {
+		if d != nil && c.scope.names[c.text(c.at(d.NameTok()))] == nil {
+			c.scope.define(c.text(c.at(d.NameTok())), &entry{broken: failed})
+		}
+	}
+}
+
+func (c *checker) localDeclaration(n *cc.Declaration) ([]ir.Stmt, int32) {
+	stmts, _ := c.declaration(n)
+	last := c.start(n)
+	for c.text(last) != ";" {
+		last = c.over(last)
+	}
+	return stmts, last
+}
+
+// addItem appends what read gives, with the comments round it. read also gives the item's last token.
+func (c *checker) addItem(list *itemList, first int32, read func() ([]ir.Stmt, int32)) int32 {
+	c.descend(func() int32 { return first })
+	list.stmts = c.appendLeading(list.stmts, first)
+	outer := c.fn.pending
+	c.fn.pending = nil
+	stmts, last := read()
+	list.items = append(list.items, item{span{first, last}, len(list.stmts)})
+	list.stmts, c.fn.pending = append(append(list.stmts, c.fn.pending...), stmts...), outer
+	if c.text(last) != ":" {
+		c.markStatements(list)
+	}
+	list.stmts = c.appendTrailing(list.stmts, last)
+	c.depth--
+	return last
+}
+
+// statement appends a statement with its labels, and gives its last token.
+func (c *checker) statement(list *itemList, n *cc.Statement) int32 {
+	n = c.labels(list, n)
+	if empty := n.ExpressionStatement; empty != nil && empty.ExpressionList == nil {
+		if last, invented := c.locate(empty.Token); invented {
+			return last
+		}
+	}
+	first := c.start(n)
+	return c.addItem(list, first, func() ([]ir.Stmt, int32) {
+		at := ir.StmtInfo{Pos: c.pos(first)}
+		var s ir.Stmt
+		var last int32
+		switch {
+		case n.CompoundStatement != nil:
+			s, last = c.compound(n.CompoundStatement)
+		case n.SelectionStatement != nil:
+			s, last = c.selection(n.SelectionStatement, at)
+		case n.IterationStatement != nil:
+			s, last = c.loop(n.IterationStatement, at)
+		case n.JumpStatement != nil:
+			return c.jumpStatement(n.JumpStatement, at)
+		case n.ExpressionStatement.ExpressionList == nil:
+			return nil, first
+		default:
+			s, last = &ir.ExprStmt{StmtInfo: at, X: c.discarded(n.ExpressionStatement.ExpressionList)}, c.at(n.ExpressionStatement.Token)
+		}
+		return []ir.Stmt{s}, last
+	})
+}
+
+func (c *checker) discarded(n cc.ExpressionNode) ir.Expr {
+	if n == nil {
+		return nil
+	}
+	return c.decayed(c.expr(n))
+}
+
+func (c *checker) compound(n *cc.CompoundStatement) (*ir.Block, int32) {
+	body := c.brackets(n.Token)
+	c.openScope()
+	block := ir.NewBlock(c.pos(body.first), c.blockItems(n.BlockItemList, body)...)
+	c.closeScope()
+	return block, body.last
+}
+
+// body reads the statement that follows a token, as a block.
+func (c *checker) body(n *cc.Statement, head int32) (*ir.Block, int32) {
+	c.openScope()
+	list := &itemList{stmts: c.appendTrailing(nil, head)}
+	last := c.statement(list, n)
+	c.closeScope()
+	var stmts []ir.Stmt
+	for _, s := range list.stmts {
+		if block, ok := s.(*ir.Block); ok && n.CompoundStatement != nil {
+			stmts = append(stmts, block.Stmts...)
+		} else {
+			stmts = append(stmts, s)
+		}
+	}
+	return ir.NewBlock(c.pos(c.start(n)), stmts...), last
+}
+
+func (c *checker) selection(n *cc.SelectionStatement, at ir.StmtInfo) (s ir.Stmt, last int32) {
+	c.openScope()
+	defer c.closeScopeOf(c.scope)
+	x, head := c.expr(n.ExpressionList), c.at(n.Token3)
+	if n.Case == cc.SelectionStatementSwitch {
+		c.require(ir.IsInteger(x.e.Type()), x.first, "a switch needs an integer")
+		node, outer := &ir.Switch{StmtInfo: at, Label: &ir.Label{}, Tag: promoted(c.value(x))}, c.fn.enclosed
+		c.fn.enclosed.breaks, c.fn.enclosed.cases = node.Label, &caseSet{t: node.Tag.Type(), values: map[int64]bool{}}
+		node.Body, last = c.body(n.Statement, head)
+		c.fn.enclosed = outer
+		return node, last
+	}
+	node := &ir.If{StmtInfo: at, Cond: c.condition(x)}
+	if node.Then, last = c.body(n.Statement, head); n.Statement2 != nil {
+		node.Else, last = c.body(n.Statement2, c.at(n.Token4))
+	}
+	return node, last
+}
+
+// closeScopeOf is closeScope for a defer, which may run while inner scopes are still open.
+func (c *checker) closeScopeOf(s *scope) { c.scope = s.parent }
+
+func (c *checker) loop(n *cc.IterationStatement, at ir.StmtInfo) (s ir.Stmt, last int32) {
+	c.openScope()
+	defer c.closeScopeOf(c.scope)
+	label, keyword := &ir.Label{}, c.at(n.Token)
+	body := func(head int32) (block *ir.Block) {
+		outer := c.fn.enclosed
+		c.fn.enclosed.breaks, c.fn.enclosed.continues = label, label
+		block, last = c.body(n.Statement, head)
+		c.fn.enclosed = outer
+		return block
+	}
+	switch n.Case {
+	case cc.IterationStatementWhile:
+		node := &ir.While{StmtInfo: at, Label: label, Cond: c.condition(c.expr(n.ExpressionList))}
+		node.Body = body(c.brackets(n.Token2).last)
+		return node, last
+	case cc.IterationStatementDo:
+		node := &ir.DoWhile{StmtInfo: at, Label: label, Body: body(keyword)}
+		node.Cond = c.condition(c.expr(n.ExpressionList))
+		return node, c.after(c.brackets(n.Token3).last)
+	}
+	node, cond, post := &ir.For{StmtInfo: at, Label: label}, n.ExpressionList2, n.ExpressionList3
+	if n.Declaration != nil {
+		node.Init, _ = c.declaration(n.Declaration)
+		node.Init, cond, post = ir.Code(node.Init), n.ExpressionList, n.ExpressionList2
+	} else if n.ExpressionList != nil {
+		node.Init = []ir.Stmt{ir.Do(c.discarded(n.ExpressionList))}
+	}
+	if cond != nil {
+		node.Cond = c.condition(c.expr(cond))
+	}
+	node.Post = c.discarded(post)
+	node.Body = body(c.brackets(n.Token2).last)
+	return node, last
+}
+
+func (c *checker) jumpStatement(n *cc.JumpStatement, at ir.StmtInfo) ([]ir.Stmt, int32) {
+	keyword := c.at(n.Token)
+	last := keyword
+	for c.text(last) != ";" {
+		last = c.over(last)
+	}
+	var s ir.Stmt
+	switch c.word(keyword) {
+	case "break":
+		c.require(c.fn.enclosed.breaks != nil, keyword, "this 'break' is in no loop or switch")
+		s = &ir.Break{StmtInfo: at, Label: c.fn.enclosed.breaks}
+	case "continue":
+		c.require(c.fn.enclosed.continues != nil, keyword, "this 'continue' is in no loop")
+		s = &ir.Continue{StmtInfo: at, Label: c.fn.enclosed.continues}
+	case "return":
+		return c.returned(n.ExpressionList, at, keyword), last
+	default:
+		if c.isName(keyword + 1) {
+			s = &ir.Goto{StmtInfo: at, Label: c.label(keyword + 1).Label}
+		} else {
+			s = &ir.ComputedGoto{StmtInfo: at, X: c.assigned(c.expr(n.ExpressionList), voidPointer)}
+		}
+	}
+	return []ir.Stmt{s}, last
+}
+
+func (c *checker) returned(n cc.ExpressionNode, at ir.StmtInfo, keyword int32) []ir.Stmt {
+	c.require(c.probe == nil, keyword, "it returns from its caller")
+	node, result := &ir.Return{StmtInfo: at}, c.fn.Type.Result
+	switch {
+	case n == nil && !ir.IsVoid(result):
+		node.Value = ir.ZeroOf(at.Pos, result)
+	case n != nil && ir.IsVoid(result):
+		return []ir.Stmt{ir.Do(c.discarded(n)), node}
+	case n != nil:
+		node.Value = c.assigned(c.expr(n), result)
+	}
+	return []ir.Stmt{node}
+}
+
+// statementExpression is ({ ... }), whose value is that of its last statement if that is an expression.
+func (c *checker) statementExpression(n *cc.CompoundStatement) ir.Expr {
+	body := c.brackets(n.Token)
+	c.require(c.fn != nil, body.first, "statements can stand only in a function")
+	node, list, outer := &ir.BlockExpr{ExprInfo: c.typed(body.first, ir.Void)}, &itemList{}, c.fn.pending
+	c.fn.pending = nil
+	c.openScope()
+	for items := n.BlockItemList; items != nil; items = items.BlockItemList {
+		if items.BlockItemList != nil || items.BlockItem.Statement == nil {
+			c.blockItem(list, items.BlockItem)
+			continue
+		}
+		final := c.labels(list, items.BlockItem.Statement)
+		if final.ExpressionStatement == nil || final.ExpressionStatement.ExpressionList == nil {
+			c.statement(list, final)
+			continue
+		}
+		value := c.value(c.expr(final.ExpressionStatement.ExpressionList))
+		if list.stmts = append(list.stmts, c.fn.pending...); ir.IsVoid(value.Type()) {
+			list.stmts = append(list.stmts, ir.Do(value))
+		} else {
+			node.Value, node.T = value, ir.Unqualified(value.Type())
+		}
+	}
+	c.closeScope()
+	node.Body, c.fn.pending = ir.NewBlock(node.Pos, list.stmts...), outer
+	return node
+}
