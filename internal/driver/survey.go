@@ -12,6 +12,7 @@ import (
 	"xlate/internal/diag"
 	"xlate/internal/source"
 	"xlate/semantic/ir"
+	"xlate/semantic/macro"
 	"xlate/semantic/symtab"
 	"xlate/semantic/target"
 )
@@ -103,4 +104,13 @@ func link(results []surveyed, diags *diag.List) (program *ir.Program) {
 		return nil
 	}
 	return program
+}
+
+func parseOptions(input project.Unit, o Options) parse.Options {
+	options := parse.Options{Std: input.Std, UnsignedChar: input.UnsignedChar, Header: input.Header, KeepGoing: o.KeepGoing}
+	if o.Generator != nil {
+		options.KeepType = macro.Options{Rules: o.Config.Macros.Rules, Skip: o.Config.Macros.Skip}.KeepsType
+		options.DeclareBeforeUse = o.Generator.Target().Has(target.Preprocessor)
+	}
+	return options
 }
