@@ -1,0 +1,194 @@
+package macro
+
+import (
+	"slices"
+
+	"xlate/semantic/ir"
+)
+
+// shape is what the function for an expression gives.
+type shape uint8
+
+const (
+	valued    shape = iota
+	procedure       // nothing
+	place           // the address of the lvalue
+)
+
+func (sh shape) usage() usage {
+	return usage{access: [...]access{valued: read, procedure: discarded, place: addressed}[sh]}
+}
+
+// shapeOf goes by all uses of the macro, so that they can share a function.
+func (f *folder) shapeOf(x *ir.MacroUse, u usage) shape {
+	habits := f.of(x.Use.Macro)
+	switch {
+	case u.needsPlace() || habits.placed && isAddressable(x.Body):
+		return place
+	case ir.IsVoid(x.T) || u.access == discarded && !habits.valued:
+		return procedure
+	}
+	return valued
+}
+
+// function applies the rules "function", "procedure", "computed" and "place" to an expression.
+func (f *folder) function(x *ir.MacroUse, c context) (ir.Expr, *Refusal) {
+	sh := f.shapeOf(x, c.usage)
+	if r := f.callable(x, c, sh); r != nil {
+		x.Body = f.expr(x.Body, c)
+		return nil, r
+	}
+	x.Body = f.expr(x.Body, context{usage: sh.usage()})
+	return f.call(x, c, sh)
+}
+
+// callable tries the premises that need no look inside the expression.
+func (f *folder) callable(x *ir.MacroUse, c context, sh shape) *Refusal {
+	_, braces := ir.Strip(x.Body).(*ir.InitList)
+	arg, identity := x.Body.(*ir.MacroArg)
+	switch {
+	case c.constant:
+		return constantDemanded()
+	case braces || ir.IsArray(x.T) || ir.IsFunc(x.T) || sh == valued && !ir.IsComplete(x.T):
+		return refuse("value", "it has no value that a function can return")
+	case sh == place && !isAddressable(x.Body):
+		return refuse("addressable", "it is assigned to, and is a bit-field or packed")
+	case identity && arg.Use == x.Use && (sh != valued || f.of(x.Use.Macro).params[arg.Param].mixed):
+		return refuse("does something", "it only gives back its argument, of whatever type")
+	}
+	return nil
+}
+
+func constantDemanded() *Refusal {
+	return refuse("no constant demanded", "a constant is demanded here, and a call is none")
+}
+
+// call replaces an expression, whose inner invocations are folded, by a call.
+func (f *folder) call(x *ir.MacroUse, c context, sh shape) (ir.Expr, *Refusal) {
+	if c.constant {
+		return nil, constantDemanded()
+	}
+	s := newSite(f.survey, x.Use, x.Body, sh.usage(), f.calls)
+	if r := f.prepare(s, sh == procedure); r != nil {
+		return nil, r
+	}
+	function, cutter := s.cut()
+	cutter.value(function, sh)
+	rules := appendIf(nil, Place, sh == place)
+	call, r := f.invoke(s, function, appendIf(rules, Computed, !x.Use.Macro.FunctionLike))
+	if r != nil {
+		return nil, r
+	}
+	if sh != place {
+		return call, nil
+	}
+	if v := ir.RootVar(x.Body); v != nil {
+		f.escaped[v] = true
+	}
+	return ir.NewDeref(call), nil
+}
+
+// procedure applies the rules "procedure" and "jumping" to statements.
+func (f *folder) procedure(use *ir.Invocation, body *ir.Block) ([]ir.Stmt, *Refusal) {
+	s := newSite(f.survey, use, body, usage{}, f.calls)
+	if r := f.prepare(s, true); r != nil {
+		return nil, r
+	}
+	function, cutter := s.cut()
+	alwaysExits := cutter.statements(function)
+	if alwaysExits && len(function.Body.Stmts) == 0 {
+		return nil, refuse("does something", "it is nothing but a jump")
+	}
+	rules := appendIf(nil, Jumping, len(s.exits) > 0)
+	call, r := f.invoke(s, function, appendIf(rules, Computed, !use.Macro.FunctionLike))
+	if r != nil {
+		return nil, r
+	}
+	if len(s.exits) == 0 {
+		return []ir.Stmt{ir.Do(call)}, nil
+	}
+	exit := s.exits[0]
+	if unmarker(use).Below(exit); alwaysExits {
+		return []ir.Stmt{ir.Do(call), exit}, nil
+	}
+	return []ir.Stmt{&ir.If{StmtInfo: body.StmtInfo, Cond: call, Then: ir.NewBlock(body.Pos, exit)}}, nil
+}
+
+// prepare tries the premises of a site, and chooses its parameters.
+func (f *folder) prepare(s *site, onlyEffects bool) *Refusal {
+	if s.use.Macro.System && f.textual {
+		return refuse("own", "the system header defines it again")
+	}
+	if r := firstFailure(s, movableBody, declaresNothing, oneExit, fewCaptures, notOnlyMeasured); r != nil {
+		return r
+	}
+	if onlyEffects {
+		if r := doesSomething(s); r != nil {
+			return r
+		}
+	}
+	for _, h := range s.holes {
+		if r := s.choosePassing(h); r != nil {
+			return r
+		}
+		if h.typ = s.parameterType(h, false); s.use.Macro.System && ir.IsArithmetic(h.typ) {
+			h.typ = ir.Under(h.typ) // the system module knows no typedef of the caller's
+		}
+	}
+	return nil
+}
+
+// invoke defines function, unless its like exists, and calls it with the arguments of s.
+func (f *folder) invoke(s *site, function *ir.Func, rules []Rule) (*ir.Call, *Refusal) {
+	rules = appendIf(rules, Capturing, s.captures())
+	rules = appendIf(rules, ByReference, s.passesAddresses())
+	rule := Function
+	if _, statements := s.body.(*ir.Block); statements || ir.IsVoid(function.Type.Result) {
+		rule = Procedure
+	}
+	defined, r := f.define(s.use, function, rule, rules)
+	if r != nil {
+		return nil, r
+	}
+	call := ir.NewCall(s.body.Position(), defined.(*ir.Func))
+	for _, h := range s.holes {
+		call.Args = append(call.Args, h.argument())
+	}
+	f.calls[call] = s.outerEffects()
+	return call, nil
+}
+
+// alias applies the rule "alias" to another name for a function or a function-like macro.
+func (f *folder) alias(x *ir.MacroUse) (ir.Expr, *Refusal) {
+	call, called := x.Body.(*ir.Call)
+	ref, _ := x.Body.(*ir.FuncRef)
+	if called {
+		ref, _ = call.Func.(*ir.FuncRef)
+	}
+	m := x.Use.Macro
+	switch {
+	case ref == nil || m.FunctionLike || m.System || called && ref.Func.Origin == nil:
+		return nil, refuse("alias", "what it stands for is not a function by name")
+	case ref.Func.Type.Variadic || ref.Func.Type.Unprototyped || slices.Contains(returnTwice, ref.Func.Name):
+		return nil, refuse("alias", "no function can pass its arguments on to %s", ref.Func.Name)
+	}
+	defined, r := f.define(x.Use, forwarder(m, ref.Func), Alias, []Rule{Alias})
+	if r != nil {
+		return nil, r
+	}
+	ref.Func = defined.(*ir.Func)
+	return x.Body, nil
+}
+
+// forwarder makes a function that calls another with its own arguments.
+func forwarder(m *ir.Macro, to *ir.Func) *ir.Func {
+	function, call := newFunction(m), ir.NewCall(m.Pos, to)
+	for _, p := range to.Type.Params {
+		call.Args = append(call.Args, ir.Ref(m.Pos, addParameter(function, p.Name, p.Type)))
+	}
+	function.Type.Result, function.NoReturn = to.Type.Result, to.NoReturn
+	if function.Body = ir.NewBlock(m.Pos, returning(function, call)); ir.IsVoid(call.T) {
+		function.Body.Stmts[0] = ir.Do(call)
+	}
+	return function
+}

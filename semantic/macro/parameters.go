@@ -1,0 +1,138 @@
+package macro
+
+import (
+	"slices"
+
+	"xlate/semantic/ir"
+)
+
+// choosePassing decides whether h is passed by value or by address. With pointers, aliasing cannot change the
+// meaning; inference makes references of those that never alias.
+func (s *site) choosePassing(h *hole) *Refusal {
+	if r := firstFailure(h, s.valueArgument, s.oneMeaning); r != nil {
+		return r
+	}
+	needsPlace := h.any(func(o *occurrence) bool { return o.usage.needsPlace() })
+	if !needsPlace && (!h.isReadInPart() || !isAddressable(h.arg)) {
+		if r := s.callByValue(h); r == nil || h.captured == nil {
+			return r
+		}
+	}
+	h.byAddress = true
+	return firstFailure(h, addressable, s.callByValue)
+}
+
+// isReadInPart tells whether a copy of the argument would read more than the body does.
+func (h *hole) isReadInPart() bool {
+	return !ir.IsScalar(h.arg.Type()) && h.any(func(o *occurrence) bool { return o.usage.part })
+}
+
+// parameterType gives h a type that leaves the meaning alone, and that other invocations are likely to share.
+func (s *site) parameterType(h *hole, inPlace bool) ir.Type {
+	own := ir.Unqualified(h.arg.Type())
+	if h.byAddress {
+		return ir.PointerTo(h.arg.Type())
+	}
+	if h.captured != nil {
+		return own
+	}
+	habits := s.of(s.use.Macro).params[h.param]
+	t, implicit := h.commonConversion()
+	switch {
+	case t != nil && implicit && (habits.mixed || len(habits.variable) == 0):
+		return t
+	case !habits.mixed:
+		return own
+	case t != nil && inPlace && ir.IsArithmetic(t) && ir.IsArithmetic(own), t != nil && !inPlace && !s.onlyConverts(h):
+		return t
+	case ir.IsInteger(own) && h.all(takesAnyInteger):
+		return widestHolding(h.arg, habits.variable)
+	case ir.IsPointer(own) && h.all(onlyReadsThrough):
+		return constPointerAmong(own, habits.variable)
+	}
+	return own
+}
+
+// commonConversion gives the type that the body converts every occurrence of h to, or nil.
+func (h *hole) commonConversion() (t ir.Type, implicit bool) {
+	implicit = true
+	for _, o := range h.occurrences {
+		cast, ok := o.parent.(*ir.Cast)
+		if !ok || ir.IsVoid(cast.T) || t != nil && !ir.Identical(t, cast.T) {
+			return nil, false
+		}
+		t, implicit = ir.Unqualified(cast.T), implicit && cast.Implicit
+	}
+	return t, implicit
+}
+
+// onlyConverts tells whether the body is nothing but a cast of h.
+func (s *site) onlyConverts(h *hole) bool { return h.occurrences[0].parent == s.body }
+
+func takesAnyInteger(o *occurrence) bool {
+	_, converted := o.parent.(*ir.Cast)
+	return converted || o.count
+}
+
+// widestHolding gives the promoted candidate that holds the value of arg and the most of the other candidates.
+func widestHolding(arg ir.Expr, candidates []ir.Type) ir.Type {
+	best, most := ir.Promoted(arg.Type()), 0
+	for _, t := range candidates {
+		if t = ir.Promoted(t); !ir.IsInteger(t) || !fits(arg, t) {
+			continue
+		}
+		held := 0
+		for _, other := range candidates {
+			if ir.IsInteger(other) && ir.Holds(t, other) {
+				held++
+			}
+		}
+		if held > most {
+			best, most = t, held
+		}
+	}
+	return best
+}
+
+// fits tells whether the promoted type t holds the value of the integer e.
+func fits(e ir.Expr, t ir.Type) bool {
+	v, constant := ir.ConstInt(e)
+	return ir.KeepsValue(e, t) || constant && v >= 0 && v < 1<<31
+}
+
+func onlyReadsThrough(o *occurrence) bool {
+	switch parent := o.parent.(type) {
+	case *ir.Cast:
+		return true
+	case *ir.Deref, *ir.Index:
+		return !o.parentUsage.needsPlace()
+	case *ir.Binary:
+		_, null := parent.Y.(*ir.Null)
+		return null
+	}
+	return false
+}
+
+func constPointerAmong(pointer ir.Type, candidates []ir.Type) ir.Type {
+	readOnly := ir.PointerTo(ir.Qualify(ir.Elem(pointer), ir.QualConst))
+	if i := slices.IndexFunc(candidates, func(t ir.Type) bool { return ir.Identical(t, readOnly) }); i >= 0 {
+		return candidates[i]
+	}
+	return pointer
+}
+
+// argument gives what the caller passes for h.
+func (h *hole) argument() ir.Expr {
+	if h.byAddress {
+		return ir.NewAddress(h.arg)
+	}
+	if _, implicit := h.commonConversion(); implicit || ir.IsArithmetic(h.typ) && ir.IsArithmetic(h.arg.Type()) ||
+		ir.Identical(h.typ, h.arg.Type()) || ir.IsPointer(h.arg.Type()) && onlyAddsConst(h.arg.Type(), h.typ) {
+		return ir.Convert(h.arg, h.typ)
+	}
+	return tidy(&ir.Cast{ExprInfo: ir.At(h.arg.Position(), h.typ), X: h.arg})
+}
+
+func onlyAddsConst(from, to ir.Type) bool {
+	return ir.Identical(to, ir.PointerTo(ir.Qualify(ir.Elem(from), ir.QualConst)))
+}

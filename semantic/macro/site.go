@@ -1,0 +1,373 @@
+package macro
+
+import (
+	"slices"
+
+	"xlate/semantic/ir"
+)
+
+// site is one invocation, taken apart into the code of the macro and the holes that the caller fills.
+type site struct {
+	*survey
+	use   *ir.Invocation
+	body  ir.Node // an expression, or a *Block of the statements
+	calls map[*ir.Call]effects
+
+	holes   []*hole // the arguments in their order, then the captured variables
+	exits   []ir.Stmt
+	locals  map[*ir.Var]bool
+	labels  map[*ir.Label]bool
+	flow    flow
+	misfit  string // a construct that cannot move into a function
+	inside  int    // how many arguments enclose the node being read
+	inCases int    // and how many of the body's own switches
+}
+
+// hole is an argument, or a local of the caller that the body mentions.
+type hole struct {
+	name        string
+	param       int     // -1 for a captured variable
+	captured    *ir.Var // nil for an argument
+	arg         ir.Expr
+	occurrences []*occurrence
+	bit         uint64
+
+	byAddress bool
+	typ       ir.Type // of the parameter
+}
+
+// occurrence is one place where the body evaluates a hole.
+type occurrence struct {
+	expr        ir.Expr // without the mark
+	usage       usage
+	parent      ir.Node
+	parentUsage usage
+	before      effects // of all that may run between the start of the body and here
+	count       bool    // see isCount
+}
+
+// flow describes a part of the body.
+type flow struct {
+	effects
+	occurrences []*occurrence
+	certain     uint64 // the holes that every run evaluates
+	stops       bool   // a run may not reach its end
+}
+
+// maxHoles is the number of bits in flow.certain.
+const maxHoles = 64
+
+func newSite(s *survey, use *ir.Invocation, body ir.Node, u usage, calls map[*ir.Call]effects) *site {
+	at := &site{survey: s, use: use, body: body, calls: calls, locals: map[*ir.Var]bool{}, labels: map[*ir.Label]bool{}}
+	if e, ok := body.(ir.Expr); ok {
+		at.flow = at.operand(nil, usage{}, e, u)
+	} else {
+		at.flow = at.read(body, u)
+	}
+	slices.SortStableFunc(at.holes, func(a, b *hole) int { return a.rank() - b.rank() })
+	return at
+}
+
+func (h *hole) rank() int {
+	if h.param < 0 {
+		return 1 << 16
+	}
+	return h.param
+}
+
+// holeFor gives the hole that e is an occurrence of, or nil.
+func (s *site) holeFor(e ir.Expr) *hole {
+	arg, isArg := e.(*ir.MacroArg)
+	ref, isRef := e.(*ir.VarRef)
+	for _, h := range s.holes {
+		if isArg && arg.Use == s.use && arg.Param == h.param || isRef && ref.Var == h.captured {
+			return h
+		}
+	}
+	return nil
+}
+
+// openHole is holeFor while the body is being read: it adds the holes that it meets first.
+func (s *site) openHole(e ir.Expr) *hole {
+	if s.inside > 0 {
+		return nil
+	}
+	h := s.holeFor(e)
+	if h != nil {
+		return h
+	}
+	switch x := e.(type) {
+	case *ir.MacroArg:
+		if x.Use != s.use {
+			s.misfit = "a piece of an outer macro's argument"
+			return nil
+		}
+		h = &hole{name: s.use.Macro.Params[x.Param], param: x.Param, arg: x.X}
+	case *ir.VarRef:
+		if x.Var.Storage == ir.Global || s.locals[x.Var] {
+			return nil
+		}
+		h = &hole{name: x.Var.Name, param: -1, captured: x.Var, arg: x}
+	default:
+		return nil
+	}
+	if len(s.holes) == maxHoles {
+		s.misfit = "too many variables"
+		return nil
+	}
+	h.bit, s.holes = 1<<len(s.holes), append(s.holes, h)
+	return h
+}
+
+func (s *site) operand(parent ir.Node, parentUsage usage, e ir.Expr, u usage) flow {
+	h := s.openHole(e)
+	if h == nil {
+		return s.read(e, u)
+	}
+	o := &occurrence{expr: e, usage: u, parent: parent, parentUsage: parentUsage, count: isCount(parent, e)}
+	if arg, ok := e.(*ir.MacroArg); ok {
+		o.expr = arg.X
+	}
+	h.occurrences = append(h.occurrences, o)
+	return flow{effects: s.effectsOf(o.expr, u), occurrences: []*occurrence{o}, certain: h.bit}
+}
+
+// effectsOf gives the effects of the caller's own code.
+func (s *site) effectsOf(e ir.Expr, u usage) effects {
+	s.inside++
+	defer func() { s.inside-- }()
+	return s.read(e, u).effects
+}
+
+// read describes n, and notes the holes, exits and locals in it.
+func (s *site) read(n ir.Node, u usage) flow {
+	s.noteScope(n)
+	if what := s.misfitOf(n, u); what != "" {
+		s.misfit = what
+	}
+	if s.isExit(n) {
+		s.exits = append(s.exits, n.(ir.Stmt))
+		return flow{stops: true}
+	}
+	if _, measures := n.(*ir.SizeOf); measures {
+		return flow{}
+	}
+	if _, ok := n.(*ir.Switch); ok {
+		s.inCases++
+		defer func() { s.inCases-- }()
+	}
+	var buffer [3]flow
+	parts := buffer[:0]
+	ir.Children(n, func(child ir.Node) {
+		if e, ok := child.(ir.Expr); ok {
+			parts = append(parts, s.operand(n, u, e, operandUsage(n, e, u)))
+		} else {
+			parts = append(parts, s.read(child, usage{}))
+		}
+	})
+	f := combine(n, parts)
+	f.add(s.ownEffects(n, u))
+	f.stops = f.stops || jumpTarget(n) != nil
+	return f
+}
+
+func (s *site) noteScope(n ir.Node) {
+	if d, ok := n.(*ir.Declare); ok {
+		s.locals[d.Var] = true
+	} else if stmt, ok := n.(ir.Stmt); ok && ir.LabelOf(stmt) != nil {
+		s.labels[ir.LabelOf(stmt)] = true
+	}
+}
+
+// isExit tells whether n is a jump to somewhere outside the body.
+func (s *site) isExit(n ir.Node) bool {
+	switch n.(type) {
+	case *ir.Return, *ir.Goto, *ir.ComputedGoto:
+		return true
+	}
+	return jumpTarget(n) != nil && !s.labels[jumpTarget(n)]
+}
+
+// ownEffects gives the effects of n apart from those of its operands.
+func (s *site) ownEffects(n ir.Node, u usage) effects {
+	var e effects
+	switch x := n.(type) {
+	case *ir.VarRef, *ir.Deref, *ir.Index, *ir.Member:
+		if !u.part && !u.needsPlace() {
+			e = accessOf(x.(ir.Expr), false)
+		}
+	case *ir.Unary:
+		if wholeOf(x) != nil && !u.needsPlace() {
+			e = accessOf(x, false)
+		}
+	case *ir.Assign:
+		e = accessOf(x.Target, true)
+	case *ir.IncDec:
+		e = accessOf(x.Target, true)
+	case *ir.Builtin:
+		e.opaque = !x.Builtin.IsPure()
+	case *ir.Call:
+		var folded bool
+		if e, folded = s.calls[x]; !folded {
+			e.opaque = true
+		}
+	}
+	e.traps = e.traps || mayTrap(n)
+	return e
+}
+
+// combine joins the flows of the children of n by the order in which C runs them.
+func combine(n ir.Node, parts []flow) flow {
+	switch x := n.(type) {
+	case *ir.Block, *ir.BlockExpr, *ir.Comma:
+		return sequence(parts...)
+	case *ir.If, *ir.Conditional, *ir.Switch:
+		return sequence(parts[0], either(parts[1:]))
+	case *ir.Binary:
+		if x.Op.IsLogical() {
+			return sequence(parts[0], either(parts[1:]))
+		}
+	case *ir.Assign:
+		if x.Op != ir.OpNone {
+			parts[0].add(accessOf(x.Target, false))
+		}
+	case *ir.DoWhile:
+		if runsOnce(x) {
+			return sequence(parts...)
+		}
+		return repeated(sequence(parts...))
+	case *ir.While:
+		last := len(parts) - 1
+		return repeated(sequence(sequence(parts[:last]...), either(parts[last:])))
+	case *ir.For:
+		tested := len(x.Init)
+		if x.Cond != nil {
+			tested++
+		}
+		round := sequence(sequence(parts[len(x.Init):tested]...), either([]flow{sequence(parts[tested:]...)}))
+		return sequence(sequence(parts[:len(x.Init)]...), repeated(round))
+	}
+	return unordered(parts)
+}
+
+func (f flow) follows(e effects) {
+	for _, o := range f.occurrences {
+		o.before.add(e)
+	}
+}
+
+func (f *flow) include(other flow) {
+	f.add(other.effects)
+	f.occurrences = append(f.occurrences, other.occurrences...)
+	f.stops = f.stops || other.stops
+}
+
+func sequence(parts ...flow) (f flow) {
+	for _, part := range parts {
+		if part.follows(f.effects); !f.stops {
+			f.certain |= part.certain
+		}
+		f.include(part)
+	}
+	return f
+}
+
+// either runs one of two arms, or a lone arm or nothing.
+func either(arms []flow) (f flow) {
+	for _, arm := range arms {
+		f.include(arm)
+	}
+	if len(arms) == 2 {
+		f.certain = arms[0].certain & arms[1].certain
+	}
+	return f
+}
+
+func unordered(parts []flow) (f flow) {
+	for _, part := range parts {
+		part.follows(f.effects)
+		f.follows(part.effects)
+		f.include(part)
+		f.certain |= part.certain
+	}
+	if f.stops {
+		f.certain = 0
+	}
+	return f
+}
+
+func repeated(round flow) flow {
+	round.follows(round.effects)
+	round.stops = true
+	return round
+}
+
+// returnTwice lists the functions that must be called from the frame that they return to.
+var returnTwice = []string{"vfork", "getcontext", "savectx"}
+
+// misfitOf names n if it means something else, or nothing, in another function.
+func (s *site) misfitOf(n ir.Node, u usage) string {
+	switch x := n.(type) {
+	case *ir.Mark, *ir.LabelAddress:
+		return "a label"
+	case *ir.Case:
+		if s.inCases == 0 {
+			return "a case of the caller's switch"
+		}
+	case *ir.Declare:
+		if x.Var.Storage == ir.StaticLocal {
+			return "a static variable"
+		}
+		if x.Var.Cleanup != nil || hasVariableLength(x.Var.Type) {
+			return "a variable with a cleanup or a variable length"
+		}
+	case *ir.BlockExpr:
+		if s.inside > 0 {
+			return "statements in an argument"
+		}
+	case *ir.CompoundLit:
+		if s.inside == 0 && u.access == addressed {
+			return "a compound literal whose address is taken"
+		}
+	case *ir.Builtin:
+		if x.Builtin == ir.SetJump || s.inside == 0 && x.Builtin <= ir.ScopedAlloca {
+			return "setjmp, alloca or a variable argument list"
+		}
+	case *ir.FuncRef:
+		if slices.Contains(returnTwice, x.Func.Name) {
+			return "a call that returns twice"
+		}
+	}
+	if e, ok := n.(ir.Expr); ok && hasVariableLength(e.Type()) {
+		return "an array of variable length"
+	}
+	return ""
+}
+
+func hasVariableLength(t ir.Type) bool {
+	for ; t != nil; t = ir.Elem(t) {
+		if ir.IsVariable(t) {
+			return true
+		}
+	}
+	return false
+}
+
+// outerEffects gives the effects of the whole invocation, as its caller sees them.
+func (s *site) outerEffects() effects {
+	e, own := s.flow.effects, func(l location) bool { return s.locals[l.variable] }
+	e.reads, e.writes = slices.DeleteFunc(slices.Clone(e.reads), own), slices.DeleteFunc(slices.Clone(e.writes), own)
+	return e
+}
+
+func (s *site) captures() bool { return len(s.holes) > 0 && s.holes[len(s.holes)-1].captured != nil }
+
+func (s *site) passesAddresses() bool {
+	return slices.ContainsFunc(s.holes, func(h *hole) bool { return h.byAddress })
+}
+
+func (h *hole) any(test func(*occurrence) bool) bool { return slices.ContainsFunc(h.occurrences, test) }
+
+func (h *hole) all(test func(*occurrence) bool) bool {
+	return !h.any(func(o *occurrence) bool { return !test(o) })
+}

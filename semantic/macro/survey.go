@@ -1,0 +1,137 @@
+package macro
+
+import (
+	"slices"
+
+	"xlate/internal/source"
+	"xlate/semantic/ir"
+)
+
+// survey is what must be known of the whole program before any one invocation is decided.
+type survey struct {
+	habits  map[*ir.Macro]*habits
+	escaped map[*ir.Var]bool // the locals that a pointer may reach
+	named   map[string][]*ir.Macro
+	located map[*ir.Macro]bool // see dependsOnPlace
+}
+
+// habits says how a macro is used, so that its invocations can agree on one declaration.
+type habits struct {
+	valued  bool // some use needs its value
+	placed  bool // some use needs its address
+	shared  bool // several files use it
+	nests   bool // its body invokes an own macro
+	params  []paramHabits
+	visitor *source.File
+}
+
+type paramHabits struct {
+	first    ir.Type
+	mixed    bool      // the arguments differ in type
+	variable []ir.Type // the types of those that are no constants
+}
+
+// maxSurveyedTypes bounds the work for a parameter that takes arguments of ever new types.
+const maxSurveyedTypes = 12
+
+func newSurvey(p *ir.Program) *survey {
+	s := &survey{
+		habits: map[*ir.Macro]*habits{}, escaped: map[*ir.Var]bool{},
+		named: map[string][]*ir.Macro{}, located: map[*ir.Macro]bool{},
+	}
+	for _, m := range p.Macros {
+		s.named[m.Name] = append(s.named[m.Name], m)
+		h := s.of(m)
+		for _, use := range m.Invocations {
+			h.shared = h.shared || h.visitor != nil && h.visitor != use.Site.File
+			h.visitor = use.Site.File
+			if use.Parent != nil && !m.System {
+				s.of(use.Parent.Macro).nests = true
+			}
+		}
+	}
+	return s
+}
+
+func (s *survey) of(m *ir.Macro) *habits {
+	h := s.habits[m]
+	if h == nil {
+		h = &habits{params: make([]paramHabits, len(m.Params))}
+		s.habits[m] = h
+	}
+	return h
+}
+
+// visit records the habits below n, and applies decayInsideMarks on the way.
+func (s *survey) visit(n ir.Node, u usage) {
+	switch x := n.(type) {
+	case *ir.SizeOf:
+		return
+	case *ir.Declare:
+		if x.Var.Cleanup != nil {
+			s.escaped[x.Var] = true
+		}
+	case *ir.VarRef:
+		if u.access == addressed {
+			s.escaped[x.Var] = true
+		}
+	case *ir.MacroUse:
+		h := s.of(x.Use.Macro)
+		h.valued = h.valued || u.access != discarded
+		h.placed = h.placed || u.needsPlace() || u.part
+	case *ir.MacroArg:
+		if params := s.of(x.Use.Macro).params; x.Param < len(params) {
+			params[x.Param].note(x.X)
+		}
+	}
+	ir.Editor{
+		Expr: func(e ir.Expr) ir.Expr {
+			operand := operandUsage(n, e, u)
+			e = decayInsideMarks(e)
+			s.visit(e, operand)
+			return e
+		},
+		Stmts: func(list []ir.Stmt) []ir.Stmt {
+			for _, stmt := range list {
+				s.visit(stmt, usage{})
+			}
+			return list
+		},
+	}.Children(n)
+}
+
+func (p *paramHabits) note(arg ir.Expr) {
+	t := ir.Unqualified(arg.Type())
+	if p.first == nil {
+		p.first = t
+	}
+	p.mixed = p.mixed || !ir.Identical(p.first, t)
+	known := slices.ContainsFunc(p.variable, func(other ir.Type) bool { return ir.Identical(t, other) })
+	if !known && len(p.variable) < maxSurveyedTypes && !isConstant(arg) {
+		p.variable = append(p.variable, t)
+	}
+}
+
+// isPrivate tells whether only its name can reach v.
+func (s *survey) isPrivate(v *ir.Var) bool {
+	return v != nil && v.Storage <= ir.Parameter && !s.escaped[v]
+}
+
+var placeWords = []string{
+	"__LINE__", "__FILE__", "__FILE_NAME__", "__COUNTER__", "__INCLUDE_LEVEL__", "__func__", "__FUNCTION__",
+	"__PRETTY_FUNCTION__", "__builtin_LINE", "__builtin_FILE", "__builtin_FUNCTION", "__builtin_frame_address",
+	"__builtin_return_address", "__builtin_constant_p",
+}
+
+// dependsOnPlace tells whether the body of m, or of a macro that it names, asks where it is invoked.
+func (s *survey) dependsOnPlace(m *ir.Macro) bool {
+	depends, known := s.located[m]
+	if !known {
+		s.located[m] = false // a macro does not expand inside itself
+		depends = slices.ContainsFunc(m.Body, func(word string) bool {
+			return slices.Contains(placeWords, word) || slices.ContainsFunc(s.named[word], s.dependsOnPlace)
+		})
+		s.located[m] = depends
+	}
+	return depends
+}
