@@ -117,7 +117,7 @@ func (b *builder) attempt(units []surveyed, diags *diag.List) *Translation {
 			}
 		}},
 		{"converting macros", stageMacros, func() {
-			t.Verdicts = macro.Fold(program, language, macro.Options{Rules: o.Config.Macros.Rules, Skip: o.Config.Macros.Skip})
+			t.Verdicts = macro.Fold(program, language, macro.Options{Rules: o.Config.Macros.Rules, Skip: o.Config.Macros.Skip, NoComments: !o.Config.Style.Comments})
 			b.omit(program)
 		}},
 		{"analysing", stageInfer, func() {

@@ -73,12 +73,15 @@ func (f *folder) constant(x *ir.MacroUse, c context) (ir.Expr, *Refusal) {
 	case text != nil:
 		value = text
 	}
-	if c.constant && !x.Use.Macro.System && !f.language.Has(target.TypedConstants) && !fitsEnumerator(value.Type()) {
+	demanded := c.constant || f.textual && f.of(x.Use.Macro).demanded
+	if demanded && !x.Use.Macro.System && !f.language.Has(target.TypedConstants) && !fitsEnumerator(value.Type()) {
 		return nil, refuse("no constant demanded", "C demands a constant here, and only an enumerator is one")
 	}
 	if value = f.writable(value); !f.canWrite(value) {
 		return f.call(x, c, valued)
 	}
+	value = ir.Clone(value)
+	f.forgetOperands(value)
 	constant := &ir.Const{SymbolInfo: madeFrom(x.Use.Macro), Type: ir.Unqualified(value.Type()), Value: value}
 	s, r := f.define(x.Use, constant, constantRule(constant.Type), nil)
 	if r != nil {
@@ -107,11 +110,13 @@ func (f *folder) writable(e ir.Expr) ir.Expr {
 	return e
 }
 
-// forgetOperands keeps a constant from mentioning the variables that it measures.
-func forgetOperands(e ir.Expr) {
+// forgetOperands keeps a constant from measuring a local, or the variable that it helps to define.
+func (f *folder) forgetOperands(e ir.Expr) {
 	ir.Walk(e, func(n ir.Node) bool {
 		if size, ok := n.(*ir.SizeOf); ok {
-			size.Operand = nil
+			if ref, ok := size.Operand.(*ir.VarRef); !ok || ref.Var.Storage != ir.Global || f.owner == nil || f.owner == ref.Var {
+				size.Operand = nil
+			}
 		}
 		return true
 	})

@@ -1,27 +1,37 @@
 package macro
 
 import (
-	"slices"
-
 	"xlate/semantic/ir"
 	"xlate/semantic/target"
 )
 
 // Fold turns macros into declarations and their invocations into references and calls, expands the
 // invocations that no rule covers, and gives a verdict on each own macro in the order of p.Macros.
+// Where the target has a preprocessor, a macro that no rule converts keeps its marks.
 func Fold(p *ir.Program, language target.Target, options Options) []Verdict {
 	f := &folder{
-		survey: newSurvey(p), layout: newLayout(p, language.Has(target.Preprocessor)), language: language, options: options,
-		outcomes: map[*ir.Macro]*outcome{}, calls: map[*ir.Call]effects{},
+		survey: newSurvey(p), layout: newLayout(p, language), program: p, language: language, options: options,
+		textual: language.Has(target.Preprocessor), outcomes: map[*ir.Macro]*outcome{}, calls: map[*ir.Call]effects{},
 	}
-	f.eachRoot(func(root ir.Node, _ bool) { f.visit(root, usage{}) })
-	f.eachRoot(func(root ir.Node, constant bool) { f.children(root, context{constant: constant}) })
-	if p.Kind == ir.Bindings {
-		f.bind()
+	probed, probes := f.probes()
+	eachRoot(p, func(root ir.Node, _ ir.Symbol) { f.visit(root, usage{}) })
+	for _, probe := range probes {
+		f.visit(probe, usage{})
+	}
+	eachRoot(p, func(root ir.Node, owner ir.Symbol) {
+		_, code := owner.(*ir.Func)
+		f.owner = owner
+		f.children(root, context{constant: !code})
+	})
+	for i, m := range probed {
+		f.bind(m, probes[i])
 	}
 	p.Dropped = nil
 	verdicts := f.verdicts()
 	f.declare(verdicts)
+	if f.textual {
+		f.expandStragglers()
+	}
 	return verdicts
 }
 
@@ -29,12 +39,15 @@ func Fold(p *ir.Program, language target.Target, options Options) []Verdict {
 type folder struct {
 	*survey
 	*layout
+	program  *ir.Program
 	language target.Target
 	options  Options
+	textual  bool // the target has a preprocessor
 	outcomes map[*ir.Macro]*outcome
 	made     []*variant           // in the order of making, so each follows those that it needs
 	calls    map[*ir.Call]effects // of the calls that replaced invocations
-	user     position             // of the declaration being folded
+	owner    ir.Symbol            // of the code being folded; nil for a loose expression
+	probed   *ir.Macro            // the macro being bound
 	depth    int                  // how many invocations enclose the node being folded
 }
 
@@ -45,38 +58,35 @@ type context struct {
 }
 
 // eachRoot visits the code of the program. An expression comes in a holder, so that it can be replaced.
-func (f *folder) eachRoot(visit func(root ir.Node, constant bool)) {
-	expr := func(e *ir.Expr) {
+func eachRoot(p *ir.Program, visit func(root ir.Node, owner ir.Symbol)) {
+	expr := func(e *ir.Expr, owner ir.Symbol) {
 		if *e != nil {
 			holder := &ir.InitElem{Value: *e}
-			visit(holder, true)
+			visit(holder, owner)
 			*e = holder.Value
 		}
 	}
-	for _, array := range f.program.Bounds {
-		if array.LenExpr != nil {
-			f.user = f.positionAt(array.LenExpr.Position())
-			expr(&array.LenExpr)
+	for _, array := range p.Bounds {
+		expr(&array.LenExpr, nil)
+	}
+	for s := range p.Symbols {
+		switch x := s.(type) {
+		case *ir.Var:
+			expr(&x.Init, s)
+		case *ir.Const:
+			expr(&x.Value, s)
+		case *ir.Enum:
+			for _, member := range x.Members {
+				expr(&member.Value, s)
+			}
+		case *ir.Func:
+			if x.Body != nil {
+				visit(x.Body, s)
+			}
 		}
 	}
-	for _, m := range f.program.Modules {
-		for i, d := range m.Decls {
-			if f.user = (position{m, i}); !d.Defines {
-				continue
-			}
-			switch x := d.Symbol.(type) {
-			case *ir.Var:
-				expr(&x.Init)
-			case *ir.Enum:
-				for _, member := range x.Members {
-					expr(&member.Value)
-				}
-			case *ir.Func:
-				if x.Body != nil {
-					visit(x.Body, false)
-				}
-			}
-		}
+	for i := range p.Dropped {
+		expr(&p.Dropped[i], nil)
 	}
 }
 
@@ -142,40 +152,98 @@ func (f *folder) expression(x *ir.MacroUse, c context) ir.Expr {
 		x.Body = f.expr(x.Body, c)
 	case x.Use.Alias || ir.IsFunc(x.T):
 		x.Body = f.expr(x.Body, c)
-		folded, r = f.alias(x)
+		folded, r = x.Body, f.alias(x.Use, x.Body)
 	case !m.FunctionLike && isConstant(x.Body):
 		folded, r = f.constant(x, c)
 	default:
 		folded, r = f.function(x, c)
 	}
-	if f.record(x.Use, r); r == nil {
+	switch f.record(x.Use, r); {
+	case r == nil:
 		return folded
+	case f.staysVerbatim(x.Use):
+		return tidy(x)
 	}
-	if len(x.Use.Args) == 0 {
-		return x.Body
-	}
-	return unmarker(x.Use).Rewrite(x.Body)
+	return expand(x)
 }
 
 // statement folds an invocation that is statements.
 func (f *folder) statement(x *ir.MacroStmt) []ir.Stmt {
 	f.depth++
-	body := ir.NewBlock(x.Pos, unwrapIdiom(f.stmts(x.Body))...)
+	x.Body = f.stmts(x.Body)
 	f.depth--
 	var folded []ir.Stmt
+	body := ir.NewBlock(x.Pos, unwrapIdiom(x.Body)...)
 	r := f.admissible(x.Use)
-	if r == nil {
+	switch {
+	case r != nil:
+	case x.Use.Alias:
+		folded, r = body.Stmts, f.alias(x.Use, soleExpression(body.Stmts))
+	default:
 		folded, r = f.procedure(x.Use, body)
 	}
-	if f.record(x.Use, r); r == nil {
-		return append(commentsIn(body), folded...)
+	switch f.record(x.Use, r); {
+	case r == nil:
+		return folded
+	case f.staysVerbatim(x.Use):
+		return []ir.Stmt{x}
 	}
-	unmarker(x.Use).Below(body)
-	return slices.Insert(body.Stmts, 0, f.signpost(x, body)...)
+	return f.expandStatements(x)
+}
+
+func soleExpression(list []ir.Stmt) ir.Expr {
+	if code := ir.Code(list); len(code) == 1 {
+		if do, ok := code[0].(*ir.ExprStmt); ok {
+			return do.X
+		}
+	}
+	return nil
 }
 
 // admissible tries the premises that every rule has.
 func (f *folder) admissible(use *ir.Invocation) *Refusal {
 	return firstFailure(use, f.options.selected, worthNaming, f.sameEverywhere, plainTokens, evaluated,
 		expressionArguments, runTimeArguments)
+}
+
+// staysVerbatim tells whether an invocation that no rule covers keeps its mark, and counts it if so.
+func (f *folder) staysVerbatim(use *ir.Invocation) bool {
+	stays := f.textual && f.options.Rules != None && worthNaming(use) == nil
+	if stays {
+		f.outcomeOf(use.Macro).marked++
+	}
+	return stays
+}
+
+func expand(x *ir.MacroUse) ir.Expr {
+	if len(x.Use.Args) == 0 {
+		return x.Body
+	}
+	return unmarker(x.Use).Rewrite(x.Body)
+}
+
+func (f *folder) expandStatements(x *ir.MacroStmt) []ir.Stmt {
+	body := ir.NewBlock(x.Pos, unwrapIdiom(x.Body)...)
+	unmarker(x.Use).Below(body)
+	return append(f.signpost(x, body.Stmts), body.Stmts...)
+}
+
+// expandStragglers expands the invocations that kept their marks although their macro's name went to a declaration.
+func (f *folder) expandStragglers() {
+	converted := func(use *ir.Invocation) bool { return len(f.outcomeOf(use.Macro).variants) > 0 }
+	r := ir.Rewriter{
+		Expr: func(e ir.Expr) ir.Expr {
+			if x, ok := e.(*ir.MacroUse); ok && converted(x.Use) {
+				return expand(x)
+			}
+			return tidy(e)
+		},
+		Stmt: func(out []ir.Stmt, s ir.Stmt) []ir.Stmt {
+			if x, ok := s.(*ir.MacroStmt); ok && converted(x.Use) {
+				return append(out, f.expandStatements(x)...)
+			}
+			return append(out, s)
+		},
+	}
+	eachRoot(f.program, func(root ir.Node, _ ir.Symbol) { r.Below(root) })
 }

@@ -47,7 +47,7 @@ func (f *folder) callable(x *ir.MacroUse, c context, sh shape) *Refusal {
 	_, braces := ir.Strip(x.Body).(*ir.InitList)
 	arg, identity := x.Body.(*ir.MacroArg)
 	switch {
-	case c.constant:
+	case c.constant || f.textual && f.of(x.Use.Macro).demanded:
 		return constantDemanded()
 	case braces || ir.IsArray(x.T) || ir.IsFunc(x.T) || sh == valued && !ir.IsComplete(x.T):
 		return refuse("value", "it has no value that a function can return")
@@ -104,14 +104,15 @@ func (f *folder) procedure(use *ir.Invocation, body *ir.Block) ([]ir.Stmt, *Refu
 	if r != nil {
 		return nil, r
 	}
+	out := commentsIn(body)
 	if len(s.exits) == 0 {
-		return []ir.Stmt{ir.Do(call)}, nil
+		return append(out, ir.Do(call)), nil
 	}
 	exit := s.exits[0]
 	if unmarker(use).Below(exit); alwaysExits {
-		return []ir.Stmt{ir.Do(call), exit}, nil
+		return append(out, ir.Do(call), exit), nil
 	}
-	return []ir.Stmt{&ir.If{StmtInfo: body.StmtInfo, Cond: call, Then: ir.NewBlock(body.Pos, exit)}}, nil
+	return append(out, &ir.If{StmtInfo: body.StmtInfo, Cond: call, Then: ir.NewBlock(body.Pos, exit)}), nil
 }
 
 // prepare tries the premises of a site, and chooses its parameters.
@@ -134,6 +135,9 @@ func (f *folder) prepare(s *site, onlyEffects bool) *Refusal {
 		if h.typ = s.parameterType(h, false); s.use.Macro.System && ir.IsArithmetic(h.typ) {
 			h.typ = ir.Under(h.typ) // the system module knows no typedef of the caller's
 		}
+	}
+	if s.use.Macro == f.probed {
+		s.keepUnusedParameters()
 	}
 	return nil
 }
@@ -158,26 +162,31 @@ func (f *folder) invoke(s *site, function *ir.Func, rules []Rule) (*ir.Call, *Re
 	return call, nil
 }
 
-// alias applies the rule "alias" to another name for a function or a function-like macro.
-func (f *folder) alias(x *ir.MacroUse) (ir.Expr, *Refusal) {
-	call, called := x.Body.(*ir.Call)
-	ref, _ := x.Body.(*ir.FuncRef)
+// alias applies the rule "alias" to another name for a function, or for a function-like macro that became one.
+// It changes the expansion e to use that name.
+func (f *folder) alias(use *ir.Invocation, e ir.Expr) *Refusal {
+	call, called := e.(*ir.Call)
+	ref, _ := e.(*ir.FuncRef)
 	if called {
 		ref, _ = call.Func.(*ir.FuncRef)
 	}
-	m := x.Use.Macro
+	m := use.Macro
 	switch {
 	case ref == nil || m.FunctionLike || m.System || called && ref.Func.Origin == nil:
-		return nil, refuse("alias", "what it stands for is not a function by name")
-	case ref.Func.Type.Variadic || ref.Func.Type.Unprototyped || slices.Contains(returnTwice, ref.Func.Name):
-		return nil, refuse("alias", "no function can pass its arguments on to %s", ref.Func.Name)
+		return refuse("alias", "what it stands for is not a function by name")
+	case !isForwardable(ref.Func):
+		return refuse("alias", "no function can pass its arguments on to %s", ref.Func.Name)
 	}
-	defined, r := f.define(x.Use, forwarder(m, ref.Func), Alias, []Rule{Alias})
-	if r != nil {
-		return nil, r
+	defined, r := f.define(use, forwarder(m, ref.Func), Alias, []Rule{Alias})
+	if r == nil {
+		ref.Func = defined.(*ir.Func)
 	}
-	ref.Func = defined.(*ir.Func)
-	return x.Body, nil
+	return r
+}
+
+func isForwardable(to *ir.Func) bool {
+	return !to.Type.Variadic && !to.Type.Unprototyped && !slices.Contains(returnTwice, to.Name) &&
+		!slices.ContainsFunc(to.Type.Params, func(p ir.Param) bool { return hasVariableLength(p.Type) || !ir.IsComplete(p.Type) })
 }
 
 // forwarder makes a function that calls another with its own arguments.

@@ -28,6 +28,14 @@ func decayInsideMarks(e ir.Expr) ir.Expr {
 
 func isMark(e ir.Expr) bool { return ir.Strip(e) != e }
 
+// unmarked removes one mark.
+func unmarked(mark ir.Expr) ir.Expr {
+	if use, ok := mark.(*ir.MacroUse); ok {
+		return use.Body
+	}
+	return mark.(*ir.MacroArg).X
+}
+
 func convertInside(e ir.Expr, pointer ir.Type) ir.Expr {
 	switch x := e.(type) {
 	case *ir.MacroUse:
@@ -48,6 +56,8 @@ func tidy(e ir.Expr) ir.Expr {
 	switch x := e.(type) {
 	case *ir.MacroArg:
 		x.T = x.X.Type()
+	case *ir.MacroUse:
+		x.T = x.Body.Type()
 	case *ir.Comma:
 		x.T = ir.Unqualified(x.Y.Type())
 	case *ir.Cast:
@@ -82,6 +92,8 @@ func tidyCast(x *ir.Cast) ir.Expr {
 	switch {
 	case ir.IsVoid(x.X.Type()):
 		return x.X
+	case ir.IsVoid(x.T):
+		return x
 	case null && ir.IsPointer(x.T):
 		return &ir.Null{ExprInfo: x.ExprInfo}
 	case x.Implicit && !isMark(x.X):
@@ -90,10 +102,10 @@ func tidyCast(x *ir.Cast) ir.Expr {
 	return x
 }
 
-// unmarker removes the marks of the arguments of use, or of every invocation when use is nil.
+// unmarker removes the marks of the arguments of use.
 func unmarker(use *ir.Invocation) ir.Rewriter {
 	return ir.Rewriter{Expr: func(e ir.Expr) ir.Expr {
-		if arg, ok := e.(*ir.MacroArg); ok && (use == nil || arg.Use == use) {
+		if arg, ok := e.(*ir.MacroArg); ok && arg.Use == use {
 			return arg.X
 		}
 		return tidy(e)

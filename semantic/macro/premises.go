@@ -50,6 +50,21 @@ func aligned(use *ir.Invocation) *Refusal {
 	return refuse("aligned", "its tokens are not exactly one expression, one type or whole statements")
 }
 
+// outsideCode is why an aligned invocation that folding never met has lost its name.
+func outsideCode(use *ir.Invocation) *Refusal {
+	if use.Alignment == ir.AlignedType {
+		return refuse("alias", "its type cannot be given a name here")
+	}
+	return refuse("evaluated", "only its type or its size counts here")
+}
+
+func notInvoked(m *ir.Macro) *Refusal {
+	if m.ProbeNote != "" {
+		return refuse("invoked", "%s", m.ProbeNote)
+	}
+	return refuse("invoked", "no code invokes it")
+}
+
 func plainTokens(use *ir.Invocation) *Refusal {
 	if m := use.Macro; m.Pastes || m.Quotes || m.FunctionLike && use.Synthetic {
 		return refuse("plain tokens", "its expansion pastes or quotes tokens, or asks where it stands")
@@ -209,7 +224,9 @@ func (s *site) oneMeaning(h *hole) *Refusal {
 // argumentEffects gives the effects of passing h.
 func (s *site) argumentEffects(h *hole) effects {
 	if h.byAddress {
-		return s.effectsOf(h.arg, usage{access: addressed})
+		e := s.effectsOf(h.arg, usage{access: addressed})
+		e.traps = e.traps || ir.RootVar(h.arg) == nil // it goes through a pointer, which may be null
+		return e
 	}
 	return s.effectsOf(h.arg, usage{})
 }

@@ -64,8 +64,12 @@ func newSite(s *survey, use *ir.Invocation, body ir.Node, u usage, calls map[*ir
 	} else {
 		at.flow = at.read(body, u)
 	}
-	slices.SortStableFunc(at.holes, func(a, b *hole) int { return a.rank() - b.rank() })
+	at.sortHoles()
 	return at
+}
+
+func (s *site) sortHoles() {
+	slices.SortStableFunc(s.holes, func(a, b *hole) int { return a.rank() - b.rank() })
 }
 
 func (h *hole) rank() int {
@@ -99,7 +103,6 @@ func (s *site) openHole(e ir.Expr) *hole {
 	switch x := e.(type) {
 	case *ir.MacroArg:
 		if x.Use != s.use {
-			s.misfit = "a piece of an outer macro's argument"
 			return nil
 		}
 		h = &hole{name: s.use.Macro.Params[x.Param], param: x.Param, arg: x.X}
@@ -120,11 +123,16 @@ func (s *site) openHole(e ir.Expr) *hole {
 }
 
 func (s *site) operand(parent ir.Node, parentUsage usage, e ir.Expr, u usage) flow {
+	operand := e
 	h := s.openHole(e)
+	for h == nil && isMark(e) {
+		e = unmarked(e)
+		h = s.openHole(e)
+	}
 	if h == nil {
 		return s.read(e, u)
 	}
-	o := &occurrence{expr: e, usage: u, parent: parent, parentUsage: parentUsage, count: isCount(parent, e)}
+	o := &occurrence{expr: e, usage: u, parent: parent, parentUsage: parentUsage, count: isCount(parent, operand)}
 	if arg, ok := e.(*ir.MacroArg); ok {
 		o.expr = arg.X
 	}
@@ -219,7 +227,7 @@ func (s *site) ownEffects(n ir.Node, u usage) effects {
 // combine joins the flows of the children of n by the order in which C runs them.
 func combine(n ir.Node, parts []flow) flow {
 	switch x := n.(type) {
-	case *ir.Block, *ir.BlockExpr, *ir.Comma:
+	case *ir.Block, *ir.MacroStmt, *ir.BlockExpr, *ir.Comma:
 		return sequence(parts...)
 	case *ir.If, *ir.Conditional, *ir.Switch:
 		return sequence(parts[0], either(parts[1:]))

@@ -23,6 +23,8 @@ type habits struct {
 	nests   bool // its body invokes an own macro
 	params  []paramHabits
 	visitor *source.File
+	// demanded says that some use stands where a constant is demanded, or in what may become a constant.
+	demanded bool
 }
 
 type paramHabits struct {
@@ -30,6 +32,8 @@ type paramHabits struct {
 	mixed    bool      // the arguments differ in type
 	variable []ir.Type // the types of those that are no constants
 }
+
+const needsConstant = ir.NeedsIntegerConstant | ir.NeedsStaticConstant
 
 // maxSurveyedTypes bounds the work for a parameter that takes arguments of ever new types.
 const maxSurveyedTypes = 12
@@ -45,6 +49,7 @@ func newSurvey(p *ir.Program) *survey {
 		for _, use := range m.Invocations {
 			h.shared = h.shared || h.visitor != nil && h.visitor != use.Site.File
 			h.visitor = use.Site.File
+			h.demanded = h.demanded || use.Context&needsConstant != 0 || use.Parent != nil && !use.Parent.Macro.FunctionLike && !m.FunctionLike
 			if use.Parent != nil && !m.System {
 				s.of(use.Parent.Macro).nests = true
 			}

@@ -53,7 +53,7 @@ func (c *cutter) expr(parent ir.Node, e ir.Expr) ir.Expr {
 	}
 	switch x := e.(type) {
 	case *ir.SizeOf:
-		if ref, ok := x.Operand.(*ir.VarRef); !ok || !c.locals[ref.Var] {
+		if ref, ok := x.Operand.(*ir.VarRef); !ok || !c.locals[ref.Var] && ref.Var.Storage != ir.Global {
 			x.Operand = nil
 		}
 		return x

@@ -20,6 +20,8 @@ const (
 type Options struct {
 	Rules string
 	Skip  []string // shell patterns of names that are never converted
+	// NoComments leaves out the comments that say what was expanded.
+	NoComments bool
 }
 
 func (o Options) skips(m *ir.Macro) bool {
@@ -83,7 +85,6 @@ type Refusal struct {
 type Rewrite struct {
 	Type   ir.Type   // of the variable, the result or the alias, without the const that a variable gets
 	Params []ir.Type // one for each of Macro.Params
-	Unused []bool    // the parameters that the body never evaluates
 	// Below is the declaration, later in the macro's file, that the definition must move below; or nil. It is
 	// the Decl of another converted macro when that one, wherever it goes, must come first.
 	Below *ir.Decl
