@@ -132,7 +132,7 @@ func (f *folder) prepare(s *site, onlyEffects bool) *Refusal {
 		if r := s.choosePassing(h); r != nil {
 			return r
 		}
-		if h.typ = s.parameterType(h, false); s.use.Macro.System && ir.IsArithmetic(h.typ) {
+		if h.typ = s.parameterType(h); s.use.Macro.System && ir.IsArithmetic(h.typ) {
 			h.typ = ir.Under(h.typ) // the system module knows no typedef of the caller's
 		}
 	}

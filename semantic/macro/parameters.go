@@ -28,7 +28,7 @@ func (h *hole) isReadInPart() bool {
 }
 
 // parameterType gives h a type that leaves the meaning alone, and that other invocations are likely to share.
-func (s *site) parameterType(h *hole, inPlace bool) ir.Type {
+func (s *site) parameterType(h *hole) ir.Type {
 	own := ir.Unqualified(h.arg.Type())
 	if h.byAddress {
 		return ir.PointerTo(h.arg.Type())
@@ -43,7 +43,7 @@ func (s *site) parameterType(h *hole, inPlace bool) ir.Type {
 		return t
 	case !habits.mixed:
 		return own
-	case t != nil && inPlace && ir.IsArithmetic(t) && ir.IsArithmetic(own), t != nil && !inPlace && !s.onlyConverts(h):
+	case t != nil && !s.onlyConverts(h):
 		return t
 	case ir.IsInteger(own) && h.all(takesAnyInteger):
 		return widestHolding(h.arg, habits.variable)

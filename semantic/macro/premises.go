@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"xlate/internal/source"
 	"xlate/semantic/ir"
 )
 
@@ -12,6 +13,11 @@ import (
 
 func refuse(premise, format string, args ...any) *Refusal {
 	return &Refusal{Premise: premise, Reason: fmt.Sprintf(format, args...)}
+}
+
+func (r *Refusal) at(pos source.Pos) *Refusal {
+	r.At = pos
+	return r
 }
 
 // firstFailure tries premises in their order.

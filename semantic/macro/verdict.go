@@ -88,8 +88,6 @@ type Rewrite struct {
 	// Below is the declaration, later in the macro's file, that the definition must move below; or nil. It is
 	// the Decl of another converted macro when that one, wherever it goes, must come first.
 	Below *ir.Decl
-	// Needs lists the converted macros that the body names. Leaving one of them a macro does no harm.
-	Needs []*ir.Macro
 	// Requires lists the macros that must be converted too, or else this one must stay a macro.
 	Requires []*ir.Macro
 }

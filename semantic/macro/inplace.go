@@ -1,0 +1,318 @@
+package macro
+
+import (
+	"slices"
+
+	"xlate/internal/source"
+	"xlate/semantic/ir"
+)
+
+// InPlace decides, for each own macro in the order of p.Macros, whether its #define can become a C
+// declaration while every invocation stays as written. It does not change the program.
+//
+// before tells whether every unit that reads the second place has read the first by then.
+func InPlace(p *ir.Program, options Options, before func(first, second source.Pos) bool) []Verdict {
+	j := &judge{
+		survey: newSurvey(p), options: options, before: before, expansions: map[*ir.Invocation]*expansion{},
+		decls: map[ir.Symbol][]*ir.Decl{}, inner: map[*ir.Macro][]*ir.Macro{}, verdicts: map[*ir.Macro]*Verdict{},
+		needs: map[*ir.Macro][]need{}, skipped: map[*ir.Macro]source.Pos{},
+	}
+	j.index(p)
+	var own []*ir.Macro
+	for _, m := range p.Macros {
+		if !m.System {
+			own, j.verdicts[m] = append(own, m), j.verdict(m)
+		}
+	}
+	placed := map[*ir.Macro]bool{}
+	for _, m := range own {
+		j.place(m, placed)
+	}
+	j.keepConstantsConstant(own)
+	verdicts := make([]Verdict, len(own))
+	for i, m := range own {
+		verdicts[i] = *j.verdicts[m]
+	}
+	return verdicts
+}
+
+// judge holds the state of one InPlace.
+type judge struct {
+	*survey
+	options    Options
+	before     func(first, second source.Pos) bool
+	expansions map[*ir.Invocation]*expansion
+	decls      map[ir.Symbol][]*ir.Decl  // in own files
+	inner      map[*ir.Macro][]*ir.Macro // the macros that each one's body invokes
+	skipped    map[*ir.Macro]source.Pos  // where a branch that is not compiled reaches each, if only through others
+	verdicts   map[*ir.Macro]*Verdict
+	needs      map[*ir.Macro][]need
+}
+
+// expansion is an aligned invocation with its surroundings.
+type expansion struct {
+	use    *ir.Invocation
+	body   ir.Node // an expression, or a *Block of the statements
+	usage  usage
+	parent ir.Node // the nearest that is no mark
+	count  bool    // see isCount
+	closed bool    // statements that bring their own end, with no semicolon after the invocation
+}
+
+func (j *judge) index(p *ir.Program) {
+	var copies []ir.Node
+	eachRoot(p, func(root ir.Node, _ ir.Symbol) { copies = append(copies, ir.Clone(root)) })
+	for _, root := range copies {
+		j.visit(root, usage{})
+		j.collect(root, usage{})
+	}
+	for _, module := range p.Modules {
+		for _, d := range module.Decls {
+			if module.File != nil && d.Symbol != nil {
+				j.decls[d.Symbol] = append(j.decls[d.Symbol], d)
+			}
+		}
+	}
+	for _, m := range p.Macros {
+		for _, use := range m.Invocations {
+			if use.Parent != nil && !slices.Contains(j.inner[use.Parent.Macro], m) {
+				j.inner[use.Parent.Macro] = append(j.inner[use.Parent.Macro], m)
+			}
+		}
+		for _, mention := range m.Mentions {
+			if mention.Kind == ir.InSkipped {
+				j.noteSkipped(m, mention.Pos)
+			}
+		}
+	}
+}
+
+func (j *judge) noteSkipped(m *ir.Macro, at source.Pos) {
+	if _, known := j.skipped[m]; known {
+		return
+	}
+	j.skipped[m] = at
+	for _, word := range m.Body {
+		for _, inner := range j.named[word] {
+			if !slices.Contains(m.Params, word) {
+				j.noteSkipped(inner, at)
+			}
+		}
+	}
+}
+
+// collect finds the expansions below n, evaluated or not.
+func (j *judge) collect(n ir.Node, u usage) {
+	if x, ok := n.(*ir.MacroStmt); ok {
+		j.expansions[x.Use] = &expansion{use: x.Use, body: ir.NewBlock(x.Pos, x.Body...), usage: usage{access: discarded}, closed: x.OwnSemicolon}
+	}
+	ir.Children(n, func(child ir.Node) {
+		e, ok := child.(ir.Expr)
+		if !ok {
+			j.collect(child, usage{})
+			return
+		}
+		if _, measures := n.(*ir.SizeOf); measures {
+			j.visit(e, usage{})
+		}
+		operand, count := operandUsage(n, e, u), isCount(n, e)
+		for ; isMark(e); e = unmarked(e) {
+			if x, ok := e.(*ir.MacroUse); ok {
+				j.expansions[x.Use] = &expansion{use: x.Use, body: x.Body, usage: operand, parent: n, count: count}
+			}
+		}
+		j.collect(e, operand)
+	})
+}
+
+// definition is a macro with all of its expansions, and what it is found to become.
+type definition struct {
+	*judge
+	macro   *ir.Macro
+	all     []*expansion
+	rule    Rule
+	rewrite Rewrite
+}
+
+func (j *judge) verdict(m *ir.Macro) *Verdict {
+	v, d := &Verdict{Macro: m, Uses: len(m.Invocations)}, &definition{judge: j, macro: m}
+	v.Refusal = firstFailure(d, (*definition).invoked, (*definition).definedOnce, (*definition).onlyExpanded,
+		(*definition).admissibleEverywhere, (*definition).sameWords, (*definition).applyRule)
+	if v.Refusal != nil {
+		return v
+	}
+	for _, use := range m.Invocations {
+		for _, rule := range j.rulesOfDefinition(use) {
+			v.Extended = appendIf(v.Extended, rule, true)
+		}
+	}
+	if r := j.options.baseRulesOnly(appendIf(v.Extended, Alias, d.rule == Alias)); r != nil {
+		v.refuse(r)
+		return v
+	}
+	v.Rule, v.Kept, v.Rewrite, v.Signatures = d.rule, v.Uses, &d.rewrite, []string{d.signature()}
+	return v
+}
+
+func (v *Verdict) refuse(r *Refusal) { *v = Verdict{Macro: v.Macro, Uses: v.Uses, Refusal: r} }
+
+func (d *definition) signature() string {
+	m, t := d.macro, d.rewrite.Type
+	switch d.rule {
+	case Alias:
+		return "typedef " + ir.Spell(t, m.Name)
+	case Enumerator, Variable:
+		return ir.Spell(ir.Qualify(t, ir.QualConst), m.Name)
+	}
+	signature := &ir.Signature{Result: t}
+	for i, param := range d.rewrite.Params {
+		signature.Params = append(signature.Params, ir.Param{Name: m.Params[i], Type: param})
+	}
+	return ir.Spell(signature, m.Name)
+}
+
+// everywhere tries premises on each expansion, and says which one fails.
+func (d *definition) everywhere(premises ...func(*expansion) *Refusal) *Refusal {
+	for _, x := range d.all {
+		if r := firstFailure(x, premises...); r != nil {
+			r.At = x.use.Site
+			return r
+		}
+	}
+	return nil
+}
+
+func (d *definition) applyRule() *Refusal {
+	switch m := d.macro; {
+	case m.Invocations[0].Alignment == ir.AlignedType:
+		return d.typeAlias()
+	case m.Local && (m.FunctionLike || !m.InFunction):
+		return refuse("local", "it is defined inside a function or declaration, where this cannot be declared")
+	case m.FunctionLike:
+		return d.function()
+	}
+	return d.constant()
+}
+
+func (d *definition) invoked() *Refusal {
+	if r := d.options.selected(&ir.Invocation{Macro: d.macro}); r != nil {
+		return r
+	}
+	if len(d.macro.Invocations) == 0 {
+		return refuse("invoked", "no code invokes it")
+	}
+	return nil
+}
+
+// definedOnce allows a namesake only where each is private to its own source file.
+func (d *definition) definedOnce() *Refusal {
+	private := func(m *ir.Macro) bool { return m.Module != nil && m.Module.File != nil && !m.Module.Header }
+	for _, other := range d.named[d.macro.Name] {
+		if other != d.macro && (!private(other) || !private(d.macro) || other.Module == d.macro.Module) {
+			return refuse("defined once", "the name has another definition").at(other.Pos)
+		}
+	}
+	return nil
+}
+
+var mentionReasons = map[ir.MentionKind]string{
+	ir.InCondition:  "a conditional directive tests it",
+	ir.InUndef:      "#undef names it",
+	ir.InDirective:  "a directive uses it",
+	ir.Quoted:       "another macro quotes it",
+	ir.Pasted:       "another macro pastes it",
+	ir.AsIdentifier: "a member, variable, tag or function has the same name",
+	ir.InSystemCode: "a system header uses it",
+}
+
+// onlyExpanded holds when nothing but compiled code uses the name.
+func (d *definition) onlyExpanded() *Refusal {
+	for _, mention := range d.macro.Mentions {
+		if reason := mentionReasons[mention.Kind]; reason != "" {
+			return refuse("only expanded", "%s", reason).at(mention.Pos)
+		}
+	}
+	if at, skipped := d.skipped[d.macro]; skipped {
+		return refuse("all uses seen", "a branch of #if that this configuration skips uses it").at(at)
+	}
+	return nil
+}
+
+// admissibleEverywhere tries the premises that every rule has, and gathers the expansions.
+func (d *definition) admissibleEverywhere() *Refusal {
+	for _, use := range d.macro.Invocations {
+		r := firstFailure(use, aligned, worthNaming, d.sameEverywhere, plainTokens, evaluated, expressionArguments, runTimeArguments)
+		x := d.expansions[use]
+		switch isType := use.Alignment == ir.AlignedType; {
+		case r != nil:
+		case isType != (d.macro.Invocations[0].Alignment == ir.AlignedType):
+			r = refuse("one type", "it is a type in one place and code in another")
+		case use.Alias:
+			r = refuse("alias", "it is another name for a function-like macro")
+		case x != nil:
+			d.all = append(d.all, x)
+		case !isType:
+			r = refuse("all uses seen", "it stands where only its type or value is kept")
+		}
+		if r != nil {
+			return r.at(use.Site)
+		}
+	}
+	return nil
+}
+
+// typeWordsOfCaller are the words by which a body can depend on a type without leaving a trace in the code.
+var typeWordsOfCaller = []string{"typeof", "__typeof", "__typeof__", "typeof_unqual", "_Generic", "__auto_type",
+	"__builtin_types_compatible_p", "__builtin_choose_expr", "__builtin_classify_type", "__builtin_object_size", "_Pragma"}
+
+// sameWords holds when the words of the body mean at the definition what they mean at the invocations.
+func (d *definition) sameWords() *Refusal {
+	reached := d.reach(d.macro)
+	for _, m := range append(reached, d.macro) {
+		for _, word := range m.Body {
+			if slices.Contains(typeWordsOfCaller, word) {
+				return refuse("same words", "it uses %s, whose meaning may depend on the caller", word)
+			}
+			for _, other := range d.named[word] {
+				undefined := slices.ContainsFunc(other.Mentions, func(m ir.Mention) bool { return m.Kind == ir.InUndef })
+				if undefined && !slices.Contains(reached, other) && !slices.Contains(m.Params, word) {
+					return refuse("same words", "%s in its body is not the same macro everywhere", word).at(other.Pos)
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// reach lists the macros that expanding m invokes, at any depth.
+func (j *judge) reach(m *ir.Macro) []*ir.Macro {
+	reached, seen := slices.Clone(j.inner[m]), map[*ir.Macro]bool{m: true}
+	for _, inner := range reached {
+		seen[inner] = true
+	}
+	for i := 0; i < len(reached); i++ {
+		for _, inner := range j.inner[reached[i]] {
+			if !seen[inner] {
+				seen[inner], reached = true, append(reached, inner)
+			}
+		}
+	}
+	return reached
+}
+
+// keepConstantsConstant leaves alone the macros that a new constant is made of, unless they become enumerators.
+func (j *judge) keepConstantsConstant(own []*ir.Macro) {
+	var constants []*ir.Macro
+	for _, m := range own {
+		if rule := j.verdicts[m].Rule; rule == Enumerator || rule == Variable {
+			constants = append(constants, m)
+		}
+	}
+	for _, m := range constants {
+		for _, inner := range j.reach(m) {
+			if v := j.verdicts[inner]; v != nil && v.Rewrite != nil && v.Rule != Enumerator && v.Rule != Alias {
+				v.refuse(refuse("no constant demanded", "the constant %s is made of it", m.Name).at(m.Pos))
+			}
+		}
+	}
+}
