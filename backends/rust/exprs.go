@@ -1,0 +1,315 @@
+package rust
+
+import (
+	"fmt"
+	"math/big"
+
+	"xlate/backends/layout"
+	"xlate/semantic/ir"
+)
+
+// expr prints e, whose type in Rust is t.
+func (p *printer) expr(e ir.Expr, t ir.Type, s site) value {
+	switch x := e.(type) {
+	case *ir.IntLit:
+		return p.integer(x, t, s)
+	case *ir.FloatLit:
+		return p.float(x, s)
+	case *ir.Null:
+		return p.null(t, s)
+	case *ir.Zero:
+		return p.zero(t, s)
+	case *ir.StringLit:
+		return p.characters(x, ir.ArrayOf(t))
+	case *ir.ConstRef:
+		if isText(x) {
+			return p.characters(x, ir.ArrayOf(t))
+		}
+		return atom(p.name(x.Const))
+	case *ir.VarRef, *ir.Deref, *ir.Index, *ir.Member:
+		return p.load(e)
+	case *ir.Unary:
+		return p.unary(x, t, s)
+	case *ir.Binary:
+		return p.binary(x, t, s)
+	case *ir.Offset:
+		return p.offset(p.natural(x.Ptr, alone), x.Count, x.Subtract)
+	case *ir.Distance:
+		p.isUnsafe = true
+		from := p.typeOf(x.X)
+		origin := p.to(x.Y, ir.PointerTo(ir.Qualify(ir.Elem(from), ir.QualConst)), coerced)
+		return p.natural(x.X, alone).method("offset_from", origin.text)
+	case *ir.Cast:
+		return p.to(x.X, t, s)
+	case *ir.Decay:
+		return p.decay(x.X)
+	case *ir.AddressOf:
+		if ref, ok := x.X.(*ir.FuncRef); ok {
+			return p.functionAddress(ref.Func, t, s)
+		}
+		return p.address(x.X)
+	case *ir.Call:
+		return p.call(x)
+	case *ir.Builtin:
+		return p.builtin(x)
+	case *ir.Conditional:
+		return p.conditional(x, t, s)
+	case *ir.BlockExpr:
+		return p.blockExpr(x, t, s)
+	case *ir.SizeOf:
+		return p.sizeOf(x)
+	case *ir.OffsetOf:
+		return call(p.std("mem", "offset_of")+"!", p.typ(x.Field.Record), p.names.Of(x.Field))
+	case *ir.InitList:
+		return p.initList(x, t)
+	case *ir.VaPack:
+		return atom(p.crtType(partVariadic, "va") + layout.ListComma("![", p.extraArguments(x.Args), "]"))
+	}
+	panic(fmt.Sprintf("lowering left a %T", e))
+}
+
+func (p *printer) condition(e ir.Expr) string { return p.to(e, ir.Bool, coerced).text }
+
+func (p *printer) unary(x *ir.Unary, t ir.Type, s site) value {
+	switch {
+	case x.Op == ir.Not:
+		if cast, ok := x.X.(*ir.Cast); ok && !ir.IsBool(cast.X.Type()) {
+			return p.truth(cast.X, false)
+		}
+		return p.to(x.X, ir.Bool, inferred).prefixed("!")
+	case x.Op == ir.Complement:
+		return p.to(x.X, t, max(s, inferred)).prefixed("!")
+	case !ir.IsSigned(t):
+		return p.receiver(x.X, t).method("wrapping_neg")
+	}
+	operand := p.to(x.X, t, max(s, inferred))
+	if operand.text[0] == '-' {
+		operand = operand.parenthesised()
+	}
+	return operand.prefixed("-")
+}
+
+// receiver prints a number whose method is called, which needs a type that is beyond doubt.
+func (p *printer) receiver(e ir.Expr, t ir.Type) value {
+	if isUntyped(e) {
+		return p.to(e, t, casting)
+	}
+	return p.to(e, t, alone)
+}
+
+var wrappingMethods = map[ir.Op]string{ir.Add: "wrapping_add", ir.Sub: "wrapping_sub", ir.Mul: "wrapping_mul"}
+
+// wraps tells whether op on t must be spelled as a method. Elsewhere the manifest turns overflow checks off, but
+// bindings are built with the profile of their user.
+func (p *printer) wraps(op ir.Op, t ir.Type) bool {
+	return p.bindings() && !p.constant && wrappingMethods[op] != "" && !ir.IsSigned(t)
+}
+
+func (p *printer) binary(x *ir.Binary, t ir.Type, s site) value {
+	if count, ok := p.elementCount(x); ok {
+		return count
+	}
+	switch {
+	case x.Op.IsComparison():
+		return p.comparison(x)
+	case x.Op.IsShift():
+		return binary(x.Op, p.to(x.X, t, s.operandSite()), p.shiftCount(x.Y))
+	case p.wraps(x.Op, t):
+		return p.receiver(x.X, t).method(wrappingMethods[x.Op], p.to(x.Y, t, coerced).text)
+	}
+	return binary(x.Op, p.to(x.X, t, siteBeside(x.Y, s)), p.to(x.Y, t, inferred))
+}
+
+// shiftCount needs no conversion, since Rust shifts by any integer.
+func (p *printer) shiftCount(count ir.Expr) value {
+	if count = withoutWidening(count); isLiteral(count) && ir.KeepsValue(count, ir.Int) {
+		return p.to(count, ir.Int, alone)
+	}
+	return p.natural(count, alone)
+}
+
+func withoutWidening(e ir.Expr) ir.Expr {
+	for {
+		cast, ok := e.(*ir.Cast)
+		if !ok || !cast.Implicit || !isNumber(cast.T) || !isNumber(cast.X.Type()) || !ir.KeepsValue(cast.X, cast.T) {
+			return e
+		}
+		e = cast.X
+	}
+}
+
+func (p *printer) comparison(x *ir.Binary) value {
+	left, right := x.X, x.Y
+	switch t := left.Type(); {
+	case ir.IsPointer(t):
+		return p.pointerComparison(x)
+	case isLongDouble(t):
+		return binary(x.Op, p.copied(left, inferred), p.copied(right, inferred))
+	case isNumber(t) && x.Op != ir.Eq && x.Op != ir.Ne && (isLimit(left, x.Op == ir.Le || x.Op == ir.Gt) || isLimit(right, x.Op == ir.Lt || x.Op == ir.Ge)):
+		p.lints["unused_comparisons"] = true
+	case ir.IsFloat(t) && (isNaN(left) || isNaN(right)):
+		p.lints["invalid_nan_comparisons"] = true
+	}
+	t := p.commonType(left, right)
+	return binary(x.Op, p.to(left, t, siteBeside(right, alone)), p.to(right, t, inferred))
+}
+
+// isLimit tells whether e is a literal that is the lowest, or else the highest, value of its type.
+func isLimit(e ir.Expr, lowest bool) bool {
+	if !isUntyped(e) {
+		return false
+	}
+	n, known := ir.ConstBig(e)
+	if !known {
+		return false
+	}
+	bits := uint(8 * ir.Size(e.Type()))
+	if ir.IsSigned(e.Type()) {
+		n = new(big.Int).Add(n, new(big.Int).Lsh(big.NewInt(1), bits-1))
+	}
+	return lowest && n.Sign() == 0 || !lowest && new(big.Int).Add(n, big.NewInt(1)).BitLen() > int(bits)
+}
+
+func (p *printer) pointerComparison(x *ir.Binary) value {
+	left, right := x.X, x.Y
+	if x.Op == ir.Eq || x.Op == ir.Ne {
+		if isNull(right) {
+			return p.truth(withoutPointerCasts(left), x.Op == ir.Ne)
+		} else if isNull(left) {
+			return p.truth(withoutPointerCasts(right), x.Op == ir.Ne)
+		}
+	}
+	if ir.IsFuncPointer(left.Type()) {
+		untyped := ir.PointerTo(ir.Void)
+		return binary(x.Op, p.to(withoutPointerCasts(left), untyped, alone), p.to(withoutPointerCasts(right), untyped, alone))
+	}
+	// rustc coerces the right operand to the type of the left one.
+	t, s := p.typeOf(left), inferred
+	if inner := withoutPointerCasts(right); isConst(ir.Elem(t)) && isRawPointer(inner.Type()) && sameType(ir.Elem(p.typeOf(inner)), ir.Elem(t)) {
+		s = coerced
+	}
+	return binary(x.Op, p.to(left, t, alone), p.to(right, t, s))
+}
+
+func isNull(e ir.Expr) bool {
+	_, is := withoutPointerCasts(e).(*ir.Null)
+	return is
+}
+
+func withoutPointerCasts(e ir.Expr) ir.Expr {
+	for {
+		cast, ok := e.(*ir.Cast)
+		if !ok || !ir.IsPointer(cast.T) || !ir.IsPointer(cast.X.Type()) {
+			return e
+		}
+		e = cast.X
+	}
+}
+
+// offset moves the pointer v by count elements.
+func (p *printer) offset(v value, count ir.Expr, back bool) value {
+	count = withoutWidening(count)
+	if negated, ok := count.(*ir.Unary); ok && negated.Op == ir.Neg && isLiteral(negated.X) && ir.IsSigned(negated.T) {
+		count, back = negated.X, !back
+	}
+	prefix := "wrapping_"
+	if !p.constant {
+		prefix, p.isUnsafe = "", true
+	}
+	n, known := ir.ConstInt(count)
+	if !ir.IsSigned(count.Type()) && !known || known && n >= 0 {
+		method := map[bool]string{false: "add", true: "sub"}[back]
+		if !known && isWord(count.Type()) && mayHaveWrapped(count) {
+			prefix = "wrapping_"
+		}
+		return v.method(prefix+method, p.to(count, usize, coerced).text)
+	}
+	steps := p.to(count, isize, inferred)
+	if back {
+		steps = steps.atLeast(precAtom).prefixed("-")
+	}
+	return v.method(prefix+"offset", steps.text)
+}
+
+// mayHaveWrapped tells whether an unsigned count is computed in a way that C programs use to step backwards.
+func mayHaveWrapped(count ir.Expr) bool {
+	switch x := count.(type) {
+	case *ir.Unary:
+		return true
+	case *ir.Binary:
+		return x.Op == ir.Sub || (x.Op == ir.Add || x.Op == ir.Mul) && (mayHaveWrapped(x.X) || mayHaveWrapped(x.Y))
+	case *ir.Cast:
+		return ir.IsSigned(x.X.Type())
+	}
+	return false
+}
+
+func (p *printer) conditional(x *ir.Conditional, t ir.Type, s site) value {
+	if s != coerced && ir.IsPointer(t) {
+		s = alone
+	}
+	var text string
+	for {
+		text += "if " + p.condition(x.Cond) + " {" + layout.Space + p.to(x.Then, t, s).text + layout.Return + "} else "
+		next, chained := x.Else.(*ir.Conditional)
+		if !chained {
+			last := min(s, inferred)
+			if s == casting && isUntyped(x.Else) {
+				last = casting
+			}
+			text += "{" + layout.Space + p.to(x.Else, t, last).text + layout.Return + "}"
+			return value{text: layout.Group(text), prec: precBlock}
+		}
+		x = next
+	}
+}
+
+func (p *printer) blockExpr(x *ir.BlockExpr, t ir.Type, s site) value {
+	lines := p.w.Capture(func() {
+		p.statements(x.Body.Stmts, false)
+		if x.Value != nil {
+			p.w.Line(p.to(x.Value, t, s).text)
+		}
+	})
+	return value{text: layout.Block("{", []string{lines}, "}"), prec: precBlock, isBlock: true}
+}
+
+func (p *printer) sizeOf(x *ir.SizeOf) value {
+	switch {
+	case ir.IsVoid(x.Of) || ir.IsFunc(x.Of):
+		return atom("1usize")
+	case x.Alignment && ir.Align(x.Of) != rustAlign(x.Of):
+		return atom(fmt.Sprint(ir.Align(x.Of), "usize"))
+	case x.Alignment:
+		return call("align_of::<" + p.typ(x.Of) + ">")
+	}
+	if v := p.measuredArray(x); v != nil {
+		if p.canBorrow(x.Operand) {
+			return call("size_of_val", p.place(x.Operand).prefixed("&").text)
+		}
+		return call(p.crt(partArrays, "size_at"), p.place(x.Operand).prefixed("&raw const ").text)
+	}
+	return call("size_of::<" + p.typ(x.Of) + ">")
+}
+
+// measuredArray gives the array variable whose size x takes, if the code can follow a change of its length.
+func (p *printer) measuredArray(x *ir.SizeOf) *ir.Var {
+	ref, ok := x.Operand.(*ir.VarRef)
+	if !ok || p.constant || x.Alignment || ir.ArrayOf(x.Of) == nil || !sameType(ref.Var.Type, x.Of) {
+		return nil
+	}
+	return ref.Var
+}
+
+// elementCount recognises sizeof a / sizeof a[0].
+func (p *printer) elementCount(x *ir.Binary) (value, bool) {
+	whole, _ := x.X.(*ir.SizeOf)
+	part, _ := x.Y.(*ir.SizeOf)
+	if x.Op != ir.Div || whole == nil || part == nil || part.Alignment || p.measuredArray(whole) == nil || !sameType(ir.Elem(whole.Of), part.Of) {
+		return value{}, false
+	}
+	if p.canBorrow(whole.Operand) {
+		return p.container(whole.Operand).method("len"), true
+	}
+	return call(p.crt(partArrays, "len"), p.place(whole.Operand).prefixed("&raw const ").text), true
+}

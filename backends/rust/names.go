@@ -1,0 +1,116 @@
+package rust
+
+import (
+	"slices"
+	"strings"
+
+	"xlate/naming"
+	"xlate/semantic/ir"
+)
+
+var keywords = strings.Fields(`_ abstract as async await become box break const continue crate do dyn else enum extern
+	false final fn for gen if impl in let loop macro match mod move mut override priv pub ref return self Self static
+	struct super trait true try type typeof unsafe unsized use virtual where while yield`)
+
+// libraryNames are what generated code spells without a path, or what a pattern would take for a variant.
+var libraryNames = strings.Fields(`Option Some None Ok Err CStr Cell LongDouble VaArg null null_mut zeroed transmute
+	size_of align_of size_of_val c_void c_char c_schar c_uchar c_short c_ushort c_int c_uint c_long c_ulong c_longlong
+	c_ulonglong c_float c_double`)
+
+// primitives, and the roots of paths, clash only with types.
+var typeNames = strings.Fields(`bool i8 u8 i16 u16 i32 u32 i64 u64 i128 u128 isize usize f32 f64 core std ` + runtimeModule)
+
+func legalName(name string) string {
+	if name = naming.Identifier(name); slices.Contains(keywords, name) {
+		return name + "_"
+	}
+	return name
+}
+
+func (c *crate) assignNames() {
+	for s := range c.program.Symbols {
+		if _, isType := s.(ir.Type); isType && slices.Contains(typeNames, s.Info().Name) && !isTransparent(s) {
+			s.Info().Name += "_"
+		}
+		if f, ok := s.(*ir.Func); ok && len(f.Overloads) > 1 {
+			f.Name = overloadName(f)
+		}
+	}
+	c.names = naming.Assign(c.program, naming.Options{
+		Rules:           naming.Rules{Reserved: libraryNames, Legalize: legalName},
+		Spaces:          naming.TypesAndValues,
+		Renames:         c.options.Renames,
+		ReservedModules: []string{"core", "std", runtimeModule},
+		ModuleName:      moduleName,
+		BlockScopes:     true,
+		LocalsKeepClear: func(s ir.Symbol) bool { _, function := s.(*ir.Func); return !function },
+	})
+}
+
+// moduleName avoids the files that Cargo and rustc give a meaning.
+func moduleName(wish string) string {
+	if wish == "main" || wish == "lib" || wish == "mod" {
+		return wish + "_c"
+	}
+	return wish
+}
+
+// overloadName tells the later functions of one macro from the first by the first type in which they differ.
+func overloadName(f *ir.Func) string {
+	first := f.Overloads[0]
+	for i, param := range f.Type.Params {
+		if i < len(first.Type.Params) && !sameType(param.Type, first.Type.Params[i].Type) {
+			return f.Name + "_" + typeWord(param.Type)
+		}
+	}
+	return f.Name
+}
+
+func typeWord(t ir.Type) string {
+	switch x := ir.Under(t).(type) {
+	case *ir.Pointer:
+		if isConst(x.Elem) {
+			return "const_" + typeWord(x.Elem)
+		}
+		return typeWord(x.Elem)
+	case *ir.Record:
+		return x.Name
+	case *ir.Array:
+		return "array"
+	case *ir.Signature:
+		return "fn"
+	}
+	return strings.TrimPrefix(primitive(t), "c_")
+}
+
+// isPublic tells whether other modules may name s. It follows naming, which keeps just those names apart.
+func isPublic(s ir.Symbol) bool {
+	info := s.Info()
+	shown := info.Shared || info.System || info.Module != nil && info.Module.Header
+	switch x := s.(type) {
+	case *ir.Var:
+		return shown || x.External
+	case *ir.Func:
+		return shown || x.External
+	case *ir.Const:
+		return shown || x.Enum != nil
+	}
+	return true
+}
+
+// packageName makes name one that Cargo accepts for a package and a binary.
+func packageName(name string) string {
+	parts := strings.Split(name, "-")
+	for i, part := range parts {
+		if parts[i] = naming.Identifier("_" + part)[1:]; i == 0 {
+			parts[i] = naming.Identifier(part)
+		}
+	}
+	name = strings.Join(parts, "-")
+	if slices.Contains([]string{"build", "deps", "examples", "incremental"}, name) {
+		return name + "_"
+	}
+	return name
+}
+
+func crateName(name string) string { return strings.ReplaceAll(packageName(name), "-", "_") }

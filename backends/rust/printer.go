@@ -1,0 +1,109 @@
+package rust
+
+import (
+	"golang.org/x/sync/errgroup"
+
+	"xlate/backends"
+	"xlate/backends/layout"
+	"xlate/naming"
+	"xlate/semantic/ir"
+)
+
+const indentation = 4
+
+// printer writes one module. Spelling a name records the need to import it, so no printed text may be thrown away.
+type printer struct {
+	*crate
+	module *ir.Module
+	w      *layout.Writer
+	bodies map[*ir.Func]*body
+	places []backends.Place
+	text   string
+
+	modules map[*ir.Module]bool // the others that it uses
+	paths   map[string]bool     // what it imports by name, such as core::ptr::null
+	parts   map[string]bool     // of the runtime
+	lints   map[string]bool     // that the crate must allow for its sake
+
+	*body         // of the function or initialiser being printed
+	constant bool // the compiler evaluates what is being printed
+}
+
+// body is the state and the result of printing one function or initialiser.
+type body struct {
+	function  *ir.Func
+	code      string
+	isUnsafe  bool
+	callees   []*ir.Func
+	mutable   map[*ir.Var]bool
+	labels    map[*ir.Label]string
+	bareExits map[ir.Stmt]bool
+	own       *naming.Scope // for the locals that the printer adds
+	allocas   string
+}
+
+func newPrinter(c *crate, m *ir.Module) *printer {
+	return &printer{
+		crate: c, module: m, bodies: map[*ir.Func]*body{}, body: &body{},
+		modules: map[*ir.Module]bool{}, paths: map[string]bool{}, parts: map[string]bool{}, lints: map[string]bool{},
+	}
+}
+
+func (c *crate) newWriter() *layout.Writer { return layout.NewWriter(indentation, c.options.LineWidth) }
+
+// each runs work on all printers in parallel, and raises a panic of theirs in the caller.
+func (c *crate) each(printers []*printer, work func(*printer)) {
+	var group errgroup.Group
+	group.SetLimit(max(c.options.Workers, 1))
+	for _, p := range printers {
+		group.Go(func() (fault error) {
+			defer func() { fault, _ = recover().(error) }()
+			defer ir.Blame(p.startOfFile())
+			work(p)
+			return nil
+		})
+	}
+	if fault := group.Wait(); fault != nil {
+		panic(fault)
+	}
+}
+
+// name spells s and imports its module.
+func (p *printer) name(s ir.Symbol) string {
+	home := s.Info().Module
+	if member, ok := s.(*ir.Const); ok && member.Enum != nil {
+		home = member.Enum.Module
+	}
+	if v, ok := s.(*ir.Var); home != nil && home != p.module && (!ok || v.Storage == ir.Global) {
+		p.modules[home] = true
+	}
+	return p.names.Of(s)
+}
+
+// std imports an item of the standard library and gives its name.
+func (p *printer) std(module, name string) string {
+	p.paths["core::"+module+"::"+name] = true
+	return name
+}
+
+// crt gives the path of an item in that part of the runtime.
+func (p *printer) crt(part, name string) string {
+	p.parts[part], p.paths["crate::"+runtimeModule] = true, true
+	return runtimeModule + "::" + name
+}
+
+// crtType imports a type or macro from that part of the runtime.
+func (p *printer) crtType(part, name string) string {
+	p.parts[part], p.paths["crate::"+runtimeModule+"::"+name] = true, true
+	return name
+}
+
+// ownName gives a name for a local of the printer's own. It hides nothing of the program.
+func (p *printer) ownName(wish string) string {
+	if p.own == nil {
+		p.own = p.names.Scope()
+	}
+	return p.own.Add(wish, wish)
+}
+
+func (p *printer) bindings() bool { return p.program.Kind == ir.Bindings }

@@ -1,0 +1,77 @@
+// Package rust prints a program as a Cargo project for stable Rust, with a module for each file.
+//
+// Function bodies are printed first, which tells exactly which of them are unsafe (safety.go). The modules are then
+// written round them (module.go), and last the manifest, the crate root and the parts of the runtime that were used.
+package rust
+
+import (
+	"xlate/backends"
+	"xlate/internal/diag"
+	"xlate/naming"
+	"xlate/semantic/ir"
+	"xlate/semantic/target"
+)
+
+// Generator is the Rust target.
+type Generator struct{}
+
+// Name implements backends.Generator.
+func (Generator) Name() string { return "rust" }
+
+// maxNesting stays well below the depth of labelled blocks at which rustc runs out of stack.
+const maxNesting = 400
+
+// Target implements backends.Generator.
+func (Generator) Target() target.Target {
+	return target.Target{
+		Lacks: target.EffectsInExpressions | target.CompoundLiterals | target.UncheckedIndexing | target.BitFields |
+			target.ImplicitPadding | target.VariadicDefinitions | target.VariableArrays | target.ComplexNumbers |
+			target.OverflowTests | target.UnprototypedCalls | target.CleanupAttribute | target.FallThrough |
+			target.GeneralFor | target.DoWhile | target.Goto | target.ComputedGoto | target.ReturnsTwice |
+			target.FallingOffTheEnd | target.UninitialisedLocals | target.Overloading | target.Preprocessor,
+		MaxNesting:  maxNesting,
+		StaticValue: func(_ *ir.Var, e ir.Expr) bool { return isConstant(e) },
+		Constant:    isConstant,
+		Prints:      canPrint,
+	}
+}
+
+// Build implements backends.Generator.
+func (Generator) Build(name string, kind ir.ProgramKind) backends.Build {
+	build := backends.Build{
+		Command: []string{"cargo", "build", "--quiet", "--release", "--offline"},
+		Quick:   []string{"cargo", "build", "--quiet", "--offline", "--config", "profile.dev.debug=false", "--config", "profile.dev.incremental=false"},
+		Install: "install Rust " + oldestRust + " or later, with cargo; rustup does that",
+	}
+	if file := map[ir.ProgramKind]string{ir.Executable: packageName(name), ir.Library: "lib" + crateName(name) + ".so"}[kind]; file != "" {
+		build.Artifact, build.QuickArtifact = "target/release/"+file, "target/debug/"+file
+	}
+	return build
+}
+
+// crate is what the printers of all modules share. It does not change while they run.
+type crate struct {
+	program *ir.Program
+	options backends.Options
+	diags   *diag.List
+	names   *naming.Names
+	shapes  map[*ir.Record]*shape
+	// compared holds the functions whose addresses the program tells apart.
+	compared map[*ir.Func]bool
+	unsafe   map[*ir.Func]bool // known once all bodies are printed
+}
+
+// Generate implements backends.Generator.
+func (Generator) Generate(program *ir.Program, options backends.Options, diags *diag.List) backends.Output {
+	c := &crate{program: program, options: options, diags: diags, compared: comparedFunctions(program)}
+	c.assignNames()
+	c.shapeRecords()
+	printers := make([]*printer, len(program.Modules))
+	for i, m := range program.Modules {
+		printers[i] = newPrinter(c, m)
+	}
+	c.each(printers, (*printer).printBodies)
+	c.unsafe = unsafeFunctions(printers)
+	c.each(printers, (*printer).printModule)
+	return c.output(printers)
+}
