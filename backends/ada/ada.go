@@ -1,0 +1,79 @@
+// Package ada prints a program as a GNAT project, with a package for each of its files.
+//
+// Each declaration is printed on its own, as an item that records which other items it names (items.go). What C
+// leaves unnamed, such as pointer types and their operators, becomes an item when it is first asked for (types.go,
+// helpers.go, runtime.go). The needs then decide what stands in a specification and what in a body, in which order,
+// and under which with clauses (packages.go).
+package ada
+
+import (
+	"xlate/backends"
+	"xlate/internal/diag"
+	"xlate/naming"
+	"xlate/semantic/ir"
+	"xlate/semantic/target"
+)
+
+// Generator is the Ada target.
+type Generator struct{}
+
+// Name implements backends.Generator.
+func (Generator) Name() string { return "ada" }
+
+// Target implements backends.Generator.
+func (Generator) Target() target.Target {
+	return target.Target{
+		Lacks: target.EffectsInExpressions | target.BlockExpressions | target.CompoundLiterals |
+			target.UncheckedIndexing | target.VariadicDefinitions | target.ComplexNumbers | target.OverflowTests |
+			target.UnprototypedCalls | target.AssignableParameters | target.StaticLocals | target.CleanupAttribute |
+			target.FallThrough | target.GeneralFor | target.ExclusiveRanges | target.DoWhile | target.JumpsInward |
+			target.ComputedGoto | target.BlockExits | target.Continue | target.FallingOffTheEnd |
+			target.CyclicInterfaces | target.ConstantFunctions | target.Preprocessor,
+		StaticValue: isStaticValue,
+		Prints:      canPrint,
+	}
+}
+
+// Build implements backends.Generator.
+func (Generator) Build(name string, kind ir.ProgramKind) backends.Build {
+	artifact := map[ir.ProgramKind]string{ir.Executable: "bin/" + name, ir.Library: "lib/lib" + name + ".so"}[kind]
+	return backends.Build{
+		Command: []string{"gprbuild", "-p"}, Artifact: artifact,
+		Quick: []string{"gprbuild", "-p", "-q", "-XMODE=debug"}, QuickArtifact: artifact,
+		Install: "install GNAT and gprbuild; on Debian, apt-get install gnat gprbuild",
+	}
+}
+
+// project is the state of one translation.
+type project struct {
+	program *ir.Program
+	options backends.Options
+	diags   *diag.List
+	*survey
+
+	names     *naming.Names
+	unitNames map[string]bool // in lower case
+	units     []*unit         // a specification needs only those of earlier units
+	runtime   *unit
+	unitOf    map[*ir.Module]*unit
+	items     map[ir.Symbol]*item
+	helpers   map[any]*item
+	shapes    shapes
+}
+
+// Generate implements backends.Generator.
+func (Generator) Generate(program *ir.Program, options backends.Options, diags *diag.List) backends.Output {
+	g := &project{
+		program: program, options: options, diags: diags, survey: surveyProgram(program),
+		unitOf: map[*ir.Module]*unit{}, items: map[ir.Symbol]*item{}, helpers: map[any]*item{}, shapes: shapes{},
+	}
+	g.assignNames()
+	g.makeUnits()
+	g.placeCallbackTypes()
+	g.printDeclarations()
+	start := g.printStart()
+	g.publish()
+	out := g.packages()
+	out.Files = append(append(out.Files, start...), g.projectFile())
+	return out
+}
