@@ -5,12 +5,13 @@ import (
 	"slices"
 
 	"xlate/backends"
+	"xlate/backends/c"
 )
 
 // All gives every generator, in the order in which help lists them.
 func All() []backends.Generator {
 	return []backends.Generator{
-		// One line for each target.
+		c.Generator{},
 	}
 }
 

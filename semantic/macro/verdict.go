@@ -24,9 +24,16 @@ type Options struct {
 	NoComments bool
 }
 
-func (o Options) skips(m *ir.Macro) bool {
+// KeepsType tells whether the macro of this name, whose body is a type, may become an alias.
+func (o Options) KeepsType(name string) bool {
+	return o.Rules != Strict && o.Rules != None && !o.skipsName(name)
+}
+
+func (o Options) skips(m *ir.Macro) bool { return o.skipsName(m.Name) }
+
+func (o Options) skipsName(name string) bool {
 	for _, pattern := range o.Skip {
-		if matched, _ := path.Match(pattern, m.Name); matched {
+		if matched, _ := path.Match(pattern, name); matched {
 			return true
 		}
 	}
