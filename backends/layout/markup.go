@@ -30,6 +30,10 @@ const (
 	// Hang is a space that breaks as a last resort: only if the text up to the very next break, in
 	// whatever group, does not fit. It suits the place after "=".
 	Hang = string(opHang)
+	// Return is a space that breaks with its group, back to where the group began. It suits a closing brace.
+	Return = string(opEnd) + " "
+	// Break always breaks, as a Space of its group would, and so breaks the groups round it.
+	Break = string(opForce) + Space
 	// Newline always breaks, to the indentation of the innermost Block or else of the Writer.
 	Newline = string(opNewline)
 )
@@ -125,6 +129,7 @@ func list(open string, items []string, separator, ending, close string) string {
 		size += len(item) + len(separator) + 1
 		short = short && len(item) <= 4*shortItem && Width(item) <= shortItem
 		tall = tall || len(items) > 1 && strings.IndexByte(item, opNewline) >= 0
+		short = short && strings.IndexByte(item, opForce) < 0
 	}
 	gap := opSpace
 	if short && !tall {
@@ -195,6 +200,8 @@ func measure(s string) (width int, forced bool) {
 			width++
 		case c == opNewline || c == opDedent:
 			width++
+			forced = true
+		case c == opForce:
 			forced = true
 		case c == opRemark:
 			i += 1 + strings.IndexByte(s[i+1:], opRemark)

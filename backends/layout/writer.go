@@ -97,6 +97,12 @@ func (w *Writer) Append(s string) {
 	}
 }
 
+// Continue adds finished text, such as another Writer's, from the end of the last line on.
+func (w *Writer) Continue(text string) {
+	w.out = append(w.out[:len(w.out)-1], text...)
+	w.lines, w.codeEnd = w.lines-1+strings.Count(text, "\n"), len(w.out)-1
+}
+
 // Blank asks for an empty line before the next line. Requests never add up, and one is dropped at the start
 // and the end of the file, directly after Indent and directly before Dedent.
 func (w *Writer) Blank() { w.blankWanted = w.blankWanted || !w.blockStart }

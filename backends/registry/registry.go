@@ -6,12 +6,14 @@ import (
 
 	"xlate/backends"
 	"xlate/backends/c"
+	"xlate/backends/rust"
 )
 
 // All gives every generator, in the order in which help lists them.
 func All() []backends.Generator {
 	return []backends.Generator{
 		c.Generator{},
+		rust.Generator{},
 	}
 }
 

@@ -1,6 +1,9 @@
 package rust
 
-import "xlate/semantic/ir"
+import (
+	"xlate/backends"
+	"xlate/semantic/ir"
+)
 
 // natural prints e in the type that it has of itself.
 func (p *printer) natural(e ir.Expr, s site) value { return p.to(e, p.typeOf(e), s) }
@@ -62,15 +65,7 @@ func passesThrough(x *ir.Cast, t ir.Type) bool {
 }
 
 func mentionsConstant(e ir.Expr) bool {
-	return contains(e, func(n ir.Node) bool { _, is := n.(*ir.ConstRef); return is })
-}
-
-func contains(root ir.Node, test func(ir.Node) bool) (found bool) {
-	ir.Walk(root, func(n ir.Node) bool {
-		found = found || test(n)
-		return !found
-	})
-	return found
+	return backends.Contains(e, func(n ir.Node) bool { _, is := n.(*ir.ConstRef); return is })
 }
 
 // convert changes the type of v, which has no doubt about its own.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/big"
 
+	"xlate/backends"
 	"xlate/backends/layout"
 	"xlate/semantic/ir"
 )
@@ -63,7 +64,7 @@ func (p *printer) expr(e ir.Expr, t ir.Type, s site) value {
 	case *ir.InitList:
 		return p.initList(x, t)
 	case *ir.VaPack:
-		return atom(p.crtType(partVariadic, "va") + layout.ListComma("![", p.extraArguments(x.Args), "]"))
+		return atom(p.crtType(partVariadic, "va") + layout.ListComma("![", p.slotArguments(x.Args), "]"))
 	}
 	panic(fmt.Sprintf("lowering left a %T", e))
 }
@@ -122,20 +123,10 @@ func (p *printer) binary(x *ir.Binary, t ir.Type, s site) value {
 
 // shiftCount needs no conversion, since Rust shifts by any integer.
 func (p *printer) shiftCount(count ir.Expr) value {
-	if count = withoutWidening(count); isLiteral(count) && ir.KeepsValue(count, ir.Int) {
+	if count = backends.WithoutWidening(count); isLiteral(count) && ir.KeepsValue(count, ir.Int) {
 		return p.to(count, ir.Int, alone)
 	}
 	return p.natural(count, alone)
-}
-
-func withoutWidening(e ir.Expr) ir.Expr {
-	for {
-		cast, ok := e.(*ir.Cast)
-		if !ok || !cast.Implicit || !isNumber(cast.T) || !isNumber(cast.X.Type()) || !ir.KeepsValue(cast.X, cast.T) {
-			return e
-		}
-		e = cast.X
-	}
 }
 
 func (p *printer) comparison(x *ir.Binary) value {
@@ -174,41 +165,31 @@ func (p *printer) pointerComparison(x *ir.Binary) value {
 	left, right := x.X, x.Y
 	if x.Op == ir.Eq || x.Op == ir.Ne {
 		if isNull(right) {
-			return p.truth(withoutPointerCasts(left), x.Op == ir.Ne)
+			return p.truth(backends.WithoutPointerCasts(left), x.Op == ir.Ne)
 		} else if isNull(left) {
-			return p.truth(withoutPointerCasts(right), x.Op == ir.Ne)
+			return p.truth(backends.WithoutPointerCasts(right), x.Op == ir.Ne)
 		}
 	}
 	if ir.IsFuncPointer(left.Type()) {
 		untyped := ir.PointerTo(ir.Void)
-		return binary(x.Op, p.to(withoutPointerCasts(left), untyped, alone), p.to(withoutPointerCasts(right), untyped, alone))
+		return binary(x.Op, p.to(backends.WithoutPointerCasts(left), untyped, alone), p.to(backends.WithoutPointerCasts(right), untyped, alone))
 	}
 	// rustc coerces the right operand to the type of the left one.
 	t, s := p.typeOf(left), inferred
-	if inner := withoutPointerCasts(right); isConst(ir.Elem(t)) && isRawPointer(inner.Type()) && sameType(ir.Elem(p.typeOf(inner)), ir.Elem(t)) {
+	if inner := backends.WithoutPointerCasts(right); isConst(ir.Elem(t)) && isRawPointer(inner.Type()) && sameType(ir.Elem(p.typeOf(inner)), ir.Elem(t)) {
 		s = coerced
 	}
 	return binary(x.Op, p.to(left, t, alone), p.to(right, t, s))
 }
 
 func isNull(e ir.Expr) bool {
-	_, is := withoutPointerCasts(e).(*ir.Null)
+	_, is := backends.WithoutPointerCasts(e).(*ir.Null)
 	return is
-}
-
-func withoutPointerCasts(e ir.Expr) ir.Expr {
-	for {
-		cast, ok := e.(*ir.Cast)
-		if !ok || !ir.IsPointer(cast.T) || !ir.IsPointer(cast.X.Type()) {
-			return e
-		}
-		e = cast.X
-	}
 }
 
 // offset moves the pointer v by count elements.
 func (p *printer) offset(v value, count ir.Expr, back bool) value {
-	count = withoutWidening(count)
+	count = backends.WithoutWidening(count)
 	if negated, ok := count.(*ir.Unary); ok && negated.Op == ir.Neg && isLiteral(negated.X) && ir.IsSigned(negated.T) {
 		count, back = negated.X, !back
 	}

@@ -32,9 +32,6 @@ func (c *crate) assignNames() {
 		if _, isType := s.(ir.Type); isType && slices.Contains(typeNames, s.Info().Name) && !isTransparent(s) {
 			s.Info().Name += "_"
 		}
-		if f, ok := s.(*ir.Func); ok && len(f.Overloads) > 1 {
-			f.Name = overloadName(f)
-		}
 	}
 	c.names = naming.Assign(c.program, naming.Options{
 		Rules:           naming.Rules{Reserved: libraryNames, Legalize: legalName},
@@ -42,6 +39,7 @@ func (c *crate) assignNames() {
 		Renames:         c.options.Renames,
 		ReservedModules: []string{"core", "std", runtimeModule},
 		ModuleName:      moduleName,
+		Public:          func(s ir.Symbol) bool { f, ok := s.(*ir.Func); return ok && runsUnasked(f) },
 		BlockScopes:     true,
 		LocalsKeepClear: func(s ir.Symbol) bool { _, function := s.(*ir.Func); return !function },
 	})
@@ -55,34 +53,6 @@ func moduleName(wish string) string {
 	return wish
 }
 
-// overloadName tells the later functions of one macro from the first by the first type in which they differ.
-func overloadName(f *ir.Func) string {
-	first := f.Overloads[0]
-	for i, param := range f.Type.Params {
-		if i < len(first.Type.Params) && !sameType(param.Type, first.Type.Params[i].Type) {
-			return f.Name + "_" + typeWord(param.Type)
-		}
-	}
-	return f.Name
-}
-
-func typeWord(t ir.Type) string {
-	switch x := ir.Under(t).(type) {
-	case *ir.Pointer:
-		if isConst(x.Elem) {
-			return "const_" + typeWord(x.Elem)
-		}
-		return typeWord(x.Elem)
-	case *ir.Record:
-		return x.Name
-	case *ir.Array:
-		return "array"
-	case *ir.Signature:
-		return "fn"
-	}
-	return strings.TrimPrefix(primitive(t), "c_")
-}
-
 // isPublic tells whether other modules may name s. It follows naming, which keeps just those names apart.
 func isPublic(s ir.Symbol) bool {
 	info := s.Info()
@@ -91,7 +61,7 @@ func isPublic(s ir.Symbol) bool {
 	case *ir.Var:
 		return shown || x.External
 	case *ir.Func:
-		return shown || x.External
+		return shown || x.External || runsUnasked(x)
 	case *ir.Const:
 		return shown || x.Enum != nil
 	}
@@ -114,3 +84,5 @@ func packageName(name string) string {
 }
 
 func crateName(name string) string { return strings.ReplaceAll(packageName(name), "-", "_") }
+
+func runsUnasked(f *ir.Func) bool { return f.Constructor != 0 || f.Destructor != 0 }

@@ -1,8 +1,6 @@
 package rust
 
 import (
-	"golang.org/x/sync/errgroup"
-
 	"xlate/backends"
 	"xlate/backends/layout"
 	"xlate/naming"
@@ -20,10 +18,11 @@ type printer struct {
 	places []backends.Place
 	text   string
 
-	modules map[*ir.Module]bool // the others that it uses
-	paths   map[string]bool     // what it imports by name, such as core::ptr::null
-	parts   map[string]bool     // of the runtime
-	lints   map[string]bool     // that the crate must allow for its sake
+	modules    map[*ir.Module]bool // the others that it uses
+	paths      map[string]bool     // what it imports by name, such as core::ptr::null
+	parts      map[string]bool     // of the runtime
+	lints      map[string]bool     // that the crate must allow for its sake
+	alignments map[int64]bool      // of the variables that need a wrapper
 
 	*body         // of the function or initialiser being printed
 	constant bool // the compiler evaluates what is being printed
@@ -45,28 +44,11 @@ type body struct {
 func newPrinter(c *crate, m *ir.Module) *printer {
 	return &printer{
 		crate: c, module: m, bodies: map[*ir.Func]*body{}, body: &body{},
-		modules: map[*ir.Module]bool{}, paths: map[string]bool{}, parts: map[string]bool{}, lints: map[string]bool{},
+		modules: map[*ir.Module]bool{}, paths: map[string]bool{}, parts: map[string]bool{}, lints: map[string]bool{}, alignments: map[int64]bool{},
 	}
 }
 
 func (c *crate) newWriter() *layout.Writer { return layout.NewWriter(indentation, c.options.LineWidth) }
-
-// each runs work on all printers in parallel, and raises a panic of theirs in the caller.
-func (c *crate) each(printers []*printer, work func(*printer)) {
-	var group errgroup.Group
-	group.SetLimit(max(c.options.Workers, 1))
-	for _, p := range printers {
-		group.Go(func() (fault error) {
-			defer func() { fault, _ = recover().(error) }()
-			defer ir.Blame(p.startOfFile())
-			work(p)
-			return nil
-		})
-	}
-	if fault := group.Wait(); fault != nil {
-		panic(fault)
-	}
-}
 
 // name spells s and imports its module.
 func (p *printer) name(s ir.Symbol) string {

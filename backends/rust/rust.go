@@ -1,6 +1,6 @@
 // Package rust prints a program as a Cargo project for stable Rust, with a module for each file.
 //
-// Function bodies are printed first, which tells exactly which of them are unsafe (safety.go). The modules are then
+// Function bodies are printed first, which tells exactly which of them are unsafe (functions.go). The modules are then
 // written round them (module.go), and last the manifest, the crate root and the parts of the runtime that were used.
 package rust
 
@@ -70,8 +70,8 @@ func (Generator) Generate(program *ir.Program, options backends.Options, diags *
 	for i, m := range program.Modules {
 		printers[i] = newPrinter(c, m)
 	}
-	c.each(printers, (*printer).printBodies)
+	backends.Each(printers, options.Workers, (*printer).printBodies)
 	c.unsafe = unsafeFunctions(printers)
-	c.each(printers, (*printer).printModule)
+	backends.Each(printers, options.Workers, (*printer).printModule)
 	return c.output(printers)
 }

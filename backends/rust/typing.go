@@ -1,6 +1,9 @@
 package rust
 
-import "xlate/semantic/ir"
+import (
+	"xlate/backends"
+	"xlate/semantic/ir"
+)
 
 // site says what the surroundings of an expression tell rustc about its type.
 type site uint8
@@ -115,7 +118,7 @@ func (p *printer) commonType(x, y ir.Expr) ir.Type {
 func isUntyped(e ir.Expr) bool {
 	switch x := e.(type) {
 	case *ir.IntLit:
-		_, character := characterOf(x)
+		_, character := backends.Character(x)
 		return !character && !ir.IsBool(x.T)
 	case *ir.FloatLit, *ir.Null, *ir.Zero:
 		return true

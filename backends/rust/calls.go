@@ -1,0 +1,147 @@
+package rust
+
+import (
+	"slices"
+	"strconv"
+
+	"xlate/backends"
+	"xlate/backends/layout"
+	"xlate/semantic/ir"
+)
+
+func (p *printer) call(x *ir.Call) value {
+	signature, callee := ir.SignatureOf(p.typeOf(x.Func)), x.Callee()
+	var function value
+	if callee != nil {
+		function, p.callees = atom(p.name(callee)), append(p.callees, callee)
+	} else {
+		function, p.isUnsafe = p.natural(x.Func, alone).method("unwrap"), true
+	}
+	var lets []string
+	args := make([]string, len(x.Args))
+	for i, arg := range x.Args {
+		if i >= len(signature.Params) {
+			args[i] = p.natural(arg, alone).text
+			continue
+		}
+		t := signature.Params[i].Type
+		if borrow, ok := arg.(*ir.Borrow); ok {
+			args[i] = p.borrow(borrow, t)
+		} else if args[i] = p.to(arg, t, coerced).text; usesBorrowed(arg, x.Args[:i]) {
+			name := p.ownName("arg" + strconv.Itoa(i+1))
+			lets, args[i] = append(lets, "let "+name+": "+p.typ(t)+" = "+args[i]+";"), name
+		}
+	}
+	v := call(function.text, args...)
+	if isLongDouble(signature.Result) && (callee == nil || backends.CallableFromC(callee)) {
+		v, p.isUnsafe = v.method("pop"), true
+	}
+	if lets != nil {
+		return value{text: layout.Block("{", append(lets, v.text), "}"), prec: precBlock, isBlock: true}
+	}
+	return v
+}
+
+// usesBorrowed tells whether arg mentions a variable that an earlier argument holds a reference to.
+func usesBorrowed(arg ir.Expr, earlier []ir.Expr) bool {
+	return slices.ContainsFunc(earlier, func(other ir.Expr) bool {
+		borrow, ok := other.(*ir.Borrow)
+		return ok && backends.Contains(arg, func(n ir.Node) bool {
+			if inner, ok := n.(*ir.Borrow); ok && inner.Write {
+				return ir.RootVar(inner.X) == ir.RootVar(borrow.X)
+			}
+			ref, ok := n.(*ir.VarRef)
+			return ok && borrow.Write && ref.Var == ir.RootVar(borrow.X)
+		})
+	})
+}
+
+func (p *printer) borrow(x *ir.Borrow, t ir.Type) string {
+	operator := "&"
+	if x.Write {
+		operator = "&mut "
+	}
+	if !sameType(p.typeOf(x.X), t) {
+		return p.deref(p.pointerTo(x.X, x.Write).method("cast")).prefixed(operator).text
+	}
+	if ref, ok := x.X.(*ir.VarRef); ok && ref.Var.Passing != ir.ByValue {
+		return p.name(ref.Var)
+	}
+	return p.accessed(x.X, true).prefixed(operator).text
+}
+
+func (p *printer) slotArguments(args []ir.Expr) []string {
+	items := make([]string, len(args))
+	for i, arg := range args {
+		t := p.typeOf(arg)
+		if ir.IsFuncPointer(t) {
+			t = ir.PointerTo(ir.Void)
+		}
+		items[i] = p.to(arg, t, alone).text
+	}
+	return items
+}
+
+var bitMethods = map[ir.BuiltinOp]string{ir.LeadingZeros: "leading_zeros", ir.TrailingZeros: "trailing_zeros", ir.PopCount: "count_ones"}
+
+func (p *printer) builtin(x *ir.Builtin) value {
+	switch x.Builtin {
+	case ir.LeadingZeros, ir.TrailingZeros, ir.PopCount:
+		return p.receiver(x.Args[0], p.typeOf(x.Args[0])).method(bitMethods[x.Builtin]).as(p.typ(x.T))
+	case ir.ByteSwap:
+		return p.receiver(x.Args[0], x.T).method("swap_bytes")
+	case ir.Barrier:
+		return call(p.crt(partAtomics, "barrier"))
+	case ir.AtomicFence:
+		return call(p.crt(partAtomics, "fence"))
+	case ir.Unreachable:
+		return call("unreachable!")
+	case ir.Alloca, ir.ScopedAlloca:
+		return call(p.allocas+".add", p.to(x.Args[0], usize, coerced).text)
+	}
+	p.isUnsafe = true
+	switch x.Builtin {
+	case ir.VaStart:
+		return call(p.crt(partVariadic, "va_start"), p.natural(x.Args[0], alone).text, p.natural(x.Args[1], alone).text)
+	case ir.VaArg:
+		return p.nextArgument(p.natural(x.Args[0], alone).text, x.T)
+	case ir.LongJump:
+		return call(p.crt(partJumps, "long_jump"), p.to(x.Args[0], ir.PointerTo(ir.Void), coerced).text, p.to(x.Args[1], ir.Int, coerced).text)
+	}
+	return p.atomic(x)
+}
+
+func (p *printer) nextArgument(list string, t ir.Type) value {
+	name := "va_arg"
+	if ir.IsFloat(t) {
+		name = "va_float"
+	}
+	return call(p.crt(partVariadic, name)+"::<"+p.typ(t)+">", list)
+}
+
+var (
+	atomicNames = map[ir.BuiltinOp]string{
+		ir.AtomicLoad: "atomic_load", ir.AtomicStore: "atomic_store", ir.AtomicExchange: "atomic_swap", ir.AtomicCompareExchange: "atomic_compare_exchange",
+	}
+	fetchNames = map[ir.Op]string{ir.Add: "fetch_add", ir.Sub: "fetch_sub", ir.And: "fetch_and", ir.Or: "fetch_or", ir.Xor: "fetch_xor"}
+)
+
+func (p *printer) atomic(x *ir.Builtin) value {
+	t, name := ir.Unqualified(ir.Elem(x.Args[0].Type())), atomicNames[x.Builtin]
+	if x.Builtin == ir.AtomicFetch {
+		name = fetchNames[x.Op]
+	}
+	args := make([]string, len(x.Args))
+	for i, arg := range x.Args {
+		if i == 0 || i == 1 && x.Builtin == ir.AtomicCompareExchange {
+			args[i] = p.to(arg, ir.PointerTo(t), alone).text
+		} else {
+			args[i] = p.to(arg, t, coerced).text
+		}
+	}
+	v := call(p.crt(partAtomics, name), args...)
+	if x.Builtin == ir.AtomicStore || x.Builtin == ir.AtomicCompareExchange {
+		return v
+	}
+	return p.convert(v, t, x.T, alone)
+}

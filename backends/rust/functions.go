@@ -1,0 +1,216 @@
+package rust
+
+import (
+	"strconv"
+
+	"xlate/backends"
+	"xlate/backends/layout"
+	"xlate/internal/source"
+	"xlate/semantic/ir"
+)
+
+func (p *printer) startOfFile() source.Pos { return source.Pos{File: p.module.File} }
+
+func (p *printer) printBodies() {
+	for s := range p.module.Symbols {
+		if f, ok := s.(*ir.Func); ok && f.Body != nil {
+			p.printBody(f)
+		}
+	}
+	p.body = &body{}
+}
+
+func (p *printer) printBody(f *ir.Func) {
+	defer ir.Blame(f.Pos)
+	p.body, p.w = &body{function: f, mutable: mutableLocals(f.Body)}, p.newWriter()
+	p.nameLabels(f.Body)
+	p.w.Line("{") // so that a comment on the opening line has one to follow
+	p.w.Indent()
+	if p.compared[f] {
+		p.w.Line(call(p.crt(partFunctions, "keep_distinct"), p.quoted("", p.names.Of(p.module)+"::"+p.name(f))).text + ";")
+	}
+	if allocatesForGood(f.Body) {
+		p.declareAllocations("allocations")
+	}
+	p.statements(f.Body.Stmts, true)
+	p.w.Dedent()
+	p.w.Line("}")
+	p.code, p.bodies[f] = p.w.String(), p.body
+}
+
+// allocatesForGood tells whether the body asks for stack memory that no declaration owns.
+func allocatesForGood(body *ir.Block) bool {
+	found := backends.Contains(body, isBuiltin(ir.Alloca))
+	ir.Walk(body, func(n ir.Node) bool {
+		_, declares := n.(*ir.Declare)
+		found = found || isBuiltin(ir.ScopedAlloca)(n)
+		return !declares
+	})
+	return found
+}
+
+// unsafeFunctions finds those that do something unsafe, or call one that does.
+func unsafeFunctions(printers []*printer) map[*ir.Func]bool {
+	unsafe, callers := map[*ir.Func]bool{}, map[*ir.Func][]*ir.Func{}
+	var taint func(f *ir.Func)
+	taint = func(f *ir.Func) {
+		if !unsafe[f] {
+			unsafe[f] = true
+			for _, caller := range callers[f] {
+				taint(caller)
+			}
+		}
+	}
+	var sources []*ir.Func
+	for _, p := range printers {
+		for f, printed := range p.bodies {
+			if printed.isUnsafe {
+				sources = append(sources, f)
+			}
+			for _, callee := range printed.callees {
+				if callers[callee] = append(callers[callee], f); callee.Body == nil {
+					sources = append(sources, callee)
+				}
+			}
+		}
+	}
+	for _, f := range sources {
+		taint(f)
+	}
+	return unsafe
+}
+
+// comparedFunctions finds those whose addresses the program may tell apart. rustc would merge any two of them
+// that compile to the same code.
+func comparedFunctions(program *ir.Program) map[*ir.Func]bool {
+	compared := map[*ir.Func]bool{}
+	var types []ir.Type
+	for f := range program.Funcs {
+		ir.Walk(f.Body, func(n ir.Node) bool {
+			if x, ok := n.(*ir.Binary); ok && ir.IsPointer(x.X.Type()) && !isNull(x.X) && !isNull(x.Y) {
+				if named := functionAt(x.X, x.Y); named != nil {
+					compared[named] = true
+				} else if ir.IsFuncPointer(x.X.Type()) && !isFixedAddress(x.X) && !isFixedAddress(x.Y) {
+					types = append(types, ir.Elem(x.X.Type()))
+				}
+			}
+			return true
+		})
+	}
+	for f := range program.Funcs {
+		for _, t := range types {
+			compared[f] = compared[f] || f.AddressTaken && sameType(f.Type, t)
+		}
+	}
+	return compared
+}
+
+func functionAt(operands ...ir.Expr) *ir.Func {
+	for _, e := range operands {
+		if address, ok := backends.WithoutPointerCasts(e).(*ir.AddressOf); ok {
+			if ref, ok := address.X.(*ir.FuncRef); ok {
+				return ref.Func
+			}
+		}
+	}
+	return nil
+}
+
+func isFixedAddress(e ir.Expr) bool {
+	return !backends.Contains(e, func(n ir.Node) bool { _, is := n.(*ir.VarRef); return is })
+}
+
+func (p *printer) visibility(s ir.Symbol) string {
+	if isPublic(s) {
+		return "pub "
+	}
+	return ""
+}
+
+// export writes the attribute that gives a definition its C name.
+func (p *printer) export(s ir.Symbol, linkage ir.Linkage) {
+	switch {
+	case !linkage.Exported || s == p.program.Main:
+	case linkage.LinkName == p.name(s):
+		p.w.Line("#[no_mangle]")
+	default:
+		p.w.Line("#[export_name = " + p.quoted("", linkage.LinkName) + "]")
+	}
+}
+
+func (p *printer) definition(f *ir.Func) {
+	printed, foreign := p.bodies[f], backends.CallableFromC(f)
+	if p.export(f, f.Linkage); f.Inline && !foreign {
+		p.w.Line("#[inline]")
+	}
+	head := p.visibility(f)
+	if canBeConst(f) {
+		head += "const "
+	}
+	if p.unsafe[f] {
+		head += "unsafe "
+	}
+	if foreign {
+		head += `extern "C" `
+	}
+	params := make([]string, len(f.Params))
+	for i, v := range f.Params {
+		params[i] = p.name(v) + ": " + [...]string{ir.ByConstRef: "&", ir.ByRef: "&mut "}[v.Passing] + p.typ(v.Type)
+		if printed.mutable[v] && v.Passing == ir.ByValue {
+			params[i] = "mut " + params[i]
+		}
+	}
+	p.w.Line(head + "fn " + p.name(f) + layout.ListComma("(", params, ")") + p.result(f.Type.Result, foreign) + " {")
+	p.w.Continue(printed.code[len("{"):])
+}
+
+// prototype declares a function inside an extern block.
+func (p *printer) prototype(f *ir.Func) {
+	if f.Weak && f.AddressTaken && !f.Defined {
+		p.diags.Errorf(f.Pos, "the weak function '%s' cannot be translated to Rust, which cannot test whether it is defined", f.Name)
+	}
+	if result := f.Type.Result; ir.RecordOf(result) != nil && ir.Size(result) == ir.LongDouble.Size && containsType(result, isLongDouble) && !p.bindings() {
+		p.diags.Errorf(f.Pos, "'%s' cannot be called from Rust: it returns a record in the x87 registers", f.Name)
+	}
+	p.linkName(f, p.symbolOf(f))
+	var params []string
+	for i, name := range p.names.Params(f.Type) {
+		params = append(params, name+": "+p.typ(f.Type.Params[i].Type))
+	}
+	if f.Type.Variadic {
+		params = append(params, "...")
+	}
+	p.w.Line("pub fn " + p.name(f) + layout.ListComma("(", params, ")") + p.result(f.Type.Result, true) + ";")
+}
+
+func (p *printer) linkName(s ir.Symbol, name string) {
+	if name != p.name(s) {
+		p.w.Line("#[link_name = " + p.quoted("", name) + "]")
+	}
+}
+
+func (p *printer) symbolOf(f *ir.Func) string {
+	if f.Entry != nil && !f.Exported {
+		return crateName(p.options.Name) + "_" + p.names.Of(p.module) + "_" + p.name(f)
+	}
+	return f.LinkName
+}
+
+// entry defines the symbol of a variadic function, which stable Rust can only declare.
+func (p *printer) entry(f *ir.Func) {
+	if fault := backends.EntryFault(f); fault != "" {
+		p.diags.Errorf(f.Pos, "%s", fault)
+		return
+	}
+	list := p.ownName("list")
+	var args []string
+	for _, v := range f.Params {
+		args = append(args, p.nextArgument(list, v.Type).text)
+	}
+	p.parts[partVariadic] = true
+	p.w.Line(p.crt(partEntry, "variadic_entry!") + "(" + strconv.Quote(p.symbolOf(f)) + ", fn(" + list + ")" + p.result(f.Type.Result, true) + " {")
+	p.w.Indent()
+	p.w.Line(call(p.name(f.Entry), append(args, list+".cast()")...).text)
+	p.w.Dedent()
+	p.w.Line("});")
+}

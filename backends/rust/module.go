@@ -1,0 +1,217 @@
+package rust
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"xlate/backends"
+	"xlate/backends/layout"
+	"xlate/semantic/ir"
+)
+
+func (p *printer) path() string { return "src/" + p.names.Of(p.module) + ".rs" }
+
+func (p *printer) printModule() {
+	decls, head := p.module.Decls, p.newWriter()
+	for len(decls) > 0 && decls[0].Symbol == nil {
+		lineComments.Alone(head, decls[0].Comments)
+		decls = decls[1:]
+	}
+	p.w = p.newWriter()
+	p.w.Line("") // stands for the imports, which are known last
+	p.declarations(decls)
+	head.Blank()
+	p.imports(head)
+	rest := strings.TrimLeft(p.w.String(), "\n")
+	if p.text = head.String(); p.text != "" && rest != "" {
+		p.text += "\n"
+	}
+	shift := strings.Count(p.text, "\n") - (len(p.w.String()) - len(rest))
+	for i := range p.places {
+		p.places[i].Line += shift
+	}
+	p.text += rest
+}
+
+func (p *printer) imports(w *layout.Writer) {
+	grouped := map[string][]string{}
+	for _, path := range slices.Sorted(maps.Keys(p.paths)) {
+		cut := strings.LastIndex(path, "::")
+		grouped[path[:cut]] = append(grouped[path[:cut]], path[cut+len("::"):])
+	}
+	for m := range p.modules {
+		grouped["crate"] = append(grouped["crate"], p.names.Of(m)+"::*")
+	}
+	for _, from := range slices.Sorted(maps.Keys(grouped)) {
+		if items := grouped[from]; len(items) == 1 {
+			w.Line("use " + from + "::" + items[0] + ";")
+		} else {
+			slices.Sort(items)
+			w.Line("use " + from + "::" + layout.ListComma("{", items, "}") + ";")
+		}
+	}
+}
+
+func isImport(d *ir.Decl) bool {
+	switch x := d.Symbol.(type) {
+	case *ir.Func:
+		return d.Defines && x.Body == nil
+	case *ir.Var:
+		return d.Defines && !x.Defined
+	}
+	return false
+}
+
+func isPrinted(d *ir.Decl) bool { return d.Defines && d.Symbol != nil && !isTransparent(d.Symbol) }
+
+func (p *printer) declarations(decls []*ir.Decl) {
+	for i := 0; i < len(decls); i++ {
+		if !isImport(decls[i]) {
+			p.declaration(decls[i])
+			continue
+		}
+		end := i
+		for k := i; k < len(decls) && (isImport(decls[k]) || !isPrinted(decls[k])); k++ {
+			if isImport(decls[k]) {
+				end = k
+			}
+		}
+		p.externBlock(decls[i : end+1])
+		i = end
+	}
+}
+
+func (p *printer) externBlock(decls []*ir.Decl) {
+	p.w.Blank()
+	p.w.Line(`extern "C" {`)
+	p.w.Indent()
+	for _, d := range decls {
+		p.declaration(d)
+	}
+	p.w.Dedent()
+	p.w.Line("}")
+	for _, d := range decls {
+		if f, ok := d.Symbol.(*ir.Func); ok && d.Defines && f.Entry != nil {
+			p.entry(f)
+		}
+	}
+	p.w.Blank()
+}
+
+// document writes the comments above an item. Only the last describes it.
+func (p *printer) document(comments ir.Comments) {
+	start := len(comments.Before) - 1
+	for start > 0 && !comments.Before[start].BlankBefore {
+		start--
+	}
+	start = max(start, 0)
+	lineComments.Before(p.w, ir.Comments{Before: comments.Before[:start], BlankBefore: comments.BlankBefore})
+	docComments.Above(p.w, comments.Before[start:])
+}
+
+func (p *printer) declaration(d *ir.Decl) {
+	if !isPrinted(d) {
+		lineComments.Alone(p.w, d.Comments)
+		return
+	}
+	defer ir.Blame(d.Pos)
+	f, _ := d.Symbol.(*ir.Func)
+	apart := f != nil && f.Body != nil || ir.Symbol(ir.RecordOf(asType(d.Symbol))) == d.Symbol
+	if apart {
+		p.w.Blank()
+	}
+	if v, ok := d.Symbol.(*ir.Var); ok && v.ThreadLocal || isEnum(d.Symbol) {
+		lineComments.Before(p.w, d.Comments)
+	} else {
+		p.document(d.Comments)
+	}
+	p.places = append(p.places, backends.Place{Symbol: d.Symbol, Name: p.names.Of(d.Symbol), Path: p.path(), Line: p.w.Mark()})
+	p.item(d.Symbol)
+	if lineComments.After(p.w, d.Comments.After); apart {
+		p.w.Blank()
+	}
+}
+
+func asType(s ir.Symbol) ir.Type {
+	t, _ := s.(ir.Type)
+	return t
+}
+
+func isEnum(s ir.Symbol) bool {
+	_, is := s.(*ir.Enum)
+	return is
+}
+
+func (p *printer) item(s ir.Symbol) {
+	switch x := s.(type) {
+	case *ir.Record:
+		p.record(x)
+	case *ir.Enum:
+		p.enum(x)
+	case *ir.Typedef:
+		p.w.Line("pub type " + p.name(x) + " =" + layout.Hang + p.typ(x.Type) + ";")
+	case *ir.Const:
+		p.namedConstant(x, x.Value)
+	case *ir.Var:
+		if x.Defined {
+			p.static(x, x.Init, p.visibility(x))
+		} else {
+			p.importedStatic(x)
+		}
+	case *ir.Func:
+		if lineComments.Above(p.w, backends.Untranslated(x)); x.Body != nil {
+			p.definition(x)
+		} else {
+			p.prototype(x)
+		}
+	}
+}
+
+func (p *printer) namedConstant(c *ir.Const, value ir.Expr) {
+	var t, text string
+	if isText(value) {
+		reference, _ := p.textReference(value)
+		t, text = p.textType(value), reference.text
+	} else {
+		t, text = p.typ(c.Type), p.evaluated(func() string { return p.to(value, c.Type, coerced).text })
+	}
+	p.w.Line(p.visibility(c) + "const " + p.name(c) + ": " + t + " =" + layout.Hang + text + ";")
+}
+
+func staticKeyword(v *ir.Var) string {
+	if isMutableStatic(v) {
+		return "static mut "
+	}
+	return "static "
+}
+
+func (p *printer) importedStatic(v *ir.Var) {
+	if v.ThreadLocal || v.Weak && v.AddressTaken {
+		if p.bindings() {
+			p.w.Line("static " + p.name(v) + ": (); // not bound: stable Rust cannot import a thread-local or weak variable")
+			return
+		}
+		p.diags.Errorf(v.Pos, "'%s' cannot be translated to Rust, which cannot import a thread-local or weak variable", v.Name)
+	}
+	p.linkName(v, v.LinkName)
+	p.w.Line("pub " + staticKeyword(v) + p.name(v) + ": " + p.typ(v.Type) + ";")
+}
+
+func (p *printer) static(v *ir.Var, init ir.Expr, visibility string) {
+	if init == nil {
+		init = ir.ZeroOf(v.Pos, v.Type)
+	}
+	value := p.evaluated(func() string { return p.storedValue(v, init) })
+	if !v.ThreadLocal {
+		p.export(v, v.Linkage)
+		p.w.Line(visibility + staticKeyword(v) + p.name(v) + ": " + p.storageType(v) + " =" + layout.Hang + value + ";")
+		return
+	}
+	cell := p.std("cell", "Cell")
+	p.w.Line("thread_local! {")
+	p.w.Indent()
+	p.w.Line(visibility + "static " + p.name(v) + ": " + cell + "<" + p.storageType(v) + "> =" + layout.Hang + "const { " + call(cell+"::new", value).text + " };")
+	p.w.Dedent()
+	p.w.Line("}")
+}

@@ -1,0 +1,212 @@
+package rust
+
+import (
+	"embed"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"xlate/backends"
+	"xlate/backends/layout"
+	"xlate/semantic/ir"
+)
+
+// oldestRust is the first release with naked functions.
+const oldestRust = "1.88"
+
+const runtimeModule = "crt"
+
+// The parts of the runtime, each a file in runtime/.
+const (
+	partAlignment  = "alignment"
+	partAlloca     = "alloca"
+	partArrays     = "arrays"
+	partAtomics    = "atomics"
+	partEntry      = "entry"
+	partFunctions  = "functions"
+	partJumps      = "jumps"
+	partLongDouble = "long_double"
+	partPrint      = "print"
+	partVariadic   = "variadic"
+	partZero       = "zero"
+)
+
+//go:embed runtime/*.rs
+var runtimeFiles embed.FS
+
+func (c *crate) output(printers []*printer) backends.Output {
+	var out backends.Output
+	root := newPrinter(c, &ir.Module{})
+	var modules []string
+	for _, p := range printers {
+		if p.text != "" {
+			modules = append(modules, c.names.Of(p.module))
+			out.Files, out.Places = append(out.Files, backends.File{Path: p.path(), Text: p.text}), append(out.Places, p.places...)
+		}
+		maps.Copy(root.parts, p.parts)
+		maps.Copy(root.lints, p.lints)
+		maps.Copy(root.alignments, p.alignments)
+	}
+	out.Files = append(out.Files, backends.File{Path: "Cargo.toml", Text: c.manifest()}, root.root(modules))
+	if len(root.parts) > 0 {
+		out.Files = append(out.Files, backends.File{Path: "src/" + runtimeModule + ".rs", Text: root.runtime()})
+	}
+	if len(c.options.LibDirs) > 0 {
+		out.Files = append(out.Files, backends.File{Path: "build.rs", Text: c.buildScript()})
+	}
+	return out
+}
+
+func (c *crate) manifest() string {
+	text := fmt.Sprintf("[package]\nname = %q\nversion = \"0.1.0\"\nedition = \"2021\"\nrust-version = %q\n", packageName(c.options.Name), oldestRust)
+	switch c.program.Kind {
+	case ir.Bindings:
+		return text + "\n[lib]\ndoctest = false\n"
+	case ir.Library:
+		text += "\n[lib]\ncrate-type = [\"cdylib\", \"staticlib\", \"rlib\"]\ndoctest = false\n"
+	}
+	return text + `
+# As in C, arithmetic wraps and pointers go unchecked, in every build.
+[profile.dev]
+overflow-checks = false
+debug-assertions = false
+panic = "abort"
+
+[profile.release]
+codegen-units = 1
+panic = "abort"
+`
+}
+
+func (c *crate) buildScript() string {
+	w := c.newWriter()
+	w.Line("fn main() {")
+	w.Indent()
+	for _, dir := range c.options.LibDirs {
+		w.Line(`println!("cargo::rustc-link-search=native={}", "` + escaped(dir, '"', true) + `");`)
+	}
+	w.Dedent()
+	w.Line("}")
+	return w.String()
+}
+
+func (p *printer) runtime() string {
+	text := "//! What C has and Rust lacks.\n"
+	for _, part := range slices.Sorted(maps.Keys(p.parts)) {
+		source, err := runtimeFiles.ReadFile("runtime/" + part + ".rs")
+		if err != nil {
+			panic(err)
+		}
+		text += "\n" + string(source)
+	}
+	for _, align := range slices.Sorted(maps.Keys(p.alignments)) {
+		text += fmt.Sprintf("\n#[repr(C, align(%d))]\npub struct Align%[1]d<T>(pub T);\n", align)
+	}
+	return text
+}
+
+// root writes main.rs or lib.rs.
+func (p *printer) root(modules []string) backends.File {
+	p.w = p.newWriter()
+	path, keyword := "src/lib.rs", "pub mod "
+	if p.program.Kind == ir.Executable {
+		path, keyword = "src/main.rs", "mod "
+		p.w.Line("#![no_main] // Rust's own start-up would change how the program takes SIGPIPE")
+	}
+	p.w.Line("#![allow(non_camel_case_types, non_snake_case, non_upper_case_globals)]")
+	p.w.Line("#![allow(dead_code, unreachable_code, unused_assignments, unused_variables)]")
+	if !p.bindings() {
+		p.lints["arithmetic_overflow"], p.lints["unconditional_panic"] = true, true
+	}
+	if len(p.lints) > 0 {
+		p.w.Line("#![allow" + layout.ListComma("(", slices.Sorted(maps.Keys(p.lints)), ")") + "] // gcc builds such code")
+	}
+	p.w.Blank()
+	declared := slices.Clone(modules)
+	if len(p.parts) > 0 {
+		declared = append(declared, runtimeModule)
+	}
+	for _, name := range slices.Sorted(slices.Values(declared)) {
+		p.w.Line(keyword + name + ";")
+	}
+	p.w.Blank()
+	if p.bindings() {
+		for _, m := range p.program.Modules {
+			if slices.ContainsFunc(m.Decls, isPrinted) {
+				p.w.Line("pub use " + p.names.Of(m) + "::*;")
+			}
+		}
+	}
+	p.links()
+	constructors, destructors := backends.StartAndEnd(p.program)
+	p.runAll("start_up", ".init_array", constructors)
+	p.runAll("shut_down", ".fini_array", destructors)
+	if p.program.Main != nil {
+		p.main(p.program.Main)
+	}
+	return backends.File{Path: path, Text: p.w.String()}
+}
+
+func (p *printer) links() {
+	p.w.Blank()
+	for _, lib := range p.options.Libs {
+		p.w.Line(`#[link(name = "` + escaped(lib, '"', true) + `")]`)
+	}
+	if len(p.options.Libs) > 0 {
+		p.w.Line(`extern "C" {}`)
+	}
+}
+
+var startParameters = []string{"argc: i32", "argv: *mut *mut i8", "envp: *mut *mut i8"}
+
+// startCall calls main or a constructor with as many of the process's arguments as it takes.
+func (p *printer) startCall(f *ir.Func) string {
+	var args []string
+	for i, v := range f.Params[:min(len(f.Params), len(startParameters))] {
+		name, _, _ := strings.Cut(startParameters[i], ":")
+		if !sameType(v.Type, ir.Int) && !sameType(v.Type, ir.PointerTo(ir.PointerTo(ir.Char))) {
+			name += " as _"
+		}
+		args = append(args, name)
+	}
+	return call(p.names.Of(f.Module)+"::"+p.names.Of(f), args...).text
+}
+
+func (p *printer) startFunction(name string, functions []*ir.Func, lines []string) {
+	count, head := 0, `extern "C" fn `
+	for _, f := range functions {
+		if count = max(count, min(len(f.Params), len(startParameters))); p.unsafe[f] {
+			head = `unsafe extern "C" fn `
+		}
+	}
+	p.w.Line(layout.Block(head+name+layout.ListComma("(", startParameters[:count], ")")+" {", lines, "}"))
+}
+
+func (p *printer) runAll(name, section string, functions []*ir.Func) {
+	if len(functions) == 0 {
+		return
+	}
+	var lines []string
+	for _, f := range functions {
+		lines = append(lines, p.startCall(f)+";")
+	}
+	p.w.Blank()
+	p.startFunction(name, functions, lines)
+	p.w.Blank()
+	p.w.Line("#[used]")
+	p.w.Line(`#[link_section = "` + section + `"]`)
+	p.w.Line("static mut " + strings.ToUpper(name) + ": *const () = " + name + " as *const ();")
+}
+
+func (p *printer) main(f *ir.Func) {
+	lines := []string{"std::process::exit(" + p.startCall(f) + ");"}
+	if result := f.Type.Result; ir.IsVoid(result) {
+		lines = []string{p.startCall(f) + ";", "std::process::exit(0);"}
+	} else if !sameType(result, ir.Int) {
+		lines[0] = "std::process::exit(" + p.startCall(f) + " as i32);"
+	}
+	p.w.Blank()
+	p.w.Line("#[no_mangle]")
+	p.startFunction("main", []*ir.Func{f}, lines)
+}

@@ -1,0 +1,114 @@
+package rust
+
+import (
+	"fmt"
+	"slices"
+
+	"xlate/semantic/ir"
+)
+
+// shape says how a record gets C's layout. Rust cannot both pack a record and align it, so such a record wraps
+// its misplaced fields instead.
+type shape struct {
+	pack, align int64
+	unaligned   map[*ir.Field]bool
+}
+
+// rustAlign gives the alignment of t in Rust, where a type alias has none of its own.
+func rustAlign(t ir.Type) int64 {
+	if array := ir.ArrayOf(t); array != nil {
+		return rustAlign(array.Elem)
+	}
+	return ir.Align(ir.Under(t))
+}
+
+func (c *crate) shapeRecords() {
+	c.shapes = map[*ir.Record]*shape{}
+	for s := range c.program.Symbols {
+		if record, ok := s.(*ir.Record); ok {
+			c.shapeOf(record)
+		}
+	}
+}
+
+func (c *crate) shapeOf(record *ir.Record) *shape {
+	if c.shapes[record] != nil {
+		return c.shapes[record]
+	}
+	s, widest := &shape{unaligned: map[*ir.Field]bool{}}, int64(1)
+	for _, f := range record.Fields {
+		if align := rustAlign(f.Type); align > record.Align || f.Offset%align != 0 {
+			s.unaligned[f] = true
+		} else {
+			widest = max(widest, align)
+		}
+	}
+	isAligned := func(t ir.Type) bool {
+		return isLongDouble(t) || ir.RecordOf(t) != nil && c.shapeOf(ir.RecordOf(t)).align != 0
+	}
+	resistsPacking := func(f *ir.Field) bool {
+		return f.Offset%min(rustAlign(f.Type), record.Align) != 0 || containsType(f.Type, isAligned)
+	}
+	reachesAlign := func(f *ir.Field) bool { return rustAlign(f.Type) >= record.Align }
+	if len(s.unaligned) > 0 && !slices.ContainsFunc(record.Fields, resistsPacking) && slices.ContainsFunc(record.Fields, reachesAlign) {
+		s.pack, s.unaligned = record.Align, nil
+	} else if record.Align > widest {
+		s.align = record.Align
+	}
+	c.shapes[record] = s
+	return s
+}
+
+func (s *shape) representation() string {
+	switch {
+	case s.pack == 1:
+		return "C, packed"
+	case s.pack > 1:
+		return fmt.Sprintf("C, packed(%d)", s.pack)
+	case s.align != 0:
+		return fmt.Sprintf("C, align(%d)", s.align)
+	}
+	return "C"
+}
+
+func (p *printer) record(r *ir.Record) {
+	shape, keyword := p.shapes[r], "struct"
+	if r.Union && len(r.Fields) > 0 {
+		keyword = "union"
+	}
+	p.w.Line("#[derive(Clone, Copy)]")
+	p.w.Line("#[repr(" + shape.representation() + ")]")
+	p.w.Line("pub " + keyword + " " + p.name(r) + " {")
+	p.w.Indent()
+	if len(r.Fields) == 0 {
+		p.w.Line("_opaque: [u8; 0],")
+	}
+	for _, f := range r.Fields {
+		p.document(f.Comments)
+		t := p.typ(f.Type)
+		if shape.unaligned[f] {
+			t = p.crt(partAlignment, "Unaligned") + "<" + t + ">"
+		}
+		p.w.Line("pub " + p.names.Of(f) + ": " + t + ",")
+		lineComments.After(p.w, f.Comments.After)
+	}
+	lineComments.Above(p.w, r.Closing)
+	p.w.Dedent()
+	p.w.Line("}")
+}
+
+func (p *printer) enum(e *ir.Enum) {
+	if !e.Invented || e.Uses > 0 || len(e.Members) == 0 || e.Members[0].Type == ir.Type(e) {
+		p.w.Line("pub type " + p.name(e) + " = " + p.typ(e.Base) + ";")
+	}
+	for _, member := range e.Members {
+		p.document(member.Comments)
+		value := member.Value
+		if value == nil || !isConstant(value) {
+			value = ir.NewInt(member.Pos, member.Type, member.Int)
+		}
+		p.namedConstant(member, value)
+		lineComments.After(p.w, member.Comments.After)
+	}
+	lineComments.Above(p.w, e.Closing)
+}

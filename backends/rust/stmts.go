@@ -1,0 +1,287 @@
+package rust
+
+import (
+	"fmt"
+	"slices"
+
+	"xlate/backends"
+	"xlate/backends/layout"
+	"xlate/semantic/ir"
+)
+
+var (
+	lineComments = backends.Comments{Opener: "// "}
+	docComments  = backends.Comments{Opener: "/// "}
+)
+
+// statements prints a list. In tail position its last Return becomes the value of the block.
+func (p *printer) statements(list []ir.Stmt, tail bool) {
+	last := len(list) - 1
+	for last >= 0 && isNote(list[last]) {
+		last--
+	}
+	for i, s := range list {
+		p.statement(s, tail && i == last)
+	}
+}
+
+func isNote(s ir.Stmt) bool {
+	_, is := s.(*ir.Note)
+	return is
+}
+
+func (p *printer) inside(list []ir.Stmt, tail bool) {
+	p.w.Indent()
+	p.statements(list, tail)
+	p.w.Dedent()
+}
+
+func (p *printer) block(head string, list []ir.Stmt, tail bool) {
+	if len(list) == 0 {
+		p.w.Line(head + "{}")
+		return
+	}
+	p.w.Line(head + "{")
+	p.inside(list, tail)
+	p.w.Line("}")
+}
+
+func (p *printer) statement(s ir.Stmt, tail bool) {
+	switch x := s.(type) {
+	case *ir.Note:
+		lineComments.Note(p.w, x)
+	case *ir.Block:
+		p.block(p.labelOf(x.Label), x.Stmts, tail && p.labels[x.Label] == "")
+	case *ir.ExprStmt:
+		p.w.Line(p.effect(x.X) + ";")
+	case *ir.Declare:
+		p.declare(x)
+	case *ir.If:
+		p.ifChain(x, tail)
+	case *ir.While:
+		if x.Cond == nil {
+			p.block(p.labelOf(x.Label)+"loop ", x.Body.Stmts, false)
+		} else {
+			p.block(p.labelOf(x.Label)+"while "+p.condition(x.Cond)+" ", x.Body.Stmts, false)
+		}
+	case *ir.Counted:
+		p.block(p.labelOf(x.Label)+p.countedHead(x), x.Body.Stmts, false)
+	case *ir.Match:
+		p.match(x, tail)
+	case *ir.Break:
+		p.w.Line(p.exit("break", s, x.Label))
+	case *ir.Continue:
+		p.w.Line(p.exit("continue", s, x.Label))
+	case *ir.Return:
+		p.returned(x, tail)
+	case *ir.Protect:
+		p.isUnsafe = true
+		buffer := p.to(x.Buffer, ir.PointerTo(ir.Void), coerced).text
+		p.w.Line(p.name(x.Status) + " = " + p.crt(partJumps, "protect") + "(" + buffer + ", &mut || {")
+		p.inside(x.Body.Stmts, false)
+		p.w.Line("});")
+	case *ir.Print:
+		p.print(x)
+	default:
+		panic(fmt.Sprintf("lowering left a %T", s))
+	}
+}
+
+func (p *printer) labelOf(label *ir.Label) string {
+	if p.labels[label] == "" {
+		return ""
+	}
+	return p.labels[label] + ": "
+}
+
+func (p *printer) exit(keyword string, s ir.Stmt, label *ir.Label) string {
+	if p.bareExits[s] {
+		return keyword + ";"
+	}
+	return keyword + " " + p.labels[label] + ";"
+}
+
+func (p *printer) returned(x *ir.Return, tail bool) {
+	if x.Value == nil {
+		if !tail {
+			p.w.Line("return;")
+		}
+		return
+	}
+	v := p.to(x.Value, p.function.Type.Result, coerced)
+	if isLongDouble(x.Value.Type()) && backends.CallableFromC(p.function) {
+		v, p.isUnsafe = v.method("push"), true
+	}
+	if tail {
+		p.w.Line(v.text)
+	} else {
+		p.w.Line("return " + v.text + ";")
+	}
+}
+
+func (p *printer) ifChain(x *ir.If, tail bool) {
+	// A value can come only from an if that always has one.
+	for last := x; tail && !ir.IsVoid(p.function.Type.Result) && last != nil; last, _, _ = backends.ElseIf(last.Else) {
+		if last.Else == nil {
+			tail = false
+			break
+		}
+	}
+	var closing []ir.Stmt
+	for head, body := "if ", x.Then.Stmts; ; {
+		p.w.Line(head + p.condition(x.Cond) + " {")
+		p.inside(body, tail)
+		if x.Else == nil {
+			break
+		}
+		next, before, after := backends.ElseIf(x.Else)
+		if next == nil {
+			p.w.Line("} else {")
+			p.inside(x.Else.Stmts, tail)
+			break
+		}
+		x, head, body, closing = next, "} else if ", slices.Concat(before, next.Then.Stmts), slices.Concat(after, closing)
+	}
+	p.w.Line("}")
+	p.statements(closing, false)
+}
+
+func (p *printer) countedHead(x *ir.Counted) string {
+	t, name := x.Var.Type, "_"
+	if x.Var.Uses > 0 {
+		name = p.name(x.Var)
+	}
+	low, high, dots := x.From, x.Limit, "..="
+	if x.Down {
+		low, high = high, low
+	}
+	after := ""
+	switch lit, literal := low.(*ir.IntLit); {
+	case x.Exclusive && x.Down && literal && lit.Value < 1<<30 && (lit.Value >= 0 || ir.IsSigned(t)):
+		low = ir.NewInt(lit.Pos, t, lit.Value+1)
+	case x.Exclusive && x.Down && name != "_":
+		dots, after = "..", ".map(|"+name+"| "+name+" + 1)"
+	case x.Exclusive:
+		dots = ".."
+	}
+	text := p.to(low, t, siteBeside(high, alone)).atLeast(precOr).text + dots + p.to(high, t, inferred).atLeast(precOr).text
+	if x.Down {
+		text = "(" + text + ").rev()" + after
+	}
+	return "for " + name + " in " + text + " "
+}
+
+// effect spells an expression whose value is dropped.
+func (p *printer) effect(e ir.Expr) string {
+	switch x := e.(type) {
+	case *ir.Assign:
+		return p.assignment(x)
+	case *ir.Call:
+		return p.call(x).text
+	case *ir.Builtin:
+		if !x.Builtin.IsPure() {
+			return p.builtin(x).text
+		}
+	case *ir.BlockExpr:
+		return p.blockExpr(x, x.T, alone).text
+	}
+	if isVolatile(e) {
+		return p.load(e).text
+	}
+	return "let _ = " + p.natural(e, alone).text
+}
+
+func (p *printer) assignment(x *ir.Assign) string {
+	t := p.typeOf(x.Target)
+	var stored value
+	switch op := x.Op; {
+	case op == ir.OpNone:
+		stored = p.to(x.Value, t, coerced)
+	case ir.IsPointer(t):
+		stored = p.offset(p.load(x.Target), x.Value, op == ir.Sub)
+	case isVolatile(x.Target) || isLongDouble(t) || p.wraps(op, t):
+		stored = p.binary(&ir.Binary{ExprInfo: x.ExprInfo, Op: op, X: x.Target, Y: x.Value}, t, coerced)
+	case op.IsShift():
+		return p.accessed(x.Target, true).text + " " + op.String() + "=" + layout.Hang + p.shiftCount(x.Value).text
+	default:
+		return p.accessed(x.Target, true).text + " " + op.String() + "=" + layout.Hang + p.to(x.Value, t, inferred).text
+	}
+	if isVolatile(x.Target) {
+		p.isUnsafe = true
+		return p.writablePointer(x.Target).method("write_volatile", stored.text).text
+	}
+	if !p.writable(x.Target) {
+		return p.deref(p.writablePointer(x.Target)).text + " =" + layout.Hang + stored.text
+	}
+	return p.accessed(x.Target, false).text + " =" + layout.Hang + stored.text
+}
+
+func (p *printer) writablePointer(e ir.Expr) value {
+	if p.writable(e) {
+		return p.pointerTo(e, true)
+	}
+	return p.pointerTo(e, false).method("cast_mut")
+}
+
+func (p *printer) declare(x *ir.Declare) {
+	v, init := x.Var, x.Init
+	if v.Storage == ir.StaticLocal {
+		p.static(v, init, "")
+		return
+	}
+	if init == nil && (ir.QualsOf(v.Type)&ir.QualVolatile != 0 || raisedAlign(v) != 0) {
+		init = ir.ZeroOf(x.Pos, v.Type)
+	}
+	if init != nil && backends.Contains(init, isBuiltin(ir.ScopedAlloca)) {
+		outer := p.allocas
+		defer func() { p.allocas = outer }()
+		p.declareAllocations(p.name(v) + "_storage")
+	}
+	text := "let "
+	if p.mutable[v] || init != x.Init && v.Assigned {
+		text += "mut "
+	}
+	if text += p.name(v); init == nil || raisedAlign(v) != 0 || !showsItsType(init, v) {
+		text += ": " + p.storageType(v)
+	}
+	if init != nil {
+		text += " =" + layout.Hang + p.storedValue(v, init)
+	}
+	p.w.Line(text + ";")
+}
+
+func isBuiltin(op ir.BuiltinOp) func(ir.Node) bool {
+	return func(n ir.Node) bool {
+		x, ok := n.(*ir.Builtin)
+		return ok && x.Builtin == op
+	}
+}
+
+func (p *printer) declareAllocations(wish string) {
+	p.allocas = p.ownName(wish)
+	p.w.Line("let mut " + p.allocas + " = " + p.crt(partAlloca, "Allocations") + "::default();")
+}
+
+// showsItsType tells whether rustc infers the type of v from init, and a reader sees it.
+func showsItsType(init ir.Expr, v *ir.Var) bool {
+	if list, ok := init.(*ir.InitList); ok {
+		return ir.RecordOf(list.T) != nil
+	}
+	return ir.IsBool(v.Type) || ir.Unqualified(v.Type) == ir.Int && !v.AddressTaken
+}
+
+func (p *printer) storageType(v *ir.Var) string {
+	if align := raisedAlign(v); align != 0 {
+		p.alignments[align] = true
+		return p.crt(partAlignment, fmt.Sprint("Align", align)) + "<" + p.typ(v.Type) + ">"
+	}
+	return p.typ(v.Type)
+}
+
+func (p *printer) storedValue(v *ir.Var, init ir.Expr) string {
+	text := p.to(init, v.Type, coerced).text
+	if align := raisedAlign(v); align != 0 {
+		return call(p.crt(partAlignment, fmt.Sprint("Align", align)), text).text
+	}
+	return text
+}

@@ -1,0 +1,170 @@
+package backends
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"xlate/internal/source"
+	"xlate/semantic/ir"
+)
+
+// Each runs work on all items in parallel, and raises a panic of theirs in the caller.
+func Each[T any](items []T, workers int, work func(T)) {
+	var group errgroup.Group
+	group.SetLimit(max(workers, 1))
+	for _, item := range items {
+		group.Go(func() (fault error) {
+			defer func() { fault, _ = recover().(error) }()
+			defer ir.Blame(source.Pos{})
+			work(item)
+			return nil
+		})
+	}
+	if fault := group.Wait(); fault != nil {
+		panic(fault)
+	}
+}
+
+// StartAndEnd gives the constructors and the destructors of a program, each in the order in which they run.
+func StartAndEnd(p *ir.Program) (constructors, destructors []*ir.Func) {
+	for f := range p.Funcs {
+		if f.Constructor != 0 {
+			constructors = append(constructors, f)
+		}
+		if f.Destructor != 0 {
+			destructors = append(destructors, f)
+		}
+	}
+	slices.SortStableFunc(constructors, func(a, b *ir.Func) int { return cmp.Compare(a.Constructor, b.Constructor) })
+	slices.SortStableFunc(destructors, func(a, b *ir.Func) int { return cmp.Compare(a.Destructor, b.Destructor) })
+	slices.Reverse(destructors)
+	return constructors, destructors
+}
+
+// Radix gives the base in which C spelled an integer, and its digits without prefix, suffix or sign.
+func Radix(lit *ir.IntLit) (base int, digits string) {
+	text, magnitude := strings.TrimRight(lit.Text, "uUlL"), uint64(lit.Value)
+	if IsNegative(lit) {
+		magnitude, text = -magnitude, ""
+	}
+	switch lower := strings.ToLower(text); {
+	case strings.HasPrefix(lower, "0x"):
+		return 16, text[2:]
+	case strings.HasPrefix(lower, "0b"):
+		return 2, text[2:]
+	case strings.HasPrefix(lower, "0") && magnitude > 7:
+		return 8, text[1:]
+	}
+	return 10, strconv.FormatUint(magnitude, 10)
+}
+
+// IsNegative tells whether the value of a literal is below zero.
+func IsNegative(lit *ir.IntLit) bool { return lit.Value < 0 && ir.IsSigned(lit.T) }
+
+// Character gives the ASCII code of a literal that C spelled as a character.
+func Character(lit *ir.IntLit) (code byte, ok bool) {
+	return byte(lit.Value), strings.HasPrefix(lit.Text, "'") && lit.Value >= 0 && lit.Value < 0x7f && !ir.IsBool(lit.T)
+}
+
+var decimalFloat = regexp.MustCompile(`^(\d*)\.?(\d*)([eE][-+]?\d+)?[fFlL]?$`)
+
+// Decimal spells the magnitude of a finite literal with digits on both sides of the point, as C did if it can.
+func Decimal(lit *ir.FloatLit) string {
+	parts := decimalFloat.FindStringSubmatch(lit.Text)
+	if lit.Text == "" || parts == nil || lit.Value == 0 && strings.Trim(parts[1]+parts[2], "0") != "" && lit.Exact == nil {
+		text := strconv.FormatFloat(lit.Value, 'g', -1, int(min(8*ir.Size(lit.T), 64)))
+		if lit.Exact != nil {
+			text = lit.Exact.Text('g', -1)
+		}
+		parts = decimalFloat.FindStringSubmatch(strings.TrimPrefix(text, "-"))
+	}
+	return cmp.Or(parts[1], "0") + "." + cmp.Or(parts[2], "0") + parts[3]
+}
+
+// Elements gives the values of a string's elements, without the terminator.
+func Elements(lit *ir.StringLit) []uint64 {
+	size := int(ir.Size(ir.Elem(lit.T)))
+	codes := make([]uint64, len(lit.Value)/size)
+	for i := range len(lit.Value) {
+		codes[i/size] |= uint64(lit.Value[i]) << (8 * (i % size))
+	}
+	return codes
+}
+
+// TextOf gives the literal behind a string or a string constant, or nil.
+func TextOf(e ir.Expr) *ir.StringLit {
+	for {
+		switch x := e.(type) {
+		case *ir.StringLit:
+			return x
+		case *ir.ConstRef:
+			e = x.Const.Value
+		default:
+			return nil
+		}
+	}
+}
+
+// Contains tells whether root, or a node below it that is evaluated, passes the test.
+func Contains(root ir.Node, test func(ir.Node) bool) (found bool) {
+	ir.Walk(root, func(n ir.Node) bool {
+		found = found || test(n)
+		_, measures := n.(*ir.SizeOf)
+		return !found && !measures
+	})
+	return found
+}
+
+// WithoutWidening removes the implicit conversions that leave an integer's value alone.
+func WithoutWidening(e ir.Expr) ir.Expr {
+	for {
+		cast, ok := e.(*ir.Cast)
+		if !ok || !cast.Implicit || !IsNumber(cast.T) || !IsNumber(cast.X.Type()) || !ir.KeepsValue(cast.X, cast.T) {
+			return e
+		}
+		e = cast.X
+	}
+}
+
+// WithoutPointerCasts removes the conversions from one pointer type to another.
+func WithoutPointerCasts(e ir.Expr) ir.Expr {
+	for {
+		cast, ok := e.(*ir.Cast)
+		if !ok || !ir.IsPointer(cast.T) || !ir.IsPointer(cast.X.Type()) {
+			return e
+		}
+		e = cast.X
+	}
+}
+
+// IsNumber holds for the integer types other than Bool.
+func IsNumber(t ir.Type) bool { return ir.IsInteger(t) && !ir.IsBool(t) }
+
+// ElseIf gives the If that is all of an else branch, or nil. Comments before it belong above its test.
+func ElseIf(block *ir.Block) (next *ir.If, before, after []ir.Stmt) {
+	if code := ir.Code(block.Stmts); len(code) == 1 && block.Label == nil {
+		if next, _ = code[0].(*ir.If); next != nil {
+			i := slices.Index(block.Stmts, code[0])
+			return next, block.Stmts[:i], block.Stmts[i+1:]
+		}
+	}
+	return nil, nil, nil
+}
+
+// CallableFromC tells whether a function must keep C's calling convention.
+func CallableFromC(f *ir.Func) bool { return f.AddressTaken || f.Exported || f.Body == nil }
+
+// EntryFault says why no stub can pass the fixed arguments of a variadic function on through a va_list, or nothing.
+func EntryFault(f *ir.Func) string {
+	fitsSlot := func(t ir.Type) bool { return ir.IsScalar(t) && ir.Size(t) <= 8 }
+	if result := f.Type.Result; !ir.IsVoid(result) && !fitsSlot(result) || slices.ContainsFunc(f.Params, func(v *ir.Var) bool { return !fitsSlot(v.Type) }) {
+		return "the variadic function '" + f.Name + "' cannot be translated: it needs C's calling convention, " +
+			"and its result or a fixed parameter is a record or wider than 8 bytes"
+	}
+	return ""
+}
