@@ -11,6 +11,7 @@ import (
 // Comments prints comments that end with their line, so that no text can close one.
 type Comments struct {
 	Opener string // with the space after it
+	Gap    string // between code and a comment, beyond one space
 }
 
 // inert replaces what a compiler might take for the end of a line or file, or what turns text round on screen.
@@ -64,7 +65,7 @@ func (style Comments) Before(w *layout.Writer, comments ir.Comments) {
 func (style Comments) After(w *layout.Writer, comments []ir.Comment) {
 	for i, line := range style.Lines(comments) {
 		if i == 0 && w.Lines() > 0 {
-			w.Trailing(line)
+			w.Trailing(style.Gap + line)
 		} else {
 			w.Raw(line)
 		}
@@ -97,7 +98,7 @@ func (style Comments) Around(item string, comments *ir.Comments) string {
 		for i := range after[1:] {
 			after[i+1] = strings.TrimSpace(strings.TrimPrefix(after[i+1], strings.TrimSpace(style.Opener)))
 		}
-		text.WriteString(layout.Remark(strings.Join(after, " ")))
+		text.WriteString(layout.Remark(style.Gap + strings.Join(after, " ")))
 	}
 	return text.String()
 }

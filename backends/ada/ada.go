@@ -29,8 +29,10 @@ func (Generator) Target() target.Target {
 			target.FallThrough | target.GeneralFor | target.ExclusiveRanges | target.DoWhile | target.JumpsInward |
 			target.ComputedGoto | target.BlockExits | target.Continue | target.FallingOffTheEnd |
 			target.CyclicInterfaces | target.ConstantFunctions | target.Preprocessor,
-		StaticValue: isStaticValue,
-		Prints:      canPrint,
+		StaticValue: func(v *ir.Var, e ir.Expr) bool {
+			return !v.ThreadLocal || ir.IsZero(e) || ir.IsArithmetic(e.Type()) || ir.IsArray(e.Type())
+		},
+		Prints: canPrint,
 	}
 }
 
@@ -59,6 +61,7 @@ type project struct {
 	items     map[ir.Symbol]*item
 	helpers   map[any]*item
 	shapes    shapes
+	starts    bool // it has constructors or destructors
 }
 
 // Generate implements backends.Generator.

@@ -89,13 +89,13 @@ func (g *project) callbackType(sig *ir.Signature, home *unit, user string) *item
 		wish = user + "_Fn"
 	}
 	return g.typeHelper(pointerKey{g.shapes.of(sig)}, home, wish, func(p *printer, name string) {
-		p.accessToSubprogram(name, sig, convention(sig, len(sig.Params)))
+		p.accessToSubprogram(name, sig)
 	})
 }
 
-func (p *printer) accessToSubprogram(name string, sig *ir.Signature, convention string) {
-	profile := p.profile("", sig, p.names.Params(sig), p.nameOnly)
-	p.Line("type " + name + " is access" + layout.Hang + layout.Group(profile) + aspects(convention) + ";")
+func (p *printer) accessToSubprogram(name string, sig *ir.Signature) {
+	profile := p.profile("", sig, p.names.Params(sig), func(i int) string { return p.nameOnly(sig.Params[i].Type) }, p.nameOnly)
+	p.Line("type " + name + " is access" + layout.Hang + layout.Group(profile) + aspects(convention(sig, len(sig.Params))) + ";")
 }
 
 // mostFixedParameters is the highest number in GNAT's variadic conventions. On x86-64 all of them act alike.
@@ -109,12 +109,12 @@ func convention(sig *ir.Signature, fixed int) string {
 }
 
 // profile gives "function name (...) return T", or the same for a procedure.
-func (p *printer) profile(name string, sig *ir.Signature, names []string, typeName func(ir.Type) string) string {
+func (p *printer) profile(name string, sig *ir.Signature, names []string, paramType func(i int) string, result func(ir.Type) string) string {
 	p.hide(names...)
 	var params []string
 	group, groupType := "", ""
 	for i, param := range sig.Params {
-		t := typeName(param.Type)
+		t := paramType(i)
 		if param.Passing == ir.ByRef {
 			t = "in out " + t
 		}
@@ -133,10 +133,6 @@ func (p *printer) profile(name string, sig *ir.Signature, names []string, typeNa
 	}
 	if ir.IsVoid(sig.Result) {
 		return "procedure" + name
-	}
-	result := p.typeName
-	if ir.RecordOf(sig.Result) != nil {
-		result = typeName
 	}
 	return "function" + name + layout.Fill + "return " + result(sig.Result)
 }

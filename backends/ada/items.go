@@ -13,6 +13,7 @@ type unit struct {
 	rank    int
 	header  bool
 	written bool
+	hasCode bool
 	items   []*item // in the order of the C file
 	helpers []*item
 	own     map[string]bool // the names that it declares, in lower case

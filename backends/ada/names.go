@@ -15,10 +15,10 @@ var keywords = strings.Fields(`abort abs abstract accept access aliased all and 
 	terminate then type until use when while with xor`)
 
 // alwaysNeeded are the predefined names that printed code may use anywhere.
-var alwaysNeeded = strings.Fields(`Ada Standard Boolean True False Shift_Left Shift_Right`)
+var alwaysNeeded = strings.Fields(`Ada Standard Boolean True False Integer`)
 
 // predefined names are directly visible everywhere, so they hide what a use clause would show.
-var predefined = strings.Fields(`Integer Natural Positive Short_Short_Integer Short_Integer Long_Integer
+var predefined = strings.Fields(`Natural Positive Short_Short_Integer Short_Integer Long_Integer
 	Long_Long_Integer Long_Long_Long_Integer Short_Float Float Long_Float Long_Long_Float Character Wide_Character
 	Wide_Wide_Character String Wide_String Wide_Wide_String Duration ASCII Constraint_Error Program_Error
 	Storage_Error Tasking_Error Numeric_Error System Interfaces GNAT`)

@@ -139,7 +139,7 @@ func (g *project) packages() (out backends.Output) {
 		if !slices.ContainsFunc(spec.items, func(it *item) bool { return it.text != "" }) && body.items == nil && !g.isNamed(u) {
 			continue
 		}
-		u.written = true
+		u.written, u.hasCode = true, spec.hasCode() || body.hasCode()
 		seen := &context{units: map[*unit]bool{u: true}, libraryUnits: map[string]bool{}}
 		g.writePart(&out, spec, seen, body.items != nil)
 		if body.items != nil {
@@ -203,6 +203,9 @@ func (g *project) writePart(out *backends.Output, s *part, seen *context, hasBod
 	types := seen.clauses(w, s.items)
 	w.Line(opening + s.unit.name + " is")
 	w.Indent()
+	if s.public && s.unit.hasCode {
+		w.Line("pragma Suppress (All_Checks);")
+	}
 	if hasBody && !slices.ContainsFunc(s.items, (*item).demandsBody) {
 		w.Line("pragma Elaborate_Body;")
 	}

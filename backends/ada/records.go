@@ -54,10 +54,10 @@ func (p *printer) record(r *ir.Record) {
 	}
 	for _, f := range r.Fields {
 		if f.BitField && f.Anonymous {
-			writeComments(p.Writer, slices.Concat(f.Comments.Before, f.Comments.After))
+			comments.Above(p.Writer, slices.Concat(f.Comments.Before, f.Comments.After))
 		}
 	}
-	writeComments(p.Writer, r.Closing)
+	comments.Above(p.Writer, r.Closing)
 	p.Dedent()
 	if holdsPointer(r) {
 		list = append(list, "Suppress_Initialization")

@@ -10,6 +10,8 @@ import (
 // survey holds the whole-program facts that only Ada needs.
 type survey struct {
 	prints bool
+	// anonymous holds the pointer parameters of bound functions that take any access value.
+	anonymous map[*ir.Var]bool
 	// split holds the variables that must be declared apart from their value: an Ada object cannot name itself or
 	// a later one, nor can a specification name what a body or a later specification declares.
 	split map[*ir.Var]bool
@@ -25,6 +27,7 @@ func surveyProgram(program *ir.Program) *survey {
 		s.prints = s.prints || holds[*ir.Print](f.Body)
 	}
 	s.findSplitVariables(program)
+	s.findAnonymousParameters(program)
 	for symbol := range program.Symbols {
 		switch x := symbol.(type) {
 		case *ir.Func:

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"xlate/backends"
+	"xlate/backends/ada"
 	"xlate/backends/c"
 	"xlate/backends/rust"
 )
@@ -14,6 +15,7 @@ func All() []backends.Generator {
 	return []backends.Generator{
 		c.Generator{},
 		rust.Generator{},
+		ada.Generator{},
 	}
 }
 

@@ -200,8 +200,13 @@ func (f *feeder) plainKeyword(i int32) int32 {
 			return i + 1
 		}
 	case "_Static_assert":
-		if end := f.closing(i); len(f.split(i+1)) == 1 {
+		end := f.closing(i)
+		if len(f.split(i+1)) == 1 {
 			f.insert[end] += `, ""`
+		}
+		// Outside a function cc/v4 would take the semicolon for a declaration of its own.
+		if len(f.braces) == 0 && f.text(end+1) == ";" {
+			f.replace[end+1] = " "
 		}
 	}
 	f.put(word, i)

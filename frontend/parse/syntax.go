@@ -59,10 +59,7 @@ func (f *feeder) parse() (trees []*cc.ExternalDeclaration) {
 		panic(f.syntaxError(text, err))
 	}
 	for list := ast.TranslationUnit; list != nil; list = list.TranslationUnit {
-		// The semicolon after a static assertion comes as a declaration of its own.
-		if list.ExternalDeclaration.Case != cc.ExternalDeclarationEmpty {
-			trees = append(trees, list.ExternalDeclaration)
-		}
+		trees = append(trees, list.ExternalDeclaration)
 	}
 	return trees[min(invented, len(trees)):]
 }

@@ -1,0 +1,174 @@
+package ada
+
+import (
+	"fmt"
+	"slices"
+
+	"xlate/semantic/ir"
+)
+
+func (p *printer) call(x *ir.Call) value {
+	sig, callee := x.Signature(), x.Callee()
+	overloaded := callee != nil && (len(callee.Overloads) > 1 || sig.Variadic)
+	args := make([]value, len(x.Args))
+	for i, arg := range x.Args {
+		if args[i] = p.expr(arg); overloaded && !is[*ir.VaPack](arg) {
+			args[i] = p.typed(args[i], arg.Type())
+		}
+	}
+	if len(x.Args) > len(sig.Params) {
+		full := *sig
+		full.Params = slices.Clone(sig.Params)
+		for _, arg := range x.Args[len(sig.Params):] {
+			full.Params = append(full.Params, ir.Param{Type: plain(arg.Type())})
+		}
+		if callee != nil {
+			return call(p.use(p.variadicImport(callee, &full)), args...)
+		}
+		sig = &full
+	}
+	if callee != nil {
+		return call(p.nameOf(callee), args...)
+	}
+	t := ir.PointerTo(sig)
+	return call(p.asName(p.converted(x.Func, t), t).text+".all", args...)
+}
+
+// variadicImport declares a variadic function once more, for one list of arguments.
+func (g *project) variadicImport(f *ir.Func, sig *ir.Signature) *item {
+	type key struct {
+		f       *ir.Func
+		profile *shape
+	}
+	declaration, home := g.items[f], g.items[f].home
+	for _, param := range sig.Params {
+		home = later(home, g.homeOf(param.Type))
+	}
+	return g.helper(key{f, g.shapes.of(sig)}, home, declaration.name, func(p *printer) {
+		p.Line(p.importProfile(declaration.name, sig) + aspects("Import", convention(sig, len(f.Type.Params)), externalName(p.symbolOf(f))) + ";")
+	})
+}
+
+func (p *printer) pack(x *ir.VaPack) value {
+	if len(x.Args) == 0 {
+		return name(p.runtimeName("No_Arguments"))
+	}
+	var items []string
+	for _, arg := range x.Args {
+		t := arg.Type()
+		if ir.IsPointer(t) {
+			t = voidPointer
+		}
+		items = append(items, call(p.use(p.slotOf(t)), p.typed(p.converted(arg, t), t)).text)
+	}
+	if len(items) == 1 {
+		return aggregateOf("0 => " + items[0])
+	}
+	return aggregateOf(items...)
+}
+
+func (g *project) slotOf(t ir.Type) *item {
+	return g.overload("Va_Arg", t, t, false, func(p *printer, t, _ ir.Type) {
+		convert := p.convert
+		if ir.IsFloat(t) {
+			convert = p.reinterpreted
+		}
+		p.inlineFunction("Va_Arg", []param{{"X", p.typeName(t)}}, p.typeName(ir.ULong), convert(name("X"), t, ir.ULong))
+	})
+}
+
+// nextArgument reads an argument from the va_list at an address.
+func (p *printer) nextArgument(list value, t ir.Type) value {
+	function := "Next_Integer"
+	if ir.IsFloat(t) {
+		function = "Next_Float"
+	}
+	pointer := p.convert(call(p.runtimeName(function), list), voidPointer, ir.PointerTo(t))
+	if p.isCString(ir.PointerTo(t)) {
+		pointer = call(p.runtimeName("To_char_Ref"), pointer)
+	}
+	return name(pointer.text + ".all")
+}
+
+var bitBuiltins = map[ir.BuiltinOp][2]string{
+	ir.LeadingZeros: {"Leading_Zeros", "clz"}, ir.TrailingZeros: {"Trailing_Zeros", "ctz"}, ir.PopCount: {"Count_Ones", "popcount"},
+}
+
+// sequential is gcc's __ATOMIC_SEQ_CST.
+const sequential = 5
+
+func (p *printer) builtin(x *ir.Builtin) value {
+	address := func(i int) value { return p.converted(x.Args[i], voidPointer) }
+	switch x.Builtin {
+	case ir.LeadingZeros, ir.TrailingZeros, ir.PopCount:
+		t, names := ir.BasicOf(x.Args[0].Type()), bitBuiltins[x.Builtin]
+		return call(p.use(p.intrinsic(names[0], "__builtin_"+names[1]+map[int64]string{8: "l"}[t.Size], ir.Int, t)), p.alone(x.Args[0]))
+	case ir.ByteSwap:
+		t := ir.BasicOf(x.T)
+		return call(p.use(p.intrinsic("Byte_Swap", fmt.Sprint("__builtin_bswap", 8*t.Size), t, t)), p.alone(x.Args[0]))
+	case ir.Alloca, ir.ScopedAlloca:
+		return call(p.use(p.intrinsic("Alloca", "__builtin_alloca", voidPointer, ir.ULong)), p.expr(x.Args[0]))
+	case ir.Unreachable:
+		return name(p.use(p.intrinsic("Unreachable", "__builtin_unreachable", ir.Void)))
+	case ir.Barrier:
+		return call(p.use(p.intrinsic("Compiler_Barrier", "__atomic_signal_fence", ir.Void, ir.Int)), number(sequential))
+	case ir.AtomicFence:
+		return name(p.use(p.intrinsic("Memory_Barrier", "__sync_synchronize", ir.Void)))
+	case ir.VaStart:
+		return call(p.runtimeName("Va_Start"), address(0), p.expr(x.Args[1]))
+	case ir.VaArg:
+		return p.nextArgument(address(0), x.T)
+	case ir.LongJump:
+		return call(p.runtimeName("Long_Jump"), address(0), p.expr(x.Args[1]))
+	case ir.SetJump:
+		args := []value{address(0)}
+		if len(x.Args) > 1 {
+			args = append(args, p.expr(x.Args[1]))
+		}
+		return call(p.runtimeName("Jump_Status"), call(p.runtimeName("Set_Jump"), call(p.runtimeName("Armed"), args...)))
+	}
+	return p.atomic(x)
+}
+
+var (
+	atomicNames = map[ir.BuiltinOp]string{ir.AtomicLoad: "load", ir.AtomicStore: "store", ir.AtomicExchange: "exchange", ir.AtomicCompareExchange: "compare_exchange"}
+	fetchNames  = map[ir.Op]string{ir.Add: "fetch_add", ir.Sub: "fetch_sub", ir.And: "fetch_and", ir.Or: "fetch_or", ir.Xor: "fetch_xor"}
+)
+
+func (p *printer) atomic(x *ir.Builtin) value {
+	word, operation := ir.IntegerOfSize(ir.Size(ir.Elem(x.Args[0].Type())), false), atomicNames[x.Builtin]
+	if x.Builtin == ir.AtomicFetch {
+		operation = fetchNames[x.Op]
+	}
+	var types []ir.Type
+	var args []value
+	add := func(t ir.Type, v value) { types, args = append(types, t), append(args, v) }
+	for i, arg := range x.Args {
+		if i == 0 || i == 1 && x.Builtin == ir.AtomicCompareExchange {
+			add(voidPointer, p.converted(arg, voidPointer))
+		} else {
+			add(word, p.converted(arg, word))
+		}
+	}
+	var result ir.Type = word
+	switch x.Builtin {
+	case ir.AtomicStore:
+		result = ir.Void
+	case ir.AtomicCompareExchange:
+		result = ir.Bool
+		add(ir.Bool, name("False"))
+		add(ir.Int, number(sequential))
+	}
+	add(ir.Int, number(sequential))
+	suffix := fmt.Sprint(operation, "_", word.Size)
+	v := call(p.use(p.intrinsic(capitalised("atomic_"+suffix), "__atomic_"+suffix, result, types...)), args...)
+	if result != ir.Type(word) {
+		return v
+	}
+	return p.convert(v, word, x.T)
+}
+
+func canPrint(item *ir.PrintItem) bool {
+	plain := item.Precision < 0 && !item.Left && !item.ZeroPad
+	return item.Value == nil || plain && (item.Verb == 'd' || item.Width == 0 && (item.Verb == 's' || item.Verb == 'c'))
+}

@@ -1,0 +1,152 @@
+package ada
+
+import (
+	"xlate/backends"
+	"xlate/semantic/ir"
+)
+
+// converted prints e as a value of type t.
+func (p *printer) converted(e ir.Expr, t ir.Type) value {
+	if p.same(e.Type(), t) {
+		return p.expr(e)
+	}
+	return p.expr(&ir.Cast{ExprInfo: ir.At(e.Position(), t), X: e})
+}
+
+func (p *printer) cast(e ir.Expr, t ir.Type) value {
+	from := e.Type()
+	if ir.IsPointer(t) {
+		e = backends.WithoutPointerCasts(e)
+	} else if backends.IsNumber(t) || ir.IsBool(t) {
+		e = backends.WithoutWidening(e)
+	}
+	switch from = e.Type(); {
+	case p.same(from, t):
+		return p.expr(e)
+	case ir.IsBool(t):
+		return p.comparison(ir.NewBinary(ir.Ne, e, ir.ZeroOf(e.Position(), from)))
+	case ir.IsPointer(t) && ir.IsPointer(from):
+		return p.pointer(e, t)
+	case !ir.IsInteger(from) || !ir.IsInteger(t) || ir.IsBool(from) || !keepsItsValue(e, t):
+		return p.convert(p.expr(e), from, t)
+	case isChar(t):
+		return call(p.typeName(t)+"'Val", p.alone(e))
+	case isChar(from) && (!ir.IsSigned(from) || isNatural(e)):
+		position := call(p.typeName(from)+"'Pos", p.expr(e))
+		position.loose = true
+		return position
+	case isChar(from):
+		return p.convert(p.expr(e), from, t)
+	}
+	return call(p.typeName(t), p.alone(e))
+}
+
+// convert changes the type of v as a C cast does.
+func (p *printer) convert(v value, from, to ir.Type) value {
+	via := func(middle ir.Type) value { return p.convert(p.convert(v, from, middle), middle, to) }
+	switch {
+	case p.same(from, to):
+		return v
+	case ir.IsBool(to):
+		p.operatorsOf(from)
+		return infix(p.typed(v, from), "/=", p.zero(from))
+	case ir.IsBool(from) && isNumber(to):
+		position := call("Boolean'Pos", v)
+		position.loose = true
+		return position
+	case ir.IsBool(from):
+		return via(ir.Int)
+	case ir.IsPointer(from) && (ir.IsPointer(to) || p.same(to, ir.ULong)), ir.IsPointer(to) && p.same(from, ir.ULong):
+		return p.reinterpreted(v, from, to)
+	case ir.IsPointer(from) || ir.IsPointer(to):
+		return via(ir.ULong)
+	case ir.IsFloat(from) && isChar(to):
+		return via(ir.Int)
+	case ir.IsFloat(from) && !ir.IsFloat(to):
+		return call(p.typeName(to), call(p.typeName(from)+"'Truncation", v))
+	case isChar(from) && ir.BasicOf(to) != ir.UChar && ir.BasicOf(to) != ir.SChar && (!ir.IsSigned(from) || ir.BasicOf(to) != ir.Int):
+		return via(ir.IntegerOfSize(1, ir.IsSigned(from)))
+	case isChar(from) || isChar(to):
+		return p.wrapped(v, from, to)
+	case ir.IsFloat(to) || ir.Holds(to, from):
+		return call(p.typeName(to), p.typed(v, from))
+	case !ir.IsSigned(to) && ir.Size(from) <= 8 && ir.Size(to) <= 8:
+		return call(p.typeName(to)+"'Mod", p.typed(v, from))
+	}
+	return p.wrapped(v, from, to)
+}
+
+// pointer prints the pointer e as a t, and goes straight from an object to its address.
+func (p *printer) pointer(e ir.Expr, t ir.Type) value {
+	switch x := e.(type) {
+	case *ir.Null:
+		return p.null(t)
+	case *ir.Decay:
+		if backends.TextOf(x.X) != nil {
+			return p.textPointer(x.X, t)
+		}
+		if array := ir.ArrayOf(x.X.Type()); array.Len > 0 && p.same(x.T, t) && p.hasAccess(x.X, array.Elem) {
+			return accessTo(call(p.prefix(x.X).text, number(0)))
+		}
+		return p.addressOf(x.X, t)
+	case *ir.AddressOf:
+		if ref, ok := x.X.(*ir.FuncRef); ok {
+			return p.convert(p.functionAccess(ref.Func), x.T, t)
+		}
+		if backends.TextOf(x.X) != nil {
+			return p.textPointer(x.X, t)
+		}
+		if index, ok := x.X.(*ir.Index); ok && ir.IsPointer(index.X.Type()) {
+			return p.convert(p.offset(p.alone(index.X), index.X.Type(), "+", index.At), x.T, t)
+		}
+		if p.same(x.T, t) && p.hasAccess(x.X, x.X.Type()) {
+			return accessTo(p.place(x.X))
+		}
+		return p.addressOf(x.X, t)
+	}
+	return p.convert(p.expr(e), e.Type(), t)
+}
+
+// accessTo needs no aliased object, and makes no check of its lifetime, as in C.
+func accessTo(place value) value {
+	return value{text: place.text + "'Unrestricted_Access", prec: precName, loose: true}
+}
+
+// hasAccess tells whether an access value can be made straight from the object e, or its element, of type t.
+// GNAT would copy a misaligned one first.
+func (p *printer) hasAccess(e ir.Expr, t ir.Type) bool {
+	if ir.IsArray(t) || p.isCString(ir.PointerTo(t)) || ir.QualsOf(t)&ir.QualVolatile != 0 {
+		return false
+	}
+	for {
+		switch x := e.(type) {
+		case *ir.Member:
+			if e = x.X; !x.Field.Record.Natural {
+				return false
+			}
+		case *ir.Index:
+			if e = x.X; !ir.IsArray(e.Type()) {
+				return true
+			}
+		default:
+			return true
+		}
+	}
+}
+
+func (p *printer) addressOf(e ir.Expr, t ir.Type) value {
+	if deref, ok := e.(*ir.Deref); ok {
+		return p.converted(deref.X, t)
+	}
+	return p.convert(name(p.place(e).text+"'Address"), voidPointer, t)
+}
+
+func (p *printer) functionAccess(f *ir.Func) value {
+	if f.Weak && !f.Defined {
+		p.diags.Errorf(f.Pos, "the weak function '%s' cannot be translated to Ada, which takes it to be defined", f.Name)
+	}
+	if p.usesAnonymousAccess(f) {
+		return p.convert(name(p.nameOf(f)+"'Address"), voidPointer, ir.PointerTo(f.Type))
+	}
+	return value{text: p.nameOf(f) + "'Access", prec: precName, loose: true}
+}

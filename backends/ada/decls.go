@@ -1,0 +1,249 @@
+package ada
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"xlate/backends"
+	"xlate/backends/layout"
+	"xlate/semantic/ir"
+)
+
+var comments = backends.Comments{Opener: "--  ", Gap: " "}
+
+func hasComments(c *ir.Comments) bool { return len(c.Before)+len(c.After) > 0 }
+
+// commented surrounds what print writes with its comments.
+func (p *printer) commented(c *ir.Comments, print func()) {
+	comments.Before(p.Writer, *c)
+	print()
+	comments.After(p.Writer, c.After)
+}
+
+func (g *project) printDeclarations() {
+	for _, m := range g.program.Modules {
+		home := g.unitOf[m]
+		for _, d := range m.Decls {
+			switch {
+			case d.Defines && d.Symbol != nil && !isSilent(d.Symbol):
+				g.printDeclaration(home, d)
+			case hasComments(&d.Comments) && !movesComments(d):
+				it := &item{home: home, isComment: true, public: home.header, blankBefore: d.Comments.BlankBefore}
+				g.fill(it, func(p *printer) { comments.Alone(p.Writer, d.Comments) })
+				home.items = append(home.items, it)
+			}
+		}
+	}
+	if g.program.Kind == ir.Bindings {
+		g.linkerOptions()
+	}
+}
+
+// isSilent tells whether s is a typedef that is never spelled.
+func isSilent(s ir.Symbol) bool {
+	t, ok := s.(*ir.Typedef)
+	return ok && (t.NamesItsType() || ir.IsVoid(t))
+}
+
+func (g *project) printDeclaration(home *unit, d *ir.Decl) {
+	defer ir.Blame(d.Pos)
+	it := g.items[d.Symbol]
+	it.blankBefore, home.items = d.Comments.BlankBefore, append(home.items, it)
+	if f, ok := d.Symbol.(*ir.Func); ok && f.Body != nil {
+		g.printSubprogram(it, f, d)
+		return
+	}
+	g.fill(it, func(p *printer) {
+		p.prototypeNotes(d.Symbol)
+		p.commented(&d.Comments, func() { p.declaration(d.Symbol) })
+	})
+	switch x := d.Symbol.(type) {
+	case *ir.Var:
+		if g.split[x] {
+			g.printSplitValue(it, x)
+		}
+	case *ir.Func:
+		if x.Entry != nil {
+			g.printEntry(it, x)
+		}
+	}
+}
+
+func (p *printer) prototypeNotes(s ir.Symbol) {
+	for _, d := range p.prototypeComments[s] {
+		comments.Alone(p.Writer, d.Comments)
+	}
+}
+
+func (p *printer) declaration(s ir.Symbol) {
+	switch x := s.(type) {
+	case *ir.Record:
+		p.record(x)
+	case *ir.Enum:
+		p.enum(x)
+	case *ir.Typedef:
+		if sig := ir.SignatureOf(x); sig != nil && p.helpers[pointerKey{p.shapes.of(sig)}] == p.item {
+			p.accessToSubprogram(p.item.name, sig)
+		} else {
+			p.Line("subtype " + p.item.name + " is" + layout.Hang + p.indication(x.Type) + ";")
+		}
+	case *ir.Const:
+		p.constant(x, x.Value)
+	case *ir.Var:
+		p.global(x)
+	case *ir.Func:
+		comments.Above(p.Writer, backends.Untranslated(x))
+		p.Line(p.importProfile(p.item.name, x.Type) + aspects("Import", convention(x.Type, len(x.Type.Params)), externalName(p.symbolOf(x))) + ";")
+	}
+}
+
+func (p *printer) enum(e *ir.Enum) {
+	if declaresSubtype(e) {
+		p.Line("subtype " + p.item.name + " is " + p.typeName(e.Base) + ";")
+	}
+	for _, member := range e.Members {
+		p.commented(&member.Comments, func() {
+			p.constant(member, cmp.Or[ir.Expr](member.Value, ir.NewInt(member.Pos, member.Type, member.Int)))
+		})
+	}
+	comments.Above(p.Writer, e.Closing)
+}
+
+func (p *printer) constant(c *ir.Const, e ir.Expr) {
+	defer p.demand(preferred)()
+	t := p.indication
+	if array := ir.ArrayOf(c.Type); array != nil && isChar(array.Elem) {
+		t = func(ir.Type) string { return p.arrayName(array.Elem) }
+	}
+	v := p.expr
+	if lit, ok := e.(*ir.StringLit); ok && isChar(ir.Elem(lit.T)) {
+		v = p.textObject
+	}
+	p.Line(p.names.Of(c) + " : constant " + t(c.Type) + " :=" + layout.Hang + v(e).text + ";")
+}
+
+func externalName(symbol string) string {
+	return `External_Name => "` + strings.ReplaceAll(symbol, `"`, `""`) + `"`
+}
+
+// symbolOf gives the name for the linker of what Ada must both export and import.
+func (g *project) symbolOf(s ir.Symbol) string {
+	var linkage ir.Linkage
+	switch x := s.(type) {
+	case *ir.Func:
+		linkage = x.Linkage
+	case *ir.Var:
+		linkage = x.Linkage
+	}
+	if linkage.Exported || !linkage.Defined {
+		return linkage.LinkName
+	}
+	return strings.ToLower(legal(g.options.Name) + "__" + g.items[s].home.name + "__" + g.items[s].name)
+}
+
+// isConstant leaves out floating variables, with which Ada would then compute exactly.
+func isConstant(v *ir.Var) bool {
+	if v.Assigned || v.ThreadLocal || isVolatile(v.Type) || ir.IsFloat(v.Type) {
+		return false
+	}
+	return ir.QualsOf(v.Type) == ir.QualConst || !ir.IsScalar(v.Type) && !v.AddressTaken && !v.Exported && v.Storage == ir.Global && v.Defined
+}
+
+// object writes the declaration of a variable.
+func (p *printer) object(objectName string, v *ir.Var, constant bool, init ir.Expr, list ...string) {
+	text := objectName + " : "
+	if v.AddressTaken || v.Storage == ir.Global && p.program.Kind == ir.Bindings {
+		text += "aliased "
+	}
+	if constant {
+		text += "constant "
+	}
+	if text += p.indication(v.Type); init != nil {
+		text += " :=" + layout.Hang + p.expr(init).text
+	}
+	if isVolatile(v.Type) {
+		list = append(list, "Volatile")
+	}
+	if v.ThreadLocal {
+		list = append(list, "Thread_Local_Storage")
+	}
+	if align := max(v.Align, ir.Align(v.Type)); align > ir.Align(plain(v.Type)) {
+		list = append(list, "Alignment => "+strconv.FormatInt(align, 10))
+	}
+	if list != nil {
+		text += layout.Group(aspects(list...))
+	}
+	p.Line(text + ";")
+}
+
+func (p *printer) local(v *ir.Var, init ir.Expr) {
+	p.object(p.names.Of(v), v, init != nil && isConstant(v), init)
+}
+
+func (p *printer) global(v *ir.Var) {
+	defer p.demand(preferred)()
+	if !v.Defined && v.Weak && v.AddressTaken {
+		p.diags.Errorf(v.Pos, "the weak variable '%s' cannot be translated to Ada, which takes it to be defined", v.Name)
+	}
+	if !v.Defined || p.split[v] {
+		p.object(p.item.name, v, !v.Defined && isConstant(v), nil, "Import", "Convention => C", externalName(p.symbolOf(v)))
+		return
+	}
+	// Static memory starts as zero, so only a scalar spells that out.
+	init := v.Init
+	if init == nil && ir.IsScalar(v.Type) {
+		init = ir.ZeroOf(v.Pos, v.Type)
+	}
+	var list []string
+	if v.Exported {
+		list = []string{"Export", "Convention => C", externalName(v.LinkName)}
+	}
+	p.object(p.item.name, v, init != nil && isConstant(v), init, list...)
+}
+
+// printSplitValue defines the variable that its declaration imports.
+func (g *project) printSplitValue(declaration *item, v *ir.Var) {
+	it := &item{home: declaration.home, declares: declaration, freezes: true}
+	declaration.completion, it.home.items = it, append(it.home.items, it)
+	g.fill(it, func(p *printer) {
+		defer p.demand(preferred)()
+		p.need(declaration)
+		p.object(p.names.Claim(it, declaration.name+"_Value"), v, false, v.Init, "Export", "Convention => C", externalName(p.symbolOf(v)))
+	})
+}
+
+// takesAnyAccess tells whether a binding declares a parameter of type t with an anonymous access type.
+func (g *project) takesAnyAccess(t ir.Type) bool {
+	elem := ir.Elem(t)
+	return g.program.Kind == ir.Bindings && isAccessToObject(t) && !isChar(elem)
+}
+
+func isAccessToObject(t ir.Type) bool {
+	elem := ir.Elem(t)
+	return ir.IsPointer(t) && !ir.IsVoid(elem) && !ir.IsFunc(elem) && !ir.IsArray(elem)
+}
+
+func (g *project) usesAnonymousAccess(f *ir.Func) bool {
+	if f.Body != nil {
+		return slices.ContainsFunc(f.Params, func(v *ir.Var) bool { return g.anonymous[v] })
+	}
+	return slices.ContainsFunc(f.Type.Params, func(param ir.Param) bool { return g.takesAnyAccess(param.Type) })
+}
+
+func (p *printer) parameterType(t ir.Type, anonymous bool) string {
+	switch {
+	case !anonymous:
+		return p.typeName(t)
+	case ir.QualsOf(ir.Elem(t))&ir.QualConst != 0:
+		return "access constant " + p.typeName(ir.Elem(t))
+	}
+	return "access " + p.typeName(ir.Elem(t))
+}
+
+func (p *printer) importProfile(function string, sig *ir.Signature) string {
+	return p.profile(function, sig, p.names.Params(sig), func(i int) string {
+		return p.parameterType(sig.Params[i].Type, p.takesAnyAccess(sig.Params[i].Type))
+	}, p.typeName)
+}

@@ -1,0 +1,158 @@
+package ada
+
+import (
+	"fmt"
+	"math"
+	"math/big"
+	"strings"
+
+	"xlate/backends"
+	"xlate/backends/layout"
+	"xlate/semantic/ir"
+)
+
+var characterNames = map[byte]string{0: "nul", '\n': "LF", '\t': "HT", '\r': "CR"}
+
+func isGraphic(code byte) bool { return code >= ' ' && code < 0x7f }
+
+func (p *printer) character(code byte) value {
+	switch {
+	case isGraphic(code):
+		return universal("'" + string(rune(code)) + "'")
+	case characterNames[code] != "":
+		return name(p.runtimeName(characterNames[code]))
+	}
+	return call(p.typeName(ir.Char)+"'Val", number(int64(code)))
+}
+
+// integer spells n, which the integer type t holds.
+func (p *printer) integer(n *big.Int, t ir.Type) value {
+	switch {
+	case ir.IsBool(t):
+		return name(map[bool]string{false: "False", true: "True"}[n.Sign() != 0])
+	case isChar(t):
+		return p.character(byte(n.Int64()))
+	case n.Sign() < 0:
+		p.operatorsOf(t)
+		return universal(new(big.Int).Neg(n).String()).negated()
+	}
+	return universal(n.String())
+}
+
+// literal spells x as C did, at a type that holds its value.
+func (p *printer) literal(x *ir.IntLit, t ir.Type) value {
+	n, _ := ir.ConstBig(x)
+	code, character := backends.Character(x)
+	switch base, digits := backends.Radix(x); {
+	case !isNumber(t):
+	case character:
+		position := call(p.typeName(ir.Char)+"'Pos", p.character(code))
+		position.loose = true
+		return position
+	case base != 10:
+		return universal(fmt.Sprintf("%d#%s#", base, strings.ToUpper(digits)))
+	}
+	return p.integer(n, t)
+}
+
+func (p *printer) float(x *ir.FloatLit) value {
+	var v value
+	switch {
+	case math.IsNaN(x.Value):
+		return p.convert(name(p.runtimeName("Not_A_Number")), ir.Double, x.T)
+	case math.IsInf(x.Value, 0) && x.Exact == nil:
+		v = p.convert(name(p.runtimeName("Infinity")), ir.Double, x.T)
+	default:
+		v = universal(strings.Replace(backends.Decimal(x), "e", "E", 1))
+	}
+	if math.Signbit(x.Value) {
+		p.operatorsOf(x.T)
+		return v.negated()
+	}
+	return v
+}
+
+func (p *printer) null(t ir.Type) value {
+	switch {
+	case isVoidPointer(t):
+		return name(p.runtimeName("Null_Address"))
+	case p.isCString(t):
+		return name(p.runtimeName("Null_Ptr"))
+	}
+	return universal("null")
+}
+
+// piece is the most characters that one literal gets, so that lines can break between them.
+const piece = 56
+
+// text spells bytes as a char_Array.
+func (p *printer) text(bytes string) value {
+	var parts []string
+	for rest := bytes; rest != ""; {
+		n := 0
+		for n < len(rest) && isGraphic(rest[n]) && n <= piece {
+			n++
+		}
+		if n > piece {
+			if n = strings.LastIndexByte(rest[:piece], ' ') + 1; n < piece/2 {
+				n = piece
+			}
+		}
+		if n == 0 {
+			parts, rest = append(parts, p.character(rest[0]).text), rest[1:]
+		} else {
+			parts, rest = append(parts, `"`+strings.ReplaceAll(rest[:n], `"`, `""`)+`"`), rest[n:]
+		}
+	}
+	if len(parts) == 0 || len(parts) == 1 && parts[0][0] != '"' {
+		parts = append([]string{`""`}, parts...)
+	}
+	p.runtimeName("char_Array")
+	return value{text: layout.Group(strings.Join(parts, layout.Fill+"& ")), prec: precSum, loose: true}
+}
+
+// textValue spells a string as the value of an array.
+func (p *printer) textValue(lit *ir.StringLit, array *ir.Array) value {
+	if !isChar(array.Elem) {
+		list := &ir.InitList{ExprInfo: ir.At(lit.Pos, array)}
+		for i, code := range backends.Elements(lit) {
+			element := &ir.Cast{ExprInfo: ir.At(lit.Pos, array.Elem), X: ir.NewInt(lit.Pos, ir.ULong, int64(code))}
+			list.Elems = append(list.Elems, &ir.InitElem{Index: int64(i), Value: element})
+		}
+		return p.aggregate(list)
+	}
+	const spelledNuls = 3
+	missing := array.Len - int64(len(lit.Value))
+	switch {
+	case lit.Value == "":
+		return p.zero(array)
+	case missing <= spelledNuls:
+		return p.text(lit.Value + strings.Repeat("\x00", int(missing)))
+	}
+	v := p.text(lit.Value)
+	v.text += fmt.Sprintf("%s& (1 .. %d => %s)", layout.Fill, missing, p.character(0).text)
+	return v
+}
+
+// textObject names an array that holds a string for as long as the program runs, or spells a literal that GNAT
+// keeps for that long.
+func (p *printer) textObject(e ir.Expr) value {
+	lit, literal := e.(*ir.StringLit)
+	switch {
+	case !literal:
+		return p.expr(e)
+	case isChar(ir.Elem(lit.T)):
+		return p.text(lit.Value + "\x00")
+	}
+	wish := p.names.Claim(lit, "Wide_Text")
+	return name(p.use(p.helper(lit, p.item.home, wish, func(p *printer) {
+		p.Line(wish + " : aliased constant " + p.indication(lit.T) + " :=" + layout.Hang + p.expr(lit).text + ";")
+	})))
+}
+
+func (p *printer) textPointer(e ir.Expr, t ir.Type) value {
+	if elem := ir.Elem(e.Type()); isChar(elem) {
+		return p.convert(call(p.runtimeName("C_Str"), p.textObject(e)), charPointer, t)
+	}
+	return p.convert(name(p.textObject(e).text+"'Address"), voidPointer, t)
+}

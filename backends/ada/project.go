@@ -1,0 +1,177 @@
+package ada
+
+import (
+	"slices"
+	"strings"
+
+	"xlate/backends"
+	"xlate/backends/layout"
+	"xlate/semantic/ir"
+)
+
+// startCall calls main or a constructor with as many of the process's arguments as it takes.
+func (p *printer) startCall(f *ir.Func) value {
+	var args []value
+	for i, v := range f.Params[:min(len(f.Params), 3)] {
+		given := []string{"Argument_Count", "Argument_Vector", "Environment_Vector"}[i]
+		args = append(args, p.convert(name(p.runtimeName(given)), []ir.Type{ir.Int, voidPointer, voidPointer}[i], v.Type))
+	}
+	return call(p.nameOf(f), args...)
+}
+
+// libraryUnit writes a unit that stands outside the packages of the program.
+func (g *project) libraryUnit(unitName, opening string, clauses func(w *layout.Writer, needs []*item), print func(p *printer)) backends.File {
+	it := &item{home: &unit{name: unitName, rank: len(g.units)}}
+	g.fill(it, print)
+	for _, needed := range it.needs {
+		needed.public = true
+	}
+	w := layout.NewWriter(indentation, g.options.LineWidth)
+	(&context{units: map[*unit]bool{}, libraryUnits: map[string]bool{}}).clauses(w, []*item{it})
+	clauses(w, it.needs)
+	w.Blank()
+	w.Line(opening + unitName + " is")
+	w.Line("begin")
+	return backends.File{Path: sourcePath(unitName, ".adb"), Text: w.String() + it.text + "end " + unitName + ";\n"}
+}
+
+// printStart writes the main procedure, and the package that runs the constructors.
+func (g *project) printStart() (files []backends.File) {
+	constructors, destructors := backends.StartAndEnd(g.program)
+	if g.starts = len(constructors)+len(destructors) > 0; g.starts {
+		spec := "package " + startName + " is\n   pragma Elaborate_Body;\nend " + startName + ";\n"
+		files = append(files, backends.File{Path: sourcePath(startName, ".ads"), Text: spec})
+		files = append(files, g.libraryUnit(startName, "package body ", elaborateAll, func(p *printer) {
+			for _, f := range slices.Backward(destructors) {
+				p.Line(call(p.runtimeName("Run_At_Exit"), name(p.nameOf(f)+"'Address")).text + ";")
+			}
+			for _, f := range constructors {
+				p.startStatement(f)
+			}
+		}))
+	}
+	if main := g.program.Main; main != nil {
+		files = append(files, g.libraryUnit(g.mainName(), "procedure ", g.mainClauses, func(p *printer) {
+			if ir.IsVoid(main.Type.Result) {
+				p.startStatement(main)
+			} else {
+				p.Line(call(p.runtimeName("Exit_Process"), p.convert(p.startCall(main), main.Type.Result, ir.Int)).text + ";")
+			}
+		}))
+	}
+	return files
+}
+
+func (p *printer) startStatement(f *ir.Func) {
+	if v := p.startCall(f); ir.IsVoid(f.Type.Result) {
+		p.Line(v.text + ";")
+	} else {
+		p.Line(call(p.use(p.ignoring(f.Type.Result)), v).text + ";")
+	}
+}
+
+func elaborateAll(w *layout.Writer, needs []*item) {
+	var names []string
+	for _, it := range needs {
+		names = append(names, it.home.name)
+	}
+	w.Line("pragma Elaborate_All" + layout.List(" (", slices.Compact(slices.Sorted(slices.Values(names))), ")") + ";")
+}
+
+// mainClauses names every package, since some are there only for what they export.
+func (g *project) mainClauses(w *layout.Writer, needs []*item) {
+	if g.starts {
+		w.Line("with " + startName + ";")
+	}
+	for _, u := range g.units[1:] {
+		exports := slices.ContainsFunc(u.items, func(it *item) bool { return strings.Contains(it.text, "Export,") })
+		if exports && !slices.ContainsFunc(needs, func(it *item) bool { return it.home == u }) {
+			w.Line("with " + u.name + ";")
+		}
+	}
+	w.Blank()
+	w.Raw("--  As in C, a fault ends the program by its signal instead of raising an exception.")
+	for _, signal := range []int64{4, 6, 7, 8, 11} {
+		w.Line("pragma Interrupt_State (" + number(signal).text + ", System);")
+	}
+}
+
+func quoted(text string) string { return `"` + strings.ReplaceAll(text, `"`, `""`) + `"` }
+
+func quotedList(texts ...string) string {
+	items := make([]string, len(texts))
+	for i, text := range texts {
+		items[i] = layout.Text(quoted(text))
+	}
+	return layout.List("(", items, ")")
+}
+
+func (g *project) linkSwitches() (switches []string) {
+	for _, dir := range g.options.LibDirs {
+		switches = append(switches, "-L"+dir)
+	}
+	for _, lib := range g.options.Libs {
+		switches = append(switches, "-l"+lib)
+	}
+	if g.program.Kind != ir.Bindings && !slices.Contains(switches, "-lm") {
+		switches = append(switches, "-lm")
+	}
+	return switches
+}
+
+var projectKeywords = strings.Fields("project extends external external_as_list aggregate library configuration")
+
+func (g *project) projectFile() backends.File {
+	project := capitalised(g.options.Name)
+	if folded := strings.ToLower(project); slices.Contains(keywords, folded) || slices.Contains(projectKeywords, folded) {
+		project += "_Project"
+	}
+	w := layout.NewWriter(indentation, g.options.LineWidth)
+	section := func(title string, lines ...string) {
+		w.Blank()
+		w.Line(layout.Block("package "+title+" is", lines, "end "+title+";"))
+	}
+	w.Line(map[bool]string{true: "library "}[g.program.Kind == ir.Library] + "project " + project + " is")
+	w.Indent()
+	w.Line(`type Mode_Type is ("optimised", "debug");`)
+	w.Line(`Mode : Mode_Type := external ("MODE", "optimised");`)
+	w.Blank()
+	w.Line(`for Source_Dirs use ("src");`)
+	w.Line(`for Object_Dir use "obj/" & Mode;`)
+	switch main := strings.ToLower(g.mainName()) + ".adb"; g.program.Kind {
+	case ir.Executable:
+		w.Line(`for Exec_Dir use "bin";`)
+		w.Line("for Main use " + quotedList(main) + ";")
+		section("Builder", "for Executable ("+quoted(main)+") use "+layout.Text(quoted(g.options.Name))+";")
+		section("Binder", `for Default_Switches ("Ada") use ("-static");`)
+		section("Linker", `for Default_Switches ("Ada") use `+quotedList(g.linkSwitches()...)+";")
+	case ir.Library:
+		w.Line("for Library_Name use " + layout.Text(quoted(g.options.Name)) + ";")
+		w.Line(`for Library_Dir use "lib";`)
+		w.Line(`for Library_Kind use "dynamic";`)
+		w.Line("for Library_Interface use " + quotedList(g.writtenUnits()...) + ";")
+		w.Line("for Library_Options use " + quotedList(g.linkSwitches()...) + ";")
+	}
+	section("Compiler",
+		"--  As in C: no checks, any pointer may reach any object, and files may use each other.",
+		layout.Group(`Like_C := ("-gnatp", "-gnatws", "-gnatE", "-fno-strict-aliasing", "-fwrapv");`),
+		layout.Block("case Mode is", []string{
+			`when "optimised" => for Default_Switches ("Ada") use Like_C & ("-O2", "-gnatn");`,
+			`when "debug" => for Default_Switches ("Ada") use Like_C & ("-O0");`,
+		}, "end case;"))
+	w.Dedent()
+	w.Line("end " + project + ";")
+	return backends.File{Path: g.options.Name + ".gpr", Text: w.String()}
+}
+
+func (g *project) writtenUnits() (names []string) {
+	for _, u := range g.units {
+		if u.written {
+			names = append(names, u.name)
+		}
+	}
+	if g.starts {
+		names = append(names, startName)
+	}
+	return names
+}

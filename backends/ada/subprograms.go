@@ -1,0 +1,203 @@
+package ada
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"xlate/backends"
+	"xlate/backends/layout"
+	"xlate/semantic/ir"
+)
+
+// printSubprogram prints a declaration and a definition, and the two as one, for where nothing needs them apart.
+func (g *project) printSubprogram(declaration *item, f *ir.Func, d *ir.Decl) {
+	definition := &item{
+		home: declaration.home, name: declaration.name, symbol: f, declares: declaration,
+		freezes: true, isBody: true, blankBefore: d.Comments.BlankBefore,
+	}
+	declaration.completion, declaration.home.items = definition, append(declaration.home.items, definition)
+	list := g.aspectsOf(f)
+	g.fill(declaration, func(p *printer) {
+		p.prototypeNotes(f)
+		p.Line(p.definitionProfile(f) + aspects(list...) + ";")
+	})
+	declaration.blankBefore = len(g.prototypeComments[f]) > 0
+
+	p := g.printerFor(definition)
+	p.routine = &routine{function: f, own: g.names.Scope(), loopNames: map[*ir.Label]string{}}
+	p.need(declaration)
+	p.hideLocals(f)
+	profile, result := p.definitionProfile(f), soleResult(f)
+	var head, rest string
+	if definition.inSpecification = result != nil; result != nil {
+		head = profile + " is" + layout.Space + "(" + p.expr(result).bare() + ")"
+	} else {
+		p.Line("is") // so that a comment on the opening line has one to follow
+		p.body(f)
+		rest = strings.TrimPrefix(strings.TrimSpace(p.String()), "is") + "\n"
+	}
+	whole := func(alone bool) string {
+		p.Writer = g.newWriter()
+		var shown []string
+		if alone {
+			shown = list
+			p.prototypeNotes(f)
+		}
+		p.commented(&d.Comments, func() {
+			if result != nil {
+				p.Line(head + aspects(shown...) + ";")
+			} else {
+				p.Line(layout.Group(profile + aspects(shown...) + layout.Return + "is"))
+				p.Continue(rest)
+			}
+		})
+		return p.String()
+	}
+	definition.text, definition.alone = whole(false), whole(true)
+}
+
+func (g *project) aspectsOf(f *ir.Func) (list []string) {
+	// Only C's convention promises a copy of a record.
+	copiesRecord := slices.ContainsFunc(f.Params, func(v *ir.Var) bool { return v.Passing == ir.ByValue && ir.RecordOf(v.Type) != nil })
+	switch {
+	case f.Exported && f != g.program.Main:
+		list = []string{"Export", "Convention => C", externalName(f.LinkName)}
+	case f.AddressTaken || copiesRecord:
+		list = []string{"Convention => C"}
+	}
+	if f.Inline {
+		list = append(list, "Inline")
+	}
+	return list
+}
+
+// soleResult gives the expression that is all of a small function, or nil.
+func soleResult(f *ir.Func) ir.Expr {
+	if len(f.Body.Stmts) != 1 || !f.Inline {
+		return nil
+	}
+	if result, ok := f.Body.Stmts[0].(*ir.Return); ok {
+		return result.Value
+	}
+	return nil
+}
+
+func (p *printer) definitionProfile(f *ir.Func) string {
+	names := make([]string, len(f.Params))
+	for i, v := range f.Params {
+		names[i] = p.names.Of(v)
+	}
+	return p.profile(p.names.Of(f), f.Type, names, func(i int) string {
+		return p.parameterType(f.Params[i].Type, p.anonymous[f.Params[i]])
+	}, p.typeName)
+}
+
+func (p *printer) hideLocals(f *ir.Func) {
+	ir.Walk(f.Body, func(n ir.Node) bool {
+		switch x := n.(type) {
+		case *ir.Declare:
+			p.hide(p.names.Of(x.Var))
+		case *ir.Counted:
+			p.hide(p.names.Of(x.Var))
+		case *ir.Mark:
+			p.hide(p.names.Of(x.Label))
+		}
+		_, expression := n.(ir.Expr)
+		return !expression
+	})
+}
+
+func (p *printer) body(f *ir.Func) {
+	p.nameLoops(f.Body, nil)
+	list := f.Body.Stmts
+	if !ir.IsVoid(f.Type.Result) && !holds[*ir.Return](f.Body) { // Ada demands one even where none is reached
+		list = append(slices.Clip(list), &ir.Return{Value: ir.ZeroOf(f.Pos, f.Type.Result)})
+	}
+	p.scope(list)
+	p.Line("end " + p.names.Of(f) + ";")
+}
+
+// findAnonymousParameters finds the pointer parameters of a binding's own functions that are only dereferenced or
+// passed to imports, so that they can take any access value, as those do.
+func (s *survey) findAnonymousParameters(program *ir.Program) {
+	s.anonymous = map[*ir.Var]bool{}
+	if program.Kind != ir.Bindings {
+		return
+	}
+	suitable := map[*ir.Var]int{}
+	note := func(e ir.Expr) {
+		if ref, ok := e.(*ir.VarRef); ok {
+			suitable[ref.Var]++
+		}
+	}
+	for f := range program.Funcs {
+		ir.Walk(f.Body, func(n ir.Node) bool {
+			if deref, ok := n.(*ir.Deref); ok {
+				note(deref.X)
+			} else if x, ok := n.(*ir.Call); ok && x.Callee() != nil && len(x.Args) == len(x.Callee().Type.Params) {
+				for i, arg := range x.Args {
+					if x.Callee().Body == nil || s.anonymous[x.Callee().Params[i]] {
+						note(arg)
+					}
+				}
+			}
+			return true
+		})
+		for _, v := range f.Params {
+			s.anonymous[v] = !f.AddressTaken && isAccessToObject(v.Type) && !isChar(ir.Elem(v.Type)) && suitable[v] == v.Uses
+		}
+	}
+}
+
+// The registers in which x86-64 passes arguments.
+const integerRegisters, floatRegisters = 6, 8
+
+// printEntry defines the symbol of a variadic function. Its parameters are all the argument registers, and the
+// rest lie above its frame.
+func (g *project) printEntry(declaration *item, f *ir.Func) {
+	if fault := backends.EntryFault(f); fault != "" {
+		g.diags.Errorf(f.Pos, "%s", fault)
+		return
+	}
+	it := &item{home: declaration.home, freezes: true}
+	it.home.items = append(it.home.items, it)
+	g.fill(it, func(p *printer) {
+		own, stub := g.names.Scope(), g.names.Claim(it, declaration.name+"_Entry")
+		sig := &ir.Signature{Result: f.Type.Result}
+		var names []string
+		for i := range integerRegisters + floatRegisters {
+			t, wish := ir.ULong, "R"+strconv.Itoa(i+1)
+			if i >= integerRegisters {
+				t, wish = ir.Double, "F"+strconv.Itoa(i+1-integerRegisters)
+			}
+			sig.Params, names = append(sig.Params, ir.Param{Type: t}), append(names, own.Add(wish, wish))
+		}
+		frame := own.Add("frame", "Frame")
+		p.Line(layout.Group(p.plainProfile(stub, sig, names) + aspects("Export", "Convention => C", externalName(p.symbolOf(f)), "No_Inline") + layout.Return + "is"))
+		p.Indent()
+		p.Line(frame + " : " + p.runtimeName("Va_Frame") + ";")
+		list := name(frame + "'Address")
+		caller := call(p.use(p.intrinsic("Frame_Address", "__builtin_frame_address", voidPointer, ir.UInt)), number(0))
+		lines := []string{call(p.runtimeName("Va_Enter"), name(frame), aggregateOf(names[:integerRegisters]...), aggregateOf(names[integerRegisters:]...), caller).text + ";"}
+		var args []value
+		for _, v := range f.Params {
+			fixed := own.Add(v, v.Name)
+			p.Line(fixed + " : " + p.typeName(v.Type) + ";")
+			lines, args = append(lines, fixed+" := "+p.nextArgument(list, v.Type).text+";"), append(args, name(fixed))
+		}
+		p.Dedent()
+		p.Line("begin")
+		p.Indent()
+		for _, line := range lines {
+			p.Line(line)
+		}
+		body := call(p.nameOf(f.Entry), append(args, p.convert(list, voidPointer, f.Entry.Params[len(args)].Type))...).text + ";"
+		if !ir.IsVoid(sig.Result) {
+			body = "return " + body
+		}
+		p.Line(body)
+		p.Dedent()
+		p.Line("end " + stub + ";")
+	})
+}
