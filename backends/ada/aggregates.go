@@ -50,6 +50,9 @@ func (p *printer) unionAggregate(x *ir.InitList, fields []*ir.Field) value {
 	if len(x.Elems) > 0 && (!ir.IsZero(x) || bitsOf(x.Elems[0].Field) == bitsOf(largest)) {
 		elem = x.Elems[0]
 	}
+	if p.mode == running && bitsOf(elem.Field) < bitsOf(largest) {
+		return call(p.use(p.paddedMember(elem.Field)), aggregateOf(p.stored(elem.Field, elem.Value).text, "Rest => (others => 0)"))
+	}
 	return aggregateOf(discriminant+" => "+strconv.Itoa(slices.Index(fields, elem.Field)), p.association(elem))
 }
 
@@ -78,4 +81,18 @@ func (p *printer) arrayAggregate(elems []*ir.InitElem, array *ir.Array) value {
 		items = append(items, "others =>"+layout.Hang+p.zero(array.Elem).text)
 	}
 	return aggregateOf(items...)
+}
+
+// paddedMember declares the function that makes a union of a short member and zeros, as gcc's initialisers do.
+func (g *project) paddedMember(f *ir.Field) *item {
+	stem := g.names.Of(f.Record) + "_" + g.names.Of(f)
+	function := g.names.Claim(helperKey{name: stem, a: g.shapes.of(f.Record)}, "With_"+stem)
+	return g.helper(f, g.homeOf(f.Record), function, func(p *printer) {
+		padded, rest := p.names.Claim(p.item, stem+"_Padded"), &ir.Array{Elem: ir.UChar, Len: f.Record.Size - ir.Size(f.Type)}
+		p.with("Ada.Unchecked_Conversion")
+		p.hide("Value", "Rest")
+		fields := []string{"Value : " + p.indication(plain(storedType(f))) + ";", "Rest : " + p.indication(rest) + ";"}
+		p.Line(layout.Block("type "+padded+" is record", fields, "end record with Convention => C;"))
+		p.Line("function " + function + " is new" + layout.Hang + call("Ada.Unchecked_Conversion", name(padded), name(p.typeName(f.Record))).text + ";")
+	})
 }

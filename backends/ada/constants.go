@@ -158,7 +158,7 @@ func (p *printer) roundedConstant(e ir.Expr) (v value, folded, checked bool) {
 		return value{}, false, false
 	}
 	precision := map[*ir.Basic]uint{ir.Float: 24, ir.Double: 53, ir.LongDouble: 64}[ir.BasicOf(e.Type())]
-	if exact := exactValue(e); exact != nil && real.Sign() != 0 && new(big.Float).SetPrec(precision).SetRat(exact).Cmp(real) == 0 {
+	if exact := exactValue(e); exact != nil && real.Sign() != 0 && (!converts || !is[*ir.FloatLit](cast.X)) && new(big.Float).SetPrec(precision).SetRat(exact).Cmp(real) == 0 {
 		return value{}, false, true
 	}
 	lit := &ir.FloatLit{ExprInfo: *e.Info()}
@@ -175,7 +175,7 @@ func exactValue(e ir.Expr) *big.Rat {
 	}
 	switch x := e.(type) {
 	case *ir.FloatLit:
-		if !math.IsNaN(x.Value) && !math.IsInf(x.Value, 0) && !math.Signbit(x.Value) {
+		if !math.IsNaN(x.Value) && !math.IsInf(x.Value, 0) && !math.Signbit(x.Value) && !isLargest(x) {
 			exact, _ := new(big.Rat).SetString(backends.Decimal(x))
 			return exact
 		}

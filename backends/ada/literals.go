@@ -62,6 +62,8 @@ func (p *printer) float(x *ir.FloatLit) value {
 		return p.convert(name(p.runtimeName("Not_A_Number")), ir.Double, x.T)
 	case math.IsInf(x.Value, 0) && x.Exact == nil:
 		v = p.convert(name(p.runtimeName("Infinity")), ir.Double, x.T)
+	case isLargest(x):
+		v = name(p.typeName(x.T) + "'Last")
 	default:
 		v = universal(strings.Replace(backends.Decimal(x), "e", "E", 1))
 	}
@@ -155,4 +157,14 @@ func (p *printer) textPointer(e ir.Expr, t ir.Type) value {
 		return p.convert(call(p.runtimeName("C_Str"), p.textObject(e)), charPointer, t)
 	}
 	return p.convert(name(p.textObject(e).text+"'Address"), voidPointer, t)
+}
+
+// isLargest tells whether x is the last value of its type, whose decimal form may lie just out of range.
+func isLargest(x *ir.FloatLit) bool {
+	if x.Exact == nil {
+		return math.Abs(x.Value) == map[*ir.Basic]float64{ir.Float: math.MaxFloat32, ir.Double: math.MaxFloat64}[ir.BasicOf(x.T)]
+	}
+	const lastExponent = 16384
+	largest := new(big.Float).SetUint64(math.MaxUint64)
+	return new(big.Float).Abs(x.Exact).Cmp(largest.SetMantExp(largest, lastExponent-64)) == 0
 }

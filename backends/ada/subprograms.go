@@ -45,6 +45,11 @@ func (g *project) printSubprogram(declaration *item, f *ir.Func, d *ir.Decl) {
 			p.prototypeNotes(f)
 		}
 		p.commented(&d.Comments, func() {
+			// GNAT takes a convention only on a declaration.
+			if result == nil && slices.Contains(shown, "Convention => C") {
+				p.Line(profile + aspects(shown...) + ";")
+				shown = nil
+			}
 			if result != nil {
 				p.Line(head + aspects(shown...) + ";")
 			} else {
@@ -174,7 +179,8 @@ func (g *project) printEntry(declaration *item, f *ir.Func) {
 			sig.Params, names = append(sig.Params, ir.Param{Type: t}), append(names, own.Add(wish, wish))
 		}
 		frame := own.Add("frame", "Frame")
-		p.Line(layout.Group(p.plainProfile(stub, sig, names) + aspects("Export", "Convention => C", externalName(p.symbolOf(f)), "No_Inline") + layout.Return + "is"))
+		p.Line(p.plainProfile(stub, sig, names) + aspects("Export", "Convention => C", externalName(p.symbolOf(f)), "No_Inline") + ";")
+		p.Line(layout.Group(p.plainProfile(stub, sig, names) + layout.Return + "is"))
 		p.Indent()
 		p.Line(frame + " : " + p.runtimeName("Va_Frame") + ";")
 		list := name(frame + "'Address")
