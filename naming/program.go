@@ -250,8 +250,9 @@ func (n *Names) nameModules(p *ir.Program) {
 	scope := NewScope(n.options.Rules)
 	scope.Reserve(n.options.ReservedModules...)
 	requests := make([]Request, len(p.Modules))
+	wishes := moduleWishes(p.Modules)
 	for i, m := range p.Modules {
-		wish := m.Name
+		wish := wishes[i]
 		if n.options.ModuleName != nil {
 			wish = n.options.ModuleName(wish)
 		}
@@ -312,4 +313,15 @@ func (u useSet) addType(t ir.Type) { ir.TypeUses(t, func(s ir.Symbol, _ bool) { 
 func (u useSet) holds(key any) bool {
 	s, ok := key.(ir.Symbol)
 	return !ok || u[s]
+}
+
+// moduleWishes tells a header from the source file of the same name.
+func moduleWishes(modules []*ir.Module) []string {
+	paths := make([]string, len(modules))
+	for i, m := range modules {
+		if paths[i] = m.Name + ".c"; m.File != nil {
+			paths[i] = m.File.Path
+		}
+	}
+	return ModuleNames(paths)
 }

@@ -50,7 +50,7 @@ func (p *printer) unionAggregate(x *ir.InitList, fields []*ir.Field) value {
 	if len(x.Elems) > 0 && (!ir.IsZero(x) || bitsOf(x.Elems[0].Field) == bitsOf(largest)) {
 		elem = x.Elems[0]
 	}
-	if p.mode == running && bitsOf(elem.Field) < bitsOf(largest) {
+	if bitsOf(elem.Field) < bitsOf(largest) {
 		return call(p.use(p.paddedMember(elem.Field)), aggregateOf(p.stored(elem.Field, elem.Value).text, "Rest => (others => 0)"))
 	}
 	return aggregateOf(discriminant+" => "+strconv.Itoa(slices.Index(fields, elem.Field)), p.association(elem))

@@ -113,12 +113,12 @@ func (p *printer) staticBits(x *ir.Binary) value {
 		if inner, ok := e.(*ir.Binary); ok && inner.Op >= ir.And && inner.Op <= ir.Xor && hasStaticForm(inner) {
 			return infix(operand(inner.X), operators[inner.Op], operand(inner.Y))
 		}
-		if v := p.expr(e); !v.loose || !is[*ir.IntLit](e) && !isShiftOfLiteral(e) {
-			return call(p.typeName(unsigned), p.typed(v, e.Type()))
+		if isShiftOfLiteral(e) {
+			return p.expr(e)
 		}
-		return p.expr(e)
+		return p.converted(backends.WithoutWidening(e), unsigned)
 	}
-	return call(p.typeName(x.T), p.typed(operand(x), unsigned))
+	return call(p.typeName(x.T), p.qualified(operand(x), unsigned))
 }
 
 func isShiftOfLiteral(e ir.Expr) bool {

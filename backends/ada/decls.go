@@ -29,7 +29,7 @@ func (g *project) printDeclarations() {
 			switch {
 			case d.Defines && d.Symbol != nil && !isSilent(d.Symbol):
 				g.printDeclaration(home, d)
-			case hasComments(&d.Comments) && !movesComments(d):
+			case hasComments(&d.Comments) && !backends.MovesComments(d):
 				it := &item{home: home, isComment: true, public: home.header, blankBefore: d.Comments.BlankBefore}
 				g.fill(it, func(p *printer) { comments.Alone(p.Writer, d.Comments) })
 				home.items = append(home.items, it)

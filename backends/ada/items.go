@@ -3,6 +3,7 @@ package ada
 import (
 	"strings"
 
+	"xlate/backends"
 	"xlate/backends/layout"
 	"xlate/semantic/ir"
 )
@@ -139,7 +140,7 @@ func (g *project) makeUnits() {
 		u := &unit{name: g.names.Of(m), rank: len(g.units), header: m.Header || m == g.program.System, own: map[string]bool{}}
 		g.units, g.unitOf[m] = append(g.units, u), u
 		for s := range m.Symbols {
-			g.items[s] = &item{home: u, name: g.names.Of(s), symbol: s, public: isShown(s), freezes: isObject(s)}
+			g.items[s] = &item{home: u, name: g.names.Of(s), symbol: s, public: backends.IsShown(s), freezes: backends.IsObject(s)}
 			u.own[strings.ToLower(g.names.Of(s))] = true
 			if enum, ok := s.(*ir.Enum); ok {
 				for _, member := range enum.Members {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"xlate/backends"
 	"xlate/naming"
 	"xlate/semantic/ir"
 )
@@ -63,7 +64,7 @@ func (g *project) assignNames() {
 		ReservedModules: slices.Concat(predefined, libraryUnits, []string{startName}),
 		ModuleName:      capitalised,
 		BlockScopes:     true, Overloads: true, FieldsHide: true,
-		Public: func(s ir.Symbol) bool { return g.shownConstants[s] || isShown(s) },
+		Public: func(s ir.Symbol) bool { return g.shownConstants[s] || backends.IsShown(s) },
 	})
 	g.unitNames = map[string]bool{}
 	for _, name := range predefined {

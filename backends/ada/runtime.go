@@ -6,32 +6,22 @@ import (
 	"slices"
 	"strings"
 
+	"xlate/backends"
 	"xlate/semantic/ir"
 )
 
 //go:embed runtime.txt
 var runtimeSource string
 
-// snippet is one declaration of the runtime package. In runtime.txt it starts with a line "== NAME: NEEDS", and a
-// line "-- body" parts its declaration from its completion. A need is another snippet, with:UNIT, or ops:TYPE.
-type snippet struct {
-	needs      []string
-	spec, body string
-}
-
-var snippets = func() map[string]snippet {
-	all := map[string]snippet{}
-	for _, text := range strings.Split("\n"+runtimeSource, "\n== ")[1:] {
-		head, code, _ := strings.Cut(text, "\n")
-		key, needs, _ := strings.Cut(head, ":")
-		spec, body, _ := strings.Cut(code, "\n-- body\n")
-		all[key] = snippet{strings.Fields(needs), spec, body}
-	}
+// snippets are the declarations of the runtime package. A need is another snippet, with:UNIT, or ops:TYPE.
+var snippets = func() map[string]backends.Snippet {
+	all := backends.Snippets(runtimeSource)
 	for _, own := range basicNames {
 		if _, given := all[own]; !given && own != "" && own != "Boolean" {
-			unit, _, _ := strings.Cut(runtimeBase(own), "."+own)
-			unit = map[bool]string{true: "Interfaces.C", false: "Interfaces"}[strings.HasPrefix(unit, "Interfaces.C")]
-			all[own] = snippet{needs: []string{"with:" + unit}, spec: "subtype " + own + " is " + runtimeBase(own) + ";"}
+			base := runtimeBase(own)
+			all[own] = backends.Snippet{
+				Needs: []string{"with:" + base[:strings.LastIndexByte(base, '.')]}, Declaration: "subtype " + own + " is " + base + ";",
+			}
 		}
 	}
 	return all
@@ -70,7 +60,7 @@ func (g *project) runtimeItem(key string) *item {
 	}
 	return g.helper(runtimeKey(key), g.runtime, key, func(p *printer) {
 		p.item.freezes = false
-		for _, need := range source.needs {
+		for _, need := range source.Needs {
 			switch kind, what, _ := strings.Cut(need, ":"); kind {
 			case "with":
 				p.with(what)
@@ -81,8 +71,8 @@ func (g *project) runtimeItem(key string) *item {
 				p.runtimeName(need)
 			}
 		}
-		p.Raw(source.spec)
-		p.complete(source.body)
+		p.Raw(source.Declaration)
+		p.complete(source.Body)
 	})
 }
 

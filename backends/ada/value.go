@@ -2,6 +2,7 @@ package ada
 
 import (
 	"strconv"
+	"strings"
 
 	"xlate/backends/layout"
 	"xlate/semantic/ir"
@@ -73,6 +74,9 @@ func call(function string, args ...value) value {
 	case 0:
 		return name(function)
 	case 1:
+		if args[0].prec == precName && strings.HasSuffix(args[0].text, ")") { // it breaks inside
+			return name(function + " (" + args[0].text + ")")
+		}
 		return name(function + layout.List(" (", []string{args[0].bare()}, ")"))
 	}
 	texts := make([]string, len(args))

@@ -7,6 +7,7 @@ import (
 	"xlate/backends"
 	"xlate/backends/ada"
 	"xlate/backends/c"
+	"xlate/backends/pascal"
 	"xlate/backends/rust"
 )
 
@@ -16,6 +17,7 @@ func All() []backends.Generator {
 		c.Generator{},
 		rust.Generator{},
 		ada.Generator{},
+		pascal.Generator{},
 	}
 }
 

@@ -52,6 +52,7 @@ var passes = []pass{
 	{name: "parameters", lacks: target.AssignableParameters, function: copyParameters},
 	{name: "static-locals", lacks: target.StaticLocals, program: liftStaticLocals},
 	{name: "static-values", program: deferStaticValues},
+	{name: "aggregates", lacks: target.AggregateValues, needs: []string{"effects", "static-locals"}, program: storeAggregates},
 
 	// Jumps and locals.
 	{name: "set-jumps", lacks: target.ReturnsTwice, needs: []string{"computed-gotos", "for-loops", "do-while"}, program: lowerSetJumps},

@@ -50,6 +50,8 @@ const (
 	AssignableParameters
 	// StaticLocals: no StaticLocal; each became a Global, declared just before its function.
 	StaticLocals
+	// AggregateValues: only a static initialiser holds an InitList, or a string of wide elements as a value.
+	AggregateValues
 	// CleanupAttribute: no Var has a Cleanup; the calls stand at every way out of its scope.
 	CleanupAttribute
 

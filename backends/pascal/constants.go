@@ -1,0 +1,100 @@
+package pascal
+
+import (
+	"math"
+
+	"xlate/backends"
+	"xlate/internal/source"
+	"xlate/semantic/ir"
+)
+
+func (it *item) position() source.Pos {
+	if it.symbol == nil {
+		return source.Pos{}
+	}
+	return it.symbol.Info().Pos
+}
+
+// isConstant tells whether the compiler can evaluate e: a number, a string, or a data pointer that is a number.
+func isConstant(e ir.Expr) bool {
+	t := e.Type()
+	switch x := e.(type) {
+	case *ir.StringLit, *ir.ConstRef:
+		return !ir.IsArray(t) || isNarrowText(x)
+	case *ir.Null:
+		return !ir.IsFuncPointer(t)
+	case *ir.Cast:
+		if ir.IsPointer(t) {
+			return !ir.IsFuncPointer(t) && isConstant(x.X) && !ir.IsArray(x.X.Type())
+		}
+		if _, known := ir.ConstInt(x); known && !isHuge(t) && !ir.IsInteger(x.X.Type()) {
+			return true
+		}
+	}
+	_, integer := ir.ConstBig(e)
+	real, float := ir.ConstFloat(e)
+	return (integer || float && !real.IsInf()) && !backends.Contains(e, func(n ir.Node) bool {
+		switch x := n.(type) {
+		case *ir.FloatLit:
+			return math.IsInf(x.Value, 0) && x.Exact == nil
+		case *ir.Cast:
+			if same(x.X.Type(), ir.ULong) && ir.IsFloat(x.T) {
+				return true
+			}
+		case *ir.Builtin, *ir.Distance:
+			return true
+		}
+		return isHuge(n.(ir.Expr).Type())
+	})
+}
+
+// isPlainConstant tells whether the integer e needs no type, so that it can stand before any type section.
+func isPlainConstant(e ir.Expr) bool {
+	return isConstant(e) && !backends.Contains(e, func(n ir.Node) bool {
+		ref, named := n.(*ir.ConstRef)
+		return is[*ir.SizeOf](n) || named && ref.Const.Enum == nil && !isPlainConstant(ref.Const.Value)
+	})
+}
+
+// maxSpelled is the size of an object beyond which a few values are better stored at start-up than spelled among
+// its zeros.
+const maxSpelled = 1 << 16
+
+// isStaticValue tells whether a typed constant can hold e.
+func isStaticValue(v *ir.Var, e ir.Expr) bool {
+	t := e.Type()
+	if list, ok := v.Init.(*ir.InitList); ok && ir.IsArray(v.Type) && ir.ArrayOf(v.Type).Len > maxSpelled+16*int64(len(list.Elems)) {
+		return false
+	}
+	if ir.IsZero(e) || backends.TextOf(e) != nil {
+		return true
+	}
+	if !ir.IsPointer(t) {
+		return isConstant(e)
+	}
+	switch x := backends.WithoutPointerCasts(e).(type) {
+	case *ir.AddressOf:
+		return isStaticPlace(x.X)
+	case *ir.Decay:
+		return isNarrowText(x.X) && same(t, charPointer) || isStaticPlace(x.X)
+	case *ir.Cast:
+		return isConstant(x.X)
+	case *ir.ConstRef:
+		return true
+	}
+	return false
+}
+
+func isStaticPlace(e ir.Expr) bool {
+	switch x := e.(type) {
+	case *ir.FuncRef:
+		return true
+	case *ir.VarRef:
+		return x.Var.Storage == ir.Global && !x.Var.ThreadLocal
+	case *ir.Member:
+		return isStaticPlace(x.X)
+	case *ir.Index:
+		return ir.IsArray(x.X.Type()) && isConstant(x.At) && isStaticPlace(x.X)
+	}
+	return false
+}

@@ -1,0 +1,193 @@
+package pascal
+
+import (
+	"xlate/backends"
+	"xlate/semantic/ir"
+)
+
+// exactly notes that v has just the type t.
+func exactly(v value, t ir.Type) value {
+	v.exact, v.excess, v.signed = true, none, ir.IsSigned(t) && !isChar(t)
+	return v
+}
+
+func (p *printer) typecast(v value, t ir.Type) value {
+	if ir.IsArithmetic(t) && p.item.section == constSection {
+		t = ir.BasicOf(t) // so that a constant needs no type declared before it
+	}
+	return exactly(call(p.typeName(t), v.text), t)
+}
+
+// typed gives v with just the type t.
+func (p *printer) typed(v value, t ir.Type) value {
+	if v.exact || !ir.IsArithmetic(t) || ir.IsBool(t) || isHuge(t) {
+		return v
+	}
+	return p.typecast(v, t)
+}
+
+// within gives v with no more than the excess allowed.
+func (p *printer) within(v value, t ir.Type, allowed excess) value {
+	if v.excess > allowed {
+		return p.typecast(v, t)
+	}
+	return v
+}
+
+func (p *printer) clean(e ir.Expr) value { return p.within(p.expr(e), e.Type(), none) }
+
+// count prints an index, an offset or a shift count.
+func (p *printer) count(e ir.Expr) value {
+	switch e = backends.WithoutWidening(e); {
+	case isHuge(e.Type()):
+		return p.converted(e, ir.Long)
+	case !backends.IsNumber(e.Type()) || isChar(e.Type()):
+		return p.converted(e, ir.Int)
+	}
+	return p.within(p.expr(e), e.Type(), overflow)
+}
+
+// direct prints what is assigned, passed or returned, where the compiler converts by itself.
+func (p *printer) direct(e ir.Expr) value {
+	switch x := e.(type) {
+	case *ir.FloatLit:
+		return p.float(x)
+	case *ir.Decay:
+		if isNarrowText(x.X) && same(x.T, charPointer) {
+			return p.narrowText(x.X)
+		}
+	case *ir.Cast:
+		from := x.X.Type()
+		data := ir.IsPointer(x.T) && ir.IsPointer(from) && !ir.IsFuncPointer(x.T) && !ir.IsFuncPointer(from)
+		switch {
+		case same(from, x.T):
+			return p.direct(x.X)
+		case data && x.Implicit && (isVoidPointer(x.T) || isVoidPointer(from)):
+			return p.expr(x.X)
+		case x.Implicit && isOrdinaryNumber(from) && isOrdinaryNumber(x.T) && ir.Holds(x.T, from):
+			return p.clean(x.X)
+		}
+	}
+	return p.expr(e)
+}
+
+func isOrdinaryNumber(t ir.Type) bool { return backends.IsNumber(t) && !isChar(t) && !isHuge(t) }
+
+func (p *printer) converted(e ir.Expr, t ir.Type) value {
+	if same(e.Type(), t) {
+		return p.expr(e)
+	}
+	return p.cast(&ir.Cast{ExprInfo: ir.At(e.Position(), t), X: e})
+}
+
+func (p *printer) cast(x *ir.Cast) value {
+	e, t := x.X, x.T
+	if lit, ok := e.(*ir.IntLit); ok && ir.IsInteger(t) && ir.KeepsValue(lit, t) {
+		return p.integer(lit, t)
+	}
+	if n, known := ir.ConstInt(x); known && !isHuge(t) && (!ir.IsInteger(e.Type()) || isHuge(e.Type()) || ir.IsBool(t) && isLiteral(e)) {
+		return p.integer(ir.NewInt(x.Pos, t, n), t)
+	}
+	switch {
+	case ir.IsPointer(t) && ir.IsPointer(e.Type()):
+		return p.pointer(backends.WithoutPointerCasts(e), t)
+	case ir.IsBool(t) && !ir.IsBool(e.Type()):
+		e = backends.WithoutWidening(e)
+		return p.comparison(ir.NewBinary(ir.Ne, e, ir.ZeroOf(x.Pos, e.Type())))
+	}
+	return p.convert(p.expr(e), e.Type(), t)
+}
+
+func isLiteral(e ir.Expr) bool {
+	_, is := e.(*ir.IntLit)
+	return is
+}
+
+// convert changes the type of v as a C cast does.
+func (p *printer) convert(v value, from, to ir.Type) value {
+	via := func(middle ir.Type) value { return p.convert(p.convert(v, from, middle), middle, to) }
+	switch {
+	case same(from, to):
+		return v
+	case ir.IsFuncPointer(from) && !isVoidPointer(to), ir.IsFuncPointer(to) && !isVoidPointer(from):
+		return via(voidPointer)
+	case ir.IsPointer(from) && ir.IsPointer(to), ir.IsPointer(from) && ir.Size(to) == 8:
+		return p.typecast(v, to)
+	case ir.IsPointer(from):
+		return via(ir.ULong)
+	case ir.IsBool(from), isChar(from) && !ir.IsSigned(from):
+		return p.convert(exactly(call(p.system("Ord"), v.text), ir.UChar), ir.UChar, to)
+	case isChar(from) && !same(to, ir.UChar):
+		return p.convert(p.typecast(v, ir.SChar), ir.SChar, to)
+	case ir.IsPointer(to) && ir.Size(from) != 8:
+		return via(ir.Long)
+	case isHuge(to):
+		return p.toHuge(v, from, to)
+	case isHuge(from):
+		return p.fromHuge(v, from, to)
+	case ir.IsFloat(from) && !ir.IsFloat(to):
+		return p.convert(exactly(call(p.system("Trunc"), v.text), ir.Long), ir.Long, to)
+	case same(from, ir.ULong) && ir.IsFloat(to):
+		return p.typecast(call(p.runtimeName("UnsignedToExtended"), v.text), to)
+	case isOrdinaryNumber(from) && isOrdinaryNumber(to) && ir.Size(to) <= 4 && ir.Holds(to, from):
+		v.exact = false
+		return v
+	case ir.Size(to) > ir.Size(from) || ir.IsFloat(to):
+		v = p.within(v, from, none)
+	}
+	return p.typecast(v, to)
+}
+
+func (p *printer) toHuge(v value, from, to ir.Type) value {
+	p.runtimeName("Int128")
+	switch name := "To" + basicNames[ir.BasicOf(to).Kind]; {
+	case isHuge(from):
+		return exactly(call(p.typeName(to), v.text), to)
+	case ir.IsFloat(from):
+		return p.convert(call("ExtendedToInt128", v.text), ir.Int128, to)
+	default:
+		wide := ir.IntegerOfSize(8, ir.IsSigned(from))
+		return exactly(call(name, p.typed(p.convert(v, from, wide), wide).text), to)
+	}
+}
+
+func (p *printer) fromHuge(v value, from, to ir.Type) value {
+	if p.runtimeName("Int128"); ir.IsFloat(to) {
+		return p.typecast(call(basicNames[ir.BasicOf(from).Kind]+"ToExtended", v.text), to)
+	}
+	return p.convert(exactly(atom(v.atLeast(precAtom).text+".Lo"), ir.ULong), ir.ULong, to)
+}
+
+// pointer prints the pointer e as a t, and goes straight from an object to its address.
+func (p *printer) pointer(e ir.Expr, t ir.Type) value {
+	switch x := e.(type) {
+	case *ir.Null:
+		return atom("nil")
+	case *ir.Decay:
+		switch {
+		case backends.TextOf(x.X) != nil:
+			return p.textPointer(x.X, t)
+		case same(x.T, t) && ir.Size(x.X.Type()) > 0:
+			return atom(p.place(x.X).text + "[0]").prefixed("@")
+		}
+		return p.typecast(p.place(x.X).prefixed("@"), t)
+	case *ir.AddressOf:
+		if ref, ok := x.X.(*ir.FuncRef); ok {
+			if ref.Func.Weak && !ref.Func.Defined {
+				p.diags.Errorf(ref.Func.Pos, "the weak function '%s' cannot be translated to Pascal, which takes it to be defined", ref.Func.Name)
+			}
+			if address := atom(p.nameOf(ref.Func)).prefixed("@"); !same(x.T, t) {
+				return p.typecast(address, t)
+			}
+			return atom(p.nameOf(ref.Func)).prefixed("@")
+		}
+		if backends.TextOf(x.X) != nil {
+			return p.textPointer(x.X, t)
+		}
+		if address := p.place(x.X).prefixed("@"); same(x.T, t) && ir.Size(x.X.Type()) > 0 {
+			return address
+		}
+		return p.typecast(p.place(x.X).prefixed("@"), t)
+	}
+	return p.convert(p.expr(e), e.Type(), t)
+}

@@ -1,0 +1,374 @@
+package pascal
+
+import (
+	"fmt"
+	"strconv"
+
+	"xlate/backends"
+	"xlate/semantic/ir"
+)
+
+var operators = map[ir.Op]string{
+	ir.Add: "+", ir.Sub: "-", ir.Mul: "*", ir.Div: "div", ir.Rem: "mod", ir.And: "and", ir.Or: "or", ir.Xor: "xor", ir.Shl: "shl", ir.Shr: "shr",
+	ir.Eq: "=", ir.Ne: "<>", ir.Lt: "<", ir.Le: "<=", ir.Gt: ">", ir.Ge: ">=", ir.LogicalAnd: "and", ir.LogicalOr: "or",
+}
+
+func (p *printer) expr(e ir.Expr) value {
+	switch x := e.(type) {
+	case *ir.IntLit:
+		return p.integer(x, x.T)
+	case *ir.FloatLit:
+		return p.typedFloat(x)
+	case *ir.Zero:
+		return call(p.system("Default"), p.typeName(x.T))
+	case *ir.Null, *ir.Decay, *ir.AddressOf:
+		return p.pointer(e, e.Type())
+	case *ir.ConstRef:
+		return p.constantRef(x)
+	case *ir.VarRef, *ir.Deref, *ir.Index, *ir.Member:
+		return exactly(p.place(e), e.Type())
+	case *ir.Borrow:
+		return p.place(x.X)
+	case *ir.Unary:
+		return p.unary(x)
+	case *ir.Binary:
+		return p.binary(x)
+	case *ir.Offset:
+		return infix(p.base(x.Ptr), map[bool]string{false: "+", true: "-"}[x.Subtract], p.count(x.Count))
+	case *ir.Distance:
+		return exactly(infix(p.base(x.X), "-", p.base(x.Y)), x.T)
+	case *ir.Cast:
+		return p.cast(x)
+	case *ir.Call:
+		return exactly(p.call(x), x.T)
+	case *ir.Builtin:
+		return p.builtin(x)
+	case *ir.SizeOf:
+		return p.sizeOf(x)
+	case *ir.OffsetOf:
+		return atom(strconv.FormatInt(x.Field.Offset, 10))
+	}
+	panic(fmt.Sprintf("lowering left a %T", e))
+}
+
+// constantRef names a constant. Only those of the types that integer literals lack are declared with one.
+func (p *printer) constantRef(x *ir.ConstRef) value {
+	v := atom(p.nameOf(x.Const))
+	if hasTypedValue(x.Const) {
+		return exactly(v, x.T)
+	}
+	return v
+}
+
+func hasTypedValue(c *ir.Const) bool {
+	return !ir.IsInteger(c.Type) || ir.Size(c.Type) == 8 || isChar(c.Type)
+}
+
+// base prints a pointer whose type must be plain from its text.
+func (p *printer) base(e ir.Expr) value {
+	if _, null := backends.WithoutPointerCasts(e).(*ir.Null); null {
+		return p.typecast(atom("nil"), e.Type())
+	}
+	return p.expr(e)
+}
+
+func isConstantInteger(e ir.Expr) bool {
+	_, constant := ir.ConstBig(e)
+	return constant
+}
+
+// isNatural tells whether the integer e is plainly not negative.
+func isNatural(e ir.Expr) bool {
+	if n, constant := ir.ConstBig(e); constant {
+		return n.Sign() >= 0
+	}
+	if x, ok := e.(*ir.Binary); ok && x.Op == ir.And && ir.IsSigned(x.T) {
+		return isNatural(x.Y) || isNatural(x.X)
+	}
+	return !ir.IsSigned(backends.WithoutWidening(e).Type())
+}
+
+// fullWidth prints an operand in the whole width of its type, which a narrower one would not get.
+func (p *printer) fullWidth(e ir.Expr) value {
+	v := p.expr(e)
+	if _, cast := e.(*ir.Cast); cast && !v.exact && !isConstantInteger(e) || ir.Size(e.Type()) == 8 {
+		return p.typed(v, e.Type())
+	}
+	return v
+}
+
+func (p *printer) unary(x *ir.Unary) value {
+	switch {
+	case x.Op == ir.Not:
+		return p.negation(x.X)
+	case isHuge(x.T):
+		p.runtimeName("Int128")
+	}
+	op := map[ir.Op]string{ir.Neg: "-", ir.Complement: "not "}[x.Op]
+	if !isOrdinaryNumber(x.T) {
+		return exactly(p.expr(x.X).prefixed(op), x.T)
+	}
+	if x.Op == ir.Neg && isLiteral(x.X) && ir.IsSigned(x.T) {
+		return p.expr(x.X).prefixed(op)
+	}
+	operand := p.fullWidth(x.X)
+	v := operand.prefixed(op)
+	switch {
+	case ir.Size(x.T) == 8 && x.Op == ir.Neg && !ir.IsSigned(x.T):
+		return p.typecast(v, x.T)
+	case ir.Size(x.T) == 8:
+		return exactly(v, x.T)
+	case !ir.IsSigned(x.T) || x.Op == ir.Complement && !operand.signed && !isConstantInteger(x):
+		v.excess = any32
+	case x.Op == ir.Neg && !isConstantInteger(x):
+		v.excess, v.signed = max(operand.excess, overflow), true
+	default:
+		v.excess, v.signed = operand.excess, operand.signed
+	}
+	return v
+}
+
+// negation gives the opposite of a condition.
+func (p *printer) negation(e ir.Expr) value {
+	switch x := e.(type) {
+	case *ir.Cast:
+		if operand := backends.WithoutWidening(x.X); !ir.IsBool(operand.Type()) {
+			return p.comparison(ir.NewBinary(ir.Eq, operand, ir.ZeroOf(x.Pos, operand.Type())))
+		}
+	case *ir.Unary:
+		return p.expr(x.X)
+	case *ir.Binary:
+		if opposite, ok := ir.Negate(x).(*ir.Binary); ok {
+			return p.expr(opposite)
+		}
+	}
+	if ordersFloats(e) { // the compiler would turn the comparison round, which differs for NaN
+		return infix(call(p.system("Ord"), p.expr(e).text), "=", atom("0"))
+	}
+	return p.expr(e).prefixed("not ")
+}
+
+func ordersFloats(e ir.Expr) bool {
+	return backends.Contains(e, func(n ir.Node) bool {
+		x, ok := n.(*ir.Binary)
+		return ok && x.Op >= ir.Lt && x.Op <= ir.Ge && ir.IsFloat(x.X.Type())
+	})
+}
+
+func (p *printer) binary(x *ir.Binary) value {
+	if count, ok := p.elementCount(x); ok {
+		return count
+	}
+	op := operators[x.Op]
+	switch {
+	case x.Op.IsComparison():
+		return p.comparison(x)
+	case x.Op.IsLogical():
+		return infix(p.expr(x.X), op, p.expr(x.Y))
+	case ir.IsFloat(x.T):
+		return p.floatOperation(x)
+	case isHuge(x.T):
+		if p.runtimeName("Int128"); x.Op.IsShift() {
+			return exactly(infix(p.expr(x.X), op, p.converted(x.Y, ir.Int)), x.T)
+		}
+		return exactly(infix(p.expr(x.X), op, p.expr(x.Y)), x.T)
+	case x.Op.IsShift():
+		return p.shift(x)
+	case ir.Size(x.T) == 8:
+		return p.wideOperation(x)
+	}
+	return p.narrowOperation(x)
+}
+
+func (p *printer) floatOperation(x *ir.Binary) value {
+	if lit := foldedFloat(x); lit != nil {
+		return p.typedFloat(lit)
+	}
+	v := infix(p.expr(x.X), map[ir.Op]string{ir.Add: "+", ir.Sub: "-", ir.Mul: "*", ir.Div: "/"}[x.Op], p.expr(x.Y))
+	if _, constant := ir.ConstFloat(x); constant {
+		return p.typecast(v, x.T)
+	}
+	v.exact = ir.BasicOf(x.T) != ir.LongDouble
+	return v
+}
+
+// wideOperation computes in 64 bits, where one operand of the right type is enough to give the result that type.
+func (p *printer) wideOperation(x *ir.Binary) value {
+	a, b := p.expr(x.X), p.expr(x.Y)
+	if !a.exact && !b.exact && (!ir.IsSigned(x.T) || !isConstantInteger(x)) {
+		a = p.typecast(a, x.T)
+	}
+	v := infix(a, operators[x.Op], b)
+	if isConstantInteger(x) {
+		if n, _ := ir.ConstInt(x); !ir.IsSigned(x.T) && uint64(n) >= 1<<31 {
+			return p.typecast(v, x.T)
+		}
+		return v
+	}
+	return exactly(v, x.T)
+}
+
+// narrowOperation computes what C does in 32 bits. Two unsigned operands may give an unsigned result of 64.
+func (p *printer) narrowOperation(x *ir.Binary) value {
+	op, signed, constant := operators[x.Op], ir.IsSigned(x.T), isConstantInteger(x)
+	switch x.Op {
+	case ir.Div, ir.Rem:
+		operand := func(e ir.Expr) value {
+			if v := p.clean(e); !signed || v.signed || isConstantInteger(e) {
+				return v
+			}
+			return p.typecast(p.expr(e), x.T)
+		}
+		v := infix(operand(x.X), op, operand(x.Y))
+		v.signed = signed && !constant
+		return v
+	case ir.And, ir.Or, ir.Xor:
+		operand := p.expr
+		if !isNatural(x.X) || !isNatural(x.Y) || !signed && x.Op != ir.And {
+			operand = p.fullWidth
+		}
+		a, b := operand(x.X), operand(x.Y)
+		v := infix(a, op, b)
+		v.excess, v.signed = max(a.excess, b.excess), a.signed && b.signed
+		if n, known := ir.ConstInt(x.Y); known && x.Op == ir.And && n >= 0 && b.excess == none && (!signed || a.excess < any32) {
+			v.excess = none
+		}
+		return v
+	}
+	a, b := p.expr(x.X), p.expr(x.Y)
+	v := infix(a, op, b)
+	switch v.signed = a.signed || b.signed || x.Op == ir.Sub && !constant; {
+	case constant:
+		v.excess = max(a.excess, b.excess)
+	case signed && v.signed:
+		v.excess = max(a.excess, b.excess, overflow)
+	default:
+		v.excess = any32
+	}
+	return v
+}
+
+func (p *printer) shift(x *ir.Binary) value {
+	count, wide := p.count(x.Y), ir.Size(x.T) == 8
+	switch {
+	case x.Op == ir.Shr && !isNatural(x.X):
+		function := map[bool]string{false: "SarLongint", true: "SarInt64"}[wide]
+		return exactly(call(p.system(function), p.within(p.expr(x.X), x.T, overflow).text, count.text), x.T)
+	case wide && isConstantInteger(x):
+		return p.typecast(infix(p.fullWidth(x.X), operators[x.Op], count), x.T)
+	case wide:
+		return exactly(infix(p.fullWidth(x.X), operators[x.Op], count), x.T)
+	case x.Op == ir.Shr:
+		return infix(p.clean(x.X), "shr", count)
+	}
+	operand := p.expr(x.X)
+	v := infix(operand, "shl", count)
+	n, constant := ir.ConstInt(x)
+	before, _ := ir.ConstInt(x.X)
+	places, _ := ir.ConstInt(x.Y)
+	if !constant || n < 0 || n>>places != before || operand.excess != none {
+		v.excess = any32
+	}
+	return v
+}
+
+func (p *printer) comparison(x *ir.Binary) value {
+	t := x.X.Type()
+	_, null := x.Y.(*ir.Null)
+	switch ordered := x.Op != ir.Eq && x.Op != ir.Ne; {
+	case null && !ordered:
+		if t = backends.WithoutPointerCasts(x.X).Type(); ir.IsFuncPointer(t) && !ir.IsLvalue(backends.WithoutPointerCasts(x.X)) {
+			t = voidPointer
+		}
+	case ir.IsFuncPointer(t):
+		t = voidPointer
+	case isChar(t) && ordered && ir.IsSigned(t):
+		t = ir.Int
+	case isHuge(t):
+		p.runtimeName("Int128")
+	}
+	return infix(p.within(p.converted(x.X, t), t, overflow), operators[x.Op], p.within(p.converted(x.Y, t), t, overflow))
+}
+
+func (p *printer) sizeOf(x *ir.SizeOf) value {
+	if n, _ := ir.ConstInt(x); x.Alignment || n == 0 {
+		return atom(strconv.FormatInt(n, 10))
+	}
+	if ref, ok := x.Operand.(*ir.VarRef); ok && p.routine != nil && same(ref.Var.Type, x.Of) {
+		return call(p.system("SizeOf"), p.place(ref).text)
+	}
+	return call(p.system("SizeOf"), p.typeName(x.Of))
+}
+
+// elementCount recognises sizeof a / sizeof a[0].
+func (p *printer) elementCount(x *ir.Binary) (value, bool) {
+	whole, _ := x.X.(*ir.SizeOf)
+	part, _ := x.Y.(*ir.SizeOf)
+	if x.Op != ir.Div || whole == nil || part == nil || part.Alignment || whole.Alignment || !ir.IsArray(whole.Of) || !same(ir.Elem(whole.Of), part.Of) {
+		return value{}, false
+	}
+	if ref, ok := whole.Operand.(*ir.VarRef); ok && p.routine != nil && same(ref.Var.Type, whole.Of) && ir.Size(whole.Of) > 0 {
+		return call(p.system("Length"), p.place(ref).text), true
+	}
+	return atom(strconv.FormatInt(ir.ArrayOf(whole.Of).Len, 10)), true
+}
+
+// neighbour spells e + 1 or e - 1.
+func (p *printer) neighbour(e ir.Expr, op ir.Op) value {
+	e = backends.WithoutWidening(e)
+	if !isOrdinaryNumber(e.Type()) || ir.Size(e.Type()) < ir.Int.Size {
+		e = ir.Convert(e, ir.Int)
+	}
+	one := ir.NewInt(e.Position(), e.Type(), 1)
+	if x, ok := e.(*ir.Binary); ok && x.Op == ir.Add+ir.Sub-op && ir.Equal(x.Y, one) {
+		return p.clean(x.X)
+	}
+	next := ir.NewBinary(op, e, one)
+	if n, constant := ir.ConstInt(next); constant && isLiteral(e) {
+		return p.integer(ir.NewInt(one.Pos, one.T, n), one.T)
+	}
+	return infix(p.within(p.expr(e), e.Type(), overflow), operators[op], atom("1"))
+}
+
+// place names the object e.
+func (p *printer) place(e ir.Expr) value {
+	switch x := e.(type) {
+	case *ir.VarRef:
+		return p.variable(x.Var)
+	case *ir.Deref:
+		if moved, ok := x.X.(*ir.Offset); ok && !moved.Subtract {
+			return p.element(moved.Ptr, moved.Count)
+		}
+		return atom(p.base(x.X).atLeast(precAtom).text + "^")
+	case *ir.Member:
+		return atom(p.place(x.X).text + "." + p.names.Of(x.Field))
+	case *ir.Index:
+		if ir.IsArray(x.X.Type()) && backends.TextOf(x.X) == nil {
+			return atom(p.place(x.X).text + "[" + p.count(x.At).text + "]")
+		} else if ir.IsArray(x.X.Type()) {
+			return p.element(ir.NewDecay(x.X), x.At)
+		}
+		return p.element(x.X, x.At)
+	}
+	return p.expr(e).atLeast(precAtom)
+}
+
+func (p *printer) element(pointer, at ir.Expr) value {
+	base := p.base(pointer)
+	if base.prec < precAtom {
+		base = p.typecast(base, pointer.Type())
+	}
+	return atom(base.text + "[" + p.count(at).text + "]")
+}
+
+func (p *printer) variable(v *ir.Var) value {
+	switch {
+	case startsPerThread(v):
+		return atom(p.nameOf(v) + "()^")
+	case v.Storage == ir.Global:
+		return atom(p.nameOf(v))
+	case p.isRealigned(v):
+		return atom(p.localName(v) + "^")
+	}
+	return atom(p.localName(v))
+}

@@ -1,0 +1,182 @@
+package pascal
+
+import (
+	"math"
+	"math/big"
+	"strconv"
+	"strings"
+
+	"xlate/backends"
+	"xlate/backends/layout"
+	"xlate/semantic/ir"
+)
+
+var radixPrefixes = map[int]string{2: "%", 8: "&", 16: "$"}
+
+func isGraphic(code byte) bool { return code >= ' ' && code < 0x7f }
+
+// piece is the most characters that one literal gets, so that lines can break between them.
+const piece = 64
+
+// text spells bytes as a string.
+func text(bytes string) value {
+	var parts []string
+	for rest := bytes; ; {
+		n := len(rest)
+		if n > piece {
+			if n = strings.IndexByte(rest[:piece], '\n') + 1; n == 0 {
+				n = strings.LastIndexByte(rest[:piece], ' ') + 1
+			}
+			if n < piece/4 {
+				n = piece
+			}
+		}
+		if parts, rest = append(parts, shortText(rest[:n])), rest[n:]; rest == "" {
+			break
+		}
+	}
+	if len(parts) == 1 {
+		return atom(parts[0])
+	}
+	return value{text: layout.Group(strings.Join(parts, layout.Fill+"+ ")), prec: precSum}
+}
+
+func shortText(bytes string) string {
+	var out strings.Builder
+	open := false
+	for _, code := range []byte(bytes) {
+		if isGraphic(code) != open {
+			open = !open
+			out.WriteByte('\'')
+		}
+		switch {
+		case !open:
+			out.WriteString("#" + strconv.Itoa(int(code)))
+		case code == '\'':
+			out.WriteString("''")
+		default:
+			out.WriteByte(code)
+		}
+	}
+	if open {
+		out.WriteByte('\'')
+	} else if bytes == "" {
+		return "''"
+	}
+	return out.String()
+}
+
+// integer spells a literal as C did, at a type that holds its value.
+func (p *printer) integer(x *ir.IntLit, t ir.Type) value {
+	code, character := backends.Character(x)
+	base, digits := backends.Radix(x)
+	v := atom(radixPrefixes[base] + digits)
+	switch {
+	case ir.IsBool(t):
+		return atom(map[bool]string{false: "False", true: "True"}[x.Value != 0])
+	case isChar(t):
+		return exactly(atom(shortText(string([]byte{byte(x.Value)}))), t)
+	case character:
+		v = call(p.system("Ord"), shortText(string(rune(code))))
+	case x.Value == math.MinInt64 && ir.IsSigned(x.T):
+		v = call(p.system("Low"), "Int64")
+	case backends.IsNegative(x):
+		v = v.prefixed("-")
+	case x.Value < 0 || x.Value > math.MaxInt32 && ir.Size(t) >= 8 && !ir.IsSigned(t):
+		v = exactly(call("UInt64", v.text), ir.ULong)
+	}
+	if isHuge(t) {
+		return p.toHuge(v, ir.IntegerOfSize(8, ir.IsSigned(x.T)), t)
+	}
+	return v
+}
+
+// float spells a literal without its type, which the compiler would take to be Extended.
+func (p *printer) float(x *ir.FloatLit) value {
+	v := atom(backends.Decimal(x))
+	switch {
+	case math.IsNaN(x.Value):
+		return call(p.runtimeName("NotANumber"))
+	case math.IsInf(x.Value, 0) && x.Exact == nil:
+		v = call(p.runtimeName("Infinity"))
+	case x.Exact == nil && roundedTo(extended(x), x.T).Cmp(big.NewFloat(math.Abs(x.Value))) != 0:
+		// Rounding by way of Extended would land on a neighbour.
+		v = atom(strconv.FormatFloat(math.Abs(x.Value), 'e', 20, 64))
+	}
+	if math.Signbit(x.Value) {
+		return v.prefixed("-")
+	}
+	return v
+}
+
+func (p *printer) typedFloat(x *ir.FloatLit) value {
+	v := p.float(x)
+	finite := !math.IsNaN(x.Value) && !math.IsInf(x.Value, 0)
+	if ir.BasicOf(x.T) == ir.Double && (!finite || extended(x).Cmp(big.NewFloat(math.Abs(x.Value))) == 0) {
+		return v
+	}
+	return exactly(call(p.typeName(ir.BasicOf(x.T)), v.text), x.T)
+}
+
+const extendedPrecision = 64
+
+// extended gives the magnitude that the compiler reads from a finite literal.
+func extended(x *ir.FloatLit) *big.Float {
+	v, _, _ := big.ParseFloat(backends.Decimal(x), 10, extendedPrecision, big.ToNearestEven)
+	return v
+}
+
+func roundedTo(v *big.Float, t ir.Type) *big.Float {
+	if ir.BasicOf(t) == ir.Float {
+		single, _ := v.Float32()
+		return big.NewFloat(float64(single))
+	}
+	double, _ := v.Float64()
+	return big.NewFloat(double)
+}
+
+// foldedFloat gives a literal for an operation on constants that the compiler, which folds it in Extended,
+// might round differently; else nil.
+func foldedFloat(x *ir.Binary) *ir.FloatLit {
+	want, constant := ir.ConstFloat(x)
+	if !constant || ir.BasicOf(x.T) == ir.LongDouble || want.IsInf() {
+		return nil
+	}
+	a, _ := ir.ConstFloat(x.X)
+	b, _ := ir.ConstFloat(x.Y)
+	wide := &ir.Binary{ExprInfo: ir.At(x.Pos, ir.LongDouble), Op: x.Op, X: &ir.FloatLit{ExprInfo: ir.At(x.Pos, ir.LongDouble), Exact: a}, Y: &ir.FloatLit{ExprInfo: ir.At(x.Pos, ir.LongDouble), Exact: b}}
+	if got, ok := ir.ConstFloat(wide); ok && want.Sign() != 0 && roundedTo(got, x.T).Cmp(want) == 0 {
+		return nil
+	}
+	lit := &ir.FloatLit{ExprInfo: x.ExprInfo}
+	lit.Value, _ = want.Float64()
+	return lit
+}
+
+// isNarrowText tells whether e is a string, or a constant for one, of single bytes.
+func isNarrowText(e ir.Expr) bool {
+	return backends.TextOf(e) != nil && ir.Size(ir.Elem(e.Type())) == 1
+}
+
+func (p *printer) narrowText(e ir.Expr) value {
+	if ref, named := e.(*ir.ConstRef); named {
+		return atom(p.nameOf(ref.Const))
+	}
+	return text(backends.TextOf(e).Value)
+}
+
+// textPointer gives the address of a string as a t.
+func (p *printer) textPointer(e ir.Expr, t ir.Type) value {
+	if isNarrowText(e) {
+		return p.convert(exactly(call("PChar", p.narrowText(e).text), charPointer), charPointer, t)
+	}
+	lit := backends.TextOf(e)
+	it := &item{home: p.item.home, section: constSection, name: p.names.Claim(lit, "wide_text")}
+	if p.helpers[lit] == nil {
+		p.helpers[lit], it.home.helpers = it, append(it.home.helpers, it)
+		p.fill(it, func(p *printer) {
+			p.Line(it.name + ": " + p.definition(lit.T) + " =" + layout.Hang + p.staticValue(lit, lit.T) + ";")
+		})
+	}
+	return exactly(call(p.typeName(t), "@"+p.use(p.helpers[lit])), t)
+}

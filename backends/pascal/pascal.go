@@ -1,0 +1,147 @@
+// Package pascal prints a program for Free Pascal, with a unit for each of its files.
+//
+// Each declaration is printed on its own, as an item that records which other items it names (items.go). Pointer
+// and procedure types, which Pascal wants named, become items when they are first asked for (types.go). The needs
+// then decide what stands in an interface and what in an implementation, in which order, and what each uses (units.go).
+package pascal
+
+import (
+	"slices"
+	"strings"
+
+	"xlate/backends"
+	"xlate/internal/diag"
+	"xlate/naming"
+	"xlate/semantic/ir"
+	"xlate/semantic/target"
+)
+
+// Generator is the Pascal target.
+type Generator struct{}
+
+// Name implements backends.Generator.
+func (Generator) Name() string { return "pascal" }
+
+// Target implements backends.Generator.
+func (Generator) Target() target.Target {
+	return target.Target{
+		Lacks: target.EffectsInExpressions | target.BlockExpressions | target.ConditionalExpressions |
+			target.CompoundLiterals | target.UncheckedIndexing | target.BitFields | target.VariadicDefinitions |
+			target.VariableArrays | target.ComplexNumbers | target.OverflowTests | target.UnprototypedCalls |
+			target.StaticLocals | target.AggregateValues | target.CleanupAttribute | target.FallThrough |
+			target.GeneralFor | target.ExclusiveRanges | target.ComputedGoto | target.BlockExits | target.OuterExits |
+			target.FallingOffTheEnd | target.NestedLocals | target.CyclicInterfaces | target.ConstantFunctions |
+			target.Preprocessor,
+		StaticValue: isStaticValue,
+		Constant:    isConstant,
+		Prints:      canPrint,
+	}
+}
+
+// Build implements backends.Generator.
+func (Generator) Build(name string, kind ir.ProgramKind) backends.Build {
+	artifact := map[ir.ProgramKind]string{ir.Executable: name, ir.Library: "lib" + name + ".so"}[kind]
+	return backends.Build{
+		Command: []string{"fpc", "-O2", name + ".lpr"}, Artifact: artifact,
+		Quick: []string{"fpc", "-v0e", name + ".lpr"}, QuickArtifact: artifact,
+		Install: "install Free Pascal 3.2 or later; on Debian, apt-get install fp-compiler",
+	}
+}
+
+// project is the state of one translation.
+type project struct {
+	program *ir.Program
+	options backends.Options
+	diags   *diag.List
+
+	names      *naming.Names
+	free       *naming.Scope // tells which of the system unit's names the program leaves visible
+	split      map[*ir.Var]bool
+	prototypes map[ir.Symbol][]*ir.Decl
+	layouts    map[*ir.Record]*recordLayout
+
+	units   []*unit // an interface needs only those of earlier units
+	runtime *unit
+	unitOf  map[*ir.Module]*unit
+	items   map[ir.Symbol]*item
+	helpers map[any]*item
+}
+
+// Generate implements backends.Generator.
+func (Generator) Generate(program *ir.Program, options backends.Options, diags *diag.List) backends.Output {
+	g := &project{
+		program: program, options: options, diags: diags,
+		split: backends.SplitVariables(program), prototypes: backends.PrototypeComments(program), layouts: map[*ir.Record]*recordLayout{},
+		unitOf: map[*ir.Module]*unit{}, items: map[ir.Symbol]*item{}, helpers: map[any]*item{},
+	}
+	g.assignNames()
+	g.makeUnits()
+	g.printDeclarations()
+	start := g.printStart()
+	g.publish()
+	out := g.writeUnits()
+	out.Files = append(out.Files, g.programFile(start))
+	return out
+}
+
+// keywords holds the reserved words, and those that the parser would take for a directive after a declaration.
+var keywords = strings.Fields(`and array as asm begin bitpacked case class const constref constructor cppclass destructor
+	dispinterface div do downto else end except exports file finalization finally for function goto if implementation
+	in inherited initialization inline interface is label library mod nil not object of on operator or otherwise out
+	packed procedure program property raise record repeat resourcestring self set shl shr specialize string then
+	threadvar to try type unit until uses var while with xor generic absolute cvar external weakexternal public export
+	deprecated platform experimental unimplemented section static`)
+
+// alwaysNeeded are the predefined names that printed code may use anywhere.
+var alwaysNeeded = strings.Fields(`System Result True False Boolean Char Int8 UInt8 Int16 UInt16 Int32 UInt32 Int64 UInt64
+	Single Double CExtended Pointer`)
+
+// rtlUnits are those that a program may use without naming them.
+var rtlUnits = strings.Fields(`objpas fpintres si_prc si_c si_dll si_g ctypes cthreads cmem unixtype baseunix unix initc
+	errors syscall unixutil dl strings`)
+
+const runtimeName = "c_runtime"
+
+// longestName keeps the compiler's symbols, which also hold the unit's name, apart.
+const longestName = 120
+
+func legal(name string) string {
+	name = naming.Identifier(name)
+	return name[:min(len(name), longestName)]
+}
+
+func (g *project) assignNames() {
+	reserved := slices.Concat(keywords, alwaysNeeded, predefinedPointers(), runtimeNames())
+	if g.program.Kind == ir.Bindings {
+		reserved = append(reserved, foreignTypeNames()...)
+	}
+	shown := backends.ShownConstants(g.program)
+	g.names = naming.Assign(g.program, naming.Options{
+		Rules:           naming.Rules{IgnoreCase: true, Reserved: reserved, Legalize: legal},
+		Renames:         g.options.Renames,
+		ModuleSuffix:    "_c",
+		ReservedModules: append([]string{runtimeName, g.programName()}, rtlUnits...),
+		ModuleName:      strings.ToLower,
+		BlockScopes:     true, Overloads: true, FieldsHide: true,
+		Public: func(s ir.Symbol) bool { return shown[s] || backends.IsShown(s) },
+	})
+	g.free = g.names.Scope()
+}
+
+// programName names the program or library. Bindings leave the name to their unit.
+func (g *project) programName() string {
+	name := legal(g.options.Name)
+	folded := strings.ToLower(name)
+	if g.program.Kind == ir.Bindings || slices.Contains(keywords, folded) || slices.Contains(rtlUnits, folded) || folded == "system" {
+		return name + "_program"
+	}
+	return name
+}
+
+// system names a routine of the system unit, which the program may have hidden.
+func (g *project) system(name string) string {
+	if g.free.Free(name) {
+		return name
+	}
+	return "System." + name
+}

@@ -1,0 +1,244 @@
+package pascal
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"xlate/backends"
+	"xlate/backends/layout"
+	"xlate/naming"
+	"xlate/semantic/ir"
+)
+
+// routine is the state of the function being printed.
+type routine struct {
+	function *ir.Func
+	own      *naming.Scope
+	renamed  map[any]string
+	locals   []local // those that the statements turn out to need
+	labels   []string
+	tails    map[*ir.Return]bool
+}
+
+type local struct{ name, t string }
+
+// localName avoids the routine's own name, which stands for its result.
+func (p *printer) localName(s ir.Symbol) string {
+	name := p.names.Of(s)
+	if strings.EqualFold(name, p.names.Of(p.function)) && p.renamed[s] == "" {
+		p.renamed[s] = p.own.Add(s, name)
+	}
+	if p.renamed[s] != "" {
+		return p.renamed[s]
+	}
+	return name
+}
+
+// ownLocal declares a variable of the printer's own.
+func (p *printer) ownLocal(key any, wish, t string) string {
+	if p.renamed[key] == "" {
+		p.renamed[key] = p.own.Add(key, wish)
+		p.locals = append(p.locals, local{p.renamed[key], t})
+	}
+	return p.renamed[key]
+}
+
+// counter declares the variable of a loop. Loops of one name and type share it.
+func (p *printer) counter(v *ir.Var) string {
+	wanted := local{p.localName(v), p.typeName(v.Type)}
+	switch i := slices.IndexFunc(p.locals, func(l local) bool { return strings.EqualFold(l.name, wanted.name) }); {
+	case i < 0:
+		p.locals = append(p.locals, wanted)
+	case p.locals[i].t != wanted.t:
+		p.renamed[v] = p.ownLocal(wanted, wanted.name, wanted.t)
+	}
+	return p.localName(v)
+}
+
+// isRealigned tells whether a local lives in a larger buffer, at an address that the compiler would not give it.
+func (p *printer) isRealigned(v *ir.Var) bool {
+	return v.Storage == ir.Automatic && v.AddressTaken && max(v.Align, ir.Align(v.Type)) > max(p.alignment(v.Type), 8)
+}
+
+func (g *project) directives(f *ir.Func) string {
+	text := ";"
+	if backends.CallableFromC(f) {
+		text += " cdecl;"
+	}
+	if len(f.Overloads) > 1 {
+		text += " overload;"
+	}
+	if f.Inline && !f.AddressTaken {
+		text += " inline;"
+	}
+	return text
+}
+
+// printRoutine prints a heading and a definition.
+func (g *project) printRoutine(heading *item, f *ir.Func, d *ir.Decl) {
+	definition := &item{home: heading.home, name: heading.name, symbol: f, heading: heading, blankBefore: d.Comments.BlankBefore}
+	heading.definition, heading.home.items, heading.blankBefore = definition, append(heading.home.items, definition), len(g.prototypes[f]) > 0
+	state := &routine{function: f, own: g.names.Scope(), renamed: map[any]string{}, tails: map[*ir.Return]bool{}}
+	var head string
+	g.fill(heading, func(p *printer) {
+		p.routine, p.hint = state, f.Name
+		names := make([]string, len(f.Params))
+		for i, v := range f.Params {
+			names[i] = p.localName(v)
+		}
+		head = p.heading(heading.name, f.Type, names) + g.directives(f)
+		p.prototypeNotes(f)
+		p.Line(head)
+	})
+	if f.Exported && f != g.program.Main && g.program.Kind == ir.Executable {
+		head += layout.Fill + "public name " + shortText(f.LinkName) + ";"
+	}
+	p := g.printerFor(definition)
+	p.routine, p.hint = state, f.Name
+	p.need(heading)
+	opening, declarations, code := splitBody(f.Body.Stmts)
+	p.statementPart(declarations, code)
+	statements := p.String()
+	// Locals must be in memory when setjmp returns again.
+	jumps := backends.Contains(f.Body, func(n ir.Node) bool { x, ok := n.(*ir.Builtin); return ok && x.Builtin == ir.SetJump })
+	whole := func(alone bool) string {
+		if p.restart(); alone {
+			p.prototypeNotes(f)
+		}
+		if jumps {
+			p.Line("{$optimization noregvar}")
+		}
+		p.commented(&d.Comments, func() {
+			p.Line(head)
+			p.statements(opening, false)
+			p.declarationPart(declarations)
+			p.Continue("\n" + statements)
+		})
+		if jumps {
+			p.Line("{$optimization default}")
+		}
+		return p.String()
+	}
+	definition.text, definition.alone = whole(false), whole(true)
+}
+
+// splitBody parts the comment on a routine's opening line, its declarations with their comments, and its code.
+func splitBody(list []ir.Stmt) (opening, declarations, code []ir.Stmt) {
+	isTrailing := func(i int) bool {
+		note, ok := list[i].(*ir.Note)
+		return ok && note.Trailing
+	}
+	if len(list) > 0 && isTrailing(0) {
+		opening, list = list[:1], list[1:]
+	}
+	end := 0
+	for i, s := range list {
+		if is[*ir.Declare](s) || i == end && i > 0 && isTrailing(i) {
+			end = i + 1
+		} else if !is[*ir.Note](s) {
+			break
+		}
+	}
+	return opening, list[:end], list[end:]
+}
+
+func (p *printer) statementPart(declarations, code []ir.Stmt) {
+	p.Line("begin")
+	p.Indent()
+	for _, s := range declarations {
+		if d, ok := s.(*ir.Declare); ok && p.isRealigned(d.Var) {
+			align, name := max(d.Var.Align, ir.Align(d.Var.Type)), p.localName(d.Var)
+			buffer := p.ownLocal(d, name+"_storage", p.definition(&ir.Array{Elem: ir.UChar, Len: ir.Size(d.Var.Type) + align}))
+			p.Line(fmt.Sprintf("%s := %s(@%s, %d);", name, p.system("Align"), buffer, align))
+		}
+	}
+	p.statements(code, true)
+	p.Dedent()
+	p.Line("end;")
+}
+
+func (p *printer) declarationPart(declarations []ir.Stmt) {
+	if len(p.labels) > 0 {
+		p.Line("label " + strings.Join(p.labels, ","+layout.Fill) + ";")
+	}
+	if len(declarations)+len(p.locals) == 0 {
+		return
+	}
+	p.Line("var")
+	p.Indent()
+	for _, s := range declarations {
+		d, ok := s.(*ir.Declare)
+		if !ok {
+			p.statement(s, false, "")
+			continue
+		}
+		t := d.Var.Type
+		if p.hint = d.Var.Name; p.isRealigned(d.Var) {
+			t = ir.PointerTo(t)
+		}
+		p.Line(p.localName(d.Var) + ": " + p.definition(t) + ";")
+	}
+	for _, l := range p.locals {
+		p.Line(l.name + ": " + l.t + ";")
+	}
+	p.Dedent()
+}
+
+// imported declares a function that is defined elsewhere.
+func (p *printer) imported(f *ir.Func) {
+	names := p.names.Params(f.Type)
+	for i, name := range names {
+		if strings.EqualFold(name, p.item.name) {
+			names[i] = p.names.Scope().Add(i, name)
+		}
+	}
+	text := p.heading(p.item.name, f.Type, names) + "; cdecl;"
+	if f.Type.Variadic {
+		text += " varargs;"
+	}
+	p.Line(text + layout.Fill + "external name " + shortText(p.symbolOf(f, f.Linkage)) + ";")
+}
+
+// The registers in which x86-64 passes arguments.
+const integerRegisters, floatRegisters = 6, 8
+
+// printEntry defines the symbol of a variadic function. Its parameters are all the argument registers, and the
+// rest lie above its frame.
+func (g *project) printEntry(declaration *item, f *ir.Func) {
+	if fault := backends.EntryFault(f); fault != "" {
+		g.diags.Errorf(f.Pos, "%s", fault)
+		return
+	}
+	heading := &item{home: declaration.home, public: f.Exported}
+	heading.name, g.helpers[f] = g.names.Claim(heading, declaration.name+"_entry"), heading
+	own, sig := g.names.Scope(), &ir.Signature{Result: f.Type.Result}
+	var names []string
+	for i := range integerRegisters + floatRegisters {
+		t, wish := ir.ULong, "r"+strconv.Itoa(i+1)
+		if i >= integerRegisters {
+			t, wish = ir.Double, "f"+strconv.Itoa(i+1-integerRegisters)
+		}
+		sig.Params, names = append(sig.Params, ir.Param{Type: t}), append(names, own.Add(wish, wish))
+	}
+	g.fill(heading, func(p *printer) { p.Line(p.heading(heading.name, sig, names) + "; cdecl;") })
+	heading.definition = g.fill(&item{home: heading.home, heading: heading}, func(p *printer) {
+		p.Line(p.heading(heading.name, sig, names) + "; cdecl;" + layout.Fill + "public name " + shortText(p.symbolOf(f, f.Linkage)) + ";")
+		frame := own.Add("frame", "frame")
+		variables := []string{frame + ": " + p.runtimeName("TVaFrame") + ";"}
+		registers := []string{frame, layout.List("[", names[:integerRegisters], "]"), layout.List("[", names[integerRegisters:], "]"), p.system("get_frame")}
+		lines, args := []string{call(p.runtimeName("VaEnter"), registers...).text + ";"}, []string{}
+		for _, v := range f.Params {
+			fixed := own.Add(v, v.Name)
+			variables = append(variables, fixed+": "+p.typeName(v.Type)+";")
+			lines, args = append(lines, fixed+" := "+p.nextArgument("@"+frame, v.Type).text+";"), append(args, fixed)
+		}
+		last := call(p.nameOf(f.Entry), append(args, "Pointer(@"+frame+")")...).text + ";"
+		if !ir.IsVoid(sig.Result) {
+			last = "Result := " + last
+		}
+		p.Line(layout.Block("var", variables, layout.Block("begin", append(lines, last), "end;")))
+	})
+	heading.definition.alone, heading.home.items = heading.definition.text, append(heading.home.items, heading, heading.definition)
+}
