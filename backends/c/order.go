@@ -133,7 +133,9 @@ func (o *orderer) place(it *item) {
 // printDeclaration leaves out a declaration that cannot be written here; whoever needs one gets their own.
 func (o *orderer) printDeclaration(it *item) {
 	definer := o.definers[it.symbol]
-	if !isDeclarable(need{symbol: it.symbol}) || !o.header && o.required(need{symbol: it.symbol}) != nil && !o.isAvailable(it.symbol) {
+	// A macro that became a function may call the one that needs it.
+	recursive := definer != nil && definer.home == o.scope && definer.progress == placing
+	if !isDeclarable(need{symbol: it.symbol}) || !o.header && !recursive && o.required(need{symbol: it.symbol}) != nil && !o.isAvailable(it.symbol) {
 		return
 	}
 	if _, variable := it.symbol.(*ir.Var); variable && definer != nil && definer.progress == placed && !linkageOf(it.symbol).External {

@@ -74,7 +74,7 @@ func isStaticValue(v *ir.Var, e ir.Expr) bool {
 	}
 	switch x := backends.WithoutPointerCasts(e).(type) {
 	case *ir.AddressOf:
-		return isStaticPlace(x.X)
+		return isStaticPlace(x.X) && (!ir.IsFunc(x.X.Type()) || ir.IsFuncPointer(t) || isVoidPointer(t))
 	case *ir.Decay:
 		return isNarrowText(x.X) && same(t, charPointer) || isStaticPlace(x.X)
 	case *ir.Cast:

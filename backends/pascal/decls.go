@@ -239,6 +239,9 @@ func (p *printer) staticScalar(e ir.Expr) string {
 	if decay, ok := backends.WithoutPointerCasts(e).(*ir.Decay); ok && isNarrowText(decay.X) {
 		return p.narrowText(decay.X).text
 	}
+	if address, ok := backends.WithoutPointerCasts(e).(*ir.AddressOf); ok && isVoidPointer(e.Type()) {
+		return p.expr(address).text
+	}
 	return p.expr(e).text
 }
 

@@ -93,7 +93,7 @@ func (p *printer) integer(x *ir.IntLit, t ir.Type) value {
 
 // float spells a literal without its type, which the compiler would take to be Extended.
 func (p *printer) float(x *ir.FloatLit) value {
-	v := atom(backends.Decimal(x))
+	var v value
 	switch {
 	case math.IsNaN(x.Value):
 		return call(p.runtimeName("NotANumber"))
@@ -102,6 +102,8 @@ func (p *printer) float(x *ir.FloatLit) value {
 	case x.Exact == nil && roundedTo(extended(x), x.T).Cmp(big.NewFloat(math.Abs(x.Value))) != 0:
 		// Rounding by way of Extended would land on a neighbour.
 		v = atom(strconv.FormatFloat(math.Abs(x.Value), 'e', 20, 64))
+	default:
+		v = atom(backends.Decimal(x))
 	}
 	if math.Signbit(x.Value) {
 		return v.prefixed("-")

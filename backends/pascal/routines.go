@@ -70,7 +70,7 @@ func (g *project) directives(f *ir.Func) string {
 	if len(f.Overloads) > 1 {
 		text += " overload;"
 	}
-	if f.Inline && !f.AddressTaken {
+	if f.Inline && !f.AddressTaken && !g.takesFixedAddress[f] {
 		text += " inline;"
 	}
 	return text
@@ -241,4 +241,20 @@ func (g *project) printEntry(declaration *item, f *ir.Func) {
 		p.Line(layout.Block("var", variables, layout.Block("begin", append(lines, last), "end;")))
 	})
 	heading.definition.alone, heading.home.items = heading.definition.text, append(heading.home.items, heading, heading.definition)
+}
+
+// calledWithFixedAddresses finds the functions that are passed a pointer such as nil. The compiler fails when
+// inlining puts that under an @.
+func calledWithFixedAddresses(program *ir.Program) map[*ir.Func]bool {
+	found := map[*ir.Func]bool{}
+	isFixed := func(arg ir.Expr) bool { return ir.IsPointer(arg.Type()) && isConstant(arg) }
+	for f := range program.Funcs {
+		ir.Walk(f.Body, func(n ir.Node) bool {
+			if x, ok := n.(*ir.Call); ok && slices.ContainsFunc(x.Args, isFixed) {
+				found[x.Callee()] = true
+			}
+			return true
+		})
+	}
+	return found
 }

@@ -99,6 +99,7 @@ func (b *builder) translate(units []surveyed, diags *diag.List) *Translation {
 }
 
 func (b *builder) attempt(units []surveyed, diags *diag.List) *Translation {
+	owners := ownersOf(units) // before linking merges the symbols
 	program := link(units, diags)
 	if program == nil {
 		return nil
@@ -106,6 +107,10 @@ func (b *builder) attempt(units []surveyed, diags *diag.List) *Translation {
 	o, language := b.options, b.options.Generator.Target()
 	t := &Translation{Name: b.name, Folder: b.folder, Units: b.units, Sources: ownFiles(units), Program: program}
 	headers, start := mergeHeaders(units), source.Pos{File: units[0].unit.Main}
+	unsignedChar := map[*source.File]bool{}
+	for _, u := range units {
+		unsignedChar[u.unit.Main] = u.input.UnsignedChar
+	}
 	clear(units)
 	steps := []struct {
 		doing, stage string
@@ -137,7 +142,7 @@ func (b *builder) attempt(units []surveyed, diags *diag.List) *Translation {
 			t.Build = o.Generator.Build(b.name, program.Kind)
 			t.Output = o.Generator.Generate(program, backends.Options{
 				Name: b.name, Libs: b.project.Libs, LibDirs: b.project.LibDirs, LineWidth: o.Config.Style.LineWidth,
-				Renames: o.Config.Names, Workers: o.jobs(), Headers: headers,
+				Renames: o.Config.Names, Workers: o.jobs(), Headers: headers, Owners: owners, UnsignedChar: unsignedChar,
 			}, diags)
 		}},
 	}
@@ -181,4 +186,17 @@ func ownFiles(units []surveyed) []*source.File {
 	}
 	slices.SortFunc(files, func(a, b *source.File) int { return source.Compare(source.Pos{File: a}, source.Pos{File: b}) })
 	return slices.Compact(files)
+}
+
+// ownersOf gives the unit that compiles each function and variable which an included file defines.
+func ownersOf(units []surveyed) map[ir.Symbol]*source.File {
+	owners := map[ir.Symbol]*source.File{}
+	for _, u := range units {
+		for _, d := range u.unit.Decls {
+			if d.Defines && backends.IsObject(d.Symbol) && d.Pos.File != u.unit.Main {
+				owners[d.Symbol] = u.unit.Main
+			}
+		}
+	}
+	return owners
 }

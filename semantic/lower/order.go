@@ -77,9 +77,12 @@ func (o Order) arguments(slots []*ir.Expr, args []ir.Expr) []*ir.Expr {
 		if o != OrderLeftToRight {
 			i = len(args) - 1 - i
 		}
-		if borrow, ok := args[i].(*ir.Borrow); ok {
-			slots = append(slots, o.address(borrow.X)...)
-		} else {
+		switch arg := args[i].(type) {
+		case *ir.Borrow:
+			slots = append(slots, o.address(arg.X)...)
+		case *ir.VaPack: // no variable can hold one
+			slots = o.arguments(slots, arg.Args)
+		default:
 			slots = append(slots, &args[i])
 		}
 	}
