@@ -111,14 +111,14 @@ func (p *printer) staticBits(x *ir.Binary) value {
 	var operand func(e ir.Expr) value
 	operand = func(e ir.Expr) value {
 		if inner, ok := e.(*ir.Binary); ok && inner.Op >= ir.And && inner.Op <= ir.Xor && hasStaticForm(inner) {
-			return infix(operand(inner.X), operators[inner.Op], operand(inner.Y))
+			return p.operation(operand(inner.X), inner.Op, operand(inner.Y), unsigned)
 		}
 		if isShiftOfLiteral(e) {
 			return p.expr(e)
 		}
 		return p.converted(backends.WithoutWidening(e), unsigned)
 	}
-	return call(p.typeName(x.T), p.qualified(operand(x), unsigned))
+	return call(p.typeName(x.T), operand(x))
 }
 
 func isShiftOfLiteral(e ir.Expr) bool {

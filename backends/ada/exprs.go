@@ -86,12 +86,12 @@ func (p *printer) unary(x *ir.Unary) value {
 	case x.Op == ir.Neg:
 		return operand.negated()
 	case !ir.IsSigned(x.T):
-		return operand.inverted()
+		return p.typed(operand, x.T).inverted()
 	case p.mode != running:
 		return infix(operand.negated(), "-", number(1))
 	default:
 		p.need(p.signedBits("not", x.T))
-		return operand.inverted()
+		return p.typed(operand, x.T).inverted()
 	}
 }
 
@@ -115,7 +115,15 @@ func (p *printer) binary(x *ir.Binary) value {
 	default:
 		p.operatorsOf(x.T)
 	}
-	return infix(p.expr(x.X), operators[x.Op], p.expr(x.Y))
+	return p.operation(p.expr(x.X), x.Op, p.expr(x.Y), x.T)
+}
+
+// operation qualifies a bitwise operation on literals, for which GNAT would find only the runtime's operators.
+func (p *printer) operation(x value, op ir.Op, y value, t ir.Type) value {
+	if op >= ir.And && op <= ir.Xor && x.loose && y.loose {
+		x = p.qualified(x, t)
+	}
+	return infix(x, operators[op], y)
 }
 
 // narrowCount gives an index or a shift count, which any valid program keeps within int.
@@ -168,13 +176,13 @@ func (p *printer) offset(pointer value, t ir.Type, op string, count ir.Expr) val
 }
 
 func (p *printer) conditional(x *ir.Conditional) value {
-	parts, loose := []string{}, true
+	parts, loose := []string{}, false // GNAT looks at one arm only
 	arm := func(e ir.Expr) string {
 		v := p.expr(e)
 		if v.loose && !ir.IsArithmetic(x.T) && !is[*ir.Null](e) {
 			v = p.typed(v, x.T)
 		}
-		loose = loose && v.loose
+		loose = loose || v.loose
 		return v.text
 	}
 	for keyword := "if "; ; keyword = "elsif " {

@@ -176,10 +176,14 @@ func (p *printer) pointer(e ir.Expr, t ir.Type) value {
 			if ref.Func.Weak && !ref.Func.Defined {
 				p.diags.Errorf(ref.Func.Pos, "the weak function '%s' cannot be translated to Pascal, which takes it to be defined", ref.Func.Name)
 			}
-			if address := atom(p.nameOf(ref.Func)).prefixed("@"); !same(x.T, t) {
-				return p.typecast(address, t)
+			name := p.nameOf(ref.Func)
+			if p.routine != nil && ref.Func == p.function { // its plain name stands for its result
+				name = p.item.home.name + "." + name
 			}
-			return atom(p.nameOf(ref.Func)).prefixed("@")
+			if !same(x.T, t) {
+				return p.typecast(atom(name).prefixed("@"), t)
+			}
+			return atom(name).prefixed("@")
 		}
 		if backends.TextOf(x.X) != nil {
 			return p.textPointer(x.X, t)

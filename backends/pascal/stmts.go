@@ -78,7 +78,7 @@ func (p *printer) statement(s ir.Stmt, tail bool, terminator string) {
 	case *ir.While:
 		condition := "True"
 		if x.Cond != nil {
-			condition = p.expr(x.Cond).text
+			condition = p.test(x.Cond, x).text
 		}
 		p.Line("while " + condition + " do")
 		p.body(x.Body.Stmts, false, ";")
@@ -130,10 +130,18 @@ func (p *printer) branch(list []ir.Stmt, tail bool, terminator string) {
 	p.body(list, tail, terminator)
 }
 
+// test prints the condition of s. The compiler drops a branch that a constant rules out, labels and all.
+func (p *printer) test(condition ir.Expr, s ir.Stmt) value {
+	if isConstantInteger(condition) && backends.Contains(s, is[*ir.Mark]) {
+		return call(p.runtimeName("AtRunTime"), p.expr(condition).text)
+	}
+	return p.expr(condition)
+}
+
 func (p *printer) ifChain(x *ir.If, tail bool) {
 	var closing []ir.Stmt
 	for keyword, then := "if ", x.Then.Stmts; ; {
-		condition := p.expr(x.Cond)
+		condition := p.test(x.Cond, x)
 		if len(ir.Code(then)) == 0 && ordersFloats(x.Cond) { // the compiler would negate it
 			condition = infix(call(p.system("Ord"), condition.text), "<>", atom("0"))
 		}

@@ -216,8 +216,10 @@ func (p *page) part(s *part) {
 		if it.symbol != nil && it.definition == nil {
 			p.places = append(p.places, backends.Place{Symbol: it.symbol, Name: it.name, Path: p.path, Line: p.lines + 1 + leadingComments(it.text)})
 		}
-		if p.write(it.text); it.definition != nil && !it.public {
-			p.write("  forward;\n")
+		if it.definition != nil && !it.public {
+			p.write(strings.TrimSuffix(strings.TrimSuffix(it.text, "\n"), " inline;") + " forward;\n")
+		} else {
+			p.write(it.text)
 		}
 		apart = standsApart
 	}
