@@ -180,7 +180,7 @@ func (g *project) ignoring(t ir.Type) *item {
 func (g *project) volatileView(t ir.Type) *item {
 	function := g.invent("As_Volatile_" + g.word(plain(t)))
 	return g.overload(function, t, t, false, func(p *printer, t, _ ir.Type) {
-		holder, pointer := p.invent("Volatile_"+p.word(t)), p.invent("Volatile_"+p.word(t)+"_Ptr")
+		holder, pointer := p.invent("Volatile_"+p.word(t)), p.invent("Volatile_"+p.word(t)+"_Ref")
 		p.with("Ada.Unchecked_Conversion")
 		p.hide("Value")
 		p.Line(layout.Block("type "+holder+" is record", []string{"Value : " + p.typeName(t) + " with Volatile;"}, "end record;"))

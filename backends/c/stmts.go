@@ -124,9 +124,15 @@ func (p *printer) statement(s ir.Stmt) {
 			p.w.Line("return " + p.assigned(x.Value) + ";")
 		}
 	case *ir.Protect:
-		status := p.same(ir.Ref(x.Pos, x.Status)).text
-		p.w.Line(status + " = " + p.jumpFunction(ir.SetJump, 1) + "(" + p.unconverted(x.Buffer).at(precAssign) + ");")
-		p.block("if ("+status+" == 0)", x.Body)
+		// The body sees the status of the round before, so it changes only afterwards.
+		status, jumped := p.same(ir.Ref(x.Pos, x.Status)).text, p.invent("jumped_now")
+		p.w.Line("{")
+		p.w.Indent()
+		p.w.Line("int " + jumped + " = " + p.jumpFunction(ir.SetJump, 1) + "(" + p.unconverted(x.Buffer).at(precAssign) + ");")
+		p.block("if ("+jumped+" == 0)", x.Body)
+		p.w.Line(status + " = " + jumped + ";")
+		p.w.Dedent()
+		p.w.Line("}")
 	case *ir.Print:
 		p.printStatement(x)
 	case *ir.MacroStmt:

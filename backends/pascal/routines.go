@@ -70,7 +70,7 @@ func (g *project) directives(f *ir.Func) string {
 	if len(f.Overloads) > 1 {
 		text += " overload;"
 	}
-	if f.Inline && !f.AddressTaken && !g.takesFixedAddress[f] {
+	if f.Inline && !f.AddressTaken && !g.takesFixedAddress[f] && !shiftsFar(f) {
 		text += " inline;"
 	}
 	return text
@@ -101,14 +101,19 @@ func (g *project) printRoutine(heading *item, f *ir.Func, d *ir.Decl) {
 	opening, declarations, code := splitBody(f.Body.Stmts)
 	p.statementPart(declarations, code)
 	statements := p.String()
-	// Locals must be in memory when setjmp returns again.
-	jumps := backends.Contains(f.Body, func(n ir.Node) bool { x, ok := n.(*ir.Builtin); return ok && x.Builtin == ir.SetJump })
+	var switches []string
+	if backends.Contains(f.Body, isSetJump) { // locals must be in memory when it returns again
+		switches = append(switches, "{$optimization noregvar}")
+	}
+	if shiftsFar(f) {
+		switches = append(switches, "{$optimization nopeephole}")
+	}
 	whole := func(alone bool) string {
 		if p.restart(); alone {
 			p.prototypeNotes(f)
 		}
-		if jumps {
-			p.Line("{$optimization noregvar}")
+		if switches != nil {
+			p.Line(strings.Join(switches, ""))
 		}
 		p.commented(&d.Comments, func() {
 			p.Line(head)
@@ -116,7 +121,7 @@ func (g *project) printRoutine(heading *item, f *ir.Func, d *ir.Decl) {
 			p.declarationPart(declarations)
 			p.Continue("\n" + statements)
 		})
-		if jumps {
+		if switches != nil {
 			p.Line("{$optimization default}")
 		}
 		return p.String()
@@ -257,4 +262,29 @@ func calledWithFixedAddresses(program *ir.Program) map[*ir.Func]bool {
 		})
 	}
 	return found
+}
+
+func isSetJump(n ir.Node) bool {
+	x, ok := n.(*ir.Builtin)
+	return ok && x.Builtin == ir.SetJump
+}
+
+// shiftsFar tells whether f may shift 64 bits right by 31 or more. The peephole optimiser of Free Pascal 3.2.2
+// joins that with a following left shift under a wrong mask.
+func shiftsFar(f *ir.Func) bool {
+	return f.Body != nil && backends.Contains(f.Body, func(n ir.Node) bool {
+		var op ir.Op
+		var operand ir.Expr
+		switch x := n.(type) {
+		case *ir.Binary:
+			op, operand = x.Op, x.Y
+		case *ir.Assign:
+			op, operand = x.Op, x.Value
+		}
+		if op != ir.Shr && op != ir.Div || ir.Size(n.(ir.Expr).Type()) != 8 {
+			return false
+		}
+		count, constant := ir.ConstInt(operand)
+		return constant && (op == ir.Shr && count >= 31 || uint64(count) >= 1<<31)
+	})
 }

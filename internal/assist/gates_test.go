@@ -51,7 +51,7 @@ func TestGates(t *testing.T) {
 		{twice, "static int TWICE(int x) { int idle; return base(x) * 2; }", gateCompiler, "unused variable"},
 
 		{twice, rightTwice, "", ""},
-		{twice, "static int doubled(int n) { return n * 2; }\nstatic int TWICE(int x) { return doubled(base(x)); } // end", "", ""},
+		{twice, "static int times_two(int n) { return n * 2; }\nstatic int TWICE(int x) { return times_two(base(x)); } // end", "", ""},
 		{size, "enum { SIZE = 8 };", "", ""},
 		{limit, "static const int LIMIT = 8;", "", ""},
 		{"#define COUNT unsigned\nCOUNT n;\n", "typedef unsigned COUNT;", "", ""},

@@ -26,7 +26,7 @@ func TestServerFailures(t *testing.T) {
 		{raw(200, ""), "malformed"},
 		{raw(200, "null"), "malformed"},
 		{raw(200, `{"choices": []}`), "malformed"},
-		{raw(200, `{"choices": [{"mess`), "malformed"},
+		{raw(200, `{"choices": [{"mess`), "cut off"},
 		{raw(200, strings.Repeat(" ", maxReplyBytes+1)), "longer than"},
 		{ending(" \n", "stop"), "empty"},
 		{ending(rightLimit, "length"), "cut off"},

@@ -190,6 +190,6 @@ func Choice(what, got string, valid []string) error {
 
 // Nearest gives the valid word that is spelled most like got.
 func Nearest(got string, valid []string) string {
-	distance := func(word string) int { return levenshtein.Distance(strings.ToLower(got), word, nil) }
+	distance := func(word string) int { return levenshtein.Distance(strings.ToLower(got), strings.ToLower(word), nil) }
 	return slices.MinFunc(valid, func(a, b string) int { return distance(a) - distance(b) })
 }

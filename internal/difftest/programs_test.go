@@ -5,13 +5,16 @@ import (
 	"os"
 	"reflect"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 
+	"xlate/backends"
 	"xlate/backends/registry"
 	"xlate/internal/config"
 	"xlate/internal/driver"
 	"xlate/semantic/lower"
+	"xlate/semantic/target"
 )
 
 func TestMain(m *testing.M) {
@@ -77,6 +80,10 @@ func TestLowerings(t *testing.T) {
 		each(t, stage, all(t), func(t *testing.T, p *Program) {
 			options := p.Options(registry.Find("c"))
 			options.OnlyLowering = stage
+			if stage == "complex" && strings.Contains(p.Name, "complex") {
+				// The system's headers would still declare libm with C's own complex types.
+				options.Generator = withoutHeaders{options.Generator}
+			}
 			translation := Translate(t, options)
 			text := p.Name
 			for _, file := range translation.Output.Files {
@@ -101,4 +108,13 @@ func TestOutputIgnoresWorkersAndFileOrder(t *testing.T) {
 			}
 		})
 	}
+}
+
+// withoutHeaders is the C generator for a language that has no preprocessor.
+type withoutHeaders struct{ backends.Generator }
+
+func (g withoutHeaders) Target() target.Target {
+	t := g.Generator.Target()
+	t.Lacks |= target.Preprocessor
+	return t
 }

@@ -81,7 +81,7 @@ func findings(p *ir.Program) map[string][]string {
 }
 
 func TestEachStyleKeyActsAlone(t *testing.T) {
-	const untouched = "never_read feeds_it later do-while"
+	const untouched = "never_read feeds_it later"
 	for key, c := range map[string]struct {
 		style config.Style
 		want  map[string]string
@@ -90,7 +90,7 @@ func TestEachStyleKeyActsAlone(t *testing.T) {
 		"remove_unused": {config.Style{RemoveUnused: true}, nil},
 		"unfold_io":     {config.Style{UnfoldIO: true}, map[string]string{"unused": untouched, "prints": "output"}},
 		"infer_booleans": {config.Style{InferBooleans: true}, map[string]string{
-			"unused": untouched, "booleans": "is_even() either.a found maybe_set.wanted",
+			"unused": untouched, "booleans": "verbose is_even() either() either.a either.b found even maybe_set.wanted",
 		}},
 		"infer_references": {config.Style{InferReferences: true}, map[string]string{
 			"unused": untouched, "written": "add.sum widen.low widen.high open_account.a", "read": "add.amount show.a",

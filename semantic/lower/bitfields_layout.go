@@ -58,7 +58,7 @@ func bitFieldRun(fields []*ir.Field, size int64) (run []*ir.Field, limit int64) 
 func storageFor(run []*ir.Field, limit int64) (storage *ir.Field, count int) {
 	first := run[0]
 	record := first.Record
-	storage = &ir.Field{SymbolInfo: ir.SymbolInfo{Name: "bits", Pos: first.Pos, Invented: true}, Record: record, Offset: first.Offset}
+	storage = &ir.Field{SymbolInfo: ir.SymbolInfo{Name: storageName(record, first), Pos: first.Pos, Invented: true}, Record: record, Offset: first.Offset}
 	held := func(size int64) int {
 		end, n := first.Offset+size, 0
 		for n < len(run) && fieldEnd(run[n]) <= end {
@@ -103,4 +103,12 @@ func describe(storage *ir.Field, fields []*ir.Field) {
 		storage.Comments.Before = slices.Concat(storage.Comments.Before, f.Comments.Before,
 			[]ir.Comment{ir.NewComment(line)}, f.Comments.After)
 	}
+}
+
+// storageName keeps the storage of an anonymous member apart from that of the record which takes it in.
+func storageName(record *ir.Record, first *ir.Field) string {
+	if record.Anonymous && record.Invented && !first.Anonymous {
+		return first.Name + "_bits"
+	}
+	return "bits"
 }

@@ -9,6 +9,7 @@ import (
 
 // passage is a run of statements that is entered only at its start, and left only by jumps.
 type passage struct {
+	states  []*ir.Const // those that lead to it, once it is made of several
 	label   *ir.Label
 	stmts   []ir.Stmt
 	in, out []*jump

@@ -187,15 +187,22 @@ func (s *structurer) join(all, chosen []*passage) []*passage {
 	gone := map[*passage]bool{}
 	var arms []*ir.Arm
 	for _, p := range chosen {
-		state := s.state(p.label.Name)
-		for _, j := range p.in {
-			j.to, j.state = head, state
+		// The jumps to a passage that was joined before keep their states, which its own match still needs.
+		states := p.states
+		if states == nil {
+			states = []*ir.Const{s.state(p.label.Name)}
 		}
+		for _, j := range p.in {
+			if j.to = head; p.states == nil {
+				j.state = states[0]
+			}
+		}
+		joined.states = append(joined.states, states...)
 		for _, j := range p.out {
 			j.from, j.at = head, 0
 		}
 		joined.in, joined.out = append(joined.in, p.in...), append(joined.out, p.out...)
-		arms, gone[p] = append(arms, stateArm(p.label.Pos, []*ir.Const{state}, p.stmts...)), p != head
+		arms, gone[p] = append(arms, stateArm(p.label.Pos, states, p.stmts...)), p != head
 	}
 	arms[len(arms)-1].Default = true
 	joined.stmts = []ir.Stmt{s.dispatch(pos, arms)}

@@ -78,7 +78,7 @@ func choose(t target.Target, only string) []pass {
 	wanted := map[string]bool{only: true}
 	var chosen []pass
 	for _, step := range slices.Backward(passes) {
-		if wanted[step.name] || only == "" && (step.lacks == 0 || !t.Has(step.lacks)) {
+		if wanted[step.name] || step.lacks == 0 || only == "" && !t.Has(step.lacks) {
 			chosen = append(chosen, step)
 			for _, name := range step.needs {
 				wanted[name] = only != ""

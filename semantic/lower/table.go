@@ -36,12 +36,12 @@ var passes = []pass{
 	// Loops and switches take the target's forms, so that every expression has a statement list to hoist into.
 	{name: "switches", lacks: target.FallThrough | target.ComputedGoto, function: lowerSwitches},
 	{name: "computed-gotos", lacks: target.ComputedGoto, needs: []string{"switches"}, program: lowerComputedGotos},
-	{name: "for-loops", lacks: target.GeneralFor, function: lowerForLoops},
+	{name: "for-loops", lacks: target.GeneralFor, needs: []string{"cleanups"}, function: lowerForLoops},
 	{name: "do-while", lacks: target.DoWhile, function: lowerDoWhile},
 
 	// Effects: these see While, DoWhile, Counted, Match and Goto, and may add Break, Continue and Goto.
 	{name: "order", program: summariseForOrder, function: fixOrder},
-	{name: "effects", lacks: target.EffectsInExpressions, needs: []string{"atomics", "literals"}, program: refreshSummaries, function: hoistEffects},
+	{name: "effects", lacks: target.EffectsInExpressions, needs: []string{"cleanups", "atomics", "literals"}, program: refreshSummaries, function: hoistEffects},
 	{name: "bit-fields", lacks: target.BitFields, needs: []string{"effects"}, program: lowerBitFields},
 	{name: "complex", lacks: target.ComplexNumbers, needs: []string{"effects"}, program: lowerComplexNumbers},
 	{name: "padding", lacks: target.ImplicitPadding, program: padRecords},
@@ -50,7 +50,7 @@ var passes = []pass{
 	{name: "truncation", lacks: target.EffectsInExpressions, program: truncateLikeGCC},
 	{name: "tidy", lacks: target.EffectsInExpressions, program: simplifyData, function: tidyBody},
 	{name: "parameters", lacks: target.AssignableParameters, function: copyParameters},
-	{name: "static-locals", lacks: target.StaticLocals, program: liftStaticLocals},
+	{name: "static-locals", lacks: target.StaticLocals, needs: []string{"computed-gotos"}, program: liftStaticLocals},
 	{name: "static-values", program: deferStaticValues},
 	{name: "aggregates", lacks: target.AggregateValues, needs: []string{"effects", "static-locals"}, program: storeAggregates},
 
@@ -63,7 +63,7 @@ var passes = []pass{
 	{name: "continues", lacks: target.Continue, function: replaceContinues},
 	{name: "block-exits", lacks: target.BlockExits, function: replaceBlockExits},
 	{name: "outer-exits", lacks: target.OuterExits, function: replaceOuterExits},
-	{name: "nested-locals", lacks: target.NestedLocals, function: gatherLocals},
+	{name: "nested-locals", lacks: target.NestedLocals, needs: []string{"variable-arrays", "for-loops"}, function: gatherLocals},
 	{name: "late-declarations", lacks: target.UninitialisedLocals, needs: []string{"switches"}, function: declareLate},
 	{name: "initial-values", lacks: target.UninitialisedLocals, needs: []string{"switches"}, function: initialiseLocals},
 
