@@ -89,10 +89,26 @@ func (p *printer) invocation(n ir.Node, use *ir.Invocation, body func() string) 
 		p.expanded[n] = true
 		return "", false
 	}
+	if system {
+		p.completeMeasured(n)
+	}
 	if text = p.use(m); m.FunctionLike {
 		text += layout.List("(", f.args, ")")
 	}
 	return text, true
+}
+
+// completeMeasured notes the records that a system macro such as offsetof needs, although its body is not printed.
+func (p *printer) completeMeasured(n ir.Node) {
+	ir.Walk(n, func(n ir.Node) bool {
+		switch x := n.(type) {
+		case *ir.OffsetOf:
+			p.complete(x.Field.Record)
+		case *ir.SizeOf:
+			p.complete(x.Of)
+		}
+		return true
+	})
 }
 
 // isAsConfigured guards the one system macro that a unit may switch on and off as it goes.

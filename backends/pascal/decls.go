@@ -143,7 +143,8 @@ func sameValue(a, b ir.Expr) bool {
 
 // symbolOf gives the name for the linker.
 func (g *project) symbolOf(s ir.Symbol, linkage ir.Linkage) string {
-	if linkage.Exported && g.program.Kind == ir.Executable || !linkage.Defined {
+	// A library gives its routines their names in its exports clause.
+	if _, variable := s.(*ir.Var); linkage.Exported && (variable || g.program.Kind == ir.Executable) || !linkage.Defined {
 		return linkage.LinkName
 	}
 	return strings.ToLower(legal(g.options.Name)) + "__" + g.items[s].home.name + "__" + g.items[s].name
@@ -163,7 +164,7 @@ func (p *printer) global(v *ir.Var) {
 	case !v.Defined || p.split[v]:
 		p.Line(p.item.name + ": " + p.definition(v.Type) + ";" + layout.Fill + "external name " + shortText(p.symbolOf(v, v.Linkage)) + ";")
 	default:
-		p.storage(p.item.name, v, v.Exported && !v.ThreadLocal && p.program.Kind == ir.Executable)
+		p.storage(p.item.name, v, v.Exported && !v.ThreadLocal)
 	}
 }
 

@@ -114,6 +114,9 @@ func (p *printer) exports() {
 			if !x.ThreadLocal {
 				linkage = x.Linkage
 			}
+			if p.split[x] && !x.ThreadLocal {
+				it = p.helpers[x]
+			}
 		}
 		if linkage.Exported && linkage.Defined && it != nil {
 			list = append(list, it.home.name+"."+p.use(it)+" name "+shortText(linkage.LinkName))
