@@ -36,6 +36,7 @@ corpus: xlate toolchains
 	$(MEASURE) programs --min-names 0.85 --min-comments 0.95
 	$(MEASURE) dropin
 	$(MEASURE) rewrite --min-names 0.5
+	$(MEASURE) macros
 	$(MEASURE) headers --min-names 0.9
 	$(MEASURE) csmith --seeds 1-300
 

@@ -38,6 +38,8 @@ type Options struct {
 type Output struct {
 	Files  []File
 	Places []Place
+	// NameOf gives the printed name of a module or a symbol, members and enumerators included.
+	NameOf func(key any) string
 }
 
 // File is one output file.

@@ -78,5 +78,6 @@ func (Generator) Generate(program *ir.Program, options backends.Options, diags *
 	g.publish()
 	out := g.packages()
 	out.Files = append(append(out.Files, start...), g.projectFile())
+	out.NameOf = g.names.Of
 	return out
 }

@@ -42,10 +42,19 @@ func (Generator) Target() target.Target {
 func (Generator) Build(name string, kind ir.ProgramKind) backends.Build {
 	artifact := map[ir.ProgramKind]string{ir.Executable: name, ir.Library: "lib" + name + ".so"}[kind]
 	return backends.Build{
-		Command: []string{"fpc", "-O2", name + ".lpr"}, Artifact: artifact,
-		Quick: []string{"fpc", "-v0e", name + ".lpr"}, QuickArtifact: artifact,
+		Command: []string{"fpc", "-O2", programPath(name, kind)}, Artifact: artifact,
+		Quick: []string{"fpc", "-v0e", programPath(name, kind)}, QuickArtifact: artifact,
 		Install: "install Free Pascal 3.2 or later; on Debian, apt-get install fp-compiler",
 	}
+}
+
+// programPath names the project's main file. That of bindings only checks that they build, and leaves the plain
+// name to their unit, whose object file it would otherwise overwrite.
+func programPath(name string, kind ir.ProgramKind) string {
+	if kind == ir.Bindings {
+		return name + "_check.lpr"
+	}
+	return name + ".lpr"
 }
 
 // project is the state of one translation.
@@ -82,7 +91,7 @@ func (Generator) Generate(program *ir.Program, options backends.Options, diags *
 	start := g.printStart()
 	g.publish()
 	out := g.writeUnits()
-	out.Files = append(out.Files, g.programFile(start))
+	out.Files, out.NameOf = append(out.Files, g.programFile(start)), g.names.Of
 	return out
 }
 

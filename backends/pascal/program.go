@@ -176,5 +176,5 @@ func (g *project) programFile(start *item) backends.File {
 	if w.Blank(); len(units) > 0 {
 		w.Line("uses " + strings.Join(units, ","+layout.Fill) + ";")
 	}
-	return backends.File{Path: g.options.Name + ".lpr", Text: w.String() + "\n" + start.text}
+	return backends.File{Path: programPath(g.options.Name, g.program.Kind), Text: w.String() + "\n" + start.text}
 }

@@ -36,7 +36,7 @@ const (
 var runtimeFiles embed.FS
 
 func (c *crate) output(printers []*printer) backends.Output {
-	var out backends.Output
+	out := backends.Output{NameOf: c.names.Of}
 	root := newPrinter(c, &ir.Module{})
 	var modules []string
 	for _, p := range printers {

@@ -11,6 +11,7 @@ import (
 
 	"xlate/internal/config"
 	"xlate/internal/diag"
+	"xlate/internal/difftest"
 	"xlate/internal/driver"
 )
 
@@ -65,6 +66,22 @@ func command(t *testing.T, input string, words ...string) string {
 		t.Fatalf("%v: %v\n%s", words, err, printed)
 	}
 	return string(printed)
+}
+
+func TestRandomMacros(t *testing.T) {
+	for seed := range uint64(4) {
+		options := enter(t, files{"main.c": difftest.RandomMacros(seed, 60)})
+		behaviour := func() string {
+			command(t, "", "gcc", "-w", "main.c")
+			return command(t, "", "./a.out")
+		}
+		before := behaviour()
+		w, refused := apply(t, options)
+		must(0, w.Write())
+		if after := behaviour(); after != before || len(refused) == 0 || !strings.Contains(text("main.c"), "static inline") {
+			t.Errorf("seed %d: %d refused; it printed\n%s\nand now prints\n%s", seed, len(refused), before, after)
+		}
+	}
 }
 
 // TestExamples rewrites each testdata/NAME.c, which must give NAME.after and still do what it did.

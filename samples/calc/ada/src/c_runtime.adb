@@ -1,0 +1,24 @@
+package body C_Runtime is
+   procedure Long_Jump (Buffer : void_Ptr; Value : int) is
+      procedure Jump (Buffer : void_Ptr; One : int)
+         with Import, Convention => Intrinsic, External_Name => "__builtin_longjmp", No_Return;
+      Set_Mask : constant := 2;
+      State : Jump_Buffer with Import, Address => Buffer;
+   begin
+      Jump_Value := (if Value = 0 then 1 else Value);
+      if State.Saves_Mask then
+         Signal_Mask (Set_Mask, State.Mask'Address, System.Null_Address);
+      end if;
+      Jump (Buffer, 1);
+   end Long_Jump;
+
+   function Armed (Buffer : void_Ptr; Save_Mask : int := 0) return void_Ptr is
+      State : Jump_Buffer with Import, Address => Buffer;
+   begin
+      State.Saves_Mask := Save_Mask /= 0;
+      if State.Saves_Mask then
+         Signal_Mask (0, System.Null_Address, State.Mask'Address);
+      end if;
+      return Buffer;
+   end Armed;
+end C_Runtime;

@@ -1,0 +1,7 @@
+with C_Runtime; use C_Runtime;
+
+package Calc is
+   pragma Suppress (All_Checks);
+
+   function main (argc : int; argv : char_Ptr_Ptr) return int;
+end Calc;

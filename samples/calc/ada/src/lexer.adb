@@ -1,0 +1,58 @@
+with Libc; use Libc;
+
+package body Lexer is
+   use type char, int;
+
+   function IS_DIGIT (c : char) return Boolean is
+      (To_int (c) >= char'Pos ('0') and then To_int (c) <= char'Pos ('9'))
+      with Inline;
+
+   function IS_LETTER (c : char) return Boolean is
+      (To_int (c) >= char'Pos ('a') and then To_int (c) <= char'Pos ('z'))
+      with Inline;
+
+   procedure lexer_start (lexer_1 : Lexer_Ptr; text : char_Ptr) is
+   begin
+      lexer_1.next := text;
+      lexer_advance (lexer_1);
+   end lexer_start;
+
+   --  Reads one token. A name that is too long is cut short.
+   procedure lexer_advance (lexer_1 : Lexer_Ptr) is
+      p : char_Ptr := lexer_1.next;
+   begin
+      while p.all = ' ' loop
+         p := p + 1;
+      end loop;
+      if p.all = nul then
+         lexer_1.kind := TOKEN_END;
+      elsif IS_DIGIT (p.all) then
+         declare
+            end_1 : aliased char_Ptr;
+         begin
+            lexer_1.kind := TOKEN_NUMBER;
+            lexer_1.number := strtod (p, end_1'Unrestricted_Access);
+            p := end_1;
+         end;
+      elsif IS_LETTER (p.all) then
+         declare
+            length : int := 0;
+         begin
+            while IS_LETTER (p.all) loop
+               if length < MAX_NAME - 1 then
+                  lexer_1.name (length) := p.all;
+                  length := length + 1;
+               end if;
+               p := p + 1;
+            end loop;
+            lexer_1.name (length) := nul;
+            lexer_1.kind := TOKEN_NAME;
+         end;
+      else
+         lexer_1.kind := TOKEN_OPERATOR;
+         lexer_1.symbol := p.all;
+         p := p + 1;
+      end if;
+      lexer_1.next := p;
+   end lexer_advance;
+end Lexer;

@@ -1,0 +1,9 @@
+with C_Runtime; use C_Runtime;
+with Lexer_H; use Lexer_H;
+
+package Lexer is
+   pragma Suppress (All_Checks);
+
+   procedure lexer_start (lexer_1 : Lexer_Ptr; text : char_Ptr);
+   procedure lexer_advance (lexer_1 : Lexer_Ptr);
+end Lexer;

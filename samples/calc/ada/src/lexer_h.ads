@@ -1,0 +1,26 @@
+with C_Runtime; use C_Runtime;
+
+package Lexer_H is
+   pragma Suppress (All_Checks);
+   use type int;
+
+   --  Splits an arithmetic expression into tokens.
+
+   MAX_NAME : constant int := 16;  --  longest name, with its terminator
+
+   subtype token_kind is unsigned;
+   TOKEN_END : constant token_kind := 0;
+   TOKEN_NUMBER : constant token_kind := 1;
+   TOKEN_NAME : constant token_kind := 2;
+   TOKEN_OPERATOR : constant token_kind := 3;  --  any other single character
+
+   type Lexer is record
+      next : char_Ptr;  --  the text not yet read
+      kind : token_kind;
+      number : double;
+      name : char_Array (0 .. MAX_NAME - 1);
+      symbol : char;
+   end record with Convention => C_Pass_By_Copy, Suppress_Initialization;
+
+   type Lexer_Ptr is access all Lexer;
+end Lexer_H;

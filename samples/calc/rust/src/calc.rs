@@ -1,0 +1,136 @@
+// A calculator: evaluates each argument, or a few examples if there is none.
+
+use core::ffi::{c_char, c_void};
+use core::ptr::null;
+use crate::{crt, lexer::*, lexer_h::*, libc::*};
+
+const PI: f64 = 3.14159265358979323846;
+const FUNCTION_COUNT: i32 = 3;
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct function {
+    pub name: *const c_char,
+    pub apply: Option<unsafe extern "C" fn(f64) -> f64>,
+}
+
+static mut functions: [function; FUNCTION_COUNT as usize] = [
+    function { name: c"sqrt".as_ptr(), apply: Some(sqrt) },
+    function { name: c"sin".as_ptr(), apply: Some(sin) },
+    function { name: c"floor".as_ptr(), apply: Some(floor) },
+];
+
+static mut lexer: Lexer = crt::zeroed();
+static mut on_error: jmp_buf = [crt::zeroed(); 1];
+static mut problem: *const c_char = null();
+
+unsafe fn fail(why: *const c_char) {
+    problem = why;
+    crt::long_jump((&raw mut on_error[0]).cast(), 1);
+}
+
+/// Consumes the operator, if it comes next.
+unsafe fn take(symbol: c_char) -> bool {
+    if lexer.kind != TOKEN_OPERATOR || lexer.symbol != symbol {
+        return false;
+    }
+    lexer_advance(&raw mut lexer);
+    true
+}
+
+unsafe fn factor() -> f64 {
+    let mut value: f64 = lexer.number;
+
+    match lexer.kind {
+        TOKEN_NUMBER => {
+            lexer_advance(&raw mut lexer);
+            return value;
+        }
+        TOKEN_NAME => {
+            for i in 0..FUNCTION_COUNT {
+                if strcmp(&raw mut lexer.name[0], functions[i as usize].name) == 0 {
+                    lexer_advance(&raw mut lexer);
+                    return functions[i as usize].apply.unwrap()(factor());
+                }
+            }
+            if strcmp(&raw mut lexer.name[0], c"pi".as_ptr()) != 0 {
+                fail(c"unknown name".as_ptr());
+            }
+            lexer_advance(&raw mut lexer);
+            return PI;
+        }
+        _ => {}
+    }
+    if take(b'-' as c_char) {
+        return -factor();
+    }
+    if !take(b'(' as c_char) {
+        fail(c"expected a value".as_ptr());
+    }
+    value = sum();
+    if !take(b')' as c_char) {
+        fail(c"expected ')'".as_ptr());
+    }
+    value
+}
+
+unsafe fn product() -> f64 {
+    let mut value: f64 = factor();
+    loop {
+        if take(b'*' as c_char) {
+            value *= factor();
+        } else if take(b'/' as c_char) {
+            value /= factor();
+        } else {
+            return value;
+        }
+    }
+}
+
+unsafe fn sum() -> f64 {
+    let mut value: f64 = product();
+    loop {
+        if take(b'+' as c_char) {
+            value += product();
+        } else if take(b'-' as c_char) {
+            value -= product();
+        } else {
+            return value;
+        }
+    }
+}
+
+unsafe fn evaluate(text: *const c_char) {
+    let mut jumped: i32;
+    let jump_buffer: *mut c_void = (&raw mut on_error[0]).cast();
+    jumped = 0;
+    loop {
+        jumped = crt::protect(jump_buffer, &mut || {
+            if jumped == 0 {
+                lexer_start(&raw mut lexer, text);
+                let value: f64 = sum();
+                if lexer.kind != TOKEN_END {
+                    fail(c"text after the expression".as_ptr());
+                }
+                printf(c"%s = %g\n".as_ptr(), text, value);
+            } else {
+                printf(c"%s: %s\n".as_ptr(), text, problem);
+            }
+        });
+        if jumped == 0 {
+            break;
+        }
+    }
+}
+
+pub unsafe fn main(argc: i32, argv: *mut *mut c_char) -> i32 {
+    for i in 1..argc {
+        evaluate(*argv.offset(i as isize));
+    }
+    if argc == 1 {
+        evaluate(c"1 + 2 * (3 - 0.5)".as_ptr());
+        evaluate(c"sqrt 2 * sin(pi / 4)".as_ptr());
+        evaluate(c"2 * (3 + ".as_ptr());
+    }
+    0
+}

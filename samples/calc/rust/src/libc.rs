@@ -1,0 +1,35 @@
+use core::ffi::c_char;
+
+extern "C" {
+    pub fn sin(__x: f64) -> f64;
+
+    pub fn sqrt(__x: f64) -> f64;
+
+    pub fn floor(__x: f64) -> f64;
+}
+
+pub type __jmp_buf = [i64; 8];
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct __sigset_t {
+    pub __val: [u64; 16],
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct __jmp_buf_tag {
+    pub __jmpbuf: __jmp_buf,
+    pub __mask_was_saved: i32,
+    pub __saved_mask: __sigset_t,
+}
+
+pub type jmp_buf = [__jmp_buf_tag; 1];
+
+extern "C" {
+    pub fn printf(__format: *const c_char, ...) -> i32;
+
+    pub fn strcmp(__s1: *const c_char, __s2: *const c_char) -> i32;
+
+    pub fn strtod(__nptr: *const c_char, __endptr: *mut *mut c_char) -> f64;
+}

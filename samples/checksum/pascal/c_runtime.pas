@@ -1,0 +1,33 @@
+unit c_runtime;
+{$i like_c.inc}
+
+interface
+
+// Lets floating operations give infinity and NaN, and a fault end the program by its signal.
+procedure StartLikeC;
+
+procedure ExitLikeC(status: Int32);
+
+implementation
+
+procedure signal(number: Int32; handler: Pointer); cdecl; external name 'signal';
+
+procedure StartLikeC;
+var
+  number: Int32;
+begin
+  SetMXCSR($1F80);
+  Set8087CW($37F);
+  for number in [4, 7, 8, 11] do
+    signal(number, nil);
+end;
+
+procedure libc_exit(status: Int32); cdecl; external name 'exit';
+
+procedure ExitLikeC(status: Int32);
+begin
+  Flush(Output);
+  libc_exit(status);
+end;
+
+end.

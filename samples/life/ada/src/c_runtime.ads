@@ -1,0 +1,32 @@
+with Ada.Unchecked_Conversion;
+with GNAT.IO;
+with Interfaces.C;
+with System;
+
+package C_Runtime is
+   pragma Suppress (All_Checks);
+   use type Interfaces.C.int;
+
+   subtype unsigned_long is Interfaces.C.unsigned_long;
+   subtype void_Ptr is System.Address;
+   subtype int is Interfaces.C.int;
+   subtype unsigned_char is Interfaces.C.unsigned_char;
+   type unsigned_char_Array is array (int range <>) of unsigned_char with Convention => C;
+   subtype unsigned_char_Array_12 is unsigned_char_Array (0 .. 11);
+   type unsigned_char_Array_12_Array is array (int range <>) of unsigned_char_Array_12
+      with Convention => C;
+   subtype char is Interfaces.C.char;
+   --  Unlike Ada.Text_IO, GNAT.IO leaves the output buffered and a last line unfinished, as C does.
+   procedure Put_Char (Item : char);
+   function To_char is new Ada.Unchecked_Conversion (unsigned_char, char);
+   LF : constant char := char'Val (10);
+   procedure New_Line;
+   procedure Ignore (X : void_Ptr) is null;
+   subtype char_Index is int range 0 .. int'Last;
+   type char_Array is array (char_Index range <>) of char with Convention => C;
+   procedure Put (Text : char_Array);
+   procedure Put_Image (Image : String; Width : Natural);
+   procedure Put (Item : int; Width : Natural := 0);
+   procedure Put_Line (Text : char_Array);
+   procedure Exit_Process (Status : int) with Import, Convention => C, External_Name => "exit", No_Return;
+end C_Runtime;

@@ -1,0 +1,11 @@
+program life;
+{$i like_c.inc}
+{$linklib 'm'}
+{$linklib 'c'}
+
+uses c_runtime, libc, life_c;
+
+begin
+  StartLikeC;
+  ExitLikeC(life_c.main());
+end.

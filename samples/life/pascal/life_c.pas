@@ -1,0 +1,109 @@
+unit life_c;
+{$i like_c.inc}
+
+interface
+
+function main: Int32;
+
+implementation
+
+uses libc;
+
+// Conway's game of life on a small torus.
+
+const
+  WIDTH = 12;
+  HEIGHT = 8;
+  GENERATIONS = 2 * HEIGHT; // enough for a glider to cross an edge
+
+// Brings a coordinate that is at most one lap out back onto the board.
+function WRAP(v, size: Int32): Int32; inline;
+begin
+  Result := Int32(v + size) mod size;
+end;
+
+type
+  Board = record
+    alive: array[0..HEIGHT - 1] of array[0..WIDTH - 1] of UInt8;
+  end;
+
+function neighbours(constref board_1: Board; row, column: Int32): Int32;
+var
+  count: Int32;
+  dy: Int32;
+  dx: Int32;
+begin
+  count := 0;
+  for dy := -1 to 1 do
+  begin
+    for dx := -1 to 1 do
+    begin
+      if (dx <> 0) or (dy <> 0) then
+        Inc(count, board_1.alive[WRAP(row + dy, HEIGHT)][WRAP(column + dx, WIDTH)]);
+    end;
+  end;
+  Result := count;
+end;
+
+function survives(alive, count: Int32): Boolean;
+begin
+  Result := (count = 3) or ((alive <> 0) and (count = 2));
+end;
+
+procedure step(var board_1: Board);
+var
+  next: Board;
+  row: Int32;
+  column: Int32;
+begin
+  for row := 0 to HEIGHT - 1 do
+  begin
+    for column := 0 to WIDTH - 1 do
+      next.alive[row][column] := Ord(survives(
+        board_1.alive[row][column], neighbours(board_1, row, column)));
+  end;
+  board_1 := next;
+end;
+
+procedure show(constref board_1: Board);
+var
+  choice: UInt8;
+  row: Int32;
+  column: Int32;
+begin
+  for row := 0 to HEIGHT - 1 do
+  begin
+    for column := 0 to WIDTH - 1 do
+    begin
+      if board_1.alive[row][column] <> 0 then
+        choice := Ord('#')
+      else
+        choice := Ord('.');
+      Write(Char(choice));
+    end;
+    WriteLn;
+  end;
+end;
+
+function main: Int32;
+var
+  board_1: Board;
+  generation: Int32;
+begin
+  memset(@board_1, 0, SizeOf(board_1));
+
+  // A glider.
+  board_1.alive[3][4] := 1;
+  board_1.alive[2][3] := 1;
+  board_1.alive[4][4] := 1;
+  board_1.alive[4][3] := 1;
+  board_1.alive[4][2] := 1;
+
+  for generation := 0 to GENERATIONS - 1 do
+    step(board_1);
+  WriteLn('after ', GENERATIONS, ' generations:');
+  show(board_1);
+  Result := 0;
+end;
+
+end.

@@ -1,0 +1,20 @@
+with GNAT.IO;
+with Interfaces.C;
+
+package C_Runtime is
+   pragma Suppress (All_Checks);
+
+   subtype int is Interfaces.C.int;
+   type int_Array is array (int range <>) of int with Convention => C;
+   subtype char is Interfaces.C.char;
+   subtype char_Index is int range 0 .. int'Last;
+   type char_Array is array (char_Index range <>) of char with Convention => C;
+   --  Unlike Ada.Text_IO, GNAT.IO leaves the output buffered and a last line unfinished, as C does.
+   procedure Put_Char (Item : char);
+   procedure Put (Text : char_Array);
+   procedure Put_Image (Image : String; Width : Natural);
+   procedure Put (Item : int; Width : Natural := 0);
+   LF : constant char := char'Val (10);
+   procedure New_Line;
+   procedure Exit_Process (Status : int) with Import, Convention => C, External_Name => "exit", No_Return;
+end C_Runtime;

@@ -1,0 +1,6 @@
+// The settings under which every unit behaves as C does.
+{$mode objfpc}{$longstrings on}{$goto on}{$inline on}{$pointermath on}{$typedaddress on}
+{$overflowchecks off}{$rangechecks off}{$iochecks off}{$implicitexceptions off}
+{$packrecords c}{$minfpconstprec 64}
+// C code does on purpose what these messages are about.
+{$warnings off}{$notes off}{$hints off}
