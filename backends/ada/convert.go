@@ -14,13 +14,12 @@ func (p *printer) converted(e ir.Expr, t ir.Type) value {
 }
 
 func (p *printer) cast(e ir.Expr, t ir.Type) value {
-	from := e.Type()
 	if ir.IsPointer(t) {
 		e = backends.WithoutPointerCasts(e)
 	} else if backends.IsNumber(t) || ir.IsBool(t) {
 		e = backends.WithoutWidening(e)
 	}
-	switch from = e.Type(); {
+	switch from := e.Type(); {
 	case p.same(from, t):
 		return p.expr(e)
 	case ir.IsBool(t):
@@ -70,7 +69,8 @@ func (p *printer) convert(v value, from, to ir.Type) value {
 		return p.wrapped(v, from, to)
 	case ir.IsFloat(to) || ir.Holds(to, from):
 		return call(p.typeName(to), p.typed(v, from))
-	case !ir.IsSigned(to) && ir.Size(from) <= 8 && ir.Size(to) <= 8:
+	// GNAT raises an exception for the Mod of a negative variable whose value it has traced.
+	case !ir.IsSigned(to) && ir.Size(from) <= 8 && ir.Size(to) <= 8 && (!ir.IsSigned(from) || p.mode != running):
 		return call(p.typeName(to)+"'Mod", p.typed(v, from))
 	}
 	return p.wrapped(v, from, to)

@@ -75,7 +75,7 @@ func (p *printer) wrapped(v value, from, to ir.Type) value {
 			p.operatorsOf(wide)
 			x = call(p.typeName(middle), infix(p.convert(x, from, wide), "and", call(p.typeName(wide), name(p.typeName(middle)+"'Last"))))
 		default:
-			x = p.convert(x, from, middle)
+			x = call(p.typeName(middle)+"'Mod", x)
 		}
 		p.inlineFunction(function, []param{{"X", p.typeName(from)}}, p.typeName(to), p.convert(x, middle, to))
 	})), p.typed(v, from))

@@ -155,8 +155,9 @@ func (g *project) projectFile() backends.File {
 	section("Compiler",
 		"--  As in C: no checks, any pointer may reach any object, and files may use each other.",
 		layout.Group(`Like_C := ("-gnatp", "-gnatws", "-gnatE", "-fno-strict-aliasing", "-fwrapv");`),
+		"--  GNAT 12's points-to analysis misses some accesses through converted addresses.",
 		layout.Block("case Mode is", []string{
-			`when "optimised" => for Default_Switches ("Ada") use Like_C & ("-O2", "-gnatn");`,
+			`when "optimised" =>` + layout.Hang + `for Default_Switches ("Ada") use Like_C & ("-O2", "-gnatn", "-fno-tree-pta");`,
 			`when "debug" => for Default_Switches ("Ada") use Like_C & ("-O0");`,
 		}, "end case;"))
 	w.Dedent()

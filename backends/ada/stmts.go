@@ -339,7 +339,7 @@ func (p *printer) choices(cases []*ir.Case, t ir.Type) string {
 
 func (p *printer) print(s *ir.Print) {
 	for _, item := range s.Items {
-		switch t := ir.Type(ir.Long); {
+		switch {
 		case item.Value == nil:
 			for line := range strings.Lines(item.Text) {
 				p.printLine(line)
@@ -349,9 +349,7 @@ func (p *printer) print(s *ir.Print) {
 		case item.Verb == 'c':
 			p.Line(call(p.runtimeName("Put_Char"), p.converted(item.Value, ir.Char)).text + ";")
 		default:
-			if t = item.Value.Type(); ir.Size(t) < ir.Int.Size {
-				t = ir.Int
-			}
+			t := ir.Promoted(item.Value.Type())
 			args := []value{p.typed(p.converted(item.Value, t), t)}
 			if item.Width > 0 {
 				args = append(args, name("Width => "+number(int64(item.Width)).text))

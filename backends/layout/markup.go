@@ -127,9 +127,9 @@ func list(open string, items []string, separator, ending, close string) string {
 	size, short, tall := 0, true, false
 	for _, item := range items {
 		size += len(item) + len(separator) + 1
-		short = short && len(item) <= 4*shortItem && Width(item) <= shortItem
+		code := item[strings.LastIndex(item, Break)+1:] // without the comments above it
+		short = short && (len(code) <= 4*shortItem || strings.IndexByte(code, opRemark) >= 0) && Width(code) <= shortItem
 		tall = tall || len(items) > 1 && strings.IndexByte(item, opNewline) >= 0
-		short = short && strings.IndexByte(item, opForce) < 0
 	}
 	gap := opSpace
 	if short && !tall {
@@ -145,7 +145,11 @@ func list(open string, items []string, separator, ending, close string) string {
 	for i, item := range items {
 		if i > 0 {
 			b.WriteString(separator)
-			b.WriteByte(gap)
+			if gap == opFill && strings.Contains(item, Break) {
+				b.WriteByte(opSpace)
+			} else {
+				b.WriteByte(gap)
+			}
 		}
 		b.WriteString(item)
 	}

@@ -105,7 +105,7 @@ var keywords = strings.Fields(`and array as asm begin bitpacked case class const
 
 // alwaysNeeded are the predefined names that printed code may use anywhere.
 var alwaysNeeded = strings.Fields(`System Result True False Boolean Char Int8 UInt8 Int16 UInt16 Int32 UInt32 Int64 UInt64
-	Single Double CExtended Pointer`)
+	Single Double CExtended Pointer Exit Break Continue Inc Dec`)
 
 // rtlUnits are those that a program may use without naming them.
 var rtlUnits = strings.Fields(`objpas fpintres si_prc si_c si_dll si_g ctypes cthreads cmem unixtype baseunix unix initc

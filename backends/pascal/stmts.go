@@ -91,9 +91,9 @@ func (p *printer) statement(s ir.Stmt, tail bool, terminator string) {
 	case *ir.Match:
 		p.match(x, tail)
 	case *ir.Break:
-		simple(p.system("Break"))
+		simple("Break")
 	case *ir.Continue:
-		simple(p.system("Continue"))
+		simple("Continue")
 	case *ir.Mark:
 		p.labels = append(p.labels, p.localName(x.Label))
 		p.Line(p.localName(x.Label) + ":")
@@ -115,11 +115,11 @@ func (p *printer) returned(x *ir.Return, tail bool) string {
 	case x.Value != nil && tail:
 		return "Result :=" + layout.Hang + p.direct(x.Value).text
 	case x.Value != nil:
-		return call(p.system("Exit"), p.direct(x.Value).text).text
+		return call("Exit", p.direct(x.Value).text).text
 	case tail:
 		return ""
 	}
-	return p.system("Exit")
+	return "Exit"
 }
 
 // branch is body for an arm, where a sole Return may be the routine's last statement.
@@ -287,7 +287,7 @@ func (p *printer) assignment(x *ir.Assign) string {
 		} else if !ok || one.Value != 1 {
 			args = append(args, p.direct(stored).text)
 		}
-		return call(p.system(map[ir.Op]string{ir.Add: "Inc", ir.Sub: "Dec"}[x.Op]), args...).text
+		return call(map[ir.Op]string{ir.Add: "Inc", ir.Sub: "Dec"}[x.Op], args...).text
 	case x.Op != ir.OpNone && ir.IsInteger(t) && ir.Size(t) < ir.Int.Size:
 		stored = ir.NewBinary(x.Op, ir.Convert(x.Target, ir.Int), ir.Convert(stored, ir.Int))
 		if !isOrdinaryNumber(t) {

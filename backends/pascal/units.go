@@ -217,12 +217,20 @@ func (p *page) part(s *part) {
 			p.places = append(p.places, backends.Place{Symbol: it.symbol, Name: it.name, Path: p.path, Line: p.lines + 1 + leadingComments(it.text)})
 		}
 		if it.definition != nil && !it.public {
-			p.write(strings.TrimSuffix(strings.TrimSuffix(it.text, "\n"), " inline;") + " forward;\n")
+			p.forward(strings.TrimSuffix(strings.TrimSuffix(it.text, "\n"), " inline;"))
 		} else {
 			p.write(it.text)
 		}
 		apart = standsApart
 	}
+}
+
+func (p *page) forward(heading string) {
+	const directive = " forward;"
+	if len(heading)-strings.LastIndexByte(heading, '\n')-1+len(directive) > p.width {
+		heading += "\n "
+	}
+	p.write(heading + directive + "\n")
 }
 
 func leadingComments(text string) (count int) {

@@ -96,6 +96,9 @@ func (p *printer) arm(head string, body []ir.Stmt, tail bool) {
 				p.w.Line(head + keyword + p.to(x.Value, p.function.Type.Result, coerced).text + ",")
 				return
 			}
+		case *ir.Break:
+			p.w.Line(head + strings.TrimSuffix(p.exit("break", x, x.Label), ";") + ",")
+			return
 		case *ir.ExprStmt:
 			if _, assigns := x.X.(*ir.Assign); assigns || ir.IsVoid(x.X.Type()) {
 				p.w.Line(head + p.effect(x.X) + ",")

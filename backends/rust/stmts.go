@@ -3,6 +3,7 @@ package rust
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"xlate/backends"
 	"xlate/backends/layout"
@@ -51,7 +52,11 @@ func (p *printer) statement(s ir.Stmt, tail bool) {
 	case *ir.Note:
 		lineComments.Note(p.w, x)
 	case *ir.Block:
-		p.block(p.labelOf(x.Label), x.Stmts, tail && p.labels[x.Label] == "")
+		if stairs := p.staircase(x); len(stairs) > maxStairs {
+			p.flatBlocks(stairs)
+		} else {
+			p.block(p.labelOf(x.Label), x.Stmts, tail && p.labels[x.Label] == "")
+		}
 	case *ir.ExprStmt:
 		p.w.Line(p.effect(x.X) + ";")
 	case *ir.Declare:
@@ -87,6 +92,39 @@ func (p *printer) statement(s ir.Stmt, tail bool) {
 	}
 }
 
+// maxStairs is the number of labelled blocks that start together and still read well indented.
+const maxStairs = 2
+
+// staircase gives x and the labelled blocks that each start the one before.
+func (p *printer) staircase(x *ir.Block) (stairs []*ir.Block) {
+	for x != nil && p.labels[x.Label] != "" {
+		code := ir.Code(x.Stmts)
+		if stairs, x = append(stairs, x), nil; len(code) > 0 {
+			x, _ = code[0].(*ir.Block)
+		}
+	}
+	return stairs
+}
+
+// flatBlocks prints a staircase at one depth. Each block ends where its C label stood, and says so.
+func (p *printer) flatBlocks(stairs []*ir.Block) {
+	var heads []string
+	rests := make([][]ir.Stmt, len(stairs))
+	for i, block := range stairs {
+		if heads, rests[i] = append(heads, p.labelOf(block.Label)+"{"), block.Stmts; i+1 < len(stairs) {
+			at := slices.Index(block.Stmts, ir.Stmt(stairs[i+1]))
+			p.statements(block.Stmts[:at], false)
+			rests[i] = block.Stmts[at+1:]
+		}
+	}
+	p.w.Line(strings.Join(heads, layout.Fill))
+	for i, rest := range slices.Backward(rests) {
+		p.inside(rest, false)
+		p.w.Line("}")
+		p.w.Trailing("// " + p.labels[stairs[i].Label][len("'"):] + ":")
+	}
+}
+
 func (p *printer) labelOf(label *ir.Label) string {
 	if p.labels[label] == "" {
 		return ""
@@ -119,6 +157,14 @@ func (p *printer) returned(x *ir.Return, tail bool) {
 	}
 }
 
+// braceAfter gives the brace a line of its own below a condition that takes several.
+func braceAfter(condition ir.Expr) string {
+	if x, ok := condition.(*ir.Binary); ok && x.Op.IsLogical() {
+		return layout.Return + "{"
+	}
+	return " {"
+}
+
 func (p *printer) ifChain(x *ir.If, tail bool) {
 	// A value can come only from an if that always has one.
 	for last := x; tail && !ir.IsVoid(p.function.Type.Result) && last != nil; last, _, _ = backends.ElseIf(last.Else) {
@@ -129,7 +175,7 @@ func (p *printer) ifChain(x *ir.If, tail bool) {
 	}
 	var closing []ir.Stmt
 	for head, body := "if ", x.Then.Stmts; ; {
-		p.w.Line(head + p.condition(x.Cond) + " {")
+		p.w.Line(head + p.condition(x.Cond) + braceAfter(x.Cond))
 		p.inside(body, tail)
 		if x.Else == nil {
 			break

@@ -89,22 +89,6 @@ func sameType(a, b ir.Type) bool {
 	return primitive(a) == primitive(b)
 }
 
-// aliasOf gives the name by which t is spelled, or nil if it is spelled by its structure.
-func aliasOf(t ir.Type) ir.Symbol {
-	switch x := t.(type) {
-	case *ir.Qualified:
-		return aliasOf(x.Type)
-	case *ir.Typedef:
-		if isTransparent(x) && !x.NamesItsType() {
-			return nil
-		}
-		return x
-	case *ir.Enum:
-		return x
-	}
-	return nil
-}
-
 // containsType tells whether an object of type t is or holds one for which test holds.
 func containsType(t ir.Type, test func(ir.Type) bool) bool {
 	switch x := ir.Under(t).(type) {

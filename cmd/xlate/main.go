@@ -38,7 +38,7 @@ func usagef(format string, args ...any) error {
 
 // ballast is never touched, so it takes no memory, but it makes the collector wait until the heap has grown by
 // as much. Most runs then collect only a few times.
-const ballast = 128 << 20
+const ballast = 192 << 20
 
 func main() {
 	weight := make([]byte, ballast)

@@ -90,7 +90,7 @@ func (r *renderer) message(pos source.Pos, label, text string) {
 	if pos.File != nil {
 		place = pos.String()
 	}
-	fmt.Fprintf(r, "%s %s %s\n", r.paint("place", Printable(place)+":"), r.paint(label, label+":"), Printable(text))
+	_, _ = fmt.Fprintf(r, "%s %s %s\n", r.paint("place", Printable(place)+":"), r.paint(label, label+":"), Printable(text))
 	if pos.File == nil {
 		return
 	}
@@ -102,7 +102,7 @@ func (r *renderer) message(pos source.Pos, label, text string) {
 		return ' '
 	}, before)
 	line, _ := pos.LineCol()
-	fmt.Fprintf(r, "%5d | %s\n      | %s%s\n", line, before+after, padding, r.paint("caret", "^"))
+	_, _ = fmt.Fprintf(r, "%5d | %s\n      | %s%s\n", line, before+after, padding, r.paint("caret", "^"))
 }
 
 // excerpt gives the line around pos, cut in two at pos.

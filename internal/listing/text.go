@@ -26,7 +26,7 @@ func (l *Listing) Table(w io.Writer) error {
 	}
 	row("MACRO", "PLACE", "USES", "VERDICT", "RULE", "SIGNATURE, OR THE PREMISE THAT FAILED")
 	for _, e := range l.Macros {
-		row(e.Name, e.Place.String(), fmt.Sprint(e.Uses), e.Verdict, cmp.Or(e.rules(), "-"), cmp.Or(e.detail(), "-"))
+		row(e.Name, e.String(), fmt.Sprint(e.Uses), e.Verdict, cmp.Or(e.rules(), "-"), cmp.Or(e.detail(), "-"))
 	}
 	_ = table.Flush()
 	_, err := fmt.Fprintf(w, "%s\n%s\n", &text, l.Summary())
@@ -58,7 +58,7 @@ func (e *Entry) detail() string {
 	if r := e.Refusal; r != nil {
 		text := r.Premise + ": " + r.Reason
 		if r.File != "" {
-			text += " (" + r.Place.String() + ")"
+			text += " (" + r.String() + ")"
 		}
 		parts = append(parts, text)
 	}
@@ -107,7 +107,7 @@ func (e *Entry) explain() string {
 		}
 	}
 	m := e.macro
-	fmt.Fprintf(&text, "%s (%s)\n", e.Name, diag.Printable(e.Place.String()))
+	fmt.Fprintf(&text, "%s (%s)\n", e.Name, diag.Printable(e.String()))
 	field("program", e.Program)
 	field("definition", m.Pos.File.Text[m.Start:m.End])
 	field("verdict", e.Verdict)

@@ -192,7 +192,7 @@ func (c *counters) invariant(x ir.Expr, w stores) bool {
 			return false
 		case *ir.VarRef, *ir.Deref, *ir.Index:
 			v := ir.RootVar(e.(ir.Expr))
-			steady = steady && !(v != nil && w.vars[v]) && !(memoryChanges && (v == nil || shared(v)))
+			steady = steady && !w.vars[v] && (!memoryChanges || v != nil && !shared(v))
 		}
 		return steady
 	})

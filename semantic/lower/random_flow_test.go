@@ -55,7 +55,7 @@ func randomFlow(seed uint64, functions int, withSetJump bool) string {
 	return w.String()
 }
 
-func (w *flowWriter) line(format string, args ...any) { fmt.Fprintf(w, format+"\n", args...) }
+func (w *flowWriter) line(format string, args ...any) { _, _ = fmt.Fprintf(w, format+"\n", args...) }
 
 func (w *flowWriter) name(prefix string) string {
 	w.names++

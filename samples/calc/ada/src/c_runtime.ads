@@ -39,14 +39,16 @@ package C_Runtime is
       with Import, Convention => C, External_Name => "sigprocmask";
    procedure Long_Jump (Buffer : void_Ptr; Value : int) with No_Inline, No_Return;
    --  What setjmp gives, from the result of Set_Jump.
-   function Jump_Status (Jumped : int) return int is (if Jumped = 0 then 0 else Jump_Value) with Inline;
+   function Jump_Status (Jumped : int) return int is
+      (if Jumped = 0 then 0 else Jump_Value) with Inline;
    function Set_Jump (Buffer : void_Ptr) return int
       with Import, Convention => Intrinsic, External_Name => "__builtin_setjmp";
    function Armed (Buffer : void_Ptr; Save_Mask : int := 0) return void_Ptr with Inline;
    procedure Ignore (X : int) is null;
    LF : constant char := char'Val (10);
    function Moved (Start : void_Ptr; Bytes : long) return void_Ptr is
-      (System.Storage_Elements."+" (Start, System.Storage_Elements.Storage_Offset (Bytes))) with Inline;
+      (System.Storage_Elements."+" (Start, System.Storage_Elements.Storage_Offset (Bytes)))
+      with Inline;
    function To_Address is new Ada.Unchecked_Conversion (char_Ptr_Ptr, void_Ptr);
    function To_char_Ptr_Ptr is new Ada.Unchecked_Conversion (void_Ptr, char_Ptr_Ptr);
    function Elem (P : char_Ptr_Ptr; N : int) return char_Ptr_Ptr is
@@ -60,7 +62,8 @@ package C_Runtime is
    function "+" (P : char_Ptr; N : int) return char_Ptr is
       (To_char_Ptr (Moved (To_Address (P), long (N) * (char'Object_Size / 8))))
       with Inline;
-   procedure Exit_Process (Status : int) with Import, Convention => C, External_Name => "exit", No_Return;
+   procedure Exit_Process (Status : int)
+      with Import, Convention => C, External_Name => "exit", No_Return;
    Argument_Count : int with Import, External_Name => "gnat_argc";
    Argument_Vector : void_Ptr with Import, External_Name => "gnat_argv";
 end C_Runtime;

@@ -26,7 +26,8 @@ package C_Runtime is
    subtype unsigned_char is Interfaces.C.unsigned_char;
    type unsigned_char_Ptr is access all unsigned_char;
    function Moved (Start : void_Ptr; Bytes : long) return void_Ptr is
-      (System.Storage_Elements."+" (Start, System.Storage_Elements.Storage_Offset (Bytes))) with Inline;
+      (System.Storage_Elements."+" (Start, System.Storage_Elements.Storage_Offset (Bytes)))
+      with Inline;
    function To_Address is new Ada.Unchecked_Conversion (unsigned_char_Ptr, void_Ptr);
    function To_unsigned_char_Ptr is new Ada.Unchecked_Conversion (void_Ptr, unsigned_char_Ptr);
    function "+" (P : unsigned_char_Ptr; N : int) return unsigned_char_Ptr is
@@ -47,7 +48,8 @@ package C_Runtime is
    function Elem (P : char_Ptr_Ptr; N : int) return char_Ptr_Ptr is
       (To_char_Ptr_Ptr (Moved (To_Address (P), long (N) * (char_Ptr'Object_Size / 8))))
       with Inline;
-   procedure Exit_Process (Status : int) with Import, Convention => C, External_Name => "exit", No_Return;
+   procedure Exit_Process (Status : int)
+      with Import, Convention => C, External_Name => "exit", No_Return;
    Argument_Count : int with Import, External_Name => "gnat_argc";
    Argument_Vector : void_Ptr with Import, External_Name => "gnat_argv";
 end C_Runtime;

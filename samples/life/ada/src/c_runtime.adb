@@ -17,9 +17,11 @@ package body C_Runtime is
    end Put;
 
    procedure Put_Image (Image : String; Width : Natural) is
-      First : constant Positive := (if Image (Image'First) = ' ' then Image'First + 1 else Image'First);
+      First : constant Positive :=
+         (if Image (Image'First) = ' ' then Image'First + 1 else Image'First);
    begin
-      GNAT.IO.Put (String'(1 .. Width - (Image'Last - First + 1) => ' ') & Image (First .. Image'Last));
+      GNAT.IO.Put (String'(1 .. Width - (Image'Last - First + 1) => ' ')
+         & Image (First .. Image'Last));
    end Put_Image;
 
    procedure Put (Item : int; Width : Natural := 0) is

@@ -28,5 +28,6 @@ package C_Runtime is
    procedure Put_Image (Image : String; Width : Natural);
    procedure Put (Item : int; Width : Natural := 0);
    procedure Put_Line (Text : char_Array);
-   procedure Exit_Process (Status : int) with Import, Convention => C, External_Name => "exit", No_Return;
+   procedure Exit_Process (Status : int)
+      with Import, Convention => C, External_Name => "exit", No_Return;
 end C_Runtime;

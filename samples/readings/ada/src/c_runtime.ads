@@ -16,5 +16,6 @@ package C_Runtime is
    procedure Put (Item : int; Width : Natural := 0);
    LF : constant char := char'Val (10);
    procedure New_Line;
-   procedure Exit_Process (Status : int) with Import, Convention => C, External_Name => "exit", No_Return;
+   procedure Exit_Process (Status : int)
+      with Import, Convention => C, External_Name => "exit", No_Return;
 end C_Runtime;
