@@ -71,6 +71,9 @@ func Character(lit *ir.IntLit) (code byte, ok bool) {
 	return byte(lit.Value), strings.HasPrefix(lit.Text, "'") && lit.Value >= 0 && lit.Value < 0x7f && !ir.IsBool(lit.T)
 }
 
+// longDoubleDigits tell every long double from its neighbours.
+const longDoubleDigits = 21
+
 var decimalFloat = regexp.MustCompile(`^(\d*)\.?(\d*)([eE][-+]?\d+)?[fFlL]?$`)
 
 // Decimal spells the magnitude of a finite literal with digits on both sides of the point, as C did if it can.
@@ -79,7 +82,7 @@ func Decimal(lit *ir.FloatLit) string {
 	if lit.Text == "" || parts == nil || lit.Value == 0 && strings.Trim(parts[1]+parts[2], "0") != "" && lit.Exact == nil {
 		text := strconv.FormatFloat(lit.Value, 'g', -1, int(min(8*ir.Size(lit.T), 64)))
 		if lit.Exact != nil {
-			text = lit.Exact.Text('g', -1)
+			text = lit.Exact.Text('g', longDoubleDigits)
 		}
 		parts = decimalFloat.FindStringSubmatch(strings.TrimPrefix(text, "-"))
 	}

@@ -74,15 +74,20 @@ func isStaticValue(v *ir.Var, e ir.Expr) bool {
 	}
 	switch x := backends.WithoutPointerCasts(e).(type) {
 	case *ir.AddressOf:
-		return isStaticPlace(x.X) && (!ir.IsFunc(x.X.Type()) || ir.IsFuncPointer(t) || isVoidPointer(t))
+		return isStaticPlace(x.X) && (takesAddress(t, x) || ir.IsFunc(x.X.Type()) && ir.IsFuncPointer(t))
 	case *ir.Decay:
-		return isNarrowText(x.X) && same(t, charPointer) || isStaticPlace(x.X)
+		return isNarrowText(x.X) && same(t, charPointer) || isStaticPlace(x.X) && takesAddress(t, x) && ir.Size(x.X.Type()) > 0
 	case *ir.Cast:
 		return isConstant(x.X)
 	case *ir.ConstRef:
 		return true
 	}
 	return false
+}
+
+// takesAddress tells whether a typed constant accepts an address, which no typecast there can change the type of.
+func takesAddress(t ir.Type, address ir.Expr) bool {
+	return isVoidPointer(t) || same(t, address.Type())
 }
 
 func isStaticPlace(e ir.Expr) bool {

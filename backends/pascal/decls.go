@@ -240,7 +240,7 @@ func (p *printer) staticScalar(e ir.Expr) string {
 	if decay, ok := backends.WithoutPointerCasts(e).(*ir.Decay); ok && isNarrowText(decay.X) {
 		return p.narrowText(decay.X).text
 	}
-	if address, ok := backends.WithoutPointerCasts(e).(*ir.AddressOf); ok && isVoidPointer(e.Type()) {
+	if address := backends.WithoutPointerCasts(e); isVoidPointer(e.Type()) && (is[*ir.AddressOf](address) || is[*ir.Decay](address)) {
 		return p.expr(address).text
 	}
 	return p.expr(e).text

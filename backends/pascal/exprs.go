@@ -34,6 +34,10 @@ func (p *printer) expr(e ir.Expr) value {
 	case *ir.Binary:
 		return p.binary(x)
 	case *ir.Offset:
+		if isConstant(x.Ptr) { // the compiler takes nil for a pointer of no type, whatever it is cast to
+			bytes := ir.NewBinary(ir.Mul, ir.Convert(x.Count, ir.Long), ir.NewInt(x.Pos, ir.Long, ir.Size(ir.Elem(x.T))))
+			return p.converted(ir.NewBinary(map[bool]ir.Op{false: ir.Add, true: ir.Sub}[x.Subtract], ir.Convert(x.Ptr, ir.Long), bytes), x.T)
+		}
 		return infix(p.base(x.Ptr), map[bool]string{false: "+", true: "-"}[x.Subtract], p.count(x.Count))
 	case *ir.Distance:
 		return exactly(infix(p.base(x.X), "-", p.base(x.Y)), x.T)

@@ -63,12 +63,12 @@ type project struct {
 	options backends.Options
 	diags   *diag.List
 
-	names             *naming.Names
-	free              *naming.Scope // tells which of the system unit's names the program leaves visible
-	split             map[*ir.Var]bool
-	prototypes        map[ir.Symbol][]*ir.Decl
-	layouts           map[*ir.Record]*recordLayout
-	takesFixedAddress map[*ir.Func]bool
+	names      *naming.Names
+	free       *naming.Scope // tells which of the system unit's names the program leaves visible
+	split      map[*ir.Var]bool
+	prototypes map[ir.Symbol][]*ir.Decl
+	layouts    map[*ir.Record]*recordLayout
+	notInlined map[*ir.Func]bool
 
 	units   []*unit // an interface needs only those of earlier units
 	runtime *unit
@@ -82,8 +82,8 @@ func (Generator) Generate(program *ir.Program, options backends.Options, diags *
 	g := &project{
 		program: program, options: options, diags: diags,
 		split: backends.SplitVariables(program), prototypes: backends.PrototypeComments(program), layouts: map[*ir.Record]*recordLayout{},
-		takesFixedAddress: calledWithFixedAddresses(program),
-		unitOf:            map[*ir.Module]*unit{}, items: map[ir.Symbol]*item{}, helpers: map[any]*item{},
+		notInlined: unfitToInline(program),
+		unitOf:     map[*ir.Module]*unit{}, items: map[ir.Symbol]*item{}, helpers: map[any]*item{},
 	}
 	g.assignNames()
 	g.makeUnits()

@@ -70,7 +70,7 @@ func (g *project) directives(f *ir.Func) string {
 	if len(f.Overloads) > 1 {
 		text += " overload;"
 	}
-	if f.Inline && !f.AddressTaken && !g.takesFixedAddress[f] && !shiftsFar(f) {
+	if f.Inline && !f.AddressTaken && !g.notInlined[f] && !shiftsFar(f) {
 		text += " inline;"
 	}
 	return text
@@ -122,7 +122,7 @@ func (g *project) printRoutine(heading *item, f *ir.Func, d *ir.Decl) {
 			p.Continue("\n" + statements)
 		})
 		if switches != nil {
-			p.Line("{$optimization default}")
+			p.Line("{$optimization default}{$optimization notailrec}")
 		}
 		return p.String()
 	}
@@ -248,20 +248,31 @@ func (g *project) printEntry(declaration *item, f *ir.Func) {
 	heading.definition.alone, heading.home.items = heading.definition.text, append(heading.home.items, heading, heading.definition)
 }
 
-// calledWithFixedAddresses finds the functions that are passed a pointer such as nil. The compiler fails when
-// inlining puts that under an @.
-func calledWithFixedAddresses(program *ir.Program) map[*ir.Func]bool {
+// unfitToInline finds the functions that are passed a constant which the compiler would choke on once it is inlined:
+// a pointer such as nil under an @, or a number in an unsigned operation that then wraps.
+func unfitToInline(program *ir.Program) map[*ir.Func]bool {
 	found := map[*ir.Func]bool{}
-	isFixed := func(arg ir.Expr) bool { return ir.IsPointer(arg.Type()) && isConstant(arg) }
 	for f := range program.Funcs {
 		ir.Walk(f.Body, func(n ir.Node) bool {
-			if x, ok := n.(*ir.Call); ok && slices.ContainsFunc(x.Args, isFixed) {
-				found[x.Callee()] = true
+			if x, ok := n.(*ir.Call); ok && x.Callee() != nil && x.Callee().Inline && x.Callee().Body != nil {
+				found[x.Callee()] = found[x.Callee()] || slices.ContainsFunc(x.Args, func(arg ir.Expr) bool {
+					return ir.IsScalar(arg.Type()) && isConstant(arg) && (ir.IsPointer(arg.Type()) || backends.Contains(x.Callee().Body, mayWrapAsConstant))
+				})
 			}
 			return true
 		})
 	}
 	return found
+}
+
+func mayWrapAsConstant(n ir.Node) bool {
+	switch x := n.(type) {
+	case *ir.Unary:
+		return x.Op == ir.Neg && same(x.T, ir.ULong)
+	case *ir.Binary:
+		return x.Op <= ir.Mul && same(x.T, ir.ULong) && !backends.Contains(x, is[*ir.Deref])
+	}
+	return false
 }
 
 func isSetJump(n ir.Node) bool {

@@ -85,7 +85,7 @@ func TestCheckShowsTheFirstDifference(t *testing.T) {
 
 func TestEditsAreNotOverwritten(t *testing.T) {
 	f := newFolder(t, map[string]string{"m.c": greeter})
-	f.expect(0, "1 of 1 invoked macros kept", "--target=rust", "-o", "out", "m.c")
+	f.expect(0, "1 of 1 invoked macro kept", "--target=rust", "-o", "out", "m.c")
 	f.write("out/src/m.rs", "// mine\n")
 	if f.expect(1, "--force", "--target=rust", "-o", "out", "m.c"); f.read("out/src/m.rs") != "// mine\n" {
 		t.Error("the edit is lost")

@@ -54,6 +54,11 @@ static int entered(int n)
     return n;
 }
 
+static int outer_value(int n, int *outer) { int own = n; return n ? outer_value(n - 1, &own) : *outer; }
+
+static inline unsigned long negated(unsigned long x) { return -x; }
+static float *punned = (float *)&ticks;
+
 int main(int argc, char **argv)
 {
     volatile int plain = 1, *volatile pointer = &plain, *volatile *indirect = &pointer;
@@ -65,5 +70,6 @@ int main(int argc, char **argv)
     printf("%d %d %d %d\n", sum(1, tick(2)) + sum(tick(1), 4), next_step == NULL, peek(NULL, 0), entered(4));
     again(0);
     printf("%d %d %lx %d %d\n", next_step(1), **indirect + *pointer, (far >> 33) << 35, chosen, argc ?: 9);
+    printf("%d %lx %d %ld %La\n", outer_value(5, NULL), negated(1ul << 63), (int *)punned == &ticks, (long)((short *)0 + argc), 0x1p-500L);
     return 0;
 }

@@ -136,7 +136,7 @@ begin
   else
     printf('%s: %s'#10, text, problem);
 end;
-{$optimization default}
+{$optimization default}{$optimization notailrec}
 
 function main(argc: Int32; argv: PPChar): Int32;
 var
