@@ -313,11 +313,7 @@ func (p *printer) nameOnly(t ir.Type) string {
 	full := p.items[record]
 	return p.use(p.helper(incompleteKey{record}, full.home, full.name, func(p *printer) {
 		p.item.freezes, p.item.completion = false, full
-		if record.Union && len(components(record)) > 0 {
-			p.Line("type " + full.name + p.discriminantPart() + ";")
-		} else {
-			p.Line("type " + full.name + ";")
-		}
+		p.Line("type " + full.name + ";")
 	}))
 }
 

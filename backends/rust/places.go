@@ -34,6 +34,9 @@ func (p *printer) place(e ir.Expr) value {
 	case *ir.VarRef:
 		return p.variable(x.Var)
 	case *ir.Deref:
+		if isNull(x.X) {
+			p.lints["deref_nullptr"] = true
+		}
 		return p.deref(p.natural(x.X, alone))
 	case *ir.Index:
 		switch {

@@ -12,6 +12,10 @@ struct node {
 
 _Static_assert(sizeof(node) == 16, "two words");
 
+typedef union tree *tree;
+struct branch { tree left; int weight; };
+union tree { struct branch branch; long leaf; };
+
 enum mode { READ, WRITE };
 #define PACK(a, b, m) (((a) << 4) | ((b) << 3) | (m))
 static const unsigned char modes[] = { PACK(0, 1, READ), PACK(1, 0, WRITE) };
