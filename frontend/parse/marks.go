@@ -166,12 +166,12 @@ func (c *checker) markStatements(list *itemList) {
 	}
 	last := list.items[len(list.items)-1].last
 	if c.text(last) == ";" && c.before(last) >= 0 {
-		c.markEnding(list, c.before(last), false)
+		c.markEnding(list, c.before(last))
 	}
-	c.markEnding(list, last, true)
+	c.markEnding(list, last)
 }
 
-func (c *checker) markEnding(list *itemList, end int32, ownSemicolon bool) {
+func (c *checker) markEnding(list *itemList, end int32) {
 	for r := c.tokens[end].Region; r >= 0; r = c.unit.Regions[r].Parent {
 		covered := c.visible(r)
 		if covered.last != end {
@@ -190,7 +190,7 @@ func (c *checker) markEnding(list *itemList, end int32, ownSemicolon bool) {
 		c.regions[r].aligned = true
 		from, last := list.items[start].from, list.items[len(list.items)-1].last
 		mark := &ir.MacroStmt{
-			StmtInfo: ir.StmtInfo{Pos: c.pos(covered.first)}, Use: c.invocation(r), OwnSemicolon: ownSemicolon,
+			StmtInfo: ir.StmtInfo{Pos: c.pos(covered.first)}, Use: c.invocation(r), SemicolonFollows: c.text(c.after(end)) == ";",
 			Body: append([]ir.Stmt(nil), list.stmts[from:]...),
 		}
 		mark.Use.Alignment = ir.AlignedStmt

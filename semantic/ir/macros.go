@@ -126,8 +126,8 @@ type MacroStmt struct {
 	StmtInfo
 	Use  *Invocation
 	Body []Stmt
-	// OwnSemicolon says that the last token came from the macro's body, not from after the invocation.
-	OwnSemicolon bool
+	// SemicolonFollows says that one stands after the invocation, even if only as an empty statement.
+	SemicolonFollows bool
 }
 
 // Strip removes macro marks from the top of e.

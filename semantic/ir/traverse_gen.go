@@ -1035,7 +1035,7 @@ func (m *Matcher) equal(n, other Node) bool {
 		return ok && m.types(n.T, o.T) && matchInvocations(n.Use, o.Use) && n.Param == o.Param && m.Equal(n.X, o.X)
 	case *MacroStmt:
 		o, ok := other.(*MacroStmt)
-		return ok && matchInvocations(n.Use, o.Use) && matchAll(m, Code(n.Body), Code(o.Body)) && n.OwnSemicolon == o.OwnSemicolon
+		return ok && matchInvocations(n.Use, o.Use) && matchAll(m, Code(n.Body), Code(o.Body)) && n.SemicolonFollows == o.SemicolonFollows
 	case *Note:
 		_, ok := other.(*Note)
 		return ok

@@ -104,7 +104,7 @@ func (j *judge) noteSkipped(m *ir.Macro, at source.Pos) {
 // collect finds the expansions below n, evaluated or not.
 func (j *judge) collect(n ir.Node, u usage) {
 	if x, ok := n.(*ir.MacroStmt); ok {
-		j.expansions[x.Use] = &expansion{use: x.Use, body: ir.NewBlock(x.Pos, x.Body...), usage: usage{access: discarded}, closed: x.OwnSemicolon}
+		j.expansions[x.Use] = &expansion{use: x.Use, body: ir.NewBlock(x.Pos, x.Body...), usage: usage{access: discarded}, closed: !x.SemicolonFollows}
 	}
 	ir.Children(n, func(child ir.Node) {
 		e, ok := child.(ir.Expr)
