@@ -97,7 +97,7 @@ type names struct {
 func isOffered(m *ir.Macro) bool {
 	return len(m.Invocations) == 0 && m.Module != nil && m.Module.Header && len(m.Body) > 0 && !m.Local &&
 		!strings.HasPrefix(m.Name, "_") && !slices.ContainsFunc(m.Mentions, func(mention ir.Mention) bool {
-		return mention.Kind != ir.InSkipped && mention.Kind != ir.Discarded
+		return mention.Kind != ir.InSkipped && mention.Kind != ir.InSkippedCode && mention.Kind != ir.Discarded
 	})
 }
 

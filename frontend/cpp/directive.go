@@ -1,6 +1,7 @@
 package cpp
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -105,12 +106,39 @@ func (p *preprocessor) skipBranch(d *directive) {
 	// Lines that an earlier inclusion read hide nothing.
 	if in.own && !p.seenBranches[d] {
 		p.seenBranches[d] = true
-		p.mentionAll(in.tokens[d.end:d.next.start], InSkipped)
+		p.mentionSkipped(d)
 	}
 	for in.own && in.comment < len(in.comments) && in.comments[in.comment].Next <= d.next.start {
 		in.comment++
 	}
 	p.reach(d.next)
+}
+
+// mentionSkipped records the names in the lines that d governs. Any call there may be that of a macro which another
+// configuration defines, so a name among its arguments does not count as plain code.
+func (p *preprocessor) mentionSkipped(d *directive) {
+	tokens := p.in.tokens
+	first, _ := slices.BinarySearchFunc(p.in.directives, d.end, func(other *directive, at int32) int { return int(other.start - at) })
+	inner, depth := p.in.directives[first:], 0 // of parentheses, from the outermost call on
+	for i := d.end; i < d.next.start; i++ {
+		switch t := &tokens[i]; {
+		case inner[0].start == i:
+			p.mentionAll(tokens[i:inner[0].end], InSkipped)
+			i, inner = inner[0].end-1, inner[1:]
+		case t.Text == "(" && (depth > 0 || i == d.end || mayBeCalled(tokens[i-1])):
+			depth++
+		case t.Text == ")" && depth > 0:
+			depth--
+		case t.Kind == Ident && depth > 0:
+			p.mention(t.Text, InSkipped, t.Pos)
+		case t.Kind == Ident:
+			p.mention(t.Text, InSkippedCode, t.Pos)
+		}
+	}
+}
+
+func mayBeCalled(t Token) bool {
+	return t.Text == ")" || t.Kind == Ident && !slices.Contains([]string{"if", "while", "for", "switch", "case", "return", "sizeof"}, t.Text)
 }
 
 func (p *preprocessor) includeDirective(d *directive, pos source.Pos) {

@@ -101,11 +101,12 @@ type MentionKind uint8
 const (
 	InCondition MentionKind = iota // #if, #elif, #ifdef, #ifndef or defined, directly or through other macros
 	InUndef
-	InDirective // expanded in #include, #line or #pragma, or named by push_macro
-	InSkipped   // any identifier in a skipped branch of an own file
-	Quoted      // it, or its expansion, was an operand of #
-	Pasted      // it, or its expansion, was an operand or the result of ##
-	Discarded   // it stood in an argument that the body never substitutes
+	InDirective   // expanded in #include, #line or #pragma, or named by push_macro
+	InSkipped     // in a skipped branch of an own file, where a directive or a macro could read it
+	InSkippedCode // elsewhere in such a branch
+	Quoted        // it, or its expansion, was an operand of #
+	Pasted        // it, or its expansion, was an operand or the result of ##
+	Discarded     // it stood in an argument that the body never substitutes
 )
 
 // Mention is the first place in a unit where a name was used in one way.

@@ -209,5 +209,5 @@ func (c *checker) listMentions(own map[*source.File]bool) {
 
 var mentionKinds = [...]ir.MentionKind{
 	cpp.InCondition: ir.InCondition, cpp.InUndef: ir.InUndef, cpp.InDirective: ir.InDirective, cpp.InSkipped: ir.InSkipped,
-	cpp.Quoted: ir.Quoted, cpp.Pasted: ir.Pasted, cpp.Discarded: ir.Discarded,
+	cpp.InSkippedCode: ir.InSkippedCode, cpp.Quoted: ir.Quoted, cpp.Pasted: ir.Pasted, cpp.Discarded: ir.Discarded,
 }

@@ -7,14 +7,17 @@ import (
 	"xlate/semantic/ir"
 )
 
+const inSkippedBranch = "it occurs in code that this configuration skips, which no gate can check"
+
 var mentionObstacles = map[ir.MentionKind]string{
-	ir.InCondition:  "a conditional directive tests it",
-	ir.InUndef:      "#undef names it",
-	ir.InDirective:  "a directive uses it",
-	ir.InSkipped:    "it occurs in code that this configuration skips, which no gate can check",
-	ir.Quoted:       "another macro quotes it",
-	ir.Pasted:       "another macro pastes it",
-	ir.InSystemCode: "a system header invokes it",
+	ir.InCondition:   "a conditional directive tests it",
+	ir.InUndef:       "#undef names it",
+	ir.InDirective:   "a directive uses it",
+	ir.InSkipped:     inSkippedBranch,
+	ir.InSkippedCode: inSkippedBranch,
+	ir.Quoted:        "another macro quotes it",
+	ir.Pasted:        "another macro pastes it",
+	ir.InSystemCode:  "a system header invokes it",
 }
 
 // unanswerable says why no declaration could stand for m, or why the gates could not tell a wrong one.

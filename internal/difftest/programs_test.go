@@ -80,8 +80,8 @@ func TestLowerings(t *testing.T) {
 		each(t, stage, all(t), func(t *testing.T, p *Program) {
 			options := p.Options(registry.Find("c"))
 			options.OnlyLowering = stage
-			if stage == "complex" && strings.Contains(p.Name, "complex") {
-				// The system's headers would still declare libm with C's own complex types.
+			if stage == "variadics" || stage == "complex" && strings.Contains(p.Name, "complex") {
+				// The system's headers would still supply va_start, and libm with C's own complex types.
 				options.Generator = withoutHeaders{options.Generator}
 			}
 			translation := Translate(t, options)

@@ -35,7 +35,8 @@ const (
 	InCondition MentionKind = iota
 	InUndef
 	InDirective
-	InSkipped
+	InSkipped     // in a skipped branch, where a directive or a macro could read it
+	InSkippedCode // elsewhere in a skipped branch
 	Quoted
 	Pasted
 	Discarded    // in an argument that the body never substitutes

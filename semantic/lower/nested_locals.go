@@ -52,7 +52,7 @@ func (g *gatherer) scope(list []ir.Stmt) []ir.Stmt {
 		if v := d.Var; v.Storage == ir.Automatic && !allocates(d) && g.blockExprs == 0 {
 			own = append(own, g.share(v))
 		}
-		return true
+		return !ir.IsVariable(d.Var.Type)
 	})
 	var orphans []ir.Stmt // the comments of merged declarations
 	kept := false

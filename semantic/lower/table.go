@@ -63,7 +63,7 @@ var passes = []pass{
 	{name: "continues", lacks: target.Continue, function: replaceContinues},
 	{name: "block-exits", lacks: target.BlockExits, function: replaceBlockExits},
 	{name: "outer-exits", lacks: target.OuterExits, function: replaceOuterExits},
-	{name: "nested-locals", lacks: target.NestedLocals, needs: []string{"variable-arrays", "for-loops"}, function: gatherLocals},
+	{name: "nested-locals", lacks: target.NestedLocals, needs: []string{"for-loops"}, function: gatherLocals},
 	{name: "late-declarations", lacks: target.UninitialisedLocals, needs: []string{"switches"}, function: declareLate},
 	{name: "initial-values", lacks: target.UninitialisedLocals, needs: []string{"switches"}, function: initialiseLocals},
 

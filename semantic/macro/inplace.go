@@ -15,7 +15,7 @@ func InPlace(p *ir.Program, options Options, before func(first, second source.Po
 	j := &judge{
 		survey: newSurvey(p), options: options, before: before, expansions: map[*ir.Invocation]*expansion{},
 		decls: map[ir.Symbol][]*ir.Decl{}, inner: map[*ir.Macro][]*ir.Macro{}, verdicts: map[*ir.Macro]*Verdict{},
-		needs: map[*ir.Macro][]need{}, skipped: map[*ir.Macro]source.Pos{},
+		needs: map[*ir.Macro][]need{}, skipped: map[*ir.Macro]ir.Mention{},
 	}
 	j.index(p)
 	var own []*ir.Macro
@@ -44,7 +44,7 @@ type judge struct {
 	expansions map[*ir.Invocation]*expansion
 	decls      map[ir.Symbol][]*ir.Decl  // in own files
 	inner      map[*ir.Macro][]*ir.Macro // the macros that each one's body invokes
-	skipped    map[*ir.Macro]source.Pos  // where a branch that is not compiled reaches each, if only through others
+	skipped    map[*ir.Macro]ir.Mention  // where a branch that is not compiled reaches each, if only through others
 	verdicts   map[*ir.Macro]*Verdict
 	needs      map[*ir.Macro][]need
 }
@@ -80,22 +80,8 @@ func (j *judge) index(p *ir.Program) {
 			}
 		}
 		for _, mention := range m.Mentions {
-			if mention.Kind == ir.InSkipped {
-				j.noteSkipped(m, mention.Pos)
-			}
-		}
-	}
-}
-
-func (j *judge) noteSkipped(m *ir.Macro, at source.Pos) {
-	if _, known := j.skipped[m]; known {
-		return
-	}
-	j.skipped[m] = at
-	for _, word := range m.Body {
-		for _, inner := range j.named[word] {
-			if !slices.Contains(m.Params, word) {
-				j.noteSkipped(inner, at)
+			if mention.Kind == ir.InSkipped || mention.Kind == ir.InSkippedCode {
+				j.noteSkipped(m, mention)
 			}
 		}
 	}
@@ -137,7 +123,7 @@ type definition struct {
 func (j *judge) verdict(m *ir.Macro) *Verdict {
 	v, d := &Verdict{Macro: m, Uses: len(m.Invocations)}, &definition{judge: j, macro: m}
 	v.Refusal = firstFailure(d, (*definition).invoked, (*definition).definedOnce, (*definition).onlyExpanded,
-		(*definition).admissibleEverywhere, (*definition).sameWords, (*definition).applyRule)
+		(*definition).admissibleEverywhere, (*definition).sameWords, (*definition).applyRule, (*definition).allUsesSeen)
 	if v.Refusal != nil {
 		return v
 	}
@@ -231,9 +217,6 @@ func (d *definition) onlyExpanded() *Refusal {
 		if reason := mentionReasons[mention.Kind]; reason != "" {
 			return refuse("only expanded", "%s", reason).at(mention.Pos)
 		}
-	}
-	if at, skipped := d.skipped[d.macro]; skipped {
-		return refuse("all uses seen", "a branch of #if that this configuration skips uses it").at(at)
 	}
 	return nil
 }
