@@ -199,7 +199,7 @@ z`, "g.h", "#ifndef G\n#define G\ng\n#endif\n")
 	for _, m := range unit.Mentions {
 		got = append(got, fmt.Sprint(m.Name, ":", m.Kind))
 	}
-	expect(t, "mentions", strings.Join(got, " "), "G:0 A:0 B:0 hidden:3 q:4 p:5 p2:5 d:6 A:1")
+	expect(t, "mentions", strings.Join(got, " "), "G:0 A:0 B:0 hidden:4 q:5 p:6 p2:6 d:7 A:1")
 	a := unit.Definitions[1]
 	expect(t, "life of A", fmt.Sprintln(a.Macro.Name, a.From, a.To, a.Own, a.Final), "A 1 3 true false\n")
 	expect(t, "includes", len(unit.Includes), 2)
