@@ -31,7 +31,8 @@ func (Generator) Target() target.Target {
 			target.StaticLocals | target.AggregateValues | target.CleanupAttribute | target.FallThrough |
 			target.GeneralFor | target.ExclusiveRanges | target.ComputedGoto | target.BlockExits | target.OuterExits |
 			target.FallingOffTheEnd | target.NestedLocals | target.CyclicInterfaces | target.ConstantFunctions |
-			target.Preprocessor,
+			target.LargeFunctions | target.Preprocessor,
+		MaxSize:     60_000, // the compiler has 65,535 virtual registers for a routine, and a node rarely takes one
 		StaticValue: isStaticValue,
 		Constant:    isConstant,
 		Prints:      canPrint,

@@ -18,8 +18,15 @@ type routine struct {
 	own      *naming.Scope
 	renamed  map[any]string
 	locals   []local // those that the statements turn out to need
-	labels   []string
 	tails    map[*ir.Return]bool
+	frame
+}
+
+// frame is what a function, and each part of it, must declare for itself.
+type frame struct {
+	counters []local
+	labels   []string
+	parts    []string
 }
 
 type local struct{ name, t string }
@@ -48,13 +55,31 @@ func (p *printer) ownLocal(key any, wish, t string) string {
 // counter declares the variable of a loop. Loops of one name and type share it.
 func (p *printer) counter(v *ir.Var) string {
 	wanted := local{p.localName(v), p.typeName(v.Type)}
-	switch i := slices.IndexFunc(p.locals, func(l local) bool { return strings.EqualFold(l.name, wanted.name) }); {
-	case i < 0:
-		p.locals = append(p.locals, wanted)
-	case p.locals[i].t != wanted.t:
-		p.renamed[v] = p.ownLocal(wanted, wanted.name, wanted.t)
+	if slices.ContainsFunc(p.counters, func(l local) bool { return strings.EqualFold(l.name, wanted.name) && l.t != wanted.t }) {
+		if p.renamed[wanted] == "" {
+			p.renamed[wanted] = p.own.Add(wanted, wanted.name)
+		}
+		p.renamed[v], wanted.name = p.renamed[wanted], p.renamed[wanted]
 	}
-	return p.localName(v)
+	if !slices.ContainsFunc(p.counters, func(l local) bool { return strings.EqualFold(l.name, wanted.name) }) {
+		p.counters = append(p.counters, wanted)
+	}
+	return wanted.name
+}
+
+// part prints a nested procedure, and gives its name.
+func (p *printer) part(x *ir.Block) string {
+	name, outer := p.own.Add(x, "part"), p.frame
+	p.frame = frame{}
+	statements := p.Capture(func() { p.statementPart(nil, x.Stmts) })
+	text := p.Capture(func() {
+		p.Line("procedure " + name + ";")
+		p.declarationPart(nil, nil)
+		p.Line(statements)
+	})
+	p.frame = outer
+	p.parts = append(p.parts, text)
+	return name
 }
 
 // isRealigned tells whether a local lives in a larger buffer, at an address that the compiler would not give it.
@@ -118,7 +143,7 @@ func (g *project) printRoutine(heading *item, f *ir.Func, d *ir.Decl) {
 		p.commented(&d.Comments, func() {
 			p.Line(head)
 			p.statements(opening, false)
-			p.declarationPart(declarations)
+			p.declarationPart(declarations, p.locals)
 			p.Continue("\n" + statements)
 		})
 		if switches != nil {
@@ -164,11 +189,20 @@ func (p *printer) statementPart(declarations, code []ir.Stmt) {
 	p.Line("end;")
 }
 
-func (p *printer) declarationPart(declarations []ir.Stmt) {
+func (p *printer) declarationPart(declarations []ir.Stmt, locals []local) {
 	if len(p.labels) > 0 {
 		p.Line("label " + strings.Join(p.labels, ","+layout.Fill) + ";")
 	}
-	if len(declarations)+len(p.locals) == 0 {
+	p.variables(declarations, slices.Concat(p.counters, locals))
+	p.Indent()
+	for _, part := range p.parts {
+		p.Line(part)
+	}
+	p.Dedent()
+}
+
+func (p *printer) variables(declarations []ir.Stmt, locals []local) {
+	if len(declarations)+len(locals) == 0 {
 		return
 	}
 	p.Line("var")
@@ -185,7 +219,7 @@ func (p *printer) declarationPart(declarations []ir.Stmt) {
 		}
 		p.Line(p.localName(d.Var) + ": " + p.definition(t) + ";")
 	}
-	for _, l := range p.locals {
+	for _, l := range locals {
 		p.Line(l.name + ": " + l.t + ";")
 	}
 	p.Dedent()

@@ -70,7 +70,11 @@ func (p *printer) statement(s ir.Stmt, tail bool, terminator string) {
 	case *ir.Note:
 		comments.Note(p.Writer, x)
 	case *ir.Block:
-		p.statements(x.Stmts, tail)
+		if x.Part {
+			simple(p.part(x))
+		} else {
+			p.statements(x.Stmts, tail)
+		}
 	case *ir.ExprStmt:
 		simple(p.effect(x.X))
 	case *ir.If:

@@ -118,3 +118,22 @@ func (g withoutHeaders) Target() target.Target {
 	t.Lacks |= target.Preprocessor
 	return t
 }
+
+// withSmallFunctions is a generator whose compiler takes next to nothing in one function.
+type withSmallFunctions struct{ backends.Generator }
+
+func (g withSmallFunctions) Target() target.Target {
+	t := g.Generator.Target()
+	t.MaxSize = 120
+	return t
+}
+
+func TestSplitFunctions(t *testing.T) {
+	for _, generator := range registry.All() {
+		if !generator.Target().Has(target.LargeFunctions) {
+			each(t, generator.Name(), all(t), func(t *testing.T, p *Program) {
+				p.Compare(t, Translate(t, p.Options(withSmallFunctions{generator})))
+			})
+		}
+	}
+}

@@ -29,6 +29,8 @@ type Block struct {
 	StmtInfo
 	Label *Label
 	Stmts []Stmt
+	// Part says that it runs as a routine of its own, nested in its function. No jump enters or leaves it.
+	Part bool
 }
 
 // ExprStmt evaluates X and drops its value.

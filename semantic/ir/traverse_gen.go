@@ -1041,7 +1041,7 @@ func (m *Matcher) equal(n, other Node) bool {
 		return ok
 	case *Block:
 		o, ok := other.(*Block)
-		return ok && matchSymbols(m, n.Label, o.Label) && matchAll(m, Code(n.Stmts), Code(o.Stmts))
+		return ok && matchSymbols(m, n.Label, o.Label) && matchAll(m, Code(n.Stmts), Code(o.Stmts)) && n.Part == o.Part
 	case *ExprStmt:
 		o, ok := other.(*ExprStmt)
 		return ok && m.Equal(n.X, o.X)

@@ -66,6 +66,7 @@ var passes = []pass{
 	{name: "nested-locals", lacks: target.NestedLocals, needs: []string{"for-loops"}, function: gatherLocals},
 	{name: "late-declarations", lacks: target.UninitialisedLocals, needs: []string{"switches"}, function: declareLate},
 	{name: "initial-values", lacks: target.UninitialisedLocals, needs: []string{"switches"}, function: initialiseLocals},
+	{name: "parts", lacks: target.LargeFunctions, needs: []string{"computed-gotos", "effects", "block-exits", "nested-locals"}, program: splitLargeFunctions},
 
 	// Modules.
 	{name: "interfaces", lacks: target.CyclicInterfaces, program: untangleInterfaces},

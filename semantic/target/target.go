@@ -86,6 +86,8 @@ const (
 	// UninitialisedLocals: a Declare has no Init only where every path assigns the whole variable before any
 	// other use, going by the structure alone. The others get Zero or a zero literal.
 	UninitialisedLocals
+	// LargeFunctions: a function of more than MaxSize expression nodes has most of them in blocks that are Parts.
+	LargeFunctions
 
 	// CyclicInterfaces: the types, constants and signatures that modules show each other form no cycle between
 	// modules, and within a module each declaration follows the types and constants that it needs, but for
@@ -108,8 +110,8 @@ const (
 // Target is what a generator tells the passes about its language.
 type Target struct {
 	Lacks Feature
-	// MaxNesting bounds the depth of nested blocks, and MaxStatements the size of one function. 0 is no bound.
-	MaxNesting, MaxStatements int
+	// MaxNesting bounds the depth of nested blocks; 0 is no bound. For MaxSize, see LargeFunctions.
+	MaxNesting, MaxSize int
 	// StaticValue tells whether e, a scalar or string leaf of a static initialiser, can be written there.
 	// The other leaves are left zero and assigned by a constructor that runs before all others. Nil means all.
 	StaticValue func(v *ir.Var, e ir.Expr) bool
