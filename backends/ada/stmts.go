@@ -293,7 +293,15 @@ func choiceType(x *ir.Match) ir.Type {
 func (p *printer) match(x *ir.Match) {
 	t := choiceType(x)
 	tag := p.converted(x.Tag, t)
-	if tag.loose || ir.BitFieldOf(x.Tag) != nil || is[*ir.VarRef](x.Tag) && p.isCounter(x.Tag) {
+	switch {
+	case backends.Contains(x.Tag, is[*ir.StringLit]): // GNAT 12 mistypes some concatenations in a selector
+		selector := p.invent("Selector")
+		p.Line(layout.Block("declare", []string{selector + " : constant " + p.typeName(t) + " :=" + layout.Hang + tag.text + ";"}, "begin"))
+		p.Indent()
+		defer p.Line("end;")
+		defer p.Dedent()
+		tag = name(selector)
+	case tag.loose || ir.BitFieldOf(x.Tag) != nil || is[*ir.VarRef](x.Tag) && p.isCounter(x.Tag):
 		tag = p.qualified(tag, t)
 	}
 	p.Line("case " + tag.text + " is")

@@ -29,7 +29,8 @@ func legalName(name string) string {
 
 func (c *crate) assignNames() {
 	for s := range c.program.Symbols {
-		if _, isType := s.(ir.Type); isType && slices.Contains(typeNames, s.Info().Name) && !isTransparent(s) {
+		alias, _ := s.(*ir.Typedef)
+		if _, isType := s.(ir.Type); isType && slices.Contains(typeNames, s.Info().Name) && (alias == nil || alias.Name != primitive(alias)) {
 			s.Info().Name += "_"
 		}
 	}

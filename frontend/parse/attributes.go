@@ -21,8 +21,8 @@ type attribute struct {
 // meaningful lists the attributes that change behaviour, and whether they can be translated.
 var meaningful = map[string]bool{
 	"aligned": true, "packed": true, "mode": true, "transparent_union": true, "cleanup": true, "weak": true,
-	"constructor": true, "destructor": true, "noreturn": true,
-	"vector_size": false, "ext_vector_type": false, "alias": false, "weakref": false, "ifunc": false, "naked": false,
+	"constructor": true, "destructor": true, "noreturn": true, "alias": true,
+	"vector_size": false, "ext_vector_type": false, "weakref": false, "ifunc": false, "naked": false,
 	"scalar_storage_order": false, "ms_struct": false, "ms_abi": false, "interrupt": false,
 }
 
@@ -54,6 +54,7 @@ type traits struct {
 	constructor, destructor int
 	cleanup                 *ir.Func
 	linkName                string
+	alias                   int32 // the token that names what this is another name for, or 0
 }
 
 // takeAttributes adds to t the attributes that stand before any of the tokens, and that nothing inner has taken.
@@ -99,6 +100,9 @@ func (c *checker) apply(t *traits, a attribute) {
 		ref, ok := c.identifier(a.open + 1).(*ir.FuncRef)
 		c.require(ok && len(ref.Func.Type.Params) == 1, a.at, "'cleanup' needs a function of one parameter")
 		t.cleanup = ref.Func
+	case "alias":
+		c.require(a.open >= 0 && c.is(a.open+1, cpp.String), a.at, "'alias' needs a name in quotes")
+		t.alias = a.open + 1
 	case "asm":
 		name, _ := c.stringLiteral(a.open + 1).e.(*ir.StringLit)
 		t.linkName = name.Value

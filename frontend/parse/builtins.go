@@ -1,6 +1,7 @@
 package parse
 
 import (
+	"math/big"
 	"regexp"
 	"strings"
 
@@ -221,7 +222,7 @@ func (c *checker) variadicBuiltin(name string, call *site) ir.Expr {
 
 var (
 	countingName = regexp.MustCompile(`^(clz|ctz|popcount|parity|ffs|clrsb)(l{0,2})$`)
-	overflowName = regexp.MustCompile(`^([su]?)(add|sub|mul)(l{0,2})_overflow$`)
+	overflowName = regexp.MustCompile(`^([su]?)(add|sub|mul)(l{0,2})_overflow(_p)?$`)
 )
 
 func (c *checker) bitBuiltin(name string, call *site) ir.Expr {
@@ -237,6 +238,9 @@ func (c *checker) bitBuiltin(name string, call *site) ir.Expr {
 	}
 	args := c.arguments(call, 3)
 	node := c.builtin(map[string]ir.BuiltinOp{"add": ir.AddOverflow, "sub": ir.SubOverflow, "mul": ir.MulOverflow}[parts[2]], ir.Bool, call)
+	if parts[4] != "" {
+		return c.overflowPredicate(node, args, call)
+	}
 	if parts[1] == "" {
 		node.Args = []ir.Expr{c.value(args[0]), c.value(args[1]), c.value(args[2])}
 		result := ir.Elem(node.Args[2].Type())
@@ -250,6 +254,25 @@ func (c *checker) bitBuiltin(name string, call *site) ir.Expr {
 	}
 	node.Args = []ir.Expr{c.assigned(args[0], t), c.assigned(args[1], t), c.assigned(args[2], ir.PointerTo(t))}
 	return node
+}
+
+// overflowPredicate completes a test that stores nothing, and of whose third argument only the type counts.
+func (c *checker) overflowPredicate(node *ir.Builtin, args []operand, call *site) ir.Expr {
+	x, y, sample := c.value(args[0]), c.value(args[1]), c.value(args[2])
+	t := ir.Unqualified(sample.Type())
+	c.require(ir.IsInteger(x.Type()) && ir.IsInteger(y.Type()) && ir.IsInteger(t), call.name, "this takes three integers")
+	if ir.BitFieldOf(ir.Strip(args[2].e)) != nil {
+		panic(c.unsupported(call.name, "a test of overflow in a bit-field"))
+	}
+	exact, constant := ir.ConstBig(x)
+	if other, ok := ir.ConstBig(y); constant && ok {
+		operate := map[ir.BuiltinOp]func(z, x, y *big.Int) *big.Int{ir.AddOverflow: (*big.Int).Add, ir.SubOverflow: (*big.Int).Sub, ir.MulOverflow: (*big.Int).Mul}
+		c.drop(x)
+		c.drop(y)
+		return c.afterEffectsOf(sample, ir.NewBool(node.Pos, !ir.Fits(operate[node.Builtin](new(big.Int), exact, other), t)))
+	}
+	node.Args = []ir.Expr{x, y, ir.NewAddress(&ir.CompoundLit{ExprInfo: ir.At(node.Pos, t), Init: ir.NewInt(node.Pos, t, 0)})}
+	return c.afterEffectsOf(sample, node)
 }
 
 func (c *checker) countBits(kind string, t *ir.Basic, call *site) ir.Expr {

@@ -55,12 +55,18 @@ func (c *checker) initDeclarator(s *specifiers, n *cc.InitDeclarator, from int32
 		if s.storage == "typedef" {
 			return stmts, c.declareTypedef(d), d.last
 		}
-		decl := c.emit(c.declareFunction(s, d), false)
+		decl := c.emit(c.declareFunction(s, d), d.alias != 0)
+		if d.alias != 0 {
+			c.aliases = append(c.aliases, alias{decl.Symbol.(*ir.Func), d.alias})
+		}
 		decl.Comments.Before = c.parameterComments(d.prototype)
 		return stmts, decl, d.last
 	}
 	if ir.IsVoid(d.typ) && s.storage != "extern" {
 		panic(c.invalid(d.name, "the variable '%s' cannot have the type 'void'", c.text(d.name)))
+	}
+	if d.alias != 0 {
+		panic(c.unsupported(d.alias, "an alias of a variable"))
 	}
 	v, seen := c.declareVariable(s, d, n.Initializer != nil)
 	var init ir.Expr

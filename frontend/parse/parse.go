@@ -45,6 +45,7 @@ type checker struct {
 	members     map[*ir.Record]map[string][]*ir.Field // the path to each member, through anonymous ones
 	transparent map[*ir.Record]bool
 	packs       []packing
+	aliases     []alias
 	constants   map[*ir.Var]ir.Expr // the initialisers of const variables, which gcc reads in static initialisers
 	narrow      map[ir.Expr]int64   // see precision
 	jumper      *ir.Func            // see jumpFunction
@@ -100,6 +101,7 @@ func Unit(unit *cpp.Unit, options Options, diags *diag.List) *ir.Unit {
 	}
 	c.site = source.Pos{}
 	c.standAlone(c.itemsBefore(int32(len(c.tokens))))
+	c.defineAliases()
 	c.finishExternals()
 	if options.Header {
 		c.probeMacros()

@@ -67,6 +67,9 @@ func wrap(v *big.Int, t Type) *big.Int {
 	return r
 }
 
+// Fits tells whether the integer type t holds v.
+func Fits(v *big.Int, t Type) bool { return wrap(new(big.Int).Set(v), t).Cmp(v) == 0 }
+
 func fromBits(bits int64, t Type) *big.Int {
 	if bits < 0 && !IsSigned(t) {
 		return new(big.Int).SetUint64(uint64(bits))

@@ -74,7 +74,7 @@ func (s *splitter) shrink(block *ir.Block) int {
 		out, run, inRun = append(out, run...), nil, 0
 	}
 	for i, stmt := range block.Stmts {
-		stays := isNode[*ir.Declare](stmt) || contains(stmt, returnsTwice)
+		stays := isNode[*ir.Declare](stmt) || holdsSetJump(stmt) // a part's frame is gone when that returns again
 		if stays || sizes[i] > 0 && inRun+sizes[i] > s.limit {
 			endRun()
 		}
@@ -87,12 +87,6 @@ func (s *splitter) shrink(block *ir.Block) int {
 	endRun()
 	block.Stmts = out
 	return total
-}
-
-// returnsTwice finds what cannot stand in a part, whose frame is gone when it returns again.
-func returnsTwice(n ir.Node) bool {
-	x, ok := n.(*ir.Builtin)
-	return ok && x.Builtin == ir.SetJump
 }
 
 func newPart(list ...ir.Stmt) *ir.Block {
@@ -129,7 +123,7 @@ func (s *splitter) shrinkMatch(match *ir.Match) int {
 		}
 		groups[len(groups)-1] = append(groups[len(groups)-1], arm)
 	}
-	if total <= s.limit || contains(match, returnsTwice) {
+	if total <= s.limit || holdsSetJump(match) {
 		return total + s.size(match.Tag)
 	}
 	match.Arms = nil

@@ -40,12 +40,12 @@ func lowerSetJumps(l *lowering) {
 	})
 }
 
-func holdsSetJump(n ir.Node) bool {
-	return contains(n, func(n ir.Node) bool {
-		call, ok := n.(*ir.Builtin)
-		return ok && call.Builtin == ir.SetJump
-	})
+func isSetJump(n ir.Node) bool {
+	call, ok := n.(*ir.Builtin)
+	return ok && call.Builtin == ir.SetJump
 }
+
+func holdsSetJump(n ir.Node) bool { return contains(n, isSetJump) }
 
 // landing is one SetJump.
 type landing struct {
@@ -72,7 +72,7 @@ func (p *protector) local(pos source.Pos, name string, t ir.Type) *ir.Var {
 
 // isolate takes a SetJump out of s, and puts a mark before s for where it returns.
 func (p *protector) isolate(out []ir.Stmt, s ir.Stmt) []ir.Stmt {
-	if loop, ok := s.(*ir.While); ok && loop.Cond != nil && holdsSetJump(loop.Cond) {
+	if loop, ok := s.(*ir.While); ok && loop.Cond != nil && p.lands(loop.Cond) {
 		if loop.Label == nil {
 			loop.Label = &ir.Label{}
 		}
@@ -88,9 +88,17 @@ func (p *protector) isolate(out []ir.Stmt, s ir.Stmt) []ir.Stmt {
 	return append(out, s)
 }
 
+// lands tells whether n holds a SetJump, or the place of one that has been isolated.
+func (p *protector) lands(n ir.Node) bool {
+	return contains(n, func(n ir.Node) bool {
+		mark, ok := n.(*ir.Mark)
+		return ok && p.sites[mark] != nil || isSetJump(n)
+	})
+}
+
 // extract appends to out what must run before x, and gives x without its SetJump.
 func (p *protector) extract(out *[]ir.Stmt, x ir.Expr) ir.Expr {
-	if !holdsSetJump(x) {
+	if x == nil || !p.lands(x) {
 		return x
 	}
 	switch e := x.(type) {
@@ -99,25 +107,36 @@ func (p *protector) extract(out *[]ir.Stmt, x ir.Expr) ir.Expr {
 			return p.land(out, e)
 		}
 	case *ir.BlockExpr:
-		return x
+		*out = append(*out, e.Body.Stmts...)
+		if e.Value == nil {
+			return number(0)
+		}
+		return p.extract(out, e.Value)
 	case *ir.Conditional:
-		e.Cond = p.extract(out, e.Cond)
-		return x
+		if p.lands(e.Then) || p.lands(e.Else) {
+			chosen := ir.Ref(e.Pos, p.local(e.Pos, "chosen", ir.Unqualified(e.T)))
+			choice := ifThen(p.extract(out, e.Cond), p.isolate(nil, store(chosen, e.Then))...)
+			*out = append(*out, otherwise(choice, p.isolate(nil, store(chosen, e.Else))...))
+			return chosen
+		}
 	case *ir.Binary:
-		if e.Op.IsLogical() && holdsSetJump(e.Y) {
+		if e.Op.IsLogical() && p.lands(e.Y) {
 			holds := ir.Ref(e.Pos, p.local(e.Pos, "holds", ir.Bool))
 			first := set(holds, p.extract(out, e.X))
 			var goesOn ir.Expr = holds
 			if e.Op == ir.LogicalOr {
 				goesOn = ir.Negate(holds)
 			}
-			*out = append(*out, first, when(goesOn, p.isolate(nil, set(holds, e.Y))...))
+			*out = append(*out, first, when(goesOn, p.isolate(nil, store(holds, e.Y))...))
 			return holds
 		}
 	}
 	ir.Editor{Expr: func(x ir.Expr) ir.Expr { return p.extract(out, x) }}.Children(x)
 	return x
 }
+
+// store is set without the copy of the value, whose marks are known by their addresses.
+func store(target, value ir.Expr) ir.Stmt { return ir.Do(ir.NewAssign(ir.Clone(target), value)) }
 
 func (p *protector) land(out *[]ir.Stmt, call *ir.Builtin) ir.Expr {
 	pos := call.Pos
@@ -186,10 +205,7 @@ func (p *protector) protectAll(l *lowering, f *ir.Func) {
 		arms = append(arms, stateArm(pos, []*ir.Const{site.state}, p.enter(pos, nil), jumpTo(pos, site.place.Label)))
 	}
 	eachList(f.Body, func(list []ir.Stmt) []ir.Stmt {
-		lands := func(s ir.Stmt) (found bool) {
-			eachNode(func(mark *ir.Mark) { found = found || p.sites[mark] != nil }, s)
-			return found
-		}
+		lands := func(s ir.Stmt) bool { return p.lands(s) }
 		if !slices.ContainsFunc(list, lands) {
 			return list
 		}

@@ -1,0 +1,49 @@
+/* Forms that real programs use, each of which a target once failed on. */
+#include <limits.h>
+#include <setjmp.h>
+#include <stdio.h>
+#include <string.h>
+
+typedef struct core core;
+struct core { core *next; int number; };
+
+#define IS_EMPTY(p) (strcmp(p, "") == 0)
+
+static int classify(const char *text)
+{
+    int n = 0;
+    switch (sscanf(text, "%d", &n)) {
+    case 1: return n;
+    default: return IS_EMPTY(text) ? -1 : -2;
+    }
+}
+
+static jmp_buf escape;
+
+static int guarded(int armed, int other)
+{
+    volatile int rounds = 0;
+    int status = 0;
+    if (!armed || !(status = setjmp(escape))) {
+        if (armed && ++rounds) longjmp(escape, 7);
+    }
+    if (other ? setjmp(escape) : 1)
+        return status + rounds;
+    rounds += 10;
+    longjmp(escape, 1);
+}
+
+int doubled(int n) __attribute__((alias("twice")));
+int twice(int n) { return 2 * n; }
+
+static char fits[__builtin_mul_overflow_p(INT_MAX, 2, 0) + 2 * __builtin_add_overflow_p(1, 2, (char)0) + 1];
+
+int main(int argc, char **argv)
+{
+    core first = {NULL, 3};
+    (void)argv;
+    printf("%d %d %d %d\n", first.number, classify("12"), classify(""), classify("x"));
+    printf("%d %d %d\n", guarded(0, 0), guarded(1, 0), guarded(1, 1));
+    printf("%d %zu %d %d\n", doubled(4), sizeof fits, __builtin_sub_overflow_p(0, argc, 0u), __builtin_mul_overflow_p(argc, 100, (char)0));
+    return 0;
+}
