@@ -108,6 +108,8 @@ func (p *printer) builtin(x *ir.Builtin) value {
 		return call(p.use(p.intrinsic("Byte_Swap", fmt.Sprint("__builtin_bswap", 8*t.Size), t, t)), p.alone(x.Args[0]))
 	case ir.Alloca, ir.ScopedAlloca:
 		return call(p.use(p.intrinsic("Alloca", "__builtin_alloca", voidPointer, ir.ULong)), p.expr(x.Args[0]))
+	case ir.ReadByte:
+		return name(p.runtimeName("Get_Byte"))
 	case ir.Unreachable:
 		return name(p.use(p.intrinsic("Unreachable", "__builtin_unreachable", ir.Void)))
 	case ir.Barrier:

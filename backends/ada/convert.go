@@ -28,8 +28,10 @@ func (p *printer) cast(e ir.Expr, t ir.Type) value {
 		return p.pointer(e, t)
 	case !ir.IsInteger(from) || !ir.IsInteger(t) || ir.IsBool(from) || !keepsItsValue(e, t):
 		return p.convert(p.expr(e), from, t)
-	case isChar(t):
+	case isChar(t) && (isNatural(e) || !ir.IsSigned(t) || !ir.IsSigned(from)):
 		return call(p.typeName(t)+"'Val", p.alone(e))
+	case isChar(t):
+		return p.convert(p.expr(e), from, t)
 	case isChar(from) && (!ir.IsSigned(from) || isNatural(e)):
 		position := call(p.typeName(from)+"'Pos", p.expr(e))
 		position.loose = true

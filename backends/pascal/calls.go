@@ -84,6 +84,8 @@ func (p *printer) builtin(x *ir.Builtin) value {
 		return call(p.runtimeName("Allocate"), p.ownLocal("allocations", "allocations", p.runtimeName("TAllocations")), arg(0))
 	case ir.ScopedAlloca:
 		return call(p.runtimeName("Reallocate"), p.ownLocal(x, "storage", p.runtimeName("TAllocation")), arg(0))
+	case ir.ReadByte:
+		return exactly(call(p.runtimeName("ReadByte")), x.T)
 	case ir.Unreachable:
 		return call(p.system("RunError"))
 	case ir.Barrier, ir.AtomicFence:

@@ -95,7 +95,7 @@ func (g *project) directives(f *ir.Func) string {
 	if len(f.Overloads) > 1 {
 		text += " overload;"
 	}
-	if f.Inline && !f.AddressTaken && !g.notInlined[f] && !shiftsFar(f) {
+	if f.Inline && !f.Exported && !f.AddressTaken && !g.notInlined[f] && !shiftsFar(f) {
 		text += " inline;"
 	}
 	return text

@@ -90,6 +90,8 @@ func (p *printer) builtin(x *ir.Builtin) value {
 		return p.receiver(x.Args[0], p.typeOf(x.Args[0])).method(bitMethods[x.Builtin]).as(p.typ(x.T))
 	case ir.ByteSwap:
 		return p.receiver(x.Args[0], x.T).method("swap_bytes")
+	case ir.ReadByte:
+		return call(p.crt(partRead, "read_byte"))
 	case ir.Barrier:
 		return call(p.crt(partAtomics, "barrier"))
 	case ir.AtomicFence:

@@ -28,6 +28,7 @@ const (
 	partJumps      = "jumps"
 	partLongDouble = "long_double"
 	partPrint      = "print"
+	partRead       = "read"
 	partVariadic   = "variadic"
 	partZero       = "zero"
 )

@@ -86,9 +86,12 @@ func (p *Program) runOriginal() (check.Outcome, error) {
 	return Run(executable)
 }
 
-// Run runs a test program in its own folder, on a line of input.
+// input is what every test program may read: numbers, words, and what is neither.
+const input = "12 34 text\n-7,+8 ; x\t99999999999999999999 -99999999999999999999 -1 300 70000 longer-word - 5\r\n\xff\x1a\x00 1 2 3"
+
+// Run runs a test program in its own folder.
 func Run(executable string) (check.Outcome, error) {
-	in := check.Invocation{Name: "prog", Dir: filepath.Dir(executable), Stdin: []byte("12 34 text\n"), Timeout: 2 * time.Minute}
+	in := check.Invocation{Name: "prog", Dir: filepath.Dir(executable), Stdin: []byte(input), Timeout: 2 * time.Minute}
 	return in.Run(context.Background(), executable)
 }
 

@@ -8,6 +8,7 @@ import (
 	"xlate/backends"
 	"xlate/frontend/cpp"
 	"xlate/frontend/project"
+	"xlate/internal/config"
 	"xlate/internal/diag"
 	"xlate/internal/source"
 	"xlate/semantic/infer"
@@ -15,6 +16,7 @@ import (
 	"xlate/semantic/lower"
 	"xlate/semantic/macro"
 	"xlate/semantic/symtab"
+	"xlate/semantic/target"
 )
 
 // Translation is one program, library or set of bindings.
@@ -125,13 +127,7 @@ func (b *builder) attempt(units []surveyed, diags *diag.List) *Translation {
 			t.Verdicts = macro.Fold(program, language, macro.Options{Rules: o.Config.Macros.Rules, Skip: o.Config.Macros.Skip, NoComments: !o.Config.Style.Comments})
 			b.omit(program)
 		}},
-		{"analysing", stageInfer, func() {
-			style := o.Config.Style
-			t.Remarks = infer.Improve(program, language, infer.Options{
-				Booleans: style.InferBooleans, References: style.InferReferences,
-				UnfoldIO: style.UnfoldIO, RemoveUnused: style.RemoveUnused,
-			})
-		}},
+		{"analysing", stageInfer, func() { t.Remarks = improve(program, language, o.Config.Style) }},
 		{"lowering", StageFinal, func() {
 			lower.Run(program, language, lower.Options{
 				Order: lower.Order(o.Config.Dialect.EvaluationOrder), Workers: o.jobs(), Verify: o.Verify,
@@ -161,6 +157,22 @@ func (b *builder) attempt(units []surveyed, diags *diag.List) *Translation {
 		diags.Warnf(source.Pos{}, "nothing was dumped: this target does not need the stage %s", o.DumpStage)
 	}
 	return t
+}
+
+// improve makes the program read as if written in the target, and gives the reasons why a stream stays with libc.
+// A target that keeps the preprocessor gets the program as it is: each use of a macro must stay its expansion.
+func improve(program *ir.Program, language target.Target, style config.Style) (remarks []diag.Note) {
+	if language.Has(target.Preprocessor) {
+		return nil
+	}
+	if style.RemoveUnused {
+		infer.RemoveUnused(program)
+	}
+	if infer.Facts(program); style.UnfoldIO {
+		remarks = lower.UnfoldIO(program, language)
+	}
+	infer.Types(program, language, infer.Options{Booleans: style.InferBooleans, References: style.InferReferences})
+	return remarks
 }
 
 func (b *builder) finish(stage string, program *ir.Program) {

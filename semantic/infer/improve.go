@@ -3,33 +3,25 @@
 package infer
 
 import (
-	"xlate/internal/diag"
 	"xlate/semantic/ir"
 	"xlate/semantic/target"
 )
 
-// Options chooses the improvements.
-type Options struct {
-	Booleans, References, UnfoldIO, RemoveUnused bool
+// RemoveUnused drops from p, whose macros are folded, the locals that nothing reads and the scaffolding of macros.
+func RemoveUnused(p *ir.Program) {
+	for f := range p.Funcs {
+		removeScaffolding(f)
+		removeUnusedLocals(f)
+	}
 }
 
-// Improve changes p, whose macros are folded, in the chosen ways. It gives the reasons why a stream stays with
-// libc. A target that keeps the preprocessor gets the program as it is: each use of a macro must stay its expansion.
-func Improve(p *ir.Program, t target.Target, options Options) []diag.Note {
-	if t.Has(target.Preprocessor) {
-		return nil
-	}
-	if options.RemoveUnused {
-		for f := range p.Funcs {
-			removeScaffolding(f)
-			removeUnusedLocals(f)
-		}
-	}
-	Facts(p)
-	var obstacles []diag.Note
-	if options.UnfoldIO && t.Prints != nil {
-		obstacles = unfoldIO(p, t.Prints)
-	}
+// Options chooses the types to infer.
+type Options struct {
+	Booleans, References bool
+}
+
+// Types makes booleans of integers and references of pointers. It needs the facts.
+func Types(p *ir.Program, t target.Target, options Options) {
 	own := changeableFuncs(p)
 	if options.References && t.Has(target.References) {
 		inferReferences(p, own)
@@ -38,7 +30,6 @@ func Improve(p *ir.Program, t target.Target, options Options) []diag.Note {
 		Facts(p)
 		inferBooleans(p, own)
 	}
-	return obstacles
 }
 
 // closed tells whether all the code that can use the program's unexported symbols is in it.

@@ -118,14 +118,19 @@ func TestSignaturesThatOthersSeeStay(t *testing.T) {
 
 func TestOneObstacleKeepsAllOutputWithLibc(t *testing.T) {
 	for statement, want := range map[string]string{
-		`printf("%f", 1.0);`:         "this printf writes a %f conversion",
-		`printf("%+d", 1);`:          `this printf has the conversion "%+d"`,
-		`printf("%ld", 1);`:          "no argument of the type that %ld needs",
-		`printf(text);`:              "not a string literal",
-		`n = puts("a");`:             "this puts is part of a larger expression",
-		`fwrite("a", 1, 1, stdout);`: "stdout may use it",
-		`system("true");`:            "system may use it",
-		`scanf("%d", &n);`:           "standard input stays with libc",
+		`printf("%f", 1.0);`:            "this printf writes a %f conversion",
+		`printf("%+d", 1);`:             `this printf has the conversion "%+d"`,
+		`printf("%ld", 1);`:             "no argument of the type that %ld needs",
+		`printf(text);`:                 "not a string literal",
+		`n = puts("a");`:                "this puts is part of a larger expression",
+		`fwrite("a", 1, 1, stdout);`:    "stdout may use it",
+		`system("true");`:               "system may use it",
+		`scanf("%x", &n);`:              `standard input stays with libc: this scanf has the conversion "%x"`,
+		`n = scanf("%d", &n);`:          "has a result that is used",
+		`n = scanf("%d,", &n) == 1;`:    "has a result that is used",
+		`scanf("%d %c", &n, text + n);`: "an argument that reading might change",
+		`scanf("%d", &n); perror("");`:  "this reads errno",
+		`fgets(text, 9, stdin);`:        "fgets may use it",
 	} {
 		file := fileOf(t, "#include <stdio.h>\n#include <stdlib.h>\nint n; char *text;\n"+
 			"void output(void) { puts(\"first\");\n"+statement+"}\nint main(void) { output(); }")

@@ -68,6 +68,7 @@ type Program struct {
 	Kind    ProgramKind
 	Modules []*Module // in an order that does not depend on that of the inputs; System comes first
 	System  *Module   // "libc": the system declarations that the program uses, and no others
+	Support *Module   // the helpers that lowering adds, or nil
 	Main    *Func
 	Macros  []*Macro
 	Loose

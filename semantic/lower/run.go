@@ -42,7 +42,6 @@ type lowering struct {
 	diags   *diag.List
 
 	summaries *summaries // as of the last pass that asked for them
-	support   *ir.Module // see supportSymbol
 }
 
 // Stages gives the names of all passes, in order.

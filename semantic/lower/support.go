@@ -73,17 +73,18 @@ func beside(d *ir.Decl, s ir.Symbol) *ir.Decl {
 // supportSymbol gives the symbol of this name in the module of things that lowering adds, and makes it on first
 // use. Only program steps may call it.
 func (l *lowering) supportSymbol(name string, create func() ir.Symbol) ir.Symbol {
-	if l.support == nil {
-		l.support = &ir.Module{Name: "c_support", Header: true}
-		l.program.Modules = slices.Insert(slices.Clone(l.program.Modules), min(1, len(l.program.Modules)), l.support)
+	p := l.program
+	if p.Support == nil {
+		p.Support = &ir.Module{Name: "c_support", Header: true}
+		p.Modules = slices.Insert(slices.Clone(p.Modules), min(1, len(p.Modules)), p.Support)
 	}
-	for s := range l.support.Symbols {
+	for s := range p.Support.Symbols {
 		if s.Info().Name == name {
 			return s
 		}
 	}
 	s := create()
-	l.support.Add(s)
+	p.Support.Add(s)
 	return s
 }
 

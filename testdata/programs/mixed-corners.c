@@ -18,6 +18,11 @@ static int classify(const char *text)
     }
 }
 
+#define ESCAPE -127
+
+static int is_escape(char c) { return c == ESCAPE; }
+static int narrowed(signed char c) { return is_escape(c) + is_escape(ESCAPE); }
+
 static jmp_buf escape;
 
 static int guarded(int armed, int other)
@@ -45,5 +50,6 @@ int main(int argc, char **argv)
     printf("%d %d %d %d\n", first.number, classify("12"), classify(""), classify("x"));
     printf("%d %d %d\n", guarded(0, 0), guarded(1, 0), guarded(1, 1));
     printf("%d %zu %d %d\n", doubled(4), sizeof fits, __builtin_sub_overflow_p(0, argc, 0u), __builtin_mul_overflow_p(argc, 100, (char)0));
+    printf("%d\n", narrowed(-126 - argc));
     return 0;
 }

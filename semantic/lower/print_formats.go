@@ -1,6 +1,7 @@
-package infer
+package lower
 
 import (
+	"cmp"
 	"regexp"
 	"strconv"
 	"strings"
@@ -8,8 +9,8 @@ import (
 	"xlate/semantic/ir"
 )
 
-// conversion matches the conversions of printf that a PrintItem can stand for.
-var conversion = regexp.MustCompile(`^%([-0]*)([1-9]\d{0,3})?(\.\d{0,3})?(hh|h|ll|l|z|j|t)?([diuxXocsf])`)
+// printConversion matches the conversions of printf that a PrintItem can stand for.
+var printConversion = regexp.MustCompile(`^%([-0]*)([1-9]\d{0,3})?(\.\d{0,3})?(hh|h|ll|l|z|j|t)?([diuxXocsf])`)
 
 // printout collects the items of one call.
 type printout []*ir.PrintItem
@@ -75,7 +76,7 @@ func (p *printout) format(format ir.Expr, args []ir.Expr) (obstacle string) {
 			rest = after
 			continue
 		}
-		m := conversion.FindStringSubmatch(rest)
+		m := printConversion.FindStringSubmatch(rest)
 		if m == nil {
 			end := strings.IndexAny(rest+"n", "diouxXeEfFgGaAcspnm")
 			return "has the conversion " + strconv.Quote(rest[:min(end+1, len(rest))])
@@ -137,10 +138,7 @@ func (p *printout) value(item *ir.PrintItem, arg ir.Expr, spec string) bool {
 		}
 		item.Value = ir.Convert(arg, ir.UChar)
 	default:
-		size, short := map[string]int64{"hh": 1, "h": 2, "": 4}[length]
-		if !short {
-			size = 8
-		}
+		size := sizeForLength(length)
 		if !ir.IsInteger(t) || ir.Size(t) < size || ir.Size(t) > 8 {
 			return false
 		}
@@ -151,4 +149,9 @@ func (p *printout) value(item *ir.PrintItem, arg ir.Expr, spec string) bool {
 	}
 	*p = append(*p, item)
 	return true
+}
+
+// sizeForLength gives the size of the integer that a length in a conversion stands for.
+func sizeForLength(length string) int64 {
+	return cmp.Or(map[string]int64{"hh": 1, "h": 2, "": 4}[length], 8)
 }
