@@ -42,6 +42,7 @@ func (g *project) printStart() (files []backends.File) {
 		spec := "package " + startName + " is\n   pragma Elaborate_Body;\nend " + startName + ";\n"
 		files = append(files, backends.File{Path: sourcePath(startName, ".ads"), Text: spec})
 		files = append(files, g.libraryUnit(startName, "package body ", elaborateAll, func(p *printer) {
+			p.startLikeC()
 			for _, f := range slices.Backward(destructors) {
 				p.Line(call(p.runtimeName("Run_At_Exit"), name(p.nameOf(f)+"'Address")).text + ";")
 			}
@@ -52,6 +53,9 @@ func (g *project) printStart() (files []backends.File) {
 	}
 	if main := g.program.Main; main != nil {
 		files = append(files, g.libraryUnit(g.mainName(), "procedure ", g.mainClauses, func(p *printer) {
+			if !g.starts {
+				p.startLikeC()
+			}
 			if ir.IsVoid(main.Type.Result) {
 				p.startStatement(main)
 			} else {
@@ -89,10 +93,12 @@ func (g *project) mainClauses(w *layout.Writer, needs []*item) {
 			w.Line("with " + u.name + ";")
 		}
 	}
-	w.Blank()
-	w.Raw("--  As in C, a fault ends the program by its signal instead of raising an exception.")
-	for _, signal := range []int64{4, 6, 7, 8, 11} {
-		w.Line("pragma Interrupt_State (" + number(signal).text + ", System);")
+}
+
+// startLikeC undoes GNAT's start-up, before any of the program's code runs. A library's client has none.
+func (p *printer) startLikeC() {
+	if p.program.Kind == ir.Executable {
+		p.Line(p.runtimeName("Default_Fault_Signals") + ";")
 	}
 }
 

@@ -239,23 +239,23 @@ func (p *printer) member(x *ir.Member) value {
 	}
 	name, object := p.nameOf(x.Field), x.X
 	p.complete(object.Type())
-	for {
-		outer, ok := ir.Strip(object).(*ir.Member)
+	for path, inner := name, object; ; {
+		outer, ok := ir.Strip(inner).(*ir.Member)
 		if !ok {
 			break
 		}
-		// A system header may make a macro of a member's name, which then stands for the path to it.
-		macro := ""
-		if p.system.declares(outer.Field.Record) {
-			macro = p.system.paths[outer.Field.Name+"."+name]
-		}
-		if macro == "" && !p.isTransparent(outer.Field) {
+		if p.isTransparent(outer.Field) {
+			if inner == object {
+				object = outer.X
+			}
+		} else if !p.system.declares(outer.Field.Record) {
 			break
+		} else if path = outer.Field.Name + "." + path; p.system.paths[path] != "" {
+			// A system header may make a macro of a member's name, which then stands for the path to it.
+			name, object = p.system.paths[path], outer.X
 		}
-		if object = outer.X; macro != "" {
-			name = macro
-		}
-		p.complete(object.Type())
+		inner = outer.X
+		p.complete(inner.Type())
 	}
 	if deref, ok := object.(*ir.Deref); ok {
 		return value{p.exact(deref.X).at(precPostfix) + "->" + name, precPostfix, t}

@@ -62,6 +62,8 @@ package C_Runtime is
    function "+" (P : char_Ptr; N : int) return char_Ptr is
       (To_char_Ptr (Moved (To_Address (P), long (N) * (char'Object_Size / 8))))
       with Inline;
+   --  Lets a fault end the program by its signal, as in C, instead of raising an exception.
+   procedure Default_Fault_Signals;
    procedure Exit_Process (Status : int)
       with Import, Convention => C, External_Name => "exit", No_Return;
    Argument_Count : int with Import, External_Name => "gnat_argc";

@@ -48,6 +48,8 @@ package C_Runtime is
    function Elem (P : char_Ptr_Ptr; N : int) return char_Ptr_Ptr is
       (To_char_Ptr_Ptr (Moved (To_Address (P), long (N) * (char_Ptr'Object_Size / 8))))
       with Inline;
+   --  Lets a fault end the program by its signal, as in C, instead of raising an exception.
+   procedure Default_Fault_Signals;
    procedure Exit_Process (Status : int)
       with Import, Convention => C, External_Name => "exit", No_Return;
    Argument_Count : int with Import, External_Name => "gnat_argc";

@@ -28,6 +28,8 @@ package C_Runtime is
    procedure Put_Image (Image : String; Width : Natural);
    procedure Put (Item : int; Width : Natural := 0);
    procedure Put_Line (Text : char_Array);
+   --  Lets a fault end the program by its signal, as in C, instead of raising an exception.
+   procedure Default_Fault_Signals;
    procedure Exit_Process (Status : int)
       with Import, Convention => C, External_Name => "exit", No_Return;
 end C_Runtime;

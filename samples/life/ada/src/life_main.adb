@@ -1,14 +1,8 @@
 with C_Runtime; use C_Runtime;
 with Life; use Life;
 
---  As in C, a fault ends the program by its signal instead of raising an exception.
-pragma Interrupt_State (4, System);
-pragma Interrupt_State (6, System);
-pragma Interrupt_State (7, System);
-pragma Interrupt_State (8, System);
-pragma Interrupt_State (11, System);
-
 procedure Life_Main is
 begin
+   Default_Fault_Signals;
    Exit_Process (main);
 end Life_Main;

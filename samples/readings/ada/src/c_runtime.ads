@@ -1,5 +1,6 @@
 with GNAT.IO;
 with Interfaces.C;
+with System;
 
 package C_Runtime is
    pragma Suppress (All_Checks);
@@ -16,6 +17,8 @@ package C_Runtime is
    procedure Put (Item : int; Width : Natural := 0);
    LF : constant char := char'Val (10);
    procedure New_Line;
+   --  Lets a fault end the program by its signal, as in C, instead of raising an exception.
+   procedure Default_Fault_Signals;
    procedure Exit_Process (Status : int)
       with Import, Convention => C, External_Name => "exit", No_Return;
 end C_Runtime;
