@@ -32,7 +32,9 @@ func (Generator) Target() target.Target {
 		StaticValue: func(v *ir.Var, e ir.Expr) bool {
 			return !v.ThreadLocal || ir.IsZero(e) || ir.IsArithmetic(e.Type()) || ir.IsArray(e.Type())
 		},
-		Prints: canPrint,
+		// A specification that named another's subprogram could close a cycle.
+		Constant: func(e ir.Expr) bool { return !holdsWhere(e, func(ref *ir.FuncRef) bool { return !ref.Func.System }) },
+		Prints:   canPrint,
 	}
 }
 

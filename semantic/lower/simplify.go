@@ -41,6 +41,10 @@ func simplified(x ir.Expr) ir.Expr {
 		if x.Op == ir.Not {
 			return ir.Negate(x.X)
 		}
+	case *ir.Call:
+		if address, ok := x.Func.(*ir.AddressOf); ok && isNode[*ir.FuncRef](address.X) && ir.Identical(ir.Elem(address.T), address.X.Type()) {
+			x.Func = address.X
+		}
 	case *ir.Index:
 		if cast, ok := x.At.(*ir.Cast); ok && cast.Implicit && keepsInteger(cast) && !ir.IsBool(cast.X.Type()) {
 			x.At = cast.X

@@ -23,6 +23,9 @@ static int classify(const char *text)
 static int is_escape(char c) { return c == ESCAPE; }
 static int narrowed(signed char c) { return is_escape(c) + is_escape(ESCAPE); }
 
+static int complaints;
+#define complain (*(complaints++, printf))
+
 static jmp_buf escape;
 
 static int guarded(int armed, int other)
@@ -51,5 +54,6 @@ int main(int argc, char **argv)
     printf("%d %d %d\n", guarded(0, 0), guarded(1, 0), guarded(1, 1));
     printf("%d %zu %d %d\n", doubled(4), sizeof fits, __builtin_sub_overflow_p(0, argc, 0u), __builtin_mul_overflow_p(argc, 100, (char)0));
     printf("%d\n", narrowed(-126 - argc));
-    return 0;
+    complain("%d\n", 5);
+    return complaints - 1;
 }
