@@ -3,6 +3,7 @@ package driver
 import (
 	"maps"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -21,6 +22,8 @@ func newHeaders() *backends.Headers {
 		Macros:    map[string][]backends.SystemMacro{},
 	}
 }
+
+var featureMacro = regexp.MustCompile(`^_[A-Z_]+_(SOURCE|BITS)$`)
 
 // describeHeaders keeps what a target with a preprocessor must know of one unit's system headers.
 func describeHeaders(input project.Unit, unit *cpp.Unit) *backends.Headers {
@@ -45,9 +48,11 @@ func describeHeaders(input project.Unit, unit *cpp.Unit) *backends.Headers {
 		h.Dirs = append(h.Dirs, dir)
 	}
 	var settings backends.UnitSettings
+	// A unit that includes none of the library's headers may get one through a macro that becomes a function.
+	noLibrary := !slices.ContainsFunc(unit.Includes, func(include cpp.Include) bool { return include.Spelled == "<features.h>" })
 	for _, d := range unit.Definitions {
 		switch m := d.Macro; {
-		case d.SeenBySystem || m.Name == "__STRICT_ANSI__":
+		case d.SeenBySystem || m.Name == "__STRICT_ANSI__" || noLibrary && own[m.Pos.File] && featureMacro.MatchString(m.Name):
 			settings.Defines = append(settings.Defines, spellDefinition(m))
 		case !own[m.Pos.File] || m.Pos.File == nil && !isGiven(m.Name, input):
 			h.Macros[m.Name] = append(h.Macros[m.Name], systemMacro(m))

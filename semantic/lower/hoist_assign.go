@@ -124,7 +124,11 @@ func updated(x *ir.Assign, old, operand ir.Expr) ir.Expr {
 	if ir.IsPointer(t) {
 		return &ir.Offset{ExprInfo: ir.At(x.Pos, t), Ptr: old, Count: operand, Subtract: x.Op == ir.Sub}
 	}
-	return ir.Convert(ir.NewBinary(x.Op, ir.Convert(old, x.Compute), operand), t)
+	compute := ir.Promoted(x.Compute) // it may have been narrowed to the target's type
+	if !x.Op.IsShift() {
+		operand = ir.Convert(operand, compute)
+	}
+	return ir.Convert(ir.NewBinary(x.Op, ir.Convert(old, compute), operand), t)
 }
 
 // saveConflicting evaluates those slots now that the other effects could affect or be affected by.

@@ -54,6 +54,8 @@ int main(int argc, char **argv)
     printf("%d %d %d\n", guarded(0, 0), guarded(1, 0), guarded(1, 1));
     printf("%d %zu %d %d\n", doubled(4), sizeof fits, __builtin_sub_overflow_p(0, argc, 0u), __builtin_mul_overflow_p(argc, 100, (char)0));
     printf("%d\n", narrowed(-126 - argc));
+    char flags[2] = {6, 3};
+    if (flags[argc] &= ESCAPE) printf("%d\n", flags[1] *= 100);
     complain("%d\n", 5);
     return complaints - 1;
 }
