@@ -57,13 +57,14 @@ type project struct {
 type lessons struct {
 	tagged   map[*ir.Record]bool // anonymous records that the code must name
 	clashing map[ir.Symbol]bool  // own symbols whose names a system header takes
+	exposed  map[ir.Symbol]bool  // a source file's own symbols that the shared header shows to others
 }
 
-func (l *lessons) count() int { return len(l.tagged) + len(l.clashing) }
+func (l *lessons) count() int { return len(l.tagged) + len(l.clashing) + len(l.exposed) }
 
 // Generate implements backends.Generator.
 func (Generator) Generate(program *ir.Program, options backends.Options, _ *diag.List) backends.Output {
-	known := &lessons{tagged: map[*ir.Record]bool{}, clashing: map[ir.Symbol]bool{}}
+	known := &lessons{tagged: map[*ir.Record]bool{}, clashing: map[ir.Symbol]bool{}, exposed: map[ir.Symbol]bool{}}
 	system := newSystem(options.Headers)
 	found := surveyProgram(program, system)
 	for {

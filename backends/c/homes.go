@@ -141,5 +141,8 @@ func (g *project) shareNeeds(it *item) {
 
 func (g *project) share(it *item) {
 	it.home = g.shared
+	for _, s := range it.symbols() {
+		g.exposed[s] = true
+	}
 	g.shareNeeds(it)
 }

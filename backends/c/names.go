@@ -123,7 +123,7 @@ func (g *project) assignNames() {
 		Rules:  naming.Rules{Reserved: slices.AppendSeq(slices.Clone(keywords), maps.Keys(g.macros)), Legalize: legalize},
 		Spaces: naming.TagsAndOthers, Renames: g.options.Renames, BlockScopes: true,
 		LocalsKeepClear: func(s ir.Symbol) bool { _, macro := s.(*ir.Macro); return macro },
-		Public:          func(s ir.Symbol) bool { return g.spread[s] },
+		Public:          func(s ir.Symbol) bool { return g.spread[s] || g.exposed[s] },
 	})
 	restore()
 	for _, m := range g.program.Macros {

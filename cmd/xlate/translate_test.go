@@ -95,6 +95,8 @@ func TestEditsAreNotOverwritten(t *testing.T) {
 
 func TestRefusedInputWritesNothing(t *testing.T) {
 	f := newFolder(t, map[string]string{
+		"vector.c": "typedef int four __attribute__((vector_size(16)));\nstatic int sum(four v) { return v[0]; }\n" +
+			"int fast(void *p) { return sum(*(four *)p); }\nint slow(int *p) { return *p; }\n",
 		"asm.c": "void spin(void) { __asm__(\"pause\"); }\n", "lost.c": "#include \"gone.h\"\n", "binary.c": "\x7fELF\x00\x00\x01",
 		"a.c": "int twice = 1;\n", "b.c": "int twice = 2;\n", "bad.toml": "[style]\nline_widht = 80\n", "db.json": "[{",
 	})
@@ -109,6 +111,7 @@ func TestRefusedInputWritesNothing(t *testing.T) {
 		t.Error("something was written")
 	}
 	f.expect(3, "left untranslated", "--target=pascal", "-o", "out", "--keep-going", "asm.c")
+	f.expect(3, "sum is left out", "--target=rust", "-o", "vectors", "--keep-going", "vector.c")
 }
 
 func TestNamesAreRenamedEverywhere(t *testing.T) {

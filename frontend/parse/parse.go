@@ -7,6 +7,8 @@
 package parse
 
 import (
+	"slices"
+
 	"modernc.org/cc/v4"
 
 	"xlate/frontend/cpp"
@@ -152,16 +154,36 @@ func (c *checker) readChunk(ch *chunk, tree *cc.ExternalDeclaration) {
 	}
 }
 
-// abandon gives up a declaration. A fault in a system header counts only if own code uses what it declares.
+// abandon gives up a declaration. A fault in a system header counts only if own code uses what it declares. Under
+// KeepGoing the same holds for what cannot be translated, if no other unit can see it.
 func (c *checker) abandon(ch *chunk, failed *failure) {
-	if !ch.system {
+	omitted := !ch.system && c.options.KeepGoing && failed.unsupported && c.isPrivateAndUndeclared(ch)
+	if omitted {
+		warning := failed.Diagnostic
+		warning.Severity, warning.Text = diag.Warning, failed.Text+"; "+ch.names[0]+" is left out"
+		c.diags.Add(warning)
+		c.macros.skipped = append(c.macros.skipped, ch.span)
+		note := ir.NewComment("Not translated:\n" + c.sourceText(ch.span))
+		note.Pos = c.pos(ch.first)
+		c.standAlone(ir.Comments{Before: []ir.Comment{note}, BlankBefore: true})
+	} else if !ch.system {
 		c.report(failed)
 	}
 	for _, name := range ch.names {
 		if c.file.names[name] == nil {
-			c.file.define(name, &entry{broken: failed, system: ch.system, isType: ch.typedef})
+			c.file.define(name, &entry{broken: failed, system: ch.system || omitted, isType: ch.typedef})
 		}
 	}
+}
+
+func (c *checker) isPrivateAndUndeclared(ch *chunk) bool {
+	private := ch.typedef
+	for i := ch.first; i <= ch.last; i = c.over(i) {
+		private = private || c.word(i) == "static"
+	}
+	return private && len(ch.names) > 0 && !slices.ContainsFunc(ch.names, func(name string) bool {
+		return c.file.names[name] != nil && c.file.names[name].broken == nil
+	})
 }
 
 // emit adds a declaration to the unit, at the place of the top-level declaration being read.
