@@ -3,6 +3,7 @@ package backends
 import (
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"xlate/backends/layout"
 	"xlate/semantic/ir"
@@ -17,7 +18,7 @@ type Comments struct {
 // inert replaces what a compiler might take for the end of a line or file, or what turns text round on screen.
 func inert(line string) string {
 	return strings.TrimRight(strings.Map(func(r rune) rune {
-		if r != '\t' && unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) {
+		if (r < ' ' || r > '~') && r != '\t' && unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) {
 			return ' '
 		}
 		return r
@@ -31,11 +32,15 @@ const maxCommentLine = 8000
 func (style Comments) Lines(comments []ir.Comment) (lines []string) {
 	for _, comment := range comments {
 		for _, line := range comment.Lines {
-			text := []rune(inert(line))
-			for ; len(text) > maxCommentLine; text = text[maxCommentLine:] {
-				lines = append(lines, style.Opener+string(text[:maxCommentLine]))
+			text := inert(line)
+			for len(text) > maxCommentLine {
+				cut := maxCommentLine
+				for !utf8.RuneStart(text[cut]) {
+					cut--
+				}
+				lines, text = append(lines, style.Opener+text[:cut]), text[cut:]
 			}
-			lines = append(lines, strings.TrimRight(style.Opener+string(text), " "))
+			lines = append(lines, strings.TrimRight(style.Opener+text, " "))
 		}
 	}
 	return lines

@@ -14,8 +14,8 @@ func (n *Names) nameLocals(f *ir.Func) {
 	if f.Body == nil && len(f.Params) == 0 {
 		return
 	}
-	used := useSet{f: true}
-	ir.SymbolUses(f, used.add)
+	used := n.uses[f]
+	used[f] = true
 	top := &block{}
 	for _, p := range f.Params {
 		n.declare(top, p)

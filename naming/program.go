@@ -1,6 +1,7 @@
 package naming
 
 import (
+	"maps"
 	"slices"
 	"strconv"
 
@@ -47,12 +48,13 @@ type Names struct {
 	values  *Scope
 	tags    *Scope
 	modules map[*ir.Module]*Scope
+	uses    map[*ir.Func]useSet
 	taken   *Scope // every name but those of fields
 }
 
 // Assign names every module and symbol of p, which must have its facts.
 func Assign(p *ir.Program, options Options) *Names {
-	n := &Names{options: options, names: map[any]string{}, modules: map[*ir.Module]*Scope{}}
+	n := &Names{options: options, names: map[any]string{}, modules: map[*ir.Module]*Scope{}, uses: map[*ir.Func]useSet{}}
 	n.taken, n.values = NewScope(options.Rules), NewScope(options.Rules)
 	n.types, n.tags = n.values, n.values
 	if options.Spaces != OneSpace {
@@ -233,7 +235,13 @@ func (n *Names) namePrivate(m *ir.Module) {
 	used := useSet{}
 	var requests []Request
 	for s := range m.Symbols {
-		ir.SymbolUses(s, used.add)
+		if f, ok := s.(*ir.Func); ok {
+			n.uses[f] = useSet{}
+			ir.SymbolUses(f, n.uses[f].add)
+			maps.Copy(used, n.uses[f])
+		} else {
+			ir.SymbolUses(s, used.add)
+		}
 		if !n.isPublic(s) {
 			requests = append(requests, n.request(s))
 		}

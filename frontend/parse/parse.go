@@ -38,6 +38,9 @@ type checker struct {
 	out     *ir.Unit
 	char    ir.Type // plain char
 	fed     map[string]string
+	// The last feeder's buffers, for the next.
+	spareText    []byte
+	spareOrigins []int32
 
 	scope, file *scope
 	linked      map[string]ir.Symbol // functions and variables with linkage, whatever scope declared them

@@ -54,6 +54,7 @@ func (f *feeder) parse() (trees []*cc.ExternalDeclaration) {
 	}
 	text := append(append([]byte(prelude), f.out...), '\n')
 	f.origin = append(append(make([]int32, len(prelude), len(text)+1), f.origins...), ^f.last, ^f.last)
+	f.spareText, f.spareOrigins = f.out, f.origins
 	ast, err := parseSafely(text)
 	if err != nil || ast == nil {
 		panic(f.syntaxError(text, err))

@@ -129,10 +129,11 @@ func (b *builder) attempt(units []surveyed, diags *diag.List) *Translation {
 		}},
 		{"analysing", stageInfer, func() { t.Remarks = improve(program, language, o.Config.Style) }},
 		{"lowering", StageFinal, func() {
-			lower.Run(program, language, lower.Options{
-				Order: lower.Order(o.Config.Dialect.EvaluationOrder), Workers: o.jobs(), Verify: o.Verify,
-				Only: o.OnlyLowering, After: func(stage string) { b.dump(stage, program) },
-			}, diags)
+			options := lower.Options{Order: lower.Order(o.Config.Dialect.EvaluationOrder), Workers: o.jobs(), Verify: o.Verify, Only: o.OnlyLowering}
+			if o.DumpStage != "" {
+				options.After = func(stage string) { b.dump(stage, program) }
+			}
+			lower.Run(program, language, options, diags)
 		}},
 		{"printing", "", func() {
 			t.Build = o.Generator.Build(b.name, program.Kind)

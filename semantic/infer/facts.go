@@ -16,12 +16,13 @@ func Facts(p *ir.Program) {
 	}
 	for _, m := range p.Modules {
 		for s := range m.Symbols {
+			forgetLocals(s) // only now, so that each body is brought into the processor's cache once
 			factFinder{m}.symbol(s)
 		}
 	}
 }
 
-// forgetFacts clears the facts of a module-level symbol and of all that it declares.
+// forgetFacts clears the facts of a module-level symbol and of its parameters or members.
 func forgetFacts(s ir.Symbol) {
 	forget(s)
 	switch x := s.(type) {
@@ -38,6 +39,9 @@ func forgetFacts(s ir.Symbol) {
 			forget(member)
 		}
 	}
+}
+
+func forgetLocals(s ir.Symbol) {
 	for root := range ir.Roots(s) {
 		ir.Walk(root, func(n ir.Node) bool {
 			switch x := n.(type) {

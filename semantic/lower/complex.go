@@ -20,9 +20,6 @@ type complexes struct {
 }
 
 func lowerComplexNumbers(l *lowering) {
-	if !l.mentionsType(ir.IsComplex) {
-		return
-	}
 	c := &complexes{lowering: l, parts: map[*ir.Record]*ir.Basic{}, reals: map[ir.Expr]ir.Expr{}}
 	c.types.replace = func(t ir.Type) ir.Type {
 		if x, ok := t.(*ir.Complex); ok {

@@ -29,22 +29,10 @@ func hoistEffects(l *lowering, f *ir.Func) {
 	h.block(f.Body)
 }
 
-func (l *lowering) needsFixedOrder() bool {
-	return l.options.Order != OrderGCC && l.target.Has(target.EffectsInExpressions)
-}
-
-func summariseForOrder(l *lowering) {
-	if l.needsFixedOrder() {
-		refreshSummaries(l)
-	}
-}
-
 // fixOrder makes a target that leaves the order open as C does follow an order that is not gcc's.
 func fixOrder(l *lowering, f *ir.Func) {
-	if l.needsFixedOrder() {
-		h := &hoister{summaries: l.summaries, target: l.target, order: l.options.Order, sparing: true}
-		h.block(f.Body)
-	}
+	h := &hoister{summaries: l.summaries, target: l.target, order: l.options.Order, sparing: true}
+	h.block(f.Body)
 }
 
 func (h *hoister) emit(list ...ir.Stmt) { h.out = append(h.out, list...) }

@@ -2,26 +2,24 @@ package lower
 
 import "xlate/semantic/ir"
 
-// checkIndexing sends through a pointer each array access that a valid program may make beyond the declared bound.
-func checkIndexing(l *lowering) {
-	l.rewrite(func(x ir.Expr) ir.Expr {
-		switch x := x.(type) {
-		case *ir.Index:
-			if mayOverrun(x) {
-				x.X = ir.NewDecay(x.X)
-			}
-		case *ir.AddressOf:
-			if end := pastTheEnd(x.X); end != nil {
-				return ir.Convert(end, x.T)
-			}
-		case *ir.Decay:
-			// With rows of an array, a[n] is a common way to name the end.
-			if end := pastTheEnd(x.X); end != nil {
-				x.X = ir.NewDeref(end)
-			}
+// checkedIndexing sends through a pointer each array access that a valid program may make beyond the declared bound.
+func checkedIndexing(x ir.Expr) ir.Expr {
+	switch x := x.(type) {
+	case *ir.Index:
+		if mayOverrun(x) {
+			x.X = ir.NewDecay(x.X)
 		}
-		return x
-	})
+	case *ir.AddressOf:
+		if end := pastTheEnd(x.X); end != nil {
+			return ir.Convert(end, x.T)
+		}
+	case *ir.Decay:
+		// With rows of an array, a[n] is a common way to name the end.
+		if end := pastTheEnd(x.X); end != nil {
+			x.X = ir.NewDeref(end)
+		}
+	}
+	return x
 }
 
 func mayOverrun(x *ir.Index) bool {

@@ -41,7 +41,8 @@ type lowering struct {
 	options Options
 	diags   *diag.List
 
-	summaries *summaries // as of the last pass that asked for them
+	summaries *summaries                      // as of the last pass that asked for them
+	pending   []func(l *lowering, f *ir.Func) // the function steps that have yet to run
 }
 
 // Stages gives the names of all passes, in order.
@@ -66,9 +67,14 @@ func Run(p *ir.Program, t target.Target, options Options, diags *diag.List) {
 		}
 	}
 	l := &lowering{program: p, target: t, options: options, diags: diags}
+	present := l.census()
 	for _, step := range chosen {
-		l.run(step)
+		if step.on == 0 || step.on&present != 0 {
+			l.run(step)
+		}
+		l.report(step.name)
 	}
+	l.catchUp()
 	infer.Prune(p)
 	infer.Facts(p)
 }
@@ -90,17 +96,43 @@ func choose(t target.Target, only string) []pass {
 
 func (l *lowering) run(step pass) {
 	if step.program != nil {
+		l.catchUp()
 		step.program(l)
 	}
-	if step.function != nil {
-		l.program.EachFunc(l.options.Workers, func(f *ir.Func) { step.function(l, f) })
+	if step.expr != nil {
+		l.rewriteData(step.expr)
+		l.pending = append(l.pending, func(_ *lowering, f *ir.Func) { ir.Rewriter{Expr: step.expr}.Symbol(f) })
 	}
-	if l.options.Verify && !l.diags.HasErrors() {
+	if step.function != nil {
+		l.pending = append(l.pending, step.function)
+	}
+}
+
+// catchUp runs the pending steps, all of them on one function before the next: most of the cost of a walk is in
+// bringing the body into the processor's cache.
+func (l *lowering) catchUp() {
+	if len(l.pending) == 0 {
+		return
+	}
+	l.program.EachFunc(l.options.Workers, func(f *ir.Func) {
+		for _, step := range l.pending {
+			step(l, f)
+		}
+	})
+	l.pending = nil
+}
+
+// report shows the program after a pass to those who have asked.
+func (l *lowering) report(stage string) {
+	if !l.options.Verify && l.options.After == nil {
+		return
+	}
+	if l.catchUp(); l.options.Verify && !l.diags.HasErrors() {
 		if err := ir.Verify(l.program); err != nil {
-			panic(fmt.Errorf("after %s: %w", step.name, err))
+			panic(fmt.Errorf("after %s: %w", stage, err))
 		}
 	}
 	if l.options.After != nil {
-		l.options.After(step.name)
+		l.options.After(stage)
 	}
 }

@@ -7,13 +7,9 @@ import (
 	"xlate/semantic/ir"
 )
 
-func simplifyData(l *lowering) { l.rewriteData(simplified) }
-
-func simplifyBody(_ *lowering, f *ir.Func) { ir.Rewriter{Expr: simplified}.Symbol(f) }
-
-// tidyBody simplifies what the other passes have made, and joins each temporary to its first value.
-func tidyBody(_ *lowering, f *ir.Func) {
-	ir.Rewriter{Expr: simplified, Stmt: func(out []ir.Stmt, s ir.Stmt) []ir.Stmt {
+// joinTemporaries gives each temporary its first value where it is declared.
+func joinTemporaries(_ *lowering, f *ir.Func) {
+	ir.Rewriter{Stmt: func(out []ir.Stmt, s ir.Stmt) []ir.Stmt {
 		if do, ok := s.(*ir.ExprStmt); ok && len(out) > 0 {
 			assign, _ := do.X.(*ir.Assign)
 			declare, _ := out[len(out)-1].(*ir.Declare)

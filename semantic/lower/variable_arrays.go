@@ -20,9 +20,6 @@ func flattenArrays(l *lowering) {
 		}
 		return nil
 	}
-	if !l.mentionsType(func(t ir.Type) bool { return ir.IsVariable(t) }) {
-		return
-	}
 	l.walk(func(n ir.Node) {
 		if distance, ok := n.(*ir.Distance); ok {
 			f.steps[distance] = ir.Elem(distance.X.Type())
