@@ -22,11 +22,16 @@ const (
 type places struct {
 	reach reach
 	vars  []*ir.Var
+	// forSummary leaves out what a summary would drop, since a long function has too many variables to search.
+	forSummary bool
 }
 
 func (p *places) empty() bool { return p.reach == 0 && len(p.vars) == 0 }
 
 func (p *places) addVar(v *ir.Var) {
+	if p.forSummary && (!isStatic(v) || len(p.vars) > maxNamedStatics) {
+		return
+	}
 	if !slices.Contains(p.vars, v) {
 		p.vars = append(p.vars, v)
 	}

@@ -67,7 +67,9 @@ func summarise(p *ir.Program) *summaries {
 		s.calls[f] = &effects{}
 	}
 	for _, f := range work {
-		s.calls[f].absorb(s.of(f.Body))
+		body := effects{reads: places{forSummary: true}, writes: places{forSummary: true}}
+		s.gather(f.Body, &body)
+		s.calls[f].absorb(&body)
 	}
 	for ; len(work) > 0; work = work[1:] {
 		for _, caller := range callers[work[0]] {
