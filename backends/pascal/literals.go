@@ -31,6 +31,9 @@ func text(bytes string) value {
 				n = piece
 			}
 		}
+		for len(shortText(rest[:n])) > piece+piece/4 { // codes take more room than characters
+			n = n * 3 / 4
+		}
 		if parts, rest = append(parts, shortText(rest[:n])), rest[n:]; rest == "" {
 			break
 		}

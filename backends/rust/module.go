@@ -208,10 +208,9 @@ func (p *printer) static(v *ir.Var, init ir.Expr, visibility string) {
 		p.w.Line(visibility + staticKeyword(v) + p.name(v) + ": " + p.storageType(v) + " =" + layout.Hang + value + ";")
 		return
 	}
-	cell := p.std("cell", "Cell")
 	p.w.Line("thread_local! {")
 	p.w.Indent()
-	p.w.Line(visibility + "static " + p.name(v) + ": " + cell + "<" + p.storageType(v) + "> =" + layout.Hang + "const { " + call(cell+"::new", value).text + " };")
+	p.w.Line(visibility + "static " + p.name(v) + ": " + cellType + "<" + p.storageType(v) + "> =" + layout.Hang + "const { " + call(cellType+"::new", value).text + " };")
 	p.w.Dedent()
 	p.w.Line("}")
 }

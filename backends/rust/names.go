@@ -13,9 +13,12 @@ var keywords = strings.Fields(`_ abstract as async await become box break const 
 	struct super trait true try type typeof unsafe unsized use virtual where while yield`)
 
 // libraryNames are what generated code spells without a path, or what a pattern would take for a variant.
-var libraryNames = strings.Fields(`Option Some None Ok Err CStr Cell LongDouble VaArg null null_mut zeroed transmute
+var libraryNames = strings.Fields(`Option Some None Ok Err CStr LongDouble VaArg null null_mut zeroed transmute
 	size_of align_of size_of_val c_void c_char c_schar c_uchar c_short c_ushort c_int c_uint c_long c_ulong c_longlong
 	c_ulonglong c_float c_double`)
+
+// cellType has its whole path, since many programs have a type of that name.
+const cellType = "core::cell::Cell"
 
 // primitives, and the roots of paths, clash only with types.
 var typeNames = strings.Fields(`bool i8 u8 i16 u16 i32 u32 i64 u64 i128 u128 isize usize f32 f64 core std ` + runtimeModule)

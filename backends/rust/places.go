@@ -80,7 +80,7 @@ func (p *printer) variable(v *ir.Var) value {
 	case v.Passing != ir.ByValue:
 		return place.prefixed("*")
 	case v.ThreadLocal:
-		place = p.deref(place.method("with", p.std("cell", "Cell")+"::as_ptr"))
+		place = p.deref(place.method("with", cellType+"::as_ptr"))
 	}
 	if raisedAlign(v) != 0 {
 		p.isUnsafe = p.isUnsafe || isStatic(v) && isMutableStatic(v)

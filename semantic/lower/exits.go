@@ -6,8 +6,12 @@ import (
 	"xlate/semantic/ir"
 )
 
-// maxAbsorbed bounds the levels of If that may be added to get rid of the exits from one statement.
-const maxAbsorbed = 4
+// The levels of If that may be added to get rid of the exits from one statement. Long code reads better with its
+// early exits than far to the right.
+const (
+	maxAbsorbed, maxAbsorbedInLong = 4, 1
+	longCode                       = 60 // statements, blocks and notes in one of its blocks
+)
 
 // exit is a Break or a Continue.
 type exit struct {
@@ -128,9 +132,19 @@ func (c exitCounts) leaveLastLoops(e exit, blocks ...*ir.Block) {
 // removeAll removes e, which leads to the end of the blocks, wherever it is idle, and elsewhere too if a few Ifs
 // can stand for all the rest.
 func (c exitCounts) removeAll(e exit, blocks ...*ir.Block) {
-	c.remove(e, 0, blocks...)
-	if c[e] > 0 && absorbable(e, maxAbsorbed, blocks...) == c[e] {
-		c.remove(e, maxAbsorbed, blocks...)
+	if c.remove(e, 0, blocks...); c[e] == 0 {
+		return
+	}
+	levels := maxAbsorbed
+	for _, b := range blocks {
+		statements, leaves := 0, false
+		eachNode(func(s ir.Stmt) { statements, leaves = statements+1, leaves || exitOf(s) == e }, b)
+		if leaves && statements > longCode {
+			levels = maxAbsorbedInLong
+		}
+	}
+	if absorbable(e, levels, blocks...) == c[e] {
+		c.remove(e, levels, blocks...)
 	}
 }
 
@@ -217,7 +231,7 @@ func withoutEmptyBranch(s *ir.If) []ir.Stmt {
 	case lastCode(s.Then.Stmts) >= 0:
 	case s.Else != nil:
 		s.Else.Stmts = append(s.Then.Stmts, s.Else.Stmts...)
-		s.Cond, s.Then, s.Else = ir.Negate(s.Cond), s.Else, nil
+		s.Cond, s.Then, s.Else = opposite(s.Cond), s.Else, nil
 	case len(s.Then.Stmts) == 0 && !ir.HasEffects(s.Cond):
 		return nil
 	}

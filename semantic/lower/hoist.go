@@ -229,7 +229,7 @@ func (h *hoister) while(s *ir.While) {
 				s.Label = &ir.Label{}
 			}
 			leave := &ir.Break{StmtInfo: s.StmtInfo, Label: s.Label}
-			h.emit(ifThen(ir.Negate(test), leave))
+			h.emit(ifThen(opposite(test), leave))
 		}
 	})
 	s.Body.Stmts = prepend(s.Body.Stmts, head...)

@@ -86,7 +86,7 @@ func lowerDoWhile(_ *lowering, f *ir.Func) {
 		var leave ir.Stmt = breakOf(loop.Cond.Position(), loop.Label)
 		switch value, known := ir.ConstInt(loop.Cond); {
 		case !known:
-			endRound(loop.Label, loop.Body, ifThen(ir.Negate(loop.Cond), leave))
+			endRound(loop.Label, loop.Body, ifThen(opposite(loop.Cond), leave))
 		case value == 0:
 			endRound(loop.Label, loop.Body, leave)
 		}

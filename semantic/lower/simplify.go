@@ -69,6 +69,24 @@ func simplified(x ir.Expr) ir.Expr {
 	return x
 }
 
+// opposite negates a test that a pass turns round, by De Morgan's laws where that leaves no operand negated.
+func opposite(test ir.Expr) ir.Expr {
+	chain, ok := test.(*ir.Binary)
+	if !ok || !chain.Op.IsLogical() {
+		return ir.Negate(test)
+	}
+	x, y := opposite(chain.X), opposite(chain.Y)
+	for _, operand := range []ir.Expr{x, y} {
+		if not, ok := operand.(*ir.Unary); ok && !isNode[*ir.Cast](not.X) { // that of a cast is a comparison with zero
+			return ir.Negate(test)
+		}
+	}
+	if chain.Op == ir.LogicalAnd {
+		return ir.NewBinary(ir.LogicalOr, x, y)
+	}
+	return ir.NewBinary(ir.LogicalAnd, x, y)
+}
+
 // keepsInteger tells whether x converts one integer to another of the same value.
 func keepsInteger(x *ir.Cast) bool {
 	return ir.IsInteger(x.T) && ir.IsInteger(x.X.Type()) && ir.KeepsValue(x.X, x.T)
@@ -101,6 +119,8 @@ func skippable(inner *ir.Cast, t ir.Type) bool {
 	switch {
 	case ir.IsPointer(from) && ir.IsPointer(via):
 		return ir.IsBool(t) || ir.IsPointer(t) && ir.IsFuncPointer(from) == ir.IsFuncPointer(t)
+	case ir.IsPointer(from) && ir.IsInteger(via):
+		return ir.Size(via) == ir.Size(from) && ir.IsPointer(t) && !ir.IsFuncPointer(from) && !ir.IsFuncPointer(t)
 	case ir.IsFloat(from) && ir.IsFloat(via):
 		return ir.Size(via) >= ir.Size(from) && (ir.IsFloat(t) || ir.IsInteger(t))
 	case !ir.IsInteger(from) || !ir.IsInteger(via) || ir.IsBool(via):

@@ -120,7 +120,8 @@ macro_rules! from_halves {
         }
     )*};
 }
-from_halves!(u64: 32 as u32, u32; usize: 32 as u32, u32; i128: 64 as u64, i64; u128: 64 as u64, u64);
+from_halves!(u64: 32 as u32, u32; usize: 32 as u32, u32);
+from_halves!(i128: 64 as u64, i64; u128: 64 as u64, u64);
 
 impl From<f32> for LongDouble {
     fn from(value: f32) -> Self {
