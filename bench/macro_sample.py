@@ -3,6 +3,7 @@
 import json
 import random
 import shutil
+import time
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -44,8 +45,8 @@ class Tally:
             setattr(self, field, getattr(self, field) + value)
 
     def __str__(self) -> str:
-        return (f"{self.converted}/{self.sampled} converted ({self.converted / max(self.sampled, 1):.0%}), {self.wrong} wrong, "
-                f"{self.rejected} proposals rejected, {self.seconds:.1f} s of CPU")
+        return (f"{self.converted + self.rejected} attempts, {self.converted}/{self.sampled} converted ({self.converted / max(self.sampled, 1):.0%}), {self.wrong} wrong, "
+                f"{self.rejected} proposals rejected, {self.seconds:.1f} s elapsed")
 
 
 def attempt(program: Program, names: list[str], rules: str, flags: list[str], folder: Path) -> Tally:
@@ -61,11 +62,12 @@ def attempt(program: Program, names: list[str], rules: str, flags: list[str], fo
         config = folder / "xlate.toml"
         config.write_text(f"[macros]\nrules = {json.dumps(rules)}\nskip = {json.dumps(sorted(others - set(chosen)))}\n")
         command = [xlate(), "macros", "--config", str(config), *flags, *args]
-        rejected = 0
+        rejected, start = 0, time.monotonic()  # a model's time is another process's
         if flags:  # the answers are cached, so the rewrite below asks nothing again
             listing = must("list", [*command, "--format=json"], tree)
             rejected = sum(macro["verdict"] == "rejected" for macro in json.loads(listing.stdout)["macros"])
-        seconds = must("rewrite", [*command, "--write"], tree).cpu
+        must("rewrite", [*command, "--write", *(["--accept-proposals"] if flags else [])], tree)
+        seconds = time.monotonic() - start
         converted = sorted(set(chosen) - set(fidelity.defined_macros(args, tree)))
         try:
             same(program.exercise(reference(args, tree, folder / "after", "-O0")), want)

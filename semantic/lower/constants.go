@@ -24,6 +24,10 @@ func tameConstants(l *lowering) {
 			}
 		case *ir.Cast:
 			return tamedCast(x)
+		case *ir.Distance:
+			if value, ok := ir.ConstBig(x); ok && ir.IsInteger(withoutCasts(x.X).Type()) {
+				return integerLiteral(x, value)
+			}
 		case *ir.Conditional:
 			if cond, ok := ir.ConstInt(x.Cond); ok && (callsZero(x.Then) || callsZero(x.Else)) {
 				return chosen(x, cond)

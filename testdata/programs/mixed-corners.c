@@ -56,6 +56,7 @@ int main(int argc, char **argv)
     printf("%d\n", narrowed(-126 - argc));
     char flags[2] = {6, 3};
     if (flags[argc] &= ESCAPE) printf("%d\n", flags[1] *= 100);
+    printf("%td\n", (short *)24 - (short *)8);
     complain("%d\n", 5);
     return complaints - 1;
 }
