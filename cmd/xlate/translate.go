@@ -18,6 +18,7 @@ import (
 	"xlate/internal/output"
 	"xlate/internal/report"
 	"xlate/internal/source"
+	"xlate/semantic/ir"
 )
 
 const translateHelp = `xlate translates C into a project that builds untouched, behaves like gcc's build and still
@@ -135,18 +136,22 @@ func (t *translation) run(files []string) error {
 }
 
 func (t *translation) summarise(each *driver.Translation) {
-	invoked, kept := 0, 0
+	invoked, kept, noun := 0, 0, "invoked macro"
+	bindings := each.Program.Kind == ir.Bindings // they offer the macros that nothing invokes too
+	if bindings {
+		noun = "macro"
+	}
 	for _, v := range each.Verdicts {
-		if v.Uses > 0 {
+		if v.Uses > 0 || bindings && len(v.Macro.Body) > 0 {
 			invoked++
 		}
-		if v.Kept > 0 {
+		if v.Kept > 0 || bindings && v.Rule != "" && len(v.Macro.Body) > 0 {
 			kept++
 		}
 	}
 	dir := filepath.Join(t.dir, each.Folder)
 	t.say("Translated %s into %s: %s, %d of %s kept, %s.", count(len(each.Sources), "C file"), dir,
-		count(len(each.Output.Files), "file"), kept, count(invoked, "invoked macro"), count(t.diags.Count(diag.Warning), "warning"))
+		count(len(each.Output.Files), "file"), kept, count(invoked, noun), count(t.diags.Count(diag.Warning), "warning"))
 	if left := each.Untranslated(); left > 0 {
 		t.say("%s not translated: supply the missing code before you link.", count(left, "function"))
 	}
