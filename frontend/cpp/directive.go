@@ -117,22 +117,31 @@ func (p *preprocessor) skipBranch(d *directive) {
 // mentionSkipped records the names in the lines that d governs. Any call there may be that of a macro which another
 // configuration defines, so a name among its arguments does not count as plain code.
 func (p *preprocessor) mentionSkipped(d *directive) {
-	tokens := p.in.tokens
+	tokens, seen := p.in.tokens, map[Mention]bool{}
+	mention := func(t *Token, kind MentionKind) {
+		if m := (Mention{Name: t.Text, Kind: kind, Branch: tokens[d.start].Pos}); t.Kind == Ident && !seen[m] {
+			seen[m] = true
+			m.Pos = t.Pos
+			p.unit.Mentions = append(p.unit.Mentions, m)
+		}
+	}
 	first, _ := slices.BinarySearchFunc(p.in.directives, d.end, func(other *directive, at int32) int { return int(other.start - at) })
 	inner, depth := p.in.directives[first:], 0 // of parentheses, from the outermost call on
 	for i := d.end; i < d.next.start; i++ {
 		switch t := &tokens[i]; {
 		case inner[0].start == i:
-			p.mentionAll(tokens[i:inner[0].end], InSkipped)
+			for k := i; k < inner[0].end; k++ {
+				mention(&tokens[k], InSkipped)
+			}
 			i, inner = inner[0].end-1, inner[1:]
 		case t.Text == "(" && (depth > 0 || i == d.end || mayBeCalled(tokens[i-1])):
 			depth++
 		case t.Text == ")" && depth > 0:
 			depth--
-		case t.Kind == Ident && depth > 0:
-			p.mention(t.Text, InSkipped, t.Pos)
-		case t.Kind == Ident:
-			p.mention(t.Text, InSkippedCode, t.Pos)
+		case depth > 0:
+			mention(t, InSkipped)
+		default:
+			mention(t, InSkippedCode)
 		}
 	}
 }

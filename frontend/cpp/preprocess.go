@@ -216,7 +216,7 @@ func (p *preprocessor) mention(name string, kind MentionKind, pos source.Pos) {
 	}
 	if seen := p.mentioned[name]; seen&(1<<kind) == 0 {
 		p.mentioned[name] = seen | 1<<kind
-		p.unit.Mentions = append(p.unit.Mentions, Mention{name, kind, pos})
+		p.unit.Mentions = append(p.unit.Mentions, Mention{Name: name, Kind: kind, Pos: pos})
 	}
 }
 

@@ -109,11 +109,12 @@ const (
 	Discarded     // it stood in an argument that the body never substitutes
 )
 
-// Mention is the first place in a unit where a name was used in one way.
+// Mention is the first place in a unit, or in a skipped branch, where a name was used in one way.
 type Mention struct {
-	Name string
-	Kind MentionKind
-	Pos  source.Pos
+	Name   string
+	Kind   MentionKind
+	Pos    source.Pos
+	Branch source.Pos // of the skipped branch's directive
 }
 
 // Include is one executed #include, listed even when a guard made it empty.

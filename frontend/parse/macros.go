@@ -193,7 +193,9 @@ func (c *checker) listMentions(own map[*source.File]bool) {
 		}
 	}
 	for _, m := range c.unit.Mentions {
-		mention(m.Name, mentionKinds[m.Kind], m.Pos)
+		for _, macro := range named[m.Name] {
+			macro.Mentions = append(macro.Mentions, ir.Mention{Kind: mentionKinds[m.Kind], Pos: m.Pos, Branch: m.Branch})
+		}
 	}
 	for i := range c.tokens {
 		if t := &c.tokens[i]; t.Kind == cpp.Ident {

@@ -22,7 +22,8 @@ type Analysis struct {
 	files       map[string]*source.File
 	definitions map[source.Pos]*cpp.Macro
 	macros      map[identity]*ir.Macro
-	repeated    map[*cpp.Macro]bool // some unit reads the #define twice
+	repeated    map[*cpp.Macro]bool         // some unit reads the #define twice
+	takers      map[source.Pos][]*unitFacts // the units that take each branch
 	lineUses    map[*source.File][]int32
 	terminators map[*source.File][]terminator
 	warnings    map[int]map[warning]bool // the compiler's, for the units that were asked about
@@ -50,7 +51,7 @@ type terminator struct {
 func (w *Workspace) analyse(texts map[string]string, diags *diag.List) *Analysis {
 	a := &Analysis{
 		texts: texts, files: map[string]*source.File{}, definitions: map[source.Pos]*cpp.Macro{},
-		repeated: map[*cpp.Macro]bool{}, lineUses: map[*source.File][]int32{},
+		repeated: map[*cpp.Macro]bool{}, takers: map[source.Pos][]*unitFacts{}, lineUses: map[*source.File][]int32{},
 		terminators: map[*source.File][]terminator{}, warnings: map[int]map[warning]bool{},
 	}
 	cache := cpp.NewCache()
@@ -93,6 +94,11 @@ func (a *Analysis) record(unit *cpp.Unit) {
 	for _, file := range unit.Own {
 		a.files[file.Abs] = file
 	}
+	for _, branch := range unit.Branches {
+		if branch.Taken {
+			a.takers[branch.Pos] = append(a.takers[branch.Pos], facts)
+		}
+	}
 	for _, pos := range unit.LineUses {
 		a.lineUses[pos.File] = append(a.lineUses[pos.File], pos.Off)
 	}
@@ -132,8 +138,15 @@ func (u *unitFacts) pathTo(pos source.Pos) []int32 {
 	return append(slices.Clip(u.paths[pos.File]), pos.Off)
 }
 
-// before tells whether every unit that reads the place second has read the place first by then.
-func (a *Analysis) before(first, second source.Pos) bool {
+// Compiles implements macro.Reading. A file that another includes may skip there what it compiles on its own.
+func (a *Analysis) Compiles(branch, definition source.Pos) bool {
+	return slices.ContainsFunc(a.takers[branch], func(u *unitFacts) bool {
+		return u.paths[definition.File] != nil && slices.Compare(u.pathTo(definition), u.pathTo(branch)) < 0
+	})
+}
+
+// Before implements macro.Reading.
+func (a *Analysis) Before(first, second source.Pos) bool {
 	if first.File == nil || first.File == second.File && first.Off >= second.Off {
 		return first.File == nil
 	}

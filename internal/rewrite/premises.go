@@ -23,7 +23,7 @@ func (r *round) textRefusal(v *macro.Verdict) *macro.Refusal {
 	for _, param := range m.Params {
 		by := r.claimant(m, param, map[*ir.Macro]bool{})
 		for _, namesake := range r.byName[param] {
-			if !namesake.FunctionLike && r.w.Current.before(namesake.Pos, m.Pos) {
+			if !namesake.FunctionLike && r.w.Current.Before(namesake.Pos, m.Pos) {
 				by = namesake
 			}
 		}

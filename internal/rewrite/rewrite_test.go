@@ -198,3 +198,14 @@ int g(void) { return FINE; }
 		t.Errorf("refused %v, want only ONE, which would compare two enumerations", refused)
 	}
 }
+
+func TestBranchThatAnotherUnitCompilesHidesNothing(t *testing.T) {
+	_, refused := apply(t, enter(t, files{
+		"core.c": "#define SEEN 1.5\n#define UNSEEN 2.5\n#ifndef ONLY_MACROS\ndouble core(void) { return SEEN; }\n" +
+			"#ifdef OTHER\ndouble other = UNSEEN;\n#endif\n#endif\n",
+		"main.c": "#define ONLY_MACROS\n#include \"core.c\"\nint main(void) { return SEEN > UNSEEN; }\n",
+	}))
+	if refused["SEEN"] != "" || refused["UNSEEN"] != "all uses seen" {
+		t.Errorf("refused %v", refused)
+	}
+}

@@ -18,7 +18,7 @@ type Macro struct {
 	Local       bool
 	InFunction  bool
 	Invocations []*Invocation // all of them in own code, aligned or not, of every unit
-	Mentions    []Mention     // the first use of its name in each way, per unit
+	Mentions    []Mention     // the first use of its name in each way, per unit and skipped branch
 	// Probe is an invocation that the front end made at the end of a header to be bound, when the body is an
 	// expression or statements there: a *MacroUse or a *MacroStmt. Its arguments are ProbeParams.
 	Probe       Node
@@ -46,8 +46,9 @@ const (
 
 // Mention is one such use.
 type Mention struct {
-	Kind MentionKind
-	Pos  source.Pos
+	Kind   MentionKind
+	Pos    source.Pos
+	Branch source.Pos // of the directive that governs a skipped branch
 }
 
 // Alignment says what the tokens of an invocation are.

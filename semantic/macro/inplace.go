@@ -7,13 +7,19 @@ import (
 	"xlate/semantic/ir"
 )
 
+// Reading says how the units read the sources.
+type Reading interface {
+	// Before tells whether every unit that reads the second place has read the first by then.
+	Before(first, second source.Pos) bool
+	// Compiles tells whether some unit that has read a definition takes the branch of a conditional directive.
+	Compiles(branch, definition source.Pos) bool
+}
+
 // InPlace decides, for each own macro in the order of p.Macros, whether its #define can become a C
 // declaration while every invocation stays as written. It does not change the program.
-//
-// before tells whether every unit that reads the second place has read the first by then.
-func InPlace(p *ir.Program, options Options, before func(first, second source.Pos) bool) []Verdict {
+func InPlace(p *ir.Program, options Options, reading Reading) []Verdict {
 	j := &judge{
-		survey: newSurvey(p), options: options, before: before, expansions: map[*ir.Invocation]*expansion{},
+		survey: newSurvey(p), options: options, Reading: reading, expansions: map[*ir.Invocation]*expansion{},
 		decls: map[ir.Symbol][]*ir.Decl{}, inner: map[*ir.Macro][]*ir.Macro{}, verdicts: map[*ir.Macro]*Verdict{},
 		needs: map[*ir.Macro][]need{}, skipped: map[*ir.Macro]ir.Mention{},
 	}
@@ -39,8 +45,8 @@ func InPlace(p *ir.Program, options Options, before func(first, second source.Po
 // judge holds the state of one InPlace.
 type judge struct {
 	*survey
+	Reading
 	options    Options
-	before     func(first, second source.Pos) bool
 	expansions map[*ir.Invocation]*expansion
 	decls      map[ir.Symbol][]*ir.Decl  // in own files
 	inner      map[*ir.Macro][]*ir.Macro // the macros that each one's body invokes
@@ -80,7 +86,7 @@ func (j *judge) index(p *ir.Program) {
 			}
 		}
 		for _, mention := range m.Mentions {
-			if mention.Kind == ir.InSkipped || mention.Kind == ir.InSkippedCode {
+			if mention.Branch.File != nil && !j.Compiles(mention.Branch, m.Pos) {
 				j.noteSkipped(m, mention)
 			}
 		}

@@ -101,8 +101,8 @@ func (j *judge) providers(n need) []*ir.Decl {
 
 // met tells whether a need is met at a place.
 func (j *judge) met(n need, at source.Pos) bool {
-	return j.before(n.symbol.Info().Pos, at) ||
-		slices.ContainsFunc(j.providers(n), func(d *ir.Decl) bool { return j.before(d.Pos, at) })
+	return j.Before(n.symbol.Info().Pos, at) ||
+		slices.ContainsFunc(j.providers(n), func(d *ir.Decl) bool { return j.Before(d.Pos, at) })
 }
 
 // spellable gives t without the typedef names that are not yet declared at the definition, where that helps.
@@ -173,7 +173,7 @@ func (j *judge) moveBelowNeeds(v *Verdict, reached []*ir.Macro) *Refusal {
 		}
 		to, depth := j.destination(inner)
 		if at, own := j.destination(m); inner.Pos.File != m.Pos.File {
-			if !j.before(to, at) {
+			if !j.Before(to, at) {
 				return refuse("declared first", "it needs %s, which moves below it", inner.Name).at(inner.Pos)
 			}
 		} else if to.Off > at.Off || to.Off == at.Off && depth >= own {
@@ -225,7 +225,7 @@ func (j *judge) staysAboveUses(v *Verdict) *Refusal {
 	}
 	end.Off--
 	for _, use := range m.Invocations {
-		if !j.before(end, use.Site) {
+		if !j.Before(end, use.Site) {
 			return refuse("declared first", "it is invoked above a declaration that it needs").at(use.Site)
 		}
 	}
