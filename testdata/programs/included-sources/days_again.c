@@ -1,0 +1,2 @@
+#define DAYS days_again
+#include "days.c"

@@ -1,0 +1,2 @@
+#define YEARS years_again
+#include "years.c"
