@@ -128,7 +128,7 @@ func (o *outcome) nameVariants(language target.Target) {
 
 func canOverload(function *ir.Func, others []*ir.Func) bool {
 	alike := func(other *ir.Func) bool {
-		return other.Module != function.Module ||
+		return other.Module != function.Module || len(other.Params) == 0 ||
 			slices.EqualFunc(other.Params, function.Params, func(a, b *ir.Var) bool { return confusable(a.Type, b.Type) })
 	}
 	return len(others) > 0 && len(function.Params) > 0 && !slices.ContainsFunc(others, alike)

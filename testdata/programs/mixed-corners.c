@@ -26,6 +26,10 @@ static int narrowed(signed char c) { return is_escape(c) + is_escape(ESCAPE); }
 static int complaints;
 #define complain (*(complaints++, printf))
 
+static void add_complaints(int n) { complaints += n; }
+#define ADD add_complaints
+static void (*adder)(int);
+
 static jmp_buf escape;
 
 static int guarded(int armed, int other)
@@ -57,6 +61,8 @@ int main(int argc, char **argv)
     char flags[2] = {6, 3};
     if (flags[argc] &= ESCAPE) printf("%d\n", flags[1] *= 100);
     printf("%td\n", (short *)24 - (short *)8);
+    adder = ADD;
+    if (adder == ADD) ADD(0);
     complain("%d\n", 5);
     return complaints - 1;
 }
