@@ -37,6 +37,9 @@ func removeScaffolding(f *ir.Func) {
 			if s.Else != nil && len(s.Else.Stmts) == 0 {
 				s.Else = nil
 			}
+			if s.Else != nil && len(s.Then.Stmts) == 0 { // as glibc's assert has it
+				s.Cond, s.Then, s.Else = ir.Negate(s.Cond), s.Else, nil
+			}
 			if s.Else == nil && len(s.Then.Stmts) == 0 && !ir.HasEffects(s.Cond) {
 				return out
 			}

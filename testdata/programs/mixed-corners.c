@@ -63,6 +63,8 @@ int main(int argc, char **argv)
     printf("%td\n", (short *)24 - (short *)8);
     adder = ADD;
     if (adder == ADD) ADD(0);
+    double nan = (argc - 1.0) / (argc - 1.0);
+    if (nan < 1.0) ; else puts("not less");
     complain("%d\n", 5);
     return complaints - 1;
 }
