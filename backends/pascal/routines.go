@@ -127,7 +127,7 @@ func (g *project) printRoutine(heading *item, f *ir.Func, d *ir.Decl) {
 	p.statementPart(declarations, code)
 	statements := p.String()
 	var switches []string
-	if backends.Contains(f.Body, isSetJump) { // locals must be in memory when it returns again
+	if backends.Contains(f.Body, ir.IsSetJump) { // locals must be in memory when it returns again
 		switches = append(switches, "{$optimization noregvar}")
 	}
 	if shiftsFar(f) {
@@ -307,11 +307,6 @@ func mayWrapAsConstant(n ir.Node) bool {
 		return x.Op <= ir.Mul && same(x.T, ir.ULong) && !backends.Contains(x, is[*ir.Deref])
 	}
 	return false
-}
-
-func isSetJump(n ir.Node) bool {
-	x, ok := n.(*ir.Builtin)
-	return ok && x.Builtin == ir.SetJump
 }
 
 // shiftsFar tells whether f may shift 64 bits right by 31 or more. The peephole optimiser of Free Pascal 3.2.2

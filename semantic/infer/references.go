@@ -43,10 +43,7 @@ func inferReferences(p *ir.Program, own map[*ir.Func]bool) {
 		}
 	}
 	for f := range p.Funcs {
-		b.jumpsBack = holds(f.Body, func(n ir.Node) bool {
-			call, ok := n.(*ir.Builtin)
-			return ok && call.Builtin == ir.SetJump
-		})
+		b.jumpsBack = holds(f.Body, ir.IsSetJump)
 		b.visit(f.Body)
 	}
 	spread(b.written, b.lenders)

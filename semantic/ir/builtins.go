@@ -56,3 +56,9 @@ type Builtin struct {
 func (op BuiltinOp) IsPure() bool {
 	return op >= LeadingZeros && op <= ByteSwap || op == MakeComplex
 }
+
+// IsSetJump tells whether n is a call that may return twice.
+func IsSetJump(n Node) bool {
+	call, ok := n.(*Builtin)
+	return ok && call.Builtin == SetJump
+}

@@ -40,12 +40,7 @@ func lowerSetJumps(l *lowering) {
 	})
 }
 
-func isSetJump(n ir.Node) bool {
-	call, ok := n.(*ir.Builtin)
-	return ok && call.Builtin == ir.SetJump
-}
-
-func holdsSetJump(n ir.Node) bool { return contains(n, isSetJump) }
+func holdsSetJump(n ir.Node) bool { return contains(n, ir.IsSetJump) }
 
 // landing is one SetJump.
 type landing struct {
@@ -92,7 +87,7 @@ func (p *protector) isolate(out []ir.Stmt, s ir.Stmt) []ir.Stmt {
 func (p *protector) lands(n ir.Node) bool {
 	return contains(n, func(n ir.Node) bool {
 		mark, ok := n.(*ir.Mark)
-		return ok && p.sites[mark] != nil || isSetJump(n)
+		return ok && p.sites[mark] != nil || ir.IsSetJump(n)
 	})
 }
 

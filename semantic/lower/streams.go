@@ -35,7 +35,7 @@ func harmless(s ir.Symbol) bool {
 type streams struct {
 	prints        func(*ir.PrintItem) bool
 	unfolded      map[ir.Stmt]*ir.Print
-	scans         map[ir.Expr][]scanStep // for a call whose result is dropped, or a test that it read all
+	scans         map[ir.Expr]bool // the calls whose result is dropped, and the tests that one read all
 	reads, writes bool
 	obstacle      *diag.Note // the first
 	errno         *diag.Note // an obstacle if there is a scan
@@ -48,7 +48,7 @@ func UnfoldIO(p *ir.Program, t target.Target) (obstacles []diag.Note) {
 	if p.Kind != ir.Executable || t.Prints == nil {
 		return nil
 	}
-	s := &streams{prints: t.Prints, unfolded: map[ir.Stmt]*ir.Print{}, scans: map[ir.Expr][]scanStep{}}
+	s := &streams{prints: t.Prints, unfolded: map[ir.Stmt]*ir.Print{}, scans: map[ir.Expr]bool{}}
 	for symbol := range p.Symbols {
 		if f, ok := symbol.(*ir.Func); ok && f.Defined && (f.Exported || f.Destructor != 0) {
 			s.obstruct(f.Pos, f.Name+" may run where the program does not call it")
@@ -85,7 +85,7 @@ func (s *streams) unfold(input scanner) {
 		if readsByte(x) {
 			return input.take(x.Position())
 		}
-		if s.scans[x] == nil {
+		if !s.scans[x] {
 			return x
 		}
 		args, _ := readCall(scanIn(x), "scanf", "fscanf")
@@ -139,7 +139,7 @@ func (s *streams) scan(x ir.Expr, dropped bool) bool {
 	if obstacle == "" && !dropped {
 		obstacle = "has a result that is used other than to test that it read all"
 	}
-	if s.reads, s.scans[x] = true, steps; obstacle != "" {
+	if s.reads, s.scans[x] = true, true; obstacle != "" {
 		s.obstruct(x.Position(), "this scanf "+obstacle)
 	}
 	for _, arg := range args {
