@@ -3,10 +3,10 @@
 package backends
 
 import (
-	"xlate/internal/diag"
-	"xlate/internal/source"
 	"xlate/semantic/ir"
 	"xlate/semantic/target"
+	"xlate/support/diag"
+	"xlate/support/source"
 )
 
 // Generator turns a lowered program into a project in one language.

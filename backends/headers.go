@@ -1,6 +1,6 @@
 package backends
 
-import "xlate/internal/source"
+import "xlate/support/source"
 
 // Headers describes the system headers that a program read. Only a target that has a preprocessor, and so
 // includes them again, is given one.

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"xlate/internal/graph"
 	"xlate/semantic/ir"
+	"xlate/support/graph"
 )
 
 // This file serves the languages whose modules have an interface and an implementation.

@@ -3,8 +3,8 @@ package naming
 import (
 	"testing"
 
-	"xlate/internal/source"
 	"xlate/semantic/ir"
+	"xlate/support/source"
 )
 
 func named(name string) ir.SymbolInfo { return ir.SymbolInfo{Name: name} }

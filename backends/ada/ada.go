@@ -8,10 +8,10 @@ package ada
 
 import (
 	"xlate/backends"
-	"xlate/internal/diag"
 	"xlate/naming"
 	"xlate/semantic/ir"
 	"xlate/semantic/target"
+	"xlate/support/diag"
 )
 
 // Generator is the Ada target.

@@ -6,8 +6,8 @@ import (
 	"strconv"
 
 	"xlate/backends/layout"
-	"xlate/internal/source"
 	"xlate/semantic/ir"
+	"xlate/support/source"
 )
 
 var basicNames = [...]string{

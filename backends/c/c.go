@@ -7,9 +7,9 @@ package c
 
 import (
 	"xlate/backends"
-	"xlate/internal/diag"
 	"xlate/semantic/ir"
 	"xlate/semantic/target"
+	"xlate/support/diag"
 )
 
 // Generator is the C target.

@@ -4,8 +4,8 @@ import (
 	"maps"
 	"slices"
 
-	"xlate/internal/source"
 	"xlate/semantic/ir"
+	"xlate/support/source"
 )
 
 type progress uint8

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"xlate/backends"
-	"xlate/internal/source"
 	"xlate/semantic/ir"
+	"xlate/support/source"
 )
 
 // system answers what the system headers provide. Without a description of them, the program declares all that

@@ -4,8 +4,8 @@ import (
 	"math"
 
 	"xlate/backends"
-	"xlate/internal/source"
 	"xlate/semantic/ir"
+	"xlate/support/source"
 )
 
 func (it *item) position() source.Pos {

@@ -10,10 +10,10 @@ import (
 	"strings"
 
 	"xlate/backends"
-	"xlate/internal/diag"
 	"xlate/naming"
 	"xlate/semantic/ir"
 	"xlate/semantic/target"
+	"xlate/support/diag"
 )
 
 // Generator is the Pascal target.

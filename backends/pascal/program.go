@@ -9,8 +9,8 @@ import (
 
 	"xlate/backends"
 	"xlate/backends/layout"
-	"xlate/internal/source"
 	"xlate/semantic/ir"
+	"xlate/support/source"
 )
 
 //go:embed runtime.txt

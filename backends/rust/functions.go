@@ -5,8 +5,8 @@ import (
 
 	"xlate/backends"
 	"xlate/backends/layout"
-	"xlate/internal/source"
 	"xlate/semantic/ir"
+	"xlate/support/source"
 )
 
 func (p *printer) startOfFile() source.Pos { return source.Pos{File: p.module.File} }

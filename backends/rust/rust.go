@@ -6,10 +6,10 @@ package rust
 
 import (
 	"xlate/backends"
-	"xlate/internal/diag"
 	"xlate/naming"
 	"xlate/semantic/ir"
 	"xlate/semantic/target"
+	"xlate/support/diag"
 )
 
 // Generator is the Rust target.

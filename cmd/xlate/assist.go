@@ -21,8 +21,8 @@ import (
 	"xlate/internal/config"
 	"xlate/internal/listing"
 	"xlate/internal/rewrite"
-	"xlate/internal/source"
 	"xlate/semantic/macro"
+	"xlate/support/source"
 )
 
 // assistance holds the flags of macros --assist.

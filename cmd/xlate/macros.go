@@ -10,9 +10,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"xlate/internal/config"
-	"xlate/internal/diag"
 	"xlate/internal/listing"
 	"xlate/internal/rewrite"
+	"xlate/support/diag"
 )
 
 const macrosHelp = `Lists every macro of a program with what can become of it: the rule that converts it, or the

@@ -13,9 +13,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"xlate/frontend/project"
-	"xlate/internal/diag"
 	"xlate/internal/driver"
-	"xlate/internal/source"
+	"xlate/support/diag"
+	"xlate/support/source"
 )
 
 // version is set by make dist.

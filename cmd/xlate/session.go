@@ -18,8 +18,8 @@ import (
 	"xlate/backends/registry"
 	"xlate/frontend/project"
 	"xlate/internal/config"
-	"xlate/internal/diag"
 	"xlate/internal/driver"
+	"xlate/support/diag"
 )
 
 // session holds what all commands share: the flags that name the input, and the messages.

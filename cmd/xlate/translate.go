@@ -13,12 +13,12 @@ import (
 
 	"xlate/backends/registry"
 	"xlate/internal/config"
-	"xlate/internal/diag"
 	"xlate/internal/driver"
 	"xlate/internal/output"
 	"xlate/internal/report"
-	"xlate/internal/source"
 	"xlate/semantic/ir"
+	"xlate/support/diag"
+	"xlate/support/source"
 )
 
 const translateHelp = `xlate translates C into a project that builds untouched, behaves like gcc's build and still

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"sync"
 
-	"xlate/internal/source"
+	"xlate/support/source"
 )
 
 // memo computes each key's value once, however many goroutines ask.

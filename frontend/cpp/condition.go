@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"xlate/internal/source"
+	"xlate/support/source"
 )
 
 // value is an intmax_t or a uintmax_t.

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"xlate/frontend/cpp"
-	"xlate/internal/diag"
+	"xlate/support/diag"
 )
 
 // preprocess reads main.c, given pairs of path and text.

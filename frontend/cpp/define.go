@@ -3,7 +3,7 @@ package cpp
 import (
 	"slices"
 
-	"xlate/internal/source"
+	"xlate/support/source"
 )
 
 // parseMacro reads what follows "#define".

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"xlate/internal/source"
+	"xlate/support/source"
 )
 
 func (p *preprocessor) runDirective(d *directive) {

@@ -3,7 +3,7 @@ package cpp
 import (
 	"slices"
 
-	"xlate/internal/source"
+	"xlate/support/source"
 )
 
 // Expansion works as gcc's does: a macro is disabled while its replacement is on the stack of contexts.

@@ -10,7 +10,7 @@ import (
 
 	"xlate/frontend/cpp"
 	"xlate/frontend/project"
-	"xlate/internal/diag"
+	"xlate/support/diag"
 )
 
 func TestTokensEqualGCC(t *testing.T) {

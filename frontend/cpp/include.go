@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"xlate/internal/source"
+	"xlate/support/source"
 )
 
 // input is a file that is being read.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"xlate/internal/source"
+	"xlate/support/source"
 )
 
 // Kinds that never leave the package.

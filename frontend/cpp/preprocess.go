@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"xlate/internal/diag"
-	"xlate/internal/source"
+	"xlate/support/diag"
+	"xlate/support/source"
 )
 
 // preprocessor holds the state of one unit.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strconv"
 
-	"xlate/internal/diag"
-	"xlate/internal/source"
+	"xlate/support/diag"
+	"xlate/support/source"
 )
 
 // Probe expands one invocation of m as if it stood at the end of the unit, with the identifiers

@@ -1,7 +1,7 @@
 // Package cpp is a C preprocessor that records where every token came from.
 package cpp
 
-import "xlate/internal/source"
+import "xlate/support/source"
 
 // Kind is the lexical class of a token.
 type Kind uint8

@@ -11,8 +11,8 @@ import (
 	"strconv"
 	"strings"
 
-	"xlate/internal/source"
 	"xlate/semantic/ir"
+	"xlate/support/source"
 )
 
 var (

@@ -5,8 +5,8 @@ import (
 
 	"xlate/frontend/cpp"
 	"xlate/frontend/literal"
-	"xlate/internal/source"
 	"xlate/semantic/ir"
+	"xlate/support/source"
 )
 
 func commentsOf(list []cpp.Comment) (comments ir.Comments) {

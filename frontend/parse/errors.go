@@ -3,8 +3,8 @@ package parse
 import (
 	"fmt"
 
-	"xlate/internal/diag"
 	"xlate/semantic/ir"
+	"xlate/support/diag"
 )
 
 // Limits on nesting. They keep the recursion of every pass within Go's stack.

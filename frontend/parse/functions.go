@@ -7,8 +7,8 @@ import (
 
 	"modernc.org/cc/v4"
 
-	"xlate/internal/diag"
 	"xlate/semantic/ir"
+	"xlate/support/diag"
 )
 
 // function is the state of the function whose body is being read.

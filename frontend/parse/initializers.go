@@ -6,8 +6,8 @@ import (
 
 	"modernc.org/cc/v4"
 
-	"xlate/internal/source"
 	"xlate/semantic/ir"
+	"xlate/support/source"
 )
 
 // aggregate is an array or a record while its initialiser is read. A slot's key is an index or a field's number.

@@ -6,8 +6,8 @@ import (
 
 	"xlate/frontend/cpp"
 	"xlate/frontend/literal"
-	"xlate/internal/source"
 	"xlate/semantic/ir"
+	"xlate/support/source"
 )
 
 // itemCursor says how far the unit's #define and #include lines have been declared.

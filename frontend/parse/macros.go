@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"xlate/frontend/cpp"
-	"xlate/internal/source"
 	"xlate/semantic/ir"
+	"xlate/support/source"
 )
 
 // macroTable holds the IR's side of the macros of a unit.

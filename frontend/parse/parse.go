@@ -12,9 +12,9 @@ import (
 	"modernc.org/cc/v4"
 
 	"xlate/frontend/cpp"
-	"xlate/internal/diag"
-	"xlate/internal/source"
 	"xlate/semantic/ir"
+	"xlate/support/diag"
+	"xlate/support/source"
 )
 
 // Options say how one unit is read.

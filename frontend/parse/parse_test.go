@@ -8,8 +8,8 @@ import (
 
 	"xlate/backends/registry"
 	"xlate/internal/config"
-	"xlate/internal/diag"
 	"xlate/internal/driver"
+	"xlate/support/diag"
 )
 
 func messages(t *testing.T, text string, keepGoing bool) (string, []*driver.Translation) {

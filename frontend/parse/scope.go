@@ -1,8 +1,8 @@
 package parse
 
 import (
-	"xlate/internal/diag"
 	"xlate/semantic/ir"
+	"xlate/support/diag"
 )
 
 // entry is what an ordinary identifier means in one scope.

@@ -4,8 +4,8 @@ import (
 	"modernc.org/cc/v4"
 
 	"xlate/frontend/cpp"
-	"xlate/internal/source"
 	"xlate/semantic/ir"
+	"xlate/support/source"
 )
 
 const systemFlag = cpp.System

@@ -12,7 +12,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"xlate/internal/source"
+	"xlate/support/source"
 )
 
 // entry is one element of compile_commands.json.

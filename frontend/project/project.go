@@ -12,8 +12,8 @@ import (
 	"strings"
 
 	"xlate/frontend/cpp"
-	"xlate/internal/diag"
-	"xlate/internal/source"
+	"xlate/support/diag"
+	"xlate/support/source"
 )
 
 // Input is what the user asked for.

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"xlate/frontend/cpp"
-	"xlate/internal/diag"
+	"xlate/support/diag"
 )
 
 // inFolder makes a folder from pairs of path and text, and enters it.

@@ -4,8 +4,8 @@ import (
 	"fmt"
 
 	"xlate/internal/rewrite"
-	"xlate/internal/source"
 	"xlate/semantic/ir"
+	"xlate/support/source"
 )
 
 // layouts lists the sizes, offsets and enumerators' values of a program.

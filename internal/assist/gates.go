@@ -10,8 +10,8 @@ import (
 
 	"xlate/frontend/cpp"
 	"xlate/internal/rewrite"
-	"xlate/internal/source"
 	"xlate/semantic/ir"
+	"xlate/support/source"
 )
 
 // The gates, in the order in which a proposal meets them.

@@ -12,10 +12,10 @@ import (
 	"time"
 
 	"xlate/internal/config"
-	"xlate/internal/diag"
 	"xlate/internal/driver"
 	"xlate/internal/rewrite"
 	"xlate/semantic/macro"
+	"xlate/support/diag"
 )
 
 func must[T any](value T, err error) T {

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"xlate/internal/diag"
+	"xlate/support/diag"
 )
 
 // Outcome is what one run of a program showed.

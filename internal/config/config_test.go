@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"xlate/internal/diag"
+	"xlate/support/diag"
 )
 
 func load(t *testing.T, text string) (Config, string) {

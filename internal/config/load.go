@@ -14,8 +14,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"xlate/internal/diag"
-	"xlate/internal/source"
+	"xlate/support/diag"
+	"xlate/support/source"
 )
 
 // DefaultFile is read from the current folder when no file is named.

@@ -25,8 +25,8 @@ import (
 	"xlate/backends"
 	"xlate/internal/check"
 	"xlate/internal/config"
-	"xlate/internal/diag"
 	"xlate/internal/driver"
+	"xlate/support/diag"
 )
 
 var keep = flag.String("keep", "", "leave the translations in this folder")

@@ -16,10 +16,10 @@ import (
 	"xlate/frontend/cpp"
 	"xlate/frontend/project"
 	"xlate/internal/config"
-	"xlate/internal/diag"
-	"xlate/internal/source"
 	"xlate/semantic/ir"
 	"xlate/semantic/lower"
+	"xlate/support/diag"
+	"xlate/support/source"
 )
 
 // Options are the choices for one run.

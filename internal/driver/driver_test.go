@@ -9,8 +9,8 @@ import (
 
 	"xlate/backends/registry"
 	"xlate/internal/config"
-	"xlate/internal/diag"
 	"xlate/internal/driver"
+	"xlate/support/diag"
 )
 
 // Imports run one way, and only the registry names a generator.

@@ -10,7 +10,7 @@ import (
 	"xlate/backends"
 	"xlate/frontend/cpp"
 	"xlate/frontend/project"
-	"xlate/internal/source"
+	"xlate/support/source"
 )
 
 func newHeaders() *backends.Headers {

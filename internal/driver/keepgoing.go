@@ -3,9 +3,9 @@ package driver
 import (
 	"strings"
 
-	"xlate/internal/diag"
-	"xlate/internal/source"
 	"xlate/semantic/ir"
+	"xlate/support/diag"
+	"xlate/support/source"
 )
 
 // written is a function and the bytes of its definition.

@@ -6,11 +6,11 @@ import (
 
 	"github.com/kballard/go-shellquote"
 
-	"xlate/internal/diag"
 	"xlate/internal/report"
-	"xlate/internal/source"
 	"xlate/semantic/ir"
 	"xlate/semantic/macro"
+	"xlate/support/diag"
+	"xlate/support/source"
 )
 
 // Report gathers the facts of a run.

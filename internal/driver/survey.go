@@ -9,12 +9,12 @@ import (
 	"xlate/frontend/cpp"
 	"xlate/frontend/parse"
 	"xlate/frontend/project"
-	"xlate/internal/diag"
-	"xlate/internal/source"
 	"xlate/semantic/ir"
 	"xlate/semantic/macro"
 	"xlate/semantic/symtab"
 	"xlate/semantic/target"
+	"xlate/support/diag"
+	"xlate/support/source"
 )
 
 // surveyed is one unit after the first pass.

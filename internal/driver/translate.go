@@ -9,14 +9,14 @@ import (
 	"xlate/frontend/cpp"
 	"xlate/frontend/project"
 	"xlate/internal/config"
-	"xlate/internal/diag"
-	"xlate/internal/source"
 	"xlate/semantic/infer"
 	"xlate/semantic/ir"
 	"xlate/semantic/lower"
 	"xlate/semantic/macro"
 	"xlate/semantic/symtab"
 	"xlate/semantic/target"
+	"xlate/support/diag"
+	"xlate/support/source"
 )
 
 // Translation is one program, library or set of bindings.

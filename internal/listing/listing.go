@@ -6,9 +6,9 @@ import (
 	"io"
 	"slices"
 
-	"xlate/internal/source"
 	"xlate/semantic/ir"
 	"xlate/semantic/macro"
+	"xlate/support/source"
 )
 
 // version changes when a field of the JSON form goes away or changes its meaning.

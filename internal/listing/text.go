@@ -8,9 +8,9 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"xlate/internal/diag"
-	"xlate/internal/source"
 	"xlate/semantic/ir"
+	"xlate/support/diag"
+	"xlate/support/source"
 )
 
 // Table writes a line for each macro, and the totals.

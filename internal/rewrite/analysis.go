@@ -6,11 +6,11 @@ import (
 	"sync"
 
 	"xlate/frontend/cpp"
-	"xlate/internal/diag"
 	"xlate/internal/driver"
-	"xlate/internal/source"
 	"xlate/semantic/ir"
 	"xlate/semantic/symtab"
+	"xlate/support/diag"
+	"xlate/support/source"
 )
 
 // Analysis is one version of the sources, as xlate's front end reads it.

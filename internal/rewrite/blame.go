@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"xlate/internal/source"
 	"xlate/semantic/macro"
+	"xlate/support/source"
 )
 
 // suspects files the candidates by the lines on which they could cause a fault, from the most telling on:

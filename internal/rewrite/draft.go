@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"xlate/internal/source"
+	"xlate/support/source"
 )
 
 // Edit replaces bytes of a file of the current version.

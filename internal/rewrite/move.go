@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"xlate/internal/source"
 	"xlate/semantic/ir"
 	"xlate/semantic/macro"
+	"xlate/support/source"
 )
 
 var (

@@ -10,9 +10,9 @@ import (
 	"testing"
 
 	"xlate/internal/config"
-	"xlate/internal/diag"
 	"xlate/internal/difftest"
 	"xlate/internal/driver"
+	"xlate/support/diag"
 )
 
 type files map[string]string

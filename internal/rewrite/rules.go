@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"slices"
 
-	"xlate/internal/diag"
 	"xlate/semantic/ir"
 	"xlate/semantic/macro"
+	"xlate/support/diag"
 )
 
 // ApplyRules converts all that the rules allow, and gives a verdict on each own macro of the original.

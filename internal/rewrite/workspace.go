@@ -14,11 +14,11 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"xlate/frontend/project"
-	"xlate/internal/diag"
 	"xlate/internal/driver"
 	"xlate/internal/output"
-	"xlate/internal/source"
 	"xlate/semantic/ir"
+	"xlate/support/diag"
+	"xlate/support/source"
 )
 
 // Options are the choices for one rewrite.

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"testing"
 
-	"xlate/internal/source"
 	"xlate/semantic/ir"
+	"xlate/support/source"
 )
 
 func TestFactsAndPrune(t *testing.T) {

@@ -10,11 +10,11 @@ import (
 	"xlate/backends"
 	"xlate/backends/registry"
 	"xlate/internal/config"
-	"xlate/internal/diag"
 	"xlate/internal/difftest"
 	"xlate/internal/driver"
 	"xlate/semantic/ir"
 	"xlate/semantic/target"
+	"xlate/support/diag"
 )
 
 const examples = "../../testdata/programs/flow-inferences.c"

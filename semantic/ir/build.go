@@ -3,7 +3,7 @@ package ir
 import (
 	"math/big"
 
-	"xlate/internal/source"
+	"xlate/support/source"
 )
 
 // At gives the common part of a new expression.

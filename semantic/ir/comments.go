@@ -3,7 +3,7 @@ package ir
 import (
 	"strings"
 
-	"xlate/internal/source"
+	"xlate/support/source"
 )
 
 // Comment is one C comment. Its text is arbitrary UTF-8: a printer must keep it from acting as syntax.

@@ -3,7 +3,7 @@ package ir
 import (
 	"math/big"
 
-	"xlate/internal/source"
+	"xlate/support/source"
 )
 
 // Node is an expression, a statement, or one of their parts.

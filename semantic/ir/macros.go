@@ -1,6 +1,6 @@
 package ir
 
-import "xlate/internal/source"
+import "xlate/support/source"
 
 // Macro is one #define, identified by its place. Predefined and command-line macros have no place.
 type Macro struct {

@@ -7,7 +7,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"xlate/internal/source"
+	"xlate/support/source"
 )
 
 // Fault is a panic with the place in the C that was being worked on.

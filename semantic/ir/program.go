@@ -1,6 +1,6 @@
 package ir
 
-import "xlate/internal/source"
+import "xlate/support/source"
 
 // Decl is one item of a module: a declaration, an #include, or comments that stand alone.
 type Decl struct {

@@ -1,6 +1,6 @@
 package ir
 
-import "xlate/internal/source"
+import "xlate/support/source"
 
 // Stmt is a statement.
 type Stmt interface {

@@ -1,6 +1,6 @@
 package ir
 
-import "xlate/internal/source"
+import "xlate/support/source"
 
 // Symbol is a named entity: *Var, *Func, *Const, *Typedef, *Record, *Enum, *Field, *Label or *Macro.
 // After linking, each entity has one Symbol in the whole program, and references are pointers to it.

@@ -3,9 +3,9 @@ package lower
 import (
 	"slices"
 
-	"xlate/internal/source"
 	"xlate/semantic/ir"
 	"xlate/semantic/target"
+	"xlate/support/source"
 )
 
 // hoister turns the effects inside expressions into statements. Each expression leaves the statements that must

@@ -3,9 +3,9 @@ package lower
 import (
 	"slices"
 
-	"xlate/internal/graph"
-	"xlate/internal/source"
 	"xlate/semantic/ir"
+	"xlate/support/graph"
+	"xlate/support/source"
 )
 
 // untangleInterfaces puts the modules, and the declarations of each, after those that they need. Where modules need

@@ -3,8 +3,8 @@ package lower
 import (
 	"slices"
 
-	"xlate/internal/source"
 	"xlate/semantic/ir"
+	"xlate/support/source"
 )
 
 // eachList replaces every statement list below n by what hook makes of it, inner lists first.

@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"slices"
 
-	"xlate/internal/diag"
 	"xlate/semantic/infer"
 	"xlate/semantic/ir"
 	"xlate/semantic/target"
+	"xlate/support/diag"
 )
 
 // Order is the order in which operands and arguments are evaluated. Its values are those of the configuration.

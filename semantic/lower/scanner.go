@@ -3,8 +3,8 @@ package lower
 import (
 	"math"
 
-	"xlate/internal/source"
 	"xlate/semantic/ir"
+	"xlate/support/source"
 )
 
 // scanner writes the functions that do scanf's steps as glibc does, on top of the target's way to read a byte.

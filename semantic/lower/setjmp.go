@@ -3,8 +3,8 @@ package lower
 import (
 	"slices"
 
-	"xlate/internal/source"
 	"xlate/semantic/ir"
+	"xlate/support/source"
 )
 
 // lowerSetJumps runs all that can follow a SetJump inside a Protect, which a loop enters again after a LongJump.

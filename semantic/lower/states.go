@@ -3,8 +3,8 @@ package lower
 import (
 	"strings"
 
-	"xlate/internal/source"
 	"xlate/semantic/ir"
+	"xlate/support/source"
 )
 
 // machine is a variable that names a place in one function, and the constants for those places.

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"xlate/internal/diag"
-	"xlate/internal/source"
 	"xlate/semantic/infer"
 	"xlate/semantic/ir"
 	"xlate/semantic/target"
+	"xlate/support/diag"
+	"xlate/support/source"
 )
 
 // harmlessImports have nothing to do with standard input or output, with the order in which streams are written, or with

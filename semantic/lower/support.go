@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"xlate/internal/source"
 	"xlate/semantic/ir"
+	"xlate/support/source"
 )
 
 // nowhere is the place of code that has no counterpart in the source.

@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"strings"
 
-	"xlate/internal/source"
 	"xlate/semantic/ir"
+	"xlate/support/source"
 )
 
 // maxFallTests bounds the comparisons that may stand for falling through one run of sections.

@@ -3,8 +3,8 @@ package macro
 import (
 	"slices"
 
-	"xlate/internal/source"
 	"xlate/semantic/ir"
+	"xlate/support/source"
 )
 
 // Reading says how the units read the sources.

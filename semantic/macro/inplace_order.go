@@ -3,8 +3,8 @@ package macro
 import (
 	"slices"
 
-	"xlate/internal/source"
 	"xlate/semantic/ir"
+	"xlate/support/source"
 )
 
 // A #define may name what is declared later, and a declaration may not.

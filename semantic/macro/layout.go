@@ -1,9 +1,9 @@
 package macro
 
 import (
-	"xlate/internal/source"
 	"xlate/semantic/ir"
 	"xlate/semantic/target"
+	"xlate/support/source"
 )
 
 // position is the place of a declaration in its module. What is made for that place follows the declaration.

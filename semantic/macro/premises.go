@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"xlate/internal/source"
 	"xlate/semantic/ir"
+	"xlate/support/source"
 )
 
 // A premise gives nil when it holds.

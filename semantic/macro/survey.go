@@ -3,8 +3,8 @@ package macro
 import (
 	"slices"
 
-	"xlate/internal/source"
 	"xlate/semantic/ir"
+	"xlate/support/source"
 )
 
 // survey is what must be known of the whole program before any one invocation is decided.

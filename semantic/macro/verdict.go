@@ -5,8 +5,8 @@ package macro
 import (
 	"path"
 
-	"xlate/internal/source"
 	"xlate/semantic/ir"
+	"xlate/support/source"
 )
 
 // The values of Options.Rules.

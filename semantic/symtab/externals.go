@@ -3,8 +3,8 @@ package symtab
 import (
 	"slices"
 
-	"xlate/internal/diag"
 	"xlate/semantic/ir"
+	"xlate/support/diag"
 )
 
 // externalOf gives the linkage of an external function or variable, else nil.

@@ -5,9 +5,9 @@ import (
 	"cmp"
 	"slices"
 
-	"xlate/internal/diag"
-	"xlate/internal/source"
 	"xlate/semantic/ir"
+	"xlate/support/diag"
+	"xlate/support/source"
 )
 
 // entity is one unit's module-level symbol.

@@ -11,10 +11,10 @@ import (
 
 	"xlate/frontend/cpp"
 	"xlate/internal/config"
-	"xlate/internal/diag"
 	"xlate/internal/driver"
 	"xlate/semantic/ir"
 	"xlate/semantic/symtab"
+	"xlate/support/diag"
 )
 
 type files map[string]string

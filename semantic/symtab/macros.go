@@ -3,8 +3,8 @@ package symtab
 import (
 	"slices"
 
-	"xlate/internal/source"
 	"xlate/semantic/ir"
+	"xlate/support/source"
 )
 
 // mergeMacros makes one macro of each #define, and of the definitions that system headers repeat.

@@ -4,8 +4,8 @@ import (
 	"reflect"
 	"slices"
 
-	"xlate/internal/source"
 	"xlate/semantic/ir"
+	"xlate/support/source"
 )
 
 // place identifies a declaration across units.

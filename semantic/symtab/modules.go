@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"xlate/internal/source"
 	"xlate/semantic/ir"
+	"xlate/support/source"
 )
 
 // declKey is equal for the copies that units have of one declaration.

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"xlate/internal/source"
+	"xlate/support/source"
 )
 
 func render(t *testing.T, l *List, colour bool) string {

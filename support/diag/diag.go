@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"sync"
 
-	"xlate/internal/source"
+	"xlate/support/source"
 )
 
 // Severity tells whether a diagnostic stops the run.

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode"
 
-	"xlate/internal/source"
+	"xlate/support/source"
 )
 
 const (
