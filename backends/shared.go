@@ -151,7 +151,8 @@ func IsNumber(t ir.Type) bool { return ir.IsInteger(t) && !ir.IsBool(t) }
 // ElseIf gives the If that is all of an else branch, or nil. Comments before it belong above its test.
 func ElseIf(block *ir.Block) (next *ir.If, before, after []ir.Stmt) {
 	if code := ir.Code(block.Stmts); len(code) == 1 && block.Label == nil {
-		if next, _ = code[0].(*ir.If); next != nil {
+		next, _ = code[0].(*ir.If)
+		if next != nil {
 			i := slices.Index(block.Stmts, code[0])
 			return next, block.Stmts[:i], block.Stmts[i+1:]
 		}

@@ -107,7 +107,8 @@ func (s *Scope) Add(key any, name string) string {
 // Lookup finds the name of key in s or in a scope further out.
 func (s *Scope) Lookup(key any) (name string, found bool) {
 	for ; s != nil; s = s.parent {
-		if name, found = s.names[key]; found {
+		name, found = s.names[key]
+		if found {
 			return name, true
 		}
 	}
@@ -137,7 +138,8 @@ func (s *Scope) Free(name string) bool {
 }
 
 func (s *Scope) try(r Request, choose func(wanted, legal string) string) (named bool) {
-	if _, named = s.names[r.Key]; named {
+	_, named = s.names[r.Key]
+	if named {
 		return true
 	}
 	var name string
@@ -145,7 +147,8 @@ func (s *Scope) try(r Request, choose func(wanted, legal string) string) (named 
 		name = s.shared[overload{r.Name, r.Overload}]
 	}
 	if name == "" {
-		if name = choose(r.Name, s.rules.Legalize(r.Name)); name == "" {
+		name = choose(r.Name, s.rules.Legalize(r.Name))
+		if name == "" {
 			return false
 		}
 	}

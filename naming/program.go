@@ -138,7 +138,8 @@ func (n *Names) request(s ir.Symbol) Request {
 	if info.Invented && !isType(s) {
 		return r
 	}
-	if r.Name, r.Priority = n.renamed(info.Name), info.Uses; !info.Invented {
+	r.Name, r.Priority = n.renamed(info.Name), info.Uses
+	if !info.Invented {
 		r.Priority += rankWritten
 	}
 	if r.Name != info.Name {
@@ -187,7 +188,8 @@ func (n *Names) claim(scope *Scope, requests []Request) {
 	scope.Claim(requests)
 	for _, r := range requests {
 		name := scope.Name(r.Key)
-		if n.names[r.Key] = name; n.taken.Free(name) {
+		n.names[r.Key] = name
+		if n.taken.Free(name) {
 			n.taken.Reserve(name)
 		}
 	}
@@ -206,7 +208,8 @@ func (n *Names) namePublic(p *ir.Program) {
 		scope, r := n.values, n.request(s)
 		switch x := s.(type) {
 		case *ir.Typedef:
-			if scope = n.types; n.sharesName(x) {
+			scope = n.types
+			if n.sharesName(x) {
 				continue
 			}
 		case *ir.Record:
@@ -265,7 +268,8 @@ func (n *Names) nameModules(p *ir.Program) {
 			wish = n.options.ModuleName(wish)
 		}
 		if suffix := n.options.ModuleSuffix; suffix != "" {
-			if wish = scope.rules.Legalize(wish); !scope.Free(wish) || !n.taken.Free(wish) {
+			wish = scope.rules.Legalize(wish)
+			if !scope.Free(wish) || !n.taken.Free(wish) {
 				for wish += suffix; !n.taken.Free(wish); {
 					wish += suffix
 				}
@@ -273,7 +277,8 @@ func (n *Names) nameModules(p *ir.Program) {
 		}
 		requests[i] = Request{Key: m, Name: wish}
 	}
-	if n.claim(scope, requests); n.options.ModuleSuffix != "" {
+	n.claim(scope, requests)
+	if n.options.ModuleSuffix != "" {
 		for _, m := range p.Modules {
 			n.values.Reserve(n.names[m])
 		}
@@ -285,7 +290,8 @@ func (n *Names) nameFields(r *ir.Record) {
 	scope.reserved = n.values.reserved
 	requests := make([]Request, len(r.Fields))
 	for i, f := range r.Fields {
-		if requests[i] = n.request(f); f.Name == "" {
+		requests[i] = n.request(f)
+		if f.Name == "" {
 			requests[i].Name = "unnamed"
 		}
 		if n.options.FieldsHide {
@@ -327,7 +333,8 @@ func (u useSet) holds(key any) bool {
 func moduleWishes(modules []*ir.Module) []string {
 	paths := make([]string, len(modules))
 	for i, m := range modules {
-		if paths[i] = m.Name + ".c"; m.File != nil {
+		paths[i] = m.Name + ".c"
+		if m.File != nil {
 			paths[i] = m.File.Path
 		}
 	}

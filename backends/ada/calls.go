@@ -12,7 +12,8 @@ func (p *printer) call(x *ir.Call) value {
 	overloaded := callee != nil && (len(callee.Overloads) > 1 || sig.Variadic)
 	args := make([]value, len(x.Args))
 	for i, arg := range x.Args {
-		if args[i] = p.expr(arg); overloaded && !is[*ir.VaPack](arg) {
+		args[i] = p.expr(arg)
+		if overloaded && !is[*ir.VaPack](arg) {
 			args[i] = p.typed(args[i], arg.Type())
 		}
 	}

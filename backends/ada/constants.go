@@ -162,7 +162,8 @@ func (p *printer) roundedConstant(e ir.Expr) (v value, folded, checked bool) {
 		return value{}, false, true
 	}
 	lit := &ir.FloatLit{ExprInfo: *e.Info()}
-	if lit.Value, _ = real.Float64(); ir.BasicOf(lit.T) == ir.LongDouble && !real.IsInf() {
+	lit.Value, _ = real.Float64()
+	if ir.BasicOf(lit.T) == ir.LongDouble && !real.IsInf() {
 		lit.Exact = real
 	}
 	return p.float(lit), true, true

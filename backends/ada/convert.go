@@ -123,11 +123,13 @@ func (p *printer) hasAccess(e ir.Expr, t ir.Type) bool {
 	for {
 		switch x := e.(type) {
 		case *ir.Member:
-			if e = x.X; !x.Field.Record.Natural {
+			e = x.X
+			if !x.Field.Record.Natural {
 				return false
 			}
 		case *ir.Index:
-			if e = x.X; !ir.IsArray(e.Type()) {
+			e = x.X
+			if !ir.IsArray(e.Type()) {
 				return true
 			}
 		default:

@@ -160,7 +160,8 @@ func (p *printer) object(objectName string, v *ir.Var, constant bool, init ir.Ex
 	if constant {
 		text += "constant "
 	}
-	if text += p.indication(v.Type); init != nil {
+	text += p.indication(v.Type)
+	if init != nil {
 		text += " :=" + layout.Hang + p.expr(init).text
 	}
 	if isVolatile(v.Type) {

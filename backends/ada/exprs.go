@@ -160,7 +160,8 @@ func (p *printer) comparison(x *ir.Binary) value {
 // steps gives the count of a pointer operation. It is an int where that holds it, and else wrapped in Steps, so
 // that literals need no qualification.
 func (p *printer) steps(count ir.Expr) (v value, wide bool) {
-	if count = backends.WithoutWidening(count); keepsItsValue(count, ir.Int) {
+	count = backends.WithoutWidening(count)
+	if keepsItsValue(count, ir.Int) {
 		return p.converted(count, ir.Int), false
 	}
 	t := ir.IntegerOfSize(min(ir.Size(count.Type()), 8), ir.IsSigned(count.Type()))
@@ -286,7 +287,8 @@ func (p *printer) pointerTo(e ir.Expr) (pointer value, through bool) {
 			base = x.X
 		}
 	case *ir.Index:
-		if base, count = x.X, x.At; backends.TextOf(base) != nil {
+		base, count = x.X, x.At
+		if backends.TextOf(base) != nil {
 			base = ir.NewDecay(base)
 		} else if ir.IsArray(base.Type()) {
 			return value{}, false
@@ -298,7 +300,8 @@ func (p *printer) pointerTo(e ir.Expr) (pointer value, through bool) {
 		p.need(p.items[record])
 	}
 	t := base.Type()
-	if pointer = p.alone(base); count != nil && !ir.IsZero(count) {
+	pointer = p.alone(base)
+	if count != nil && !ir.IsZero(count) {
 		steps, wide := p.steps(count)
 		pointer = call(p.use(p.stepping(p.invent("Elem"), t, wide)), pointer, steps)
 	}

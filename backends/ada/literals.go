@@ -96,7 +96,8 @@ func (p *printer) text(bytes string) value {
 			n++
 		}
 		if n > piece {
-			if n = strings.LastIndexByte(rest[:piece], ' ') + 1; n < piece/2 {
+			n = strings.LastIndexByte(rest[:piece], ' ') + 1
+			if n < piece/2 {
 				n = piece
 			}
 		}

@@ -250,7 +250,8 @@ func (it *item) standsApart() bool {
 
 func leadingComments(text string) (count int) {
 	for line := range strings.Lines(text) {
-		if line = strings.TrimSpace(line); line != "" && !strings.HasPrefix(line, "--") {
+		line = strings.TrimSpace(line)
+		if line != "" && !strings.HasPrefix(line, "--") {
 			break
 		}
 		count++

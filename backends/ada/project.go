@@ -38,7 +38,8 @@ func (g *project) libraryUnit(unitName, opening string, clauses func(w *layout.W
 // printStart writes the main procedure, and the package that runs the constructors.
 func (g *project) printStart() (files []backends.File) {
 	constructors, destructors := backends.StartAndEnd(g.program)
-	if g.starts = len(constructors)+len(destructors) > 0; g.starts {
+	g.starts = len(constructors)+len(destructors) > 0
+	if g.starts {
 		spec := "package " + startName + " is\n   pragma Elaborate_Body;\nend " + startName + ";\n"
 		files = append(files, backends.File{Path: sourcePath(startName, ".ads"), Text: spec})
 		files = append(files, g.libraryUnit(startName, "package body ", elaborateAll, func(p *printer) {

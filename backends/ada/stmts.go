@@ -127,7 +127,8 @@ func (p *printer) hoisted(list []ir.Stmt) (rest []ir.Stmt) {
 			}
 			rest, i = append(rest, ir.NewBlock(d.Pos, list[i:end]...)), end-1
 		default:
-			if p.local(d.Var, nil); d.Init != nil {
+			p.local(d.Var, nil)
+			if d.Init != nil {
 				rest = append(rest, ir.Do(&ir.Assign{ExprInfo: ir.At(d.Pos, d.Var.Type), Target: ir.Ref(d.Pos, d.Var), Value: d.Init}))
 			}
 		}
@@ -229,7 +230,8 @@ func (p *printer) ifChain(x *ir.If) {
 	var closing []ir.Stmt
 	for keyword, body := "if ", x.Then; ; {
 		p.Line(layout.Group(keyword + p.expr(x.Cond).text + layout.Return + "then"))
-		if p.nested(body); x.Else == nil {
+		p.nested(body)
+		if x.Else == nil {
 			break
 		}
 		next, before, after := backends.ElseIf(x.Else)
@@ -310,10 +312,14 @@ func (p *printer) match(x *ir.Match) {
 	for _, arm := range x.Arms {
 		comments.Above(p.Writer, arm.Before)
 		choices := p.choices(arm.Cases, t)
-		if hasDefault = arm.Default; !hasDefault {
+		hasDefault = arm.Default
+		if !hasDefault {
 			p.Line("when " + choices + " =>")
-		} else if p.Line("when others =>"); choices != "" {
-			comments.After(p.Writer, []ir.Comment{ir.NewComment(layout.Flat(choices))})
+		} else {
+			p.Line("when others =>")
+			if choices != "" {
+				comments.After(p.Writer, []ir.Comment{ir.NewComment(layout.Flat(choices))})
+			}
 		}
 		p.nested(arm.Body)
 	}

@@ -30,7 +30,8 @@ func (g *project) printSubprogram(declaration *item, f *ir.Func, d *ir.Decl) {
 	p.hideLocals(f)
 	profile, result := p.definitionProfile(f), soleResult(f)
 	var head, rest string
-	if definition.inSpecification = result != nil; result != nil {
+	definition.inSpecification = result != nil
+	if result != nil {
 		head = profile + " is" + layout.Space + "(" + p.expr(result).bare() + ")"
 	} else {
 		p.Line("is") // so that a comment on the opening line has one to follow

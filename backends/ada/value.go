@@ -91,7 +91,8 @@ func infix(x value, op string, y value) value {
 	chains := x.prec == prec && (prec == precSum || prec == precProduct || prec == precLogical && x.op == op)
 	left := x.atLeast(prec + 1).text
 	if chains {
-		if left = x.text; x.chain != "" {
+		left = x.text
+		if x.chain != "" {
 			left = x.chain
 		}
 	}

@@ -250,9 +250,12 @@ func (p *printer) member(x *ir.Member) value {
 			}
 		} else if !p.system.declares(outer.Field.Record) {
 			break
-		} else if path = outer.Field.Name + "." + path; p.system.paths[path] != "" {
-			// A system header may make a macro of a member's name, which then stands for the path to it.
-			name, object = p.system.paths[path], outer.X
+		} else {
+			path = outer.Field.Name + "." + path
+			if p.system.paths[path] != "" {
+				// A system header may make a macro of a member's name, which then stands for the path to it.
+				name, object = p.system.paths[path], outer.X
+			}
 		}
 		inner = outer.X
 		p.complete(inner.Type())
@@ -375,7 +378,8 @@ func (p *printer) blockExpr(x *ir.BlockExpr) value {
 		p.statements(x.Body.Stmts, x.Value != nil)
 		if x.Value != nil {
 			v := p.exact(x.Value)
-			if t = v.t; ir.BitFieldOf(x.Value) != nil {
+			t = v.t
+			if ir.BitFieldOf(x.Value) != nil {
 				v = p.castTo(t, v)
 			}
 			p.w.Line(v.text + ";")

@@ -45,7 +45,8 @@ func (g *project) choosePaths() {
 		if f.module != nil {
 			wish = strings.TrimPrefix(f.module.File.Abs[len(root):], "/")
 		}
-		if wish = plainPath(wish); !f.scope.header && f.scope.file == f && path.Ext(wish) != ".c" {
+		wish = plainPath(wish)
+		if !f.scope.header && f.scope.file == f && path.Ext(wish) != ".c" {
 			wish += ".c"
 		}
 		if top, _, _ := strings.Cut(wish, "/"); top == g.options.Name || top == "Makefile" {

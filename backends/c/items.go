@@ -223,7 +223,8 @@ func (g *project) findNested() {
 			if !ok || !inner.Anonymous || !inner.Invented || !inner.Complete || g.tagged[inner] || inner.Module != outer.Module {
 				continue
 			}
-			if fields[inner]++; fields[inner] == 1 && inner.Pack == outer.Pack {
+			fields[inner]++
+			if fields[inner] == 1 && inner.Pack == outer.Pack {
 				g.nested[inner] = f
 			} else {
 				delete(g.nested, inner)

@@ -101,13 +101,15 @@ func floating(x *ir.FloatLit) value {
 	case x.Exact == nil && math.IsInf(x.Value, 0):
 		text = "__builtin_inf" + suffix + "()"
 	default:
-		if text = strconv.FormatFloat(math.Abs(x.Value), 'g', -1, min(64, int(part.Size)*8)); x.Exact != nil {
+		text = strconv.FormatFloat(math.Abs(x.Value), 'g', -1, min(64, int(part.Size)*8))
+		if x.Exact != nil {
 			text = strings.TrimPrefix(x.Exact.Text('g', -1), "-")
 		}
 		if !strings.ContainsAny(text, ".e") {
 			text += ".0"
 		}
-		if text += suffix; ir.IsComplex(x.T) {
+		text += suffix
+		if ir.IsComplex(x.T) {
 			text += "i"
 		}
 	}

@@ -120,7 +120,8 @@ func (p *printer) forLoop(x *ir.For) {
 	if x.Cond != nil {
 		head += layout.Fill + p.condition(x.Cond).at(precConditional)
 	}
-	if head += ";"; x.Post != nil {
+	head += ";"
+	if x.Post != nil {
 		head += layout.Fill + p.discarded(x.Post).at(precComma)
 	}
 	p.loopBody("for ("+layout.Group(head)+")", x.Label, x.Body, nil)

@@ -92,7 +92,8 @@ func (p *printer) invocation(n ir.Node, use *ir.Invocation, body func() string) 
 	if system {
 		p.completeMeasured(n)
 	}
-	if text = p.use(m); m.FunctionLike {
+	text = p.use(m)
+	if m.FunctionLike {
 		text += layout.List("(", f.args, ")")
 	}
 	return text, true

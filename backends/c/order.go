@@ -68,7 +68,8 @@ func (o *orderer) offer(it *item) {
 		for _, n := range it.needs {
 			awaited := o.definers[n.symbol]
 			if isDeclarable(n) {
-				if awaited = o.upcoming[n.symbol]; o.isDeclared(n.symbol) {
+				awaited = o.upcoming[n.symbol]
+				if o.isDeclared(n.symbol) {
 					continue
 				}
 			}

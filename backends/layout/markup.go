@@ -175,7 +175,8 @@ func appendFlat(out []byte, s string) []byte {
 		case opSpace, opFill, opHang, opNewline, opDedent:
 			out = append(out, ' ')
 		case opEscape:
-			if i++; i < len(s) {
+			i++
+			if i < len(s) {
 				out = append(out, s[i]-escapeShift)
 			}
 		case opRemark:

@@ -152,7 +152,8 @@ func (p *printer) toHuge(v value, from, to ir.Type) value {
 }
 
 func (p *printer) fromHuge(v value, from, to ir.Type) value {
-	if p.runtimeName("Int128"); ir.IsFloat(to) {
+	p.runtimeName("Int128")
+	if ir.IsFloat(to) {
 		return p.typecast(call(basicNames[ir.BasicOf(from).Kind]+"ToExtended", v.text), to)
 	}
 	return p.convert(exactly(atom(v.atLeast(precAtom).text+".Lo"), ir.ULong), ir.ULong, to)

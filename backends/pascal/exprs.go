@@ -172,7 +172,8 @@ func (p *printer) binary(x *ir.Binary) value {
 	case ir.IsFloat(x.T):
 		return p.floatOperation(x)
 	case isHuge(x.T):
-		if p.runtimeName("Int128"); x.Op.IsShift() {
+		p.runtimeName("Int128")
+		if x.Op.IsShift() {
 			return exactly(infix(p.expr(x.X), op, p.converted(x.Y, ir.Int)), x.T)
 		}
 		return exactly(infix(p.expr(x.X), op, p.expr(x.Y)), x.T)
@@ -281,7 +282,8 @@ func (p *printer) comparison(x *ir.Binary) value {
 	_, null := x.Y.(*ir.Null)
 	switch ordered := x.Op != ir.Eq && x.Op != ir.Ne; {
 	case null && !ordered:
-		if t = backends.WithoutPointerCasts(x.X).Type(); ir.IsFuncPointer(t) && !ir.IsLvalue(backends.WithoutPointerCasts(x.X)) {
+		t = backends.WithoutPointerCasts(x.X).Type()
+		if ir.IsFuncPointer(t) && !ir.IsLvalue(backends.WithoutPointerCasts(x.X)) {
 			t = voidPointer
 		}
 	case ir.IsFuncPointer(t):

@@ -67,7 +67,8 @@ func (g *project) printerFor(it *item) *printer {
 
 // restart gives p an empty page.
 func (p *printer) restart() {
-	if p.Writer = layout.NewWriter(indentation, p.options.LineWidth); p.item.section != "" {
+	p.Writer = layout.NewWriter(indentation, p.options.LineWidth)
+	if p.item.section != "" {
 		p.Indent()
 	}
 }

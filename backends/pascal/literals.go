@@ -24,7 +24,8 @@ func text(bytes string) value {
 	for rest := bytes; ; {
 		n := len(rest)
 		if n > piece {
-			if n = strings.IndexByte(rest[:piece], '\n') + 1; n == 0 {
+			n = strings.IndexByte(rest[:piece], '\n') + 1
+			if n == 0 {
 				n = strings.LastIndexByte(rest[:piece], ' ') + 1
 			}
 			if n < piece/4 {
@@ -34,7 +35,8 @@ func text(bytes string) value {
 		for len(shortText(rest[:n])) > piece+piece/4 { // codes take more room than characters
 			n = n * 3 / 4
 		}
-		if parts, rest = append(parts, shortText(rest[:n])), rest[n:]; rest == "" {
+		parts, rest = append(parts, shortText(rest[:n])), rest[n:]
+		if rest == "" {
 			break
 		}
 	}

@@ -107,7 +107,8 @@ func (p *printer) exports() {
 		it := p.items[s]
 		switch x := s.(type) {
 		case *ir.Func:
-			if linkage = x.Linkage; x.Entry != nil {
+			linkage = x.Linkage
+			if x.Entry != nil {
 				it = p.helpers[x]
 			}
 		case *ir.Var:
@@ -170,10 +171,12 @@ func (g *project) programFile(start *item) backends.File {
 	}
 	w := layout.NewWriter(indentation, g.options.LineWidth)
 	w.Line(map[bool]string{false: "program ", true: "library "}[g.program.Kind == ir.Library] + g.programName() + ";")
-	if w.Line("{$i " + directivesFile + "}"); g.program.Kind != ir.Bindings {
+	w.Line("{$i " + directivesFile + "}")
+	if g.program.Kind != ir.Bindings {
 		w.Raw(g.linkDirectives())
 	}
-	if w.Blank(); len(units) > 0 {
+	w.Blank()
+	if len(units) > 0 {
 		w.Line("uses " + strings.Join(units, ","+layout.Fill) + ";")
 	}
 	return backends.File{Path: programPath(g.options.Name, g.program.Kind), Text: w.String() + "\n" + start.text}

@@ -134,7 +134,8 @@ func (g *project) printRoutine(heading *item, f *ir.Func, d *ir.Decl) {
 		switches = append(switches, "{$optimization nopeephole}")
 	}
 	whole := func(alone bool) string {
-		if p.restart(); alone {
+		p.restart()
+		if alone {
 			p.prototypeNotes(f)
 		}
 		if switches != nil {
@@ -214,7 +215,8 @@ func (p *printer) variables(declarations []ir.Stmt, locals []local) {
 			continue
 		}
 		t := d.Var.Type
-		if p.hint = d.Var.Name; p.isRealigned(d.Var) {
+		p.hint = d.Var.Name
+		if p.isRealigned(d.Var) {
 			t = ir.PointerTo(t)
 		}
 		p.Line(p.localName(d.Var) + ": " + p.definition(t) + ";")

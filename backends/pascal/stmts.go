@@ -149,7 +149,8 @@ func (p *printer) ifChain(x *ir.If, tail bool) {
 		if len(ir.Code(then)) == 0 && ordersFloats(x.Cond) { // the compiler would negate it
 			condition = infix(call(p.system("Ord"), condition.text), "<>", atom("0"))
 		}
-		if p.Line(keyword + condition.text + " then"); x.Else == nil {
+		p.Line(keyword + condition.text + " then")
+		if x.Else == nil {
 			p.branch(then, tail, ";")
 			break
 		}
@@ -216,7 +217,8 @@ func (p *printer) match(x *ir.Match, tail bool) {
 		if labels := p.caseLabels(arm.Cases, t); !arm.Default {
 			p.arm(labels+":", arm.Body.Stmts, tail)
 		} else {
-			if p.Line("else"); len(arm.Cases) > 0 {
+			p.Line("else")
+			if len(arm.Cases) > 0 {
 				comments.After(p.Writer, []ir.Comment{ir.NewComment(layout.Flat(labels))})
 			}
 			p.inside(arm.Body.Stmts, tail)

@@ -205,7 +205,8 @@ func (p *printer) heading(name string, sig *ir.Signature, names []string) string
 		}
 		params = append(params, layout.Group(group+": "+t))
 	}
-	if p.hint = hint; name != "" {
+	p.hint = hint
+	if name != "" {
 		name = " " + name
 	}
 	if len(params) > 0 {
@@ -304,7 +305,8 @@ func (p *printer) record(r *ir.Record) {
 		}
 		p.commented(remarks, func() { p.Line(text + ";") })
 	}
-	if comments.Above(p.Writer, r.Closing); r.Union && len(l.slots) > 0 {
+	comments.Above(p.Writer, r.Closing)
+	if r.Union && len(l.slots) > 0 {
 		p.Dedent()
 	}
 	p.Dedent()

@@ -146,7 +146,8 @@ func (g *project) writeUnits() (out backends.Output) {
 	for _, u := range g.units {
 		face, rest := arrange(u, true), arrange(u, false)
 		named := g.program.Kind == ir.Bindings && u != g.runtime && u != g.unitOf[g.program.System]
-		if u.written = named || !face.isEmpty() || !rest.isEmpty(); !u.written {
+		u.written = named || !face.isEmpty() || !rest.isEmpty()
+		if !u.written {
 			continue
 		}
 		file := &page{path: u.name + ".pas", width: g.options.LineWidth, used: map[string]bool{u.name: true}}
@@ -211,7 +212,8 @@ func (p *page) part(s *part) {
 			p.write("\n")
 		}
 		if opens {
-			if section = it.section; section != "" {
+			section = it.section
+			if section != "" {
 				p.write(section + "\n")
 			}
 		}
@@ -237,7 +239,8 @@ func (p *page) forward(heading string) {
 
 func leadingComments(text string) (count int) {
 	for line := range strings.Lines(text) {
-		if line = strings.TrimSpace(line); line != "" && !strings.HasPrefix(line, "//") {
+		line = strings.TrimSpace(line)
+		if line != "" && !strings.HasPrefix(line, "//") {
 			break
 		}
 		count++

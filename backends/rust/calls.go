@@ -27,9 +27,12 @@ func (p *printer) call(x *ir.Call) value {
 		t := signature.Params[i].Type
 		if borrow, ok := arg.(*ir.Borrow); ok {
 			args[i] = p.borrow(borrow, t)
-		} else if args[i] = p.to(arg, t, coerced).text; usesBorrowed(arg, x.Args[:i]) {
-			name := p.ownName("arg" + strconv.Itoa(i+1))
-			lets, args[i] = append(lets, "let "+name+": "+p.typ(t)+" = "+args[i]+";"), name
+		} else {
+			args[i] = p.to(arg, t, coerced).text
+			if usesBorrowed(arg, x.Args[:i]) {
+				name := p.ownName("arg" + strconv.Itoa(i+1))
+				lets, args[i] = append(lets, "let "+name+": "+p.typ(t)+" = "+args[i]+";"), name
+			}
 		}
 	}
 	v := call(function.text, args...)

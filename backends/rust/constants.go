@@ -81,7 +81,8 @@ func folded(e ir.Expr) ir.Expr {
 		return e
 	}
 	lit := &ir.FloatLit{ExprInfo: *e.Info()}
-	if lit.Value, _ = exact.Float64(); isLongDouble(lit.T) && !exact.IsInf() {
+	lit.Value, _ = exact.Float64()
+	if isLongDouble(lit.T) && !exact.IsInf() {
 		lit.Exact = exact
 	}
 	return lit

@@ -123,7 +123,8 @@ func (p *printer) binary(x *ir.Binary, t ir.Type, s site) value {
 
 // shiftCount needs no conversion, since Rust shifts by any integer.
 func (p *printer) shiftCount(count ir.Expr) value {
-	if count = backends.WithoutWidening(count); isLiteral(count) && ir.KeepsValue(count, ir.Int) {
+	count = backends.WithoutWidening(count)
+	if isLiteral(count) && ir.KeepsValue(count, ir.Int) {
 		return p.to(count, ir.Int, alone)
 	}
 	return p.natural(count, alone)

@@ -68,7 +68,8 @@ func unsafeFunctions(printers []*printer) map[*ir.Func]bool {
 				sources = append(sources, f)
 			}
 			for _, callee := range printed.callees {
-				if callers[callee] = append(callers[callee], f); callee.Body == nil {
+				callers[callee] = append(callers[callee], f)
+				if callee.Body == nil {
 					sources = append(sources, callee)
 				}
 			}
@@ -140,7 +141,8 @@ func (p *printer) export(s ir.Symbol, linkage ir.Linkage) {
 
 func (p *printer) definition(f *ir.Func) {
 	printed, foreign := p.bodies[f], backends.CallableFromC(f)
-	if p.export(f, f.Linkage); f.Inline && !foreign {
+	p.export(f, f.Linkage)
+	if f.Inline && !foreign {
 		p.w.Line("#[inline]")
 	}
 	head := p.visibility(f)

@@ -74,7 +74,8 @@ func (p *printer) longDouble(x *ir.FloatLit) value {
 	fraction := new(big.Float)
 	exponent := x.Exact.MantExp(fraction) + bias
 	mantissa, _ := fraction.Abs(fraction).SetMantExp(fraction, 64+min(exponent-1, 0)).Uint64()
-	if exponent = max(exponent, 0); x.Exact.Signbit() {
+	exponent = max(exponent, 0)
+	if x.Exact.Signbit() {
 		exponent |= signBit
 	}
 	return call(name+"::from_bits", fmt.Sprintf("%#x", exponent), fmt.Sprintf("%#x /* %s */", mantissa, backends.Decimal(x)))

@@ -180,7 +180,8 @@ func (a *assignments) left(label *ir.Label, state assigned) assigned {
 
 func (a *assignments) match(x *ir.Match, state assigned) (end assigned) {
 	for _, arm := range x.Arms {
-		if end = end.join(a.node(arm.Body, maps.Clone(state))); arm.Default {
+		end = end.join(a.node(arm.Body, maps.Clone(state)))
+		if arm.Default {
 			return a.left(x.Label, end)
 		}
 	}
@@ -197,7 +198,8 @@ func (a *assignments) loop(s ir.Stmt, endless bool, state assigned) assigned {
 		delete(a.again, label)
 	}
 	before := len(state)
-	if round(); !a.repeats && len(state) > before {
+	round()
+	if !a.repeats && len(state) > before {
 		a.repeats = true
 		round()
 		a.repeats = false

@@ -18,7 +18,8 @@ type scrutiny struct {
 func caseValues(x *ir.Match) (values []ir.Expr) {
 	for _, arm := range x.Arms {
 		for _, c := range arm.Cases {
-			if values = append(values, c.Low); c.High != nil {
+			values = append(values, c.Low)
+			if c.High != nil {
 				values = append(values, c.High)
 			}
 		}
@@ -80,7 +81,8 @@ func (p *printer) match(x *ir.Match, tail bool) {
 		p.w.Line("_ => {}")
 	}
 	p.w.Dedent()
-	if p.w.Line("}"); label != "" {
+	p.w.Line("}")
+	if label != "" {
 		p.w.Dedent()
 		p.w.Line("}")
 	}

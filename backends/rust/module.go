@@ -24,7 +24,8 @@ func (p *printer) printModule() {
 	head.Blank()
 	p.imports(head)
 	rest := strings.TrimLeft(p.w.String(), "\n")
-	if p.text = head.String(); p.text != "" && rest != "" {
+	p.text = head.String()
+	if p.text != "" && rest != "" {
 		p.text += "\n"
 	}
 	shift := strings.Count(p.text, "\n") - (len(p.w.String()) - len(rest))
@@ -128,7 +129,8 @@ func (p *printer) declaration(d *ir.Decl) {
 	}
 	p.places = append(p.places, backends.Place{Symbol: d.Symbol, Name: p.names.Of(d.Symbol), Path: p.path(), Line: p.w.Mark()})
 	p.item(d.Symbol)
-	if lineComments.After(p.w, d.Comments.After); apart {
+	lineComments.After(p.w, d.Comments.After)
+	if apart {
 		p.w.Blank()
 	}
 }
@@ -160,7 +162,8 @@ func (p *printer) item(s ir.Symbol) {
 			p.importedStatic(x)
 		}
 	case *ir.Func:
-		if lineComments.Above(p.w, backends.Untranslated(x)); x.Body != nil {
+		lineComments.Above(p.w, backends.Untranslated(x))
+		if x.Body != nil {
 			p.definition(x)
 		} else {
 			p.prototype(x)

@@ -24,7 +24,8 @@ const cellType = "core::cell::Cell"
 var typeNames = strings.Fields(`bool i8 u8 i16 u16 i32 u32 i64 u64 i128 u128 isize usize f32 f64 core std ` + runtimeModule)
 
 func legalName(name string) string {
-	if name = naming.Identifier(name); slices.Contains(keywords, name) {
+	name = naming.Identifier(name)
+	if slices.Contains(keywords, name) {
 		return name + "_"
 	}
 	return name
@@ -76,7 +77,8 @@ func isPublic(s ir.Symbol) bool {
 func packageName(name string) string {
 	parts := strings.Split(name, "-")
 	for i, part := range parts {
-		if parts[i] = naming.Identifier("_" + part)[1:]; i == 0 {
+		parts[i] = naming.Identifier("_" + part)[1:]
+		if i == 0 {
 			parts[i] = naming.Identifier(part)
 		}
 	}

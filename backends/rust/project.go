@@ -177,7 +177,8 @@ func (p *printer) startCall(f *ir.Func) string {
 func (p *printer) startFunction(name string, functions []*ir.Func, lines []string) {
 	count, head := 0, `extern "C" fn `
 	for _, f := range functions {
-		if count = max(count, min(len(f.Params), len(startParameters))); p.unsafe[f] {
+		count = max(count, min(len(f.Params), len(startParameters)))
+		if p.unsafe[f] {
 			head = `unsafe extern "C" fn `
 		}
 	}

@@ -99,7 +99,8 @@ const maxStairs = 2
 func (p *printer) staircase(x *ir.Block) (stairs []*ir.Block) {
 	for x != nil && p.labels[x.Label] != "" {
 		code := ir.Code(x.Stmts)
-		if stairs, x = append(stairs, x), nil; len(code) > 0 {
+		stairs, x = append(stairs, x), nil
+		if len(code) > 0 {
 			x, _ = code[0].(*ir.Block)
 		}
 	}
@@ -111,7 +112,8 @@ func (p *printer) flatBlocks(stairs []*ir.Block) {
 	var heads []string
 	rests := make([][]ir.Stmt, len(stairs))
 	for i, block := range stairs {
-		if heads, rests[i] = append(heads, p.labelOf(block.Label)+"{"), block.Stmts; i+1 < len(stairs) {
+		heads, rests[i] = append(heads, p.labelOf(block.Label)+"{"), block.Stmts
+		if i+1 < len(stairs) {
 			at := slices.Index(block.Stmts, ir.Stmt(stairs[i+1]))
 			p.statements(block.Stmts[:at], false)
 			rests[i] = block.Stmts[at+1:]
@@ -287,7 +289,8 @@ func (p *printer) declare(x *ir.Declare) {
 	if p.mutable[v] || init != x.Init && v.Assigned {
 		text += "mut "
 	}
-	if text += p.name(v); init == nil || raisedAlign(v) != 0 || !showsItsType(init, v) {
+	text += p.name(v)
+	if init == nil || raisedAlign(v) != 0 || !showsItsType(init, v) {
 		text += ": " + p.storageType(v)
 	}
 	if init != nil {

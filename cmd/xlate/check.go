@@ -61,8 +61,10 @@ func (s *session) check(files []string, invocation check.Invocation) (err error)
 	if _, err := exec.LookPath(t.Build.Command[0]); err != nil {
 		return fmt.Errorf("%s is needed to build the translation, and was not found: %s", t.Build.Command[0], t.Build.Install)
 	}
-	if invocation.Name = t.Name; !term.IsTerminal(int(os.Stdin.Fd())) {
-		if invocation.Stdin, err = io.ReadAll(os.Stdin); err != nil {
+	invocation.Name = t.Name
+	if !term.IsTerminal(int(os.Stdin.Fd())) {
+		invocation.Stdin, err = io.ReadAll(os.Stdin)
+		if err != nil {
 			return fmt.Errorf("cannot read standard input: %w", err)
 		}
 	}
@@ -73,7 +75,8 @@ func (s *session) check(files []string, invocation check.Invocation) (err error)
 		return err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
-	if scratch, err = filepath.Abs(scratch); err != nil {
+	scratch, err = filepath.Abs(scratch)
+	if err != nil {
 		return err
 	}
 	return s.compare(ctx, p, t, invocation, scratch)

@@ -181,7 +181,8 @@ func (m *macros) print(list *listing.Listing) error {
 		for _, e := range list.Macros {
 			names = append(names, e.Name)
 		}
-		if list.Only(m.explain); len(list.Macros) == 0 {
+		list.Only(m.explain)
+		if len(list.Macros) == 0 {
 			hint := ""
 			if len(names) > 0 {
 				hint = fmt.Sprintf("; did you mean %s?", config.Nearest(m.explain, names))

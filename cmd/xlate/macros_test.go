@@ -88,7 +88,8 @@ func TestMacrosAsJSON(t *testing.T) {
 func TestMacrosWithAModel(t *testing.T) {
 	var broken atomic.Bool
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		if w.Header().Set("Content-Type", "application/json"); broken.Load() {
+		w.Header().Set("Content-Type", "application/json")
+		if broken.Load() {
 			w.WriteHeader(http.StatusBadRequest)
 		}
 		_, _ = io.WriteString(w, `{"choices": [{"message": {"content": "static inline int ODD(long n) { return n % 2 != 0; }"}}]}`)

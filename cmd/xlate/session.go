@@ -67,7 +67,8 @@ func flagError(cmd *cobra.Command, err error) error {
 
 // load checks the input flags, reads the configuration into s.options and finds the units.
 func (s *session) load(files []string) (*project.Project, error) {
-	if s.options.Config = config.Load(s.configPath, &s.diags); s.diags.HasErrors() {
+	s.options.Config = config.Load(s.configPath, &s.diags)
+	if s.diags.HasErrors() {
 		return nil, statusUsage
 	}
 	dialect := &s.options.Config.Dialect
@@ -84,7 +85,8 @@ func (s *session) load(files []string) (*project.Project, error) {
 	if s.options.Jobs < 0 {
 		return nil, usagef("-j needs a positive number")
 	}
-	if s.options.Jobs = min(s.options.Jobs, runtime.GOMAXPROCS(0)); s.options.Jobs > 0 {
+	s.options.Jobs = min(s.options.Jobs, runtime.GOMAXPROCS(0))
+	if s.options.Jobs > 0 {
 		runtime.GOMAXPROCS(s.options.Jobs)
 	}
 	if onTerminal() && s.options.DumpStage == "" {

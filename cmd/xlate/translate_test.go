@@ -87,7 +87,8 @@ func TestEditsAreNotOverwritten(t *testing.T) {
 	f := newFolder(t, map[string]string{"m.c": greeter})
 	f.expect(0, "1 of 1 invoked macro kept", "--target=rust", "-o", "out", "m.c")
 	f.write("out/src/m.rs", "// mine\n")
-	if f.expect(1, "--force", "--target=rust", "-o", "out", "m.c"); f.read("out/src/m.rs") != "// mine\n" {
+	f.expect(1, "--force", "--target=rust", "-o", "out", "m.c")
+	if f.read("out/src/m.rs") != "// mine\n" {
 		t.Error("the edit is lost")
 	}
 	f.expect(0, "", "--target=rust", "-o", "out", "--force", "m.c")
@@ -116,7 +117,8 @@ func TestRefusedInputWritesNothing(t *testing.T) {
 
 func TestNamesAreRenamedEverywhere(t *testing.T) {
 	f := newFolder(t, map[string]string{"m.c": greeter, "xlate.toml": "\xef\xbb\xbf[names]\r\nTWICE = \"doubled\"\r\n"})
-	if f.expect(0, "", "--target=rust", "-o", "out", "m.c"); strings.Count(f.read("out/src/m.rs"), "doubled(") != 2 {
+	f.expect(0, "", "--target=rust", "-o", "out", "m.c")
+	if strings.Count(f.read("out/src/m.rs"), "doubled(") != 2 {
 		t.Error(f.read("out/src/m.rs"))
 	}
 }
@@ -144,7 +146,8 @@ func TestReports(t *testing.T) {
 			}
 		}
 	}
-	if f.expect(0, "", "--target=rust", "-o", "page", "--report", "page.html", "m.c"); strings.Contains(f.read("page.html"), "<b>caf") {
+	f.expect(0, "", "--target=rust", "-o", "page", "--report", "page.html", "m.c")
+	if strings.Contains(f.read("page.html"), "<b>caf") {
 		t.Error("a comment acts as markup")
 	}
 }

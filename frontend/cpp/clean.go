@@ -81,7 +81,8 @@ func clean(text string, d dialect) cleaned {
 		}
 		end := i + 1
 		if char == '?' {
-			if char = trigraphAt(text[i:]); char == 0 || d&hasTrigraphs == 0 {
+			char = trigraphAt(text[i:])
+			if char == 0 || d&hasTrigraphs == 0 {
 				continue
 			}
 			end = i + 3
@@ -98,7 +99,8 @@ func clean(text string, d dialect) cleaned {
 		}
 		i = end - 1
 	}
-	if c.text = text; out != nil {
+	c.text = text
+	if out != nil {
 		c.text = string(append(out, text[copied:]...))
 	}
 	return c

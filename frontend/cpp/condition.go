@@ -67,7 +67,8 @@ func (e *evaluator) expect(punct string) {
 }
 
 func (e *evaluator) nest() {
-	if e.depth++; e.depth > 2*maxNesting {
+	e.depth++
+	if e.depth > 2*maxNesting {
 		e.p.fatalf(e.at, "the expression of #if is nested more than %d deep", maxNesting)
 	}
 }
@@ -90,7 +91,8 @@ func (e *evaluator) binary(above int, live bool) value {
 			then := e.binary(0, live && holds)
 			e.expect(":")
 			left = e.binary(level-1, live && !holds)
-			if left.unsigned = left.unsigned || then.unsigned; holds {
+			left.unsigned = left.unsigned || then.unsigned
+			if holds {
 				left.bits = then.bits
 			}
 		case "||":
@@ -100,7 +102,8 @@ func (e *evaluator) binary(above int, live bool) value {
 		default:
 			right := e.binary(level, live)
 			if right.bits == 0 && (op == "/" || op == "%") {
-				if right.bits = 1; live {
+				right.bits = 1
+				if live {
 					e.fail("division by zero")
 				}
 			}
@@ -141,7 +144,8 @@ func apply(op string, a, b value) value {
 	case "*":
 		return value{a.bits * b.bits, unsigned}
 	}
-	if quotient = a.bits / b.bits; !unsigned {
+	quotient = a.bits / b.bits
+	if !unsigned {
 		quotient = uint64(int64(a.bits) / int64(b.bits))
 	}
 	if op == "/" {
@@ -212,7 +216,8 @@ func (e *evaluator) defined() value {
 	}
 	e.p.mention(name.Text, InCondition, name.Pos)
 	if parenthesised {
-		if e.token = e.p.readToken(); !e.token.is(")") {
+		e.token = e.p.readToken()
+		if !e.token.is(")") {
 			e.fail("expected ')'")
 		}
 	}
@@ -239,7 +244,8 @@ func (e *evaluator) character() value {
 		} else if r, n := utf8.DecodeRuneInString(body); prefix != "" {
 			unit, length = uint64(r), n
 		}
-		if body = body[length:]; prefix == "" {
+		body = body[length:]
+		if prefix == "" {
 			unit = bits<<8 | unit&0xff
 		}
 		bits = unit

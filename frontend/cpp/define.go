@@ -126,7 +126,8 @@ func (m *Macro) groupEnd(at int) int {
 		} else if depth == 0 {
 			break
 		} else if m.Body[i].is(")") {
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return i
 			}
 		}

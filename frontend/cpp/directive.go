@@ -72,7 +72,8 @@ func (p *preprocessor) macroName(d *directive) (Token, bool) {
 func (p *preprocessor) chooseBranch(d *directive) {
 	for ; d.name != "endif"; d = d.next {
 		taken := p.holds(d)
-		if p.recordBranch(d, taken); taken {
+		p.recordBranch(d, taken)
+		if taken {
 			p.seenBranches[d] = true
 			return
 		}

@@ -58,13 +58,15 @@ func (p *preprocessor) buffer() []Token {
 func (p *preprocessor) release(buffer []Token) { p.spare = append(p.spare, buffer[:0]) }
 
 func (p *preprocessor) charge(tokens int, at source.Pos) {
-	if p.work += tokens; p.work > maxWork {
+	p.work += tokens
+	if p.work > maxWork {
 		p.fatalf(at, "preprocessing the unit takes more than %d tokens", maxWork)
 	}
 }
 
 func (p *preprocessor) chargeExpansion(tokens int) {
-	if p.expansionWork += tokens; p.expansionWork > maxExpansion {
+	p.expansionWork += tokens
+	if p.expansionWork > maxExpansion {
 		p.fatalf(p.outermost.Pos, "expanding '%s' takes more than %d tokens", p.outermost.Text, maxExpansion)
 	}
 	p.charge(tokens, p.outermost.Pos)
@@ -158,7 +160,8 @@ func (p *preprocessor) invoke(m *Macro, name Token) {
 	}
 	call.span = p.newSpan(span{macro: m})
 	out := append(p.buffer(), Token{Kind: openMark, Region: call.span, Pos: name.Pos, Flags: name.Flags & layout})
-	if p.chargeExpansion(len(m.Body) + 2); m.roles == nil {
+	p.chargeExpansion(len(m.Body) + 2)
+	if m.roles == nil {
 		out = append(out, m.Body...)
 	} else {
 		out = p.substitute(out, &call, 0, len(m.Body))
@@ -190,7 +193,8 @@ func (p *preprocessor) newSpan(s span) int32 {
 func setSpacing(tokens []Token, flags Flags) {
 	for i := range tokens {
 		t := &tokens[i]
-		if t.Flags &^= layout; !t.isMark() {
+		t.Flags &^= layout
+		if !t.isMark() {
 			t.Flags |= flags & SpaceBefore
 			return
 		}
@@ -214,7 +218,8 @@ func (p *preprocessor) collectArguments(call *invocation, name Token) []Token {
 	for aliased := true; t.isMark(); t = p.read() {
 		of := p.spans[t.Region].macro
 		aliased = aliased && t.Kind == closeMark && t.Flags&torn == 0 && of != nil && !of.FunctionLike && len(of.Body) == 1
-		if t.Flags |= torn; aliased {
+		t.Flags |= torn
+		if aliased {
 			t.Flags |= alias
 		}
 		call.stranded = append(call.stranded, t)
@@ -308,7 +313,8 @@ func firstToken(tokens []Token) int {
 // enclose makes tokens all that there is to read, until the function that it gives is called.
 func (p *preprocessor) enclose(tokens []Token, at source.Pos) (end func()) {
 	depth := len(p.contexts)
-	if p.nesting++; p.nesting > maxNesting {
+	p.nesting++
+	if p.nesting > maxNesting {
 		p.fatalf(p.outermost.Pos, "macro arguments are nested more than %d deep", maxNesting)
 	}
 	p.contexts = append(p.contexts, context{tokens: tokens, barrier: true, point: at})

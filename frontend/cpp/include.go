@@ -160,7 +160,8 @@ func (p *preprocessor) markOwn(file *source.File, own bool) bool {
 	if decided, ok := p.ownFiles[file]; ok {
 		return decided
 	}
-	if p.ownFiles[file] = own; own {
+	p.ownFiles[file] = own
+	if own {
 		p.unit.Own = append(p.unit.Own, file)
 	}
 	return own

@@ -129,7 +129,8 @@ func (x *lexer) readComment() {
 	rest := x.text[x.at:]
 	length := len(rest)
 	if rest[1] == '*' {
-		if length = strings.Index(rest[2:], "*/") + 4; length < 4 {
+		length = strings.Index(rest[2:], "*/") + 4
+		if length < 4 {
 			x.fault = faultf(x.pos(), "unterminated comment")
 			return
 		}
@@ -225,7 +226,8 @@ func (x *lexer) endDirective() {
 		return
 	}
 	hash := x.tokens[d.start]
-	if d.macro, d.fault = parseMacro(hash.Pos, x.operands(d)); d.macro != nil {
+	d.macro, d.fault = parseMacro(hash.Pos, x.operands(d))
+	if d.macro != nil {
 		d.macro.Start, d.macro.End = hash.Pos.Off, d.endOffset
 		d.macro.BlankBefore = hash.Flags&BlankLineBefore != 0
 		for _, c := range x.comments[first:] {

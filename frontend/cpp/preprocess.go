@@ -182,7 +182,8 @@ func (p *preprocessor) openRegion(mark Token) {
 	r := Region{Start: p.next(), Parent: p.region, Macro: s.macro, Pos: mark.Pos, Invocation: -1, Torn: mark.Flags&torn != 0}
 	if s.macro == nil {
 		// An invocation that was split over arguments is listed apart from its tokens, without its own arguments.
-		if r.Invocation, r.Param = p.spans[s.invocation].region, s.param; r.Invocation < 0 {
+		r.Invocation, r.Param = p.spans[s.invocation].region, s.param
+		if r.Invocation < 0 {
 			p.unlisted = append(p.unlisted, true)
 			return
 		}
@@ -199,7 +200,8 @@ func (p *preprocessor) openRegion(mark Token) {
 func (p *preprocessor) closeRegion(mark Token) {
 	last := len(p.unlisted) - 1
 	unlisted := p.unlisted[last]
-	if p.unlisted = p.unlisted[:last]; unlisted {
+	p.unlisted = p.unlisted[:last]
+	if unlisted {
 		return
 	}
 	r := &p.unit.Regions[p.region]
@@ -250,7 +252,8 @@ func (p *preprocessor) warnf(pos source.Pos, format string, args ...any) {
 
 func (p *preprocessor) errorf(pos source.Pos, format string, args ...any) {
 	p.report(diag.Error, pos, fmt.Sprintf(format, args...))
-	if p.errors++; p.errors == maxErrorsPerUnit {
+	p.errors++
+	if p.errors == maxErrorsPerUnit {
 		panic(stop{})
 	}
 }

@@ -145,13 +145,15 @@ func (p *preprocessor) stringify(out []Token, start int, hash Token) []Token {
 	space := false
 	for i := range operand {
 		t := &operand[i]
-		if space = space || t.Flags&SpaceBefore != 0; t.isMark() {
+		space = space || t.Flags&SpaceBefore != 0
+		if t.isMark() {
 			continue
 		}
 		if space && text.Len() > 1 {
 			text.WriteByte(' ')
 		}
-		if space = false; t.Kind == String || t.Kind == Char {
+		space = false
+		if t.Kind == String || t.Kind == Char {
 			text.WriteString(escaper.Replace(t.Text))
 		} else {
 			text.WriteString(t.spelled())
@@ -172,7 +174,8 @@ func (p *preprocessor) stringify(out []Token, start int, hash Token) []Token {
 }
 
 func (p *preprocessor) chargeText(bytes int) {
-	if p.madeText += bytes; p.madeText > maxMadeText {
+	p.madeText += bytes
+	if p.madeText > maxMadeText {
 		p.fatalf(p.outermost.Pos, "'#' and '##' make more than %d MB of text", maxMadeText>>20)
 	}
 }

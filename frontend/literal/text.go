@@ -56,7 +56,8 @@ func String(texts []string, char ir.Type) (ir.Expr, error) {
 	for _, text := range texts {
 		_, body := unquote(text)
 		var err error
-		if units, err = decode(units, body, width); err != nil {
+		units, err = decode(units, body, width)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -99,7 +100,8 @@ func decode(units []uint32, body string, width int64) ([]uint32, error) {
 			units = append(units, uint32(body[0]))
 		default:
 			var r rune
-			if r, length = utf8.DecodeRuneInString(body); r == utf8.RuneError && length == 1 {
+			r, length = utf8.DecodeRuneInString(body)
+			if r == utf8.RuneError && length == 1 {
 				err = errors.New("a wide literal holds bytes that are not UTF-8")
 			}
 			units = encode(units, r, width)

@@ -39,7 +39,8 @@ func (c *checker) defineAlias(a alias) {
 		v := &ir.Var{SymbolInfo: info, Type: param.Type, Storage: ir.Parameter}
 		f.Params, call.Args = append(f.Params, v), append(call.Args, ir.Ref(f.Pos, v))
 	}
-	if f.Body = ir.NewBlock(f.Pos, ir.Do(call)); !ir.IsVoid(f.Type.Result) {
+	f.Body = ir.NewBlock(f.Pos, ir.Do(call))
+	if !ir.IsVoid(f.Type.Result) {
 		f.Body.Stmts[0] = &ir.Return{StmtInfo: ir.StmtInfo{Pos: f.Pos}, Value: call}
 	}
 }

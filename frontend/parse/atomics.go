@@ -42,7 +42,8 @@ func (a *atomicCall) object() ir.Expr {
 	x := a.take()
 	pointer := a.value(x)
 	a.require(ir.IsPointer(pointer.Type()), x.first, "this must be a pointer")
-	if a.t = ir.Unqualified(ir.Elem(pointer.Type())); !ir.IsInteger(a.t) && !ir.IsPointer(a.t) || ir.Size(a.t) > 8 {
+	a.t = ir.Unqualified(ir.Elem(pointer.Type()))
+	if !ir.IsInteger(a.t) && !ir.IsPointer(a.t) || ir.Size(a.t) > 8 {
 		panic(a.unsupported(a.call.name, "an atomic operation on "+quoted(a.t)))
 	}
 	return pointer
@@ -137,7 +138,8 @@ func (a *atomicCall) fetch(op ir.Op, giveNew bool) ir.Expr {
 		value, again = a.twice(value, a.call.name)
 	}
 	node := a.apply(ir.AtomicFetch, object, value)
-	if node.Op = op; !giveNew {
+	node.Op = op
+	if !giveNew {
 		return ir.Convert(node, result)
 	}
 	return ir.Convert(ir.NewBinary(op, promoted(node), ir.Convert(again, ir.Promoted(a.t))), result)

@@ -93,7 +93,8 @@ func (c *checker) apply(t *traits, a attribute) {
 		t.destructor = int(c.attributeNumber(a, defaultPriority))
 	case "mode":
 		sizes := map[string]int64{"QI": 1, "byte": 1, "HI": 2, "SI": 4, "DI": 8, "word": 8, "pointer": 8, "TI": 16}
-		if t.mode = sizes[strings.Trim(c.text(a.open+1), "_")]; t.mode == 0 {
+		t.mode = sizes[strings.Trim(c.text(a.open+1), "_")]
+		if t.mode == 0 {
 			panic(c.unsupported(a.at, "this machine mode"))
 		}
 	case "cleanup":

@@ -56,7 +56,8 @@ func (c *checker) nothing(call *site) ir.Expr {
 func (c *checker) jump(op ir.BuiltinOp, call *site) ir.Expr {
 	count, t := 2, ir.Void
 	if op == ir.SetJump {
-		if t = ir.Int; !strings.Contains(c.text(call.name), "sig") {
+		t = ir.Int
+		if !strings.Contains(c.text(call.name), "sig") {
 			count = 1
 		}
 	}

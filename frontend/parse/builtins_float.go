@@ -104,7 +104,8 @@ func (c *checker) complexBuiltin(name string, prefixed bool, call *site) ir.Expr
 	}
 	t := &ir.Complex{Elem: bySuffix[parts[2]]}
 	x := c.arguments(call, 1)[0]
-	if x.e = c.assigned(x, t); parts[1] == "conj" {
+	x.e = c.assigned(x, t)
+	if parts[1] == "conj" {
 		return &ir.Unary{ExprInfo: c.typed(call.name, t), Op: ir.Complement, X: x.e}
 	}
 	return c.complexPart(x, parts[1] == "cimag")

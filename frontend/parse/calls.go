@@ -105,7 +105,8 @@ func (c *checker) assumeFunction(token int32) {
 	f, known := c.linked[name].(*ir.Func)
 	if !known {
 		c.warn(token, "'%s' is called without a declaration", name)
-		if f = c.libraryFunction(name); f == nil {
+		f = c.libraryFunction(name)
+		if f == nil {
 			f = c.importFunction(name, &ir.Signature{Result: ir.Int, Unprototyped: true})
 			f.Pos, f.System = c.pos(token), false
 		}

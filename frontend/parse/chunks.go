@@ -183,7 +183,8 @@ func (c *checker) neededChunks(chunks []*chunk) []*chunk {
 	names, tags := map[string][]*chunk{}, map[string][]*chunk{}
 	var queue []*chunk
 	for _, ch := range chunks {
-		if ch.needed = !ch.system; ch.needed {
+		ch.needed = !ch.system
+		if ch.needed {
 			queue = append(queue, ch)
 			continue
 		}

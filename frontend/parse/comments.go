@@ -106,7 +106,8 @@ func (s *stream) parameterComments(p *prototype) (comments []ir.Comment) {
 		if next.Next > p.last && !ends {
 			break
 		}
-		if s.nextComment++; next.InDirective {
+		s.nextComment++
+		if next.InDirective {
 			continue
 		}
 		comment := literal.Comment(next)

@@ -108,7 +108,8 @@ func isNullConstant(e ir.Expr) bool {
 // toPointer converts an integer or a pointer.
 func toPointer(e ir.Expr, t ir.Type) ir.Expr {
 	if ir.IsInteger(e.Type()) && isNullConstant(e) {
-		if noteContext(e, ir.UsedAsNull); !hasMarks(e) {
+		noteContext(e, ir.UsedAsNull)
+		if !hasMarks(e) {
 			return &ir.Null{ExprInfo: ir.At(e.Position(), ir.Unqualified(t))}
 		}
 	}

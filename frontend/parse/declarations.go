@@ -86,7 +86,8 @@ func (c *checker) initDeclarator(s *specifiers, n *cc.InitDeclarator, from int32
 	}
 	if v.Storage == ir.Global {
 		defines := init != nil || s.storage != "extern" && !v.Defined
-		if v.Defined = v.Defined || defines; defines {
+		v.Defined = v.Defined || defines
+		if defines {
 			v.Init, v.SymbolInfo = init, c.symbol(v.Name, d.name)
 		}
 		return stmts, c.emit(v, defines), last
@@ -161,7 +162,8 @@ func (c *checker) declareVariable(s *specifiers, d *declarator, initialised bool
 	}
 	c.require(v.Storage == ir.Automatic || !ir.IsVariable(v.Type), d.name, "a static array must have a constant length")
 	c.require(v.Storage != ir.Automatic || !s.threadLocal, d.name, "a thread-local variable in a function must be static")
-	if v.ThreadLocal = v.ThreadLocal || s.threadLocal; d.align > ir.Align(v.Type) {
+	v.ThreadLocal = v.ThreadLocal || s.threadLocal
+	if d.align > ir.Align(v.Type) {
 		v.Align = max(v.Align, d.align)
 	}
 	if v.Storage == ir.Automatic {
@@ -197,7 +199,8 @@ func (c *checker) linkVariable(v *ir.Var, s *specifiers, d *declarator) *ir.Var 
 	case earlier.External == (s.storage == "static") && s.storage != "extern":
 		panic(c.clash(d.name, "'%s' is declared both with and without 'static'", earlier))
 	default:
-		if v = earlier; !ir.IsComplete(v.Type) {
+		v = earlier
+		if !ir.IsComplete(v.Type) {
 			v.Type = d.typ
 		}
 	}
@@ -206,7 +209,8 @@ func (c *checker) linkVariable(v *ir.Var, s *specifiers, d *declarator) *ir.Var 
 }
 
 func link(linkage *ir.Linkage, name string, external bool) {
-	if linkage.External = external; external {
+	linkage.External = external
+	if external {
 		linkage.LinkName = name
 	}
 }

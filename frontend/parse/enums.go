@@ -68,7 +68,8 @@ func (c *checker) enumerator(enum *ir.Enum, n *cc.Enumerator, value *big.Int) *b
 	}
 	switch {
 	case value.IsInt64():
-		if member.Int = value.Int64(); !fitsInt(member.Int, ir.Long) {
+		member.Int = value.Int64()
+		if !fitsInt(member.Int, ir.Long) {
 			member.Type = ir.Long
 			if member.Value != nil {
 				member.Type = ir.BasicOf(member.Value.Type())

@@ -84,7 +84,8 @@ func (c *checker) warn(token int32, format string, args ...any) {
 
 // descend counts one more level of nesting. The caller counts it off again.
 func (c *checker) descend(token func() int32) {
-	if c.depth++; c.depth > maxDepth {
+	c.depth++
+	if c.depth > maxDepth {
 		panic(c.invalid(token(), "expressions and statements nest more than %d deep here", maxDepth))
 	}
 }

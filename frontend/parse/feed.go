@@ -30,7 +30,8 @@ func (c *checker) newFeeder() *feeder {
 func (f *feeder) write(text string, origin int32) {
 	const tokensPerLine = 256
 	separator := byte(' ')
-	if f.column++; f.column%tokensPerLine == 0 {
+	f.column++
+	if f.column%tokensPerLine == 0 {
 		separator = '\n'
 	}
 	f.out = append(append(f.out, text...), separator)
@@ -246,7 +247,8 @@ func (f *feeder) typeOperands(name string, open int32) {
 				colon = f.over(colon)
 			}
 			f.require(colon <= association.last, association.first, "expected a type and ':'")
-			if f.replace[colon] = ","; f.word(association.first) == "default" {
+			f.replace[colon] = ","
+			if f.word(association.first) == "default" {
 				f.replace[association.first] = "0"
 			} else {
 				measure(span{association.first, colon - 1})

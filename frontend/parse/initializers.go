@@ -105,7 +105,8 @@ func (c *checker) braced(list *cc.InitializerList, t ir.Type, body span) ir.Expr
 		paths := c.designated(list.Designation, t)
 		if list.Initializer.Case == cc.InitializerExpr {
 			read := c.expr(list.Initializer.AssignmentExpression)
-			if x = &read; first && paths == nil && ir.IsArray(t) && fills(x.e, t) {
+			x = &read
+			if first && paths == nil && ir.IsArray(t) && fills(x.e, t) {
 				return c.initialValue(*x, t)
 			}
 		}
@@ -130,7 +131,8 @@ func (c *checker) fillItem(at cursor, paths [][]int64, n *cc.Initializer, x *ope
 			at = at[0].reach(paths[i])
 		}
 		var room bool
-		if at, room = at.settle(x); !room {
+		at, room = at.settle(x)
+		if !room {
 			c.warn(c.start(n), "this initialiser has more elements than its object")
 			return at
 		}
@@ -147,11 +149,13 @@ func (c *checker) fillItem(at cursor, paths [][]int64, n *cc.Initializer, x *ope
 		default:
 			value, over = c.initializer(n, top.typeAt(top.key))
 		}
-		if filled.value = value; i == 0 {
+		filled.value = value
+		if i == 0 {
 			if c.text(c.after(over.last)) == "," {
 				over.last = c.after(over.last)
 			}
-			if comments.After = c.trailing(over.last); len(comments.Before)+len(comments.After) > 0 {
+			comments.After = c.trailing(over.last)
+			if len(comments.Before)+len(comments.After) > 0 {
 				filled.comments = &comments
 			}
 		}

@@ -46,7 +46,8 @@ func (c *checker) itemsBefore(token int32) ir.Comments {
 		case previous != nil && belongsAfter(previous, *comment):
 			previous.Comments.After = append(previous.Comments.After, literal.Comment(*comment))
 		case !comment.InDirective:
-			if previous, above = nil, append(above, *comment); comment.BlankAfter {
+			previous, above = nil, append(above, *comment)
+			if comment.BlankAfter {
 				flush()
 			}
 		}

@@ -93,7 +93,8 @@ func (c *checker) caseLabel(n *cc.LabeledStatement, at ir.StmtInfo) (*ir.Case, i
 		return node, c.after(last)
 	}
 	var value int64
-	if node.Low, value = bound(n.ConstantExpression); n.ConstantExpression2 != nil {
+	node.Low, value = bound(n.ConstantExpression)
+	if n.ConstantExpression2 != nil {
 		node.High, _ = bound(n.ConstantExpression2)
 	}
 	c.require(!cases.values[value], c.at(n.Token), "this switch already has a case with this value")

@@ -74,7 +74,8 @@ func (c *checker) libraryFunction(name string) *ir.Func {
 		return f
 	}
 	f := c.importFunction(name, signature)
-	if f.NoReturn = letters == "v" || letters == "vi"; earlier != nil {
+	f.NoReturn = letters == "v" || letters == "vi"
+	if earlier != nil {
 		c.linked[name] = earlier
 	}
 	return f

@@ -153,7 +153,8 @@ func (c *checker) completeInvocations(wanted func(outermost cpp.Region) bool) (u
 const maxArgumentText = 200
 
 func (c *checker) describeArgument(argument *ir.Argument, learned region, r cpp.Region, described map[*ir.Argument]bool) {
-	if argument.Substituted++; argument.Substituted == 1 {
+	argument.Substituted++
+	if argument.Substituted == 1 {
 		argument.Type = learned.typ
 	} else if learned.typ == nil {
 		argument.Type = nil

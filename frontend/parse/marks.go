@@ -13,7 +13,8 @@ type region struct {
 func (s *stream) resetRegions() {
 	s.regions = make([]region, len(s.unit.Regions))
 	for i, r := range s.unit.Regions {
-		if s.regions[i].outermost = int32(i); r.Parent >= 0 {
+		s.regions[i].outermost = int32(i)
+		if r.Parent >= 0 {
 			s.regions[i].outermost = s.regions[r.Parent].outermost
 		}
 	}
@@ -73,7 +74,8 @@ func (c *checker) invocation(r int32) *ir.Invocation {
 	for parent >= 0 && all[parent].Macro == nil {
 		parent = all[all[parent].Invocation].Parent
 	}
-	if c.regions[r].use = use; parent >= 0 {
+	c.regions[r].use = use
+	if parent >= 0 {
 		use.Parent = c.invocation(parent)
 	}
 	return use

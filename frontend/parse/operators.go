@@ -134,7 +134,8 @@ func (c *checker) signed(x operand, token int32) ir.Expr {
 	t := promotedType(e)
 	switch text {
 	case "+":
-		if e = ir.Convert(e, t); ir.IsLvalue(e) {
+		e = ir.Convert(e, t)
+		if ir.IsLvalue(e) {
 			return &ir.Cast{ExprInfo: c.typed(token, t), X: e, Implicit: true}
 		}
 		return e

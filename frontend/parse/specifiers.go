@@ -167,7 +167,8 @@ func (c *checker) finishSpecifiers(s *specifiers) *specifiers {
 	if whole(s.typeSpan) && (s.quals == 0 || !c.holdsQualifier(s.typeSpan)) {
 		s.typ = c.markType(s.typeSpan, s.typ)
 	}
-	if s.typ = ir.Qualify(s.typ, s.quals); s.quals != 0 && s.typeSpan.first >= 0 && whole(s.qualified) {
+	s.typ = ir.Qualify(s.typ, s.quals)
+	if s.quals != 0 && s.typeSpan.first >= 0 && whole(s.qualified) {
 		s.typ = c.markType(s.qualified, s.typ)
 	}
 	return s

@@ -171,7 +171,8 @@ func (c *checker) selection(n *cc.SelectionStatement, at ir.StmtInfo) (s ir.Stmt
 		return node, last
 	}
 	node := &ir.If{StmtInfo: at, Cond: c.condition(x)}
-	if node.Then, last = c.body(n.Statement, head); n.Statement2 != nil {
+	node.Then, last = c.body(n.Statement, head)
+	if n.Statement2 != nil {
 		node.Else, last = c.body(n.Statement2, c.at(n.Token4))
 	}
 	return node, last
@@ -274,7 +275,8 @@ func (c *checker) statementExpression(n *cc.CompoundStatement) ir.Expr {
 			continue
 		}
 		value := c.value(c.expr(final.ExpressionStatement.ExpressionList))
-		if list.stmts = append(list.stmts, c.fn.pending...); ir.IsVoid(value.Type()) {
+		list.stmts = append(list.stmts, c.fn.pending...)
+		if ir.IsVoid(value.Type()) {
 			list.stmts = append(list.stmts, ir.Do(value))
 		} else {
 			node.Value, node.T = value, ir.Unqualified(value.Type())

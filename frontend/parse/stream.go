@@ -108,7 +108,8 @@ func (s *stream) at(t cc.Token) int32 {
 }
 
 func (s *stream) locate(t cc.Token) (i int32, invented bool) {
-	if i = s.origin[t.Position().Offset]; i < 0 {
+	i = s.origin[t.Position().Offset]
+	if i < 0 {
 		return ^i, true
 	}
 	return i, false
@@ -134,7 +135,8 @@ func (s *stream) matchBrackets() {
 	stack := []level{{open: -1}}
 	for index := range s.tokens {
 		i, t, top := int32(index), &s.tokens[index], &stack[len(stack)-1]
-		if top.run++; top.run > maxRun {
+		top.run++
+		if top.run > maxRun {
 			panic(s.invalid(i, "this expression is longer than %d tokens", maxRun))
 		}
 		if t.Kind == cpp.Ident && s.class(i) == plainKeyword {
@@ -147,7 +149,8 @@ func (s *stream) matchBrackets() {
 		case ';', ',':
 			top.run = 0
 		case '(', '[', '{':
-			if stack = append(stack, level{open: i}); len(stack) > maxBrackets+1 {
+			stack = append(stack, level{open: i})
+			if len(stack) > maxBrackets+1 {
 				panic(s.invalid(i, "brackets nest more than %d deep here", maxBrackets))
 			}
 		case ')', ']', '}':
@@ -160,7 +163,8 @@ func (s *stream) matchBrackets() {
 				panic(failed)
 			}
 			s.partner[i], s.partner[top.open] = top.open, i
-			if stack = stack[:len(stack)-1]; t.Text == "}" {
+			stack = stack[:len(stack)-1]
+			if t.Text == "}" {
 				stack[len(stack)-1].run = 0
 			}
 		}
@@ -173,7 +177,8 @@ func (s *stream) matchBrackets() {
 func (s *stream) countElse(i int32, elses *int32) {
 	switch {
 	case s.word(i) == "else":
-		if *elses++; *elses > maxDepth {
+		*elses++
+		if *elses > maxDepth {
 			panic(s.invalid(i, "this else-if chain is longer than %d", maxDepth))
 		}
 	case s.word(i) == "if" && s.word(i-1) != "else":

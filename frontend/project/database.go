@@ -95,7 +95,8 @@ func (c *command) configure(e entry, extra []string) error {
 	args := e.Arguments
 	if len(args) == 0 {
 		var err error
-		if args, err = shellquote.Split(e.Command); err != nil {
+		args, err = shellquote.Split(e.Command)
+		if err != nil {
 			return fmt.Errorf("the command for %s: %w", e.File, err)
 		}
 	}

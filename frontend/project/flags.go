@@ -135,7 +135,8 @@ func (s *settings) parse(args []string, dir string) error {
 		}
 		value := arg[len(name):]
 		if value == "" {
-			if i++; i == len(args) || args[i] == "" {
+			i++
+			if i == len(args) || args[i] == "" {
 				return fmt.Errorf("the compiler flag %s needs a value", name)
 			}
 			value = args[i]
@@ -149,7 +150,8 @@ func (s *settings) set(flag string) error {
 	name, value, _ := strings.Cut(flag, "=")
 	switch name {
 	case "-std", "--std":
-		if s.std = standards[value]; s.std == "" {
+		s.std = standards[value]
+		if s.std == "" {
 			return fmt.Errorf("%s is no C dialect: use kr, c89, c99, c11, c17 or a gnu form such as gnu17", flag)
 		}
 	case "-ansi":
@@ -198,7 +200,8 @@ func (s *settings) setValue(name, value, dir string) {
 	case "-L":
 		s.libDirs = append(s.libDirs, absolute(within(dir, value)))
 	case "-x":
-		if s.language = value; value == "none" {
+		s.language = value
+		if value == "none" {
 			s.language = ""
 		}
 	case "--sysroot", "-isysroot":
@@ -240,7 +243,8 @@ func expandResponseFiles(args []string, dir string, depth int) ([]string, error)
 		if err != nil {
 			return nil, fmt.Errorf("response file %s: %w", name, err)
 		}
-		if words, err = expandResponseFiles(words, dir, depth+1); err != nil {
+		words, err = expandResponseFiles(words, dir, depth+1)
+		if err != nil {
 			return nil, err
 		}
 		out = append(out, words...)

@@ -74,7 +74,8 @@ func Load(in Input, diags *diag.List) (*Project, error) {
 	switch {
 	case in.Database != "":
 		var err error
-		if commands, err = readDatabase(in, defaults); err != nil {
+		commands, err = readDatabase(in, defaults)
+		if err != nil {
 			return nil, err
 		}
 	case len(in.Files) == 0:

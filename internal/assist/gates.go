@@ -55,7 +55,8 @@ func judge(ctx context.Context, w *rewrite.Workspace, m *ir.Macro, proposal stri
 	t := &trial{w: w, macro: m, before: indexOf(w.Current.Program), edit: w.ReplaceDefinition(m, mark, tokens)}
 	draft := w.Draft([]rewrite.Edit{t.edit})
 	var faults []rewrite.Fault
-	if t.after, faults = w.Read(draft); t.after == nil {
+	t.after, faults = w.Read(draft)
+	if t.after == nil {
 		return t.blame(faults[0]), nil
 	}
 	for _, gate := range []func() *failure{t.declaresOnlyItsName, t.keepsLayouts, t.reachesTheSame, t.keepsUses} {

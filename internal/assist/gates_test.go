@@ -123,7 +123,8 @@ func TestCommandMustPassBeforehand(t *testing.T) {
 
 func TestProposalKeepsLineNumbers(t *testing.T) {
 	f := newFixture(t, limit+"int line = __LINE__;\n", proposes("enum {\n  LIMIT = 8 // bytes\n};"))
-	if f.run(); !strings.Contains(f.w.Diff(), "+"+mark+"enum { LIMIT = 8 };\n") {
+	f.run()
+	if !strings.Contains(f.w.Diff(), "+"+mark+"enum { LIMIT = 8 };\n") {
 		t.Errorf("got\n%s", f.w.Diff())
 	}
 }
@@ -145,7 +146,8 @@ func TestMacrosThatAreNotSent(t *testing.T) {
 	} {
 		t.Run(reason, func(t *testing.T) {
 			f := newFixture(t, source, proposes(""))
-			if f.expect(f.run(), NotAsked, "", reason); len(f.bodies) > 0 {
+			f.expect(f.run(), NotAsked, "", reason)
+			if len(f.bodies) > 0 {
 				t.Errorf("sent %q", f.bodies)
 			}
 		})

@@ -85,7 +85,8 @@ func (f *fixture) open() {
 	options.Config.Macros.Rules, options.Config.Macros.Skip = macro.None, []string{"SKIP*"}
 	var diags diag.List
 	var err error
-	if f.w, err = rewrite.Open(must(driver.Load(options, &diags)), rewrite.Options{Options: options}, &diags); err != nil {
+	f.w, err = rewrite.Open(must(driver.Load(options, &diags)), rewrite.Options{Options: options}, &diags)
+	if err != nil {
 		f.t.Fatal(diags.Sorted())
 	}
 	f.verdicts = must(f.w.ApplyRules())

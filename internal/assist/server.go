@@ -104,10 +104,12 @@ func (s *server) ask(ctx context.Context, messages []message) (string, error) {
 	}
 	var response *http.Response
 	completion, err := s.chat.New(ctx, body, option.WithResponseInto(&response))
-	if err = s.note(s.describe(err, response)); err != nil {
+	err = s.note(s.describe(err, response))
+	if err != nil {
 		return "", err
 	}
-	if reply, err = contentOf(completion); err != nil {
+	reply, err = contentOf(completion)
+	if err != nil {
 		return "", err
 	}
 	reply = s.redact(reply)
@@ -176,7 +178,8 @@ func (s *server) redact(text string) string {
 func (s *server) note(err error) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.failures++; err == nil {
+	s.failures++
+	if err == nil {
 		s.failures = 0
 	}
 	s.last = cmp.Or(err, s.last)

@@ -71,12 +71,14 @@ func manyMacros(count int) (source string) {
 func TestFailingServerIsGivenUpAndTheRunResumes(t *testing.T) {
 	declines := ending(decline, "stop")
 	f := newFixture(t, manyMacros(20), declines, declines, raw(401, "{}"))
-	if f.run(); len(f.bodies) != 2+maxFailures {
+	f.run()
+	if len(f.bodies) != 2+maxFailures {
 		t.Errorf("%d requests", len(f.bodies))
 	}
 	f.handlers, f.bodies = []http.HandlerFunc{declines}, nil
 	for range 2 {
-		if f.run(); len(f.bodies) != 18 {
+		f.run()
+		if len(f.bodies) != 18 {
 			t.Errorf("%d requests, want one for each macro that had no answer", len(f.bodies))
 		}
 	}
@@ -100,7 +102,8 @@ func TestKeyGoesOnlyToTheServer(t *testing.T) {
 	const key = "secret-made-up-for-this-test"
 	t.Setenv("OPENAI_API_KEY", key)
 	f := newFixture(t, limit, raw(400, "{}"), raw(401, `{"error": {"message": "bad key `+key+`"}}`), proposes("/* "+key+" */"+rightLimit))
-	if f.run(); f.headers[0].Get("Authorization") != "" {
+	f.run()
+	if f.headers[0].Get("Authorization") != "" {
 		t.Error("a key was sent although none was named")
 	}
 	f.options.KeyVariable, f.options.TestCommand = "OPENAI_API_KEY", `test -z "$OPENAI_API_KEY"`

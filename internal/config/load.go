@@ -60,7 +60,8 @@ type reader struct {
 func (r *reader) read() {
 	var document map[string]toml.Primitive
 	var err error
-	if r.meta, err = toml.Decode(r.file.Text, &document); err != nil {
+	r.meta, err = toml.Decode(r.file.Text, &document)
+	if err != nil {
 		r.report("", err)
 		return
 	}

@@ -24,7 +24,8 @@ func TestGolden(t *testing.T) {
 			}
 			for _, file := range Translate(t, options).Output.Files {
 				path := filepath.Join(dir, file.Path)
-				if want[path] = true; *update {
+				want[path] = true
+				if *update {
 					must(t, os.MkdirAll(filepath.Dir(path), 0o750))
 					must(t, os.WriteFile(path, []byte(file.Text), 0o600))
 				}

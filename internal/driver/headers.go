@@ -114,7 +114,8 @@ func listNames(tokens []cpp.Token, names map[string][]*source.File) {
 		case name == "{" || name == "(":
 			depth++
 		case name == "}" || name == ")":
-			if depth--; depth < enumDepth {
+			depth--
+			if depth < enumDepth {
 				enumDepth = -1
 			}
 		case token.Kind != cpp.Ident:

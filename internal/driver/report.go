@@ -76,7 +76,8 @@ func reportMacro(v macro.Verdict) report.Macro {
 		m.Verdict = "expanded"
 	}
 	if v.Refusal != nil {
-		if m.Reason = v.Refusal.Reason; v.Refusal.At.File != nil {
+		m.Reason = v.Refusal.Reason
+		if v.Refusal.At.File != nil {
 			m.Reason += " (" + v.Refusal.At.String() + ")"
 		}
 	}

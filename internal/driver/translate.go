@@ -146,7 +146,8 @@ func (b *builder) attempt(units []surveyed, diags *diag.List) *Translation {
 	for _, step := range steps {
 		o.advance(step.doing, len(steps))
 		Guard(start, step.doing, diags, func() {
-			if step.run(); step.stage != "" && !diags.HasErrors() {
+			step.run()
+			if step.stage != "" && !diags.HasErrors() {
 				b.finish(step.stage, program)
 			}
 		})
@@ -169,7 +170,8 @@ func improve(program *ir.Program, language target.Target, style config.Style) (r
 	if style.RemoveUnused {
 		infer.RemoveUnused(program)
 	}
-	if infer.Facts(program); style.UnfoldIO {
+	infer.Facts(program)
+	if style.UnfoldIO {
 		remarks = lower.UnfoldIO(program, language)
 	}
 	infer.Types(program, language, infer.Options{Booleans: style.InferBooleans, References: style.InferReferences})

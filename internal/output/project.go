@@ -75,7 +75,8 @@ func (p Project) Write() (keptStale []string, err error) {
 	if err := Replace(append([]File{p.encode(during)}, changed...)); err != nil {
 		return nil, err
 	}
-	if keptStale, err = p.removeStale(old, final, inputs); err != nil {
+	keptStale, err = p.removeStale(old, final, inputs)
+	if err != nil {
 		return nil, err
 	}
 	return keptStale, Replace([]File{p.encode(final)})

@@ -84,7 +84,8 @@ func (a *Analysis) record(unit *cpp.Unit) {
 		if facts.paths[include.File] != nil {
 			continue
 		}
-		if facts.paths[include.File] = facts.pathTo(include.Pos); include.Pos.File == nil {
+		facts.paths[include.File] = facts.pathTo(include.Pos)
+		if include.Pos.File == nil {
 			facts.paths[include.File] = []int32{int32(i - len(unit.Includes))}
 		}
 	}

@@ -84,7 +84,8 @@ func (w *Workspace) newMessages(d *Draft, unit int) ([]Fault, error) {
 	known, err := w.knownMessages(unit)
 	var faults []Fault
 	for _, m := range messages {
-		if m.at = d.old(m.at); known[m.warning] {
+		m.at = d.old(m.at)
+		if known[m.warning] {
 			continue
 		}
 		fault := Fault{Text: m.text, places: []place{m.at}, unit: unit}
@@ -107,7 +108,8 @@ func (w *Workspace) knownMessages(unit int) (map[warning]bool, error) {
 	messages, err := w.compile(unit, a.texts)
 	known = map[warning]bool{}
 	for _, m := range messages {
-		if known[m.warning] = true; m.flag == "" && strings.HasPrefix(m.text, "error") {
+		known[m.warning] = true
+		if m.flag == "" && strings.HasPrefix(m.text, "error") {
 			return nil, fmt.Errorf("%s refuses %s as it is, so no rewrite can be checked: %s:%d: %s",
 				project.Compiler()[0], w.project.Units[unit].Path, m.at.path, m.at.line, m.text)
 		}
@@ -135,7 +137,8 @@ func (w *Workspace) compile(unit int, texts map[string]string) (messages []messa
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(mirror)) }()
-	if mirror, err = filepath.Abs(mirror); err != nil {
+	mirror, err = filepath.Abs(mirror)
+	if err != nil {
 		return nil, err
 	}
 	input, facts := w.project.Units[unit], w.Current.units[unit]

@@ -53,7 +53,8 @@ func takeApart(m *cpp.Macro) definition {
 		written := text[t.Pos.Off:end]
 		p := piece{splice.ReplaceAllString(gap, "$1"), written}
 		// A token that is spelled otherwise, by a splice or a digraph, keeps all that follows it as it is.
-		if gap = ""; strings.HasPrefix(written, t.Text) {
+		gap = ""
+		if strings.HasPrefix(written, t.Text) {
 			p.text, gap = t.Text, written[len(t.Text):]
 		}
 		d.body = append(d.body, p)

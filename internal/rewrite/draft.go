@@ -56,7 +56,8 @@ func (w *Workspace) Draft(edits []Edit) *Draft {
 				if atLineStart {
 					lines = append(lines, min(line, last))
 				}
-				if atLineStart = part[i] == '\n' || part[i] == '\r' && !strings.HasPrefix(part[i:], "\r\n"); atLineStart {
+				atLineStart = part[i] == '\n' || part[i] == '\r' && !strings.HasPrefix(part[i:], "\r\n")
+				if atLineStart {
 					line++
 				}
 			}

@@ -47,7 +47,8 @@ func (r *round) claimant(m *ir.Macro, name string, seen map[*ir.Macro]bool) *ir.
 			if seen[inner] || slices.Contains(m.Params, word) {
 				continue
 			}
-			if seen[inner] = true; mentionsFreely(inner, name) {
+			seen[inner] = true
+			if mentionsFreely(inner, name) {
 				return inner
 			}
 			if by := r.claimant(inner, name, seen); by != nil {

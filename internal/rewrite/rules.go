@@ -190,7 +190,8 @@ func (r *round) settle() (*Analysis, error) {
 			}
 		default:
 			var next *Analysis
-			if next, faults = w.Read(draft); next != nil {
+			next, faults = w.Read(draft)
+			if next != nil {
 				for _, c := range r.candidates {
 					w.declarations[identityOf(c.verdict.Macro)] = c.text
 				}

@@ -55,7 +55,8 @@ func Open(p *project.Project, options Options, diags *diag.List) (*Workspace, er
 		return nil, &project.UsageError{Text: fmt.Sprintf("the root folder: %v", err)}
 	}
 	w := &Workspace{project: p, options: options, root: root, declarations: map[identity]string{}}
-	if w.Original = w.analyse(map[string]string{}, diags); w.Original == nil {
+	w.Original = w.analyse(map[string]string{}, diags)
+	if w.Original == nil {
 		return nil, ErrRefused
 	}
 	w.Current = w.Original
@@ -178,7 +179,8 @@ func (w *Workspace) inSystemFolder(file *source.File) bool {
 		w.systemFolders = map[string]string{}
 		for _, u := range w.project.Units {
 			for _, dir := range u.Preprocess.SystemDirs {
-				if dir = absoluteIn(u.Preprocess.Dir, dir); w.systemFolders[dir] == "" {
+				dir = absoluteIn(u.Preprocess.Dir, dir)
+				if w.systemFolders[dir] == "" {
 					w.systemFolders[dir], _ = filepath.EvalSymlinks(dir) // one that does not exist holds nothing
 				}
 			}

@@ -142,7 +142,8 @@ func evalIntCast(x *Cast) *big.Int {
 			return nil
 		}
 		// Out of range there is no one answer.
-		if v, _ = f.Int(nil); wrap(v, x.T).Cmp(v) != 0 {
+		v, _ = f.Int(nil)
+		if wrap(v, x.T).Cmp(v) != 0 {
 			return nil
 		}
 	}

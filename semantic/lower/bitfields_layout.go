@@ -35,7 +35,8 @@ func packRecord(record *ir.Record) (moved []*bitField) {
 	for _, f := range fields {
 		widest = max(widest, ir.Align(f.Type))
 	}
-	if record.Natural = record.Natural && widest == record.Align; record.Natural {
+	record.Natural = record.Natural && widest == record.Align
+	if record.Natural {
 		fillGaps(record, func(natural int64) int64 { return natural })
 	}
 	return moved
@@ -70,7 +71,8 @@ func storageFor(run []*ir.Field, limit int64) (storage *ir.Field, count int) {
 		return n
 	}
 	for _, size := range []int64{min(ir.Size(first.Type), 8), 4, 2, 1, 8} {
-		if count = held(size); count > 0 && first.Offset%size == 0 && (size <= record.Align || !record.Natural) {
+		count = held(size)
+		if count > 0 && first.Offset%size == 0 && (size <= record.Align || !record.Natural) {
 			storage.Type, storage.Align = ir.IntegerOfSize(size, false), min(size, record.Align)
 			return storage, count
 		}

@@ -167,7 +167,8 @@ func (d dispatcher) addCases(body []ir.Stmt) []ir.Stmt {
 			for _, value := range d.cases[mark.Label] {
 				out = append(out, &ir.Case{StmtInfo: mark.StmtInfo, Low: value})
 			}
-			if left--; left == 0 {
+			left--
+			if left == 0 {
 				out = append(out, &ir.Case{StmtInfo: mark.StmtInfo})
 			}
 		}

@@ -46,7 +46,8 @@ func exitsToGotos(f *ir.Func, chosen func(e exit, loops []*ir.Label) bool) {
 		}
 		ir.Children(n, find)
 	}
-	if find(f.Body); len(replaced) == 0 {
+	find(f.Body)
+	if len(replaced) == 0 {
 		return
 	}
 	counts, marks := countExits(f), map[exit]*ir.Label{}
@@ -72,7 +73,8 @@ func exitsToGotos(f *ir.Func, chosen func(e exit, loops []*ir.Label) bool) {
 			end.Name, end.Invented = endName(s), true
 		}
 		if block, ok := s.(*ir.Block); ok && counts[e] == 0 {
-			if block.Label = nil; !declaresAny(block.Stmts) {
+			block.Label = nil
+			if !declaresAny(block.Stmts) {
 				return append(append(out, block.Stmts...), markOf(end))
 			}
 		}

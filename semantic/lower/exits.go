@@ -132,7 +132,8 @@ func (c exitCounts) leaveLastLoops(e exit, blocks ...*ir.Block) {
 // removeAll removes e, which leads to the end of the blocks, wherever it is idle, and elsewhere too if a few Ifs
 // can stand for all the rest.
 func (c exitCounts) removeAll(e exit, blocks ...*ir.Block) {
-	if c.remove(e, 0, blocks...); c[e] == 0 {
+	c.remove(e, 0, blocks...)
+	if c[e] == 0 {
 		return
 	}
 	levels := maxAbsorbed

@@ -41,7 +41,8 @@ func cutPassages(list []ir.Stmt, cuts map[ir.Stmt]bool) []*passage {
 			begin(mark.Label)
 			continue
 		}
-		if current.stmts = append(current.stmts, s); cuts[s] {
+		current.stmts = append(current.stmts, s)
+		if cuts[s] {
 			begin(newLabel(s.Position(), "after_"+current.label.Name))
 		}
 	}

@@ -193,7 +193,8 @@ func (s *structurer) join(all, chosen []*passage) []*passage {
 			states = []*ir.Const{s.state(p.label.Name)}
 		}
 		for _, j := range p.in {
-			if j.to = head; p.states == nil {
+			j.to = head
+			if p.states == nil {
 				j.state = states[0]
 			}
 		}

@@ -221,7 +221,8 @@ func (h *hoister) while(s *ir.While) {
 	s.Cond = nil
 	head := h.capture(func() {
 		for i, test := range tests {
-			if test = h.value(test); i == 0 && len(h.out) == 0 {
+			test = h.value(test)
+			if i == 0 && len(h.out) == 0 {
 				s.Cond = test
 				continue
 			}

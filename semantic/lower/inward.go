@@ -71,7 +71,8 @@ func (e *entrances) visit(f *ir.Func, hook func(out []ir.Stmt, s ir.Stmt) []ir.S
 		out := make([]ir.Stmt, 0, len(list))
 		for _, s := range list {
 			ed.Children(s)
-			if out = hook(out, s); isNode[*ir.Goto](s) {
+			out = hook(out, s)
+			if isNode[*ir.Goto](s) {
 				e.clock++
 			}
 		}
@@ -112,7 +113,8 @@ func (e *entrances) open(out []ir.Stmt, s ir.Stmt) []ir.Stmt {
 	end := newLabel(s.Position(), endName(s))
 	var tails []ir.Stmt
 	if block, ok := s.(*ir.Block); ok {
-		if tails = block.Stmts; block.Label != nil && block.Label.Name != "" {
+		tails = block.Stmts
+		if block.Label != nil && block.Label.Name != "" {
 			end.SymbolInfo = block.Label.SymbolInfo
 		}
 	} else {

@@ -59,7 +59,8 @@ func (g *gatherer) scope(list []ir.Stmt) []ir.Stmt {
 	for _, s := range moved {
 		switch d, ok := s.(*ir.Declare); {
 		case ok:
-			if kept = g.merged[d.Var] == nil; kept {
+			kept = g.merged[d.Var] == nil
+			if kept {
 				g.front = append(g.front, s)
 			}
 		case kept:

@@ -118,7 +118,8 @@ func (s *splitter) shrinkMatch(match *ir.Match) int {
 	total, inGroup := 0, 0
 	for _, arm := range match.Arms {
 		size := s.shrink(arm.Body)
-		if total, inGroup = total+size, inGroup+size; inGroup > s.limit || groups == nil {
+		total, inGroup = total+size, inGroup+size
+		if inGroup > s.limit || groups == nil {
 			groups, inGroup = append(groups, nil), size
 		}
 		groups[len(groups)-1] = append(groups[len(groups)-1], arm)

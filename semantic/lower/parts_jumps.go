@@ -102,7 +102,8 @@ func (s *sealer) divert(out []ir.Stmt, jump ir.Stmt, b *border) []ir.Stmt {
 func (s *sealer) sealExits(routine *ir.Block) {
 	rewriteOwn(routine, func(out []ir.Stmt, stmt ir.Stmt) []ir.Stmt {
 		part := asPart(stmt)
-		if out = append(out, stmt); part == nil {
+		out = append(out, stmt)
+		if part == nil {
 			return out
 		}
 		s.sealExits(part)

@@ -26,7 +26,8 @@ func itemsOf(call *ir.Call) (items []*ir.PrintItem, obstacle string) {
 	case "printf":
 		obstacle = out.format(args[0], args[1:])
 	case "puts", "fputs":
-		if fits = out.value(&ir.PrintItem{Verb: 's', Precision: -1}, args[0], "s"); name == "puts" {
+		fits = out.value(&ir.PrintItem{Verb: 's', Precision: -1}, args[0], "s")
+		if name == "puts" {
 			out.text("\n")
 		}
 	default:
@@ -143,7 +144,8 @@ func (p *printout) value(item *ir.PrintItem, arg ir.Expr, spec string) bool {
 			return false
 		}
 		signed := strings.ContainsAny(spec, "di")
-		if item.Value = arg; ir.Size(t) != size || ir.IsSigned(t) != signed {
+		item.Value = arg
+		if ir.Size(t) != size || ir.IsSigned(t) != signed {
 			item.Value = ir.Convert(arg, ir.IntegerOfSize(size, signed))
 		}
 	}

@@ -127,7 +127,8 @@ func (w *flowWriter) simple(s flowScope) {
 }
 
 func (w *flowWriter) caseLabel(s flowScope) {
-	if *s.cases++; *s.cases == 3 {
+	*s.cases++
+	if *s.cases == 3 {
 		w.line("default:;")
 	} else {
 		w.line("case %d:;", *s.cases)

@@ -127,7 +127,8 @@ func (l *lowering) report(stage string) {
 	if !l.options.Verify && l.options.After == nil {
 		return
 	}
-	if l.catchUp(); l.options.Verify && !l.diags.HasErrors() {
+	l.catchUp()
+	if l.options.Verify && !l.diags.HasErrors() {
 		if err := ir.Verify(l.program); err != nil {
 			panic(fmt.Errorf("after %s: %w", stage, err))
 		}

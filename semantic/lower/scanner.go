@@ -27,7 +27,8 @@ func (s scanner) scan(pos source.Pos, steps []scanStep) (all ir.Expr) {
 		case 'c':
 			f = s.char()
 		case 's':
-			if f = s.word(); step.number == 0 {
+			f = s.word()
+			if step.number == 0 {
 				step.number = -1
 			}
 			args = append(args, number(step.number))

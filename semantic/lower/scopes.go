@@ -78,7 +78,8 @@ func moveDeclarations(front *[]ir.Stmt, list []ir.Stmt, chosen func(*ir.Declare)
 			rest, gone = append(rest, s), false
 		default:
 			*front = append(*front, d)
-			if gone = d.Init == nil || d.Var.Storage == ir.StaticLocal; !gone {
+			gone = d.Init == nil || d.Var.Storage == ir.StaticLocal
+			if !gone {
 				rest = append(rest, takeInitialiser(d))
 			}
 		}

@@ -97,7 +97,8 @@ func (s *streams) unfold(input scanner) {
 		return all
 	}}
 	for _, f := range slices.Collect(input.program.Funcs) {
-		if writer.Symbol(f); s.reads {
+		writer.Symbol(f)
+		if s.reads {
 			reader.Symbol(f)
 		}
 	}
@@ -139,7 +140,8 @@ func (s *streams) scan(x ir.Expr, dropped bool) bool {
 	if obstacle == "" && !dropped {
 		obstacle = "has a result that is used other than to test that it read all"
 	}
-	if s.reads, s.scans[x] = true, true; obstacle != "" {
+	s.reads, s.scans[x] = true, true
+	if obstacle != "" {
 		s.obstruct(x.Position(), "this scanf "+obstacle)
 	}
 	for _, arg := range args {
@@ -193,7 +195,8 @@ func (s *streams) mention(pos source.Pos, symbol ir.Symbol, own bool) {
 	if own {
 		return
 	}
-	if s.reads = s.reads || slices.Contains(inputImports, name); !harmless(symbol) {
+	s.reads = s.reads || slices.Contains(inputImports, name)
+	if !harmless(symbol) {
 		s.obstruct(pos, name+" may use it, or depend on its buffer")
 	} else if s.errno == nil && (name == "__errno_location" || name == "perror") {
 		s.errno = &diag.Note{Pos: pos, Text: "this reads errno, which scanf may set"}

@@ -111,7 +111,8 @@ func (a *assignments) stmt(s ir.Stmt, state unset) unset {
 		return a.branches(s, state, len(s.Arms) > 0 && s.Arms[len(s.Arms)-1].Default)
 	case *ir.While:
 		a.uses(s.Cond, state)
-		if a.list(s.Body.Stmts, state); s.Cond == nil {
+		a.list(s.Body.Stmts, state)
+		if s.Cond == nil {
 			return new(big.Int)
 		}
 		return state

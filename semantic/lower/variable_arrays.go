@@ -113,7 +113,8 @@ func (f *flattener) expr(x ir.Expr) ir.Expr {
 	case *ir.IncDec:
 		if steps {
 			step := stepAssignment(x)
-			if step.Value = scaled(step.Value, elem); !x.Postfix {
+			step.Value = scaled(step.Value, elem)
+			if !x.Postfix {
 				return step
 			}
 			return &ir.Offset{ExprInfo: x.ExprInfo, Ptr: step, Count: ir.Clone(step.Value), Subtract: !x.Decrement}

@@ -77,7 +77,8 @@ func (f *folder) constant(x *ir.MacroUse, c context) (ir.Expr, *Refusal) {
 	if demanded && !x.Use.Macro.System && !f.language.Has(target.TypedConstants) && !fitsEnumerator(value.Type()) {
 		return nil, refuse("no constant demanded", "C demands a constant here, and only an enumerator is one")
 	}
-	if value = f.writable(value); !f.canWrite(value) {
+	value = f.writable(value)
+	if !f.canWrite(value) {
 		return f.call(x, c, valued)
 	}
 	value = ir.Clone(value)

@@ -18,7 +18,8 @@ func (f *folder) verdicts() []Verdict {
 	var verdicts []Verdict
 	for _, m := range f.program.Macros {
 		o := f.outcomeOf(m)
-		if o.nameVariants(f.language); !m.System {
+		o.nameVariants(f.language)
+		if !m.System {
 			verdicts = append(verdicts, f.verdict(m, o, aliases[m]))
 		}
 	}
@@ -121,7 +122,8 @@ func (f *folder) retire(d *ir.Decl, v Verdict, decls map[ir.Symbol]*ir.Decl) {
 	heir := &decls[v.Symbols[0]].Comments
 	heir.Before, heir.After = append(comments.Before, heir.Before...), append(comments.After, heir.After...)
 	heir.BlankBefore = heir.BlankBefore || comments.BlankBefore
-	if d.Comments = (ir.Comments{}); v.Rule != Alias || f.outcomeOf(v.Macro).marked == 0 {
+	d.Comments = (ir.Comments{})
+	if v.Rule != Alias || f.outcomeOf(v.Macro).marked == 0 {
 		d.Symbol, d.Defines = nil, false
 	}
 }

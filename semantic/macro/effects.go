@@ -27,7 +27,8 @@ func locationOf(e ir.Expr) location {
 		case *ir.VarRef:
 			l.variable = x.Var
 		case *ir.Member:
-			if inUnion = inUnion || x.Field.Record.Union; l.field == nil {
+			inUnion = inUnion || x.Field.Record.Union
+			if l.field == nil {
 				l.field = x.Field
 			}
 		}

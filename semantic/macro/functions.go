@@ -109,7 +109,8 @@ func (f *folder) procedure(use *ir.Invocation, body *ir.Block) ([]ir.Stmt, *Refu
 		return append(out, ir.Do(call)), nil
 	}
 	exit := s.exits[0]
-	if unmarker(use).Below(exit); alwaysExits {
+	unmarker(use).Below(exit)
+	if alwaysExits {
 		return append(out, ir.Do(call), exit), nil
 	}
 	return append(out, &ir.If{StmtInfo: body.StmtInfo, Cond: call, Then: ir.NewBlock(body.Pos, exit)}), nil
@@ -132,7 +133,8 @@ func (f *folder) prepare(s *site, onlyEffects bool) *Refusal {
 		if r := s.choosePassing(h); r != nil {
 			return r
 		}
-		if h.typ = s.parameterType(h); s.use.Macro.System && ir.IsArithmetic(h.typ) {
+		h.typ = s.parameterType(h)
+		if s.use.Macro.System && ir.IsArithmetic(h.typ) {
 			h.typ = ir.Under(h.typ) // the system module knows no typedef of the caller's
 		}
 	}
@@ -196,7 +198,8 @@ func forwarder(m *ir.Macro, to *ir.Func) *ir.Func {
 		call.Args = append(call.Args, ir.Ref(m.Pos, addParameter(function, p.Name, p.Type)))
 	}
 	function.Type.Result, function.NoReturn = to.Type.Result, to.NoReturn
-	if function.Body = ir.NewBlock(m.Pos, returning(function, call)); ir.IsVoid(call.T) {
+	function.Body = ir.NewBlock(m.Pos, returning(function, call))
+	if ir.IsVoid(call.T) {
 		function.Body.Stmts[0] = ir.Do(call)
 	}
 	return function

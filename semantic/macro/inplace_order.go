@@ -79,7 +79,8 @@ func (d *definition) noteNeeds(n ir.Node) {
 	case *ir.CompoundLit:
 		d.needType(x.T, true)
 	case *ir.SizeOf:
-		if complete(x.Of); x.Operand == nil {
+		complete(x.Of)
+		if x.Operand == nil {
 			d.needType(x.Of, true)
 		}
 	case *ir.Offset:

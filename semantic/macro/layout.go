@@ -97,7 +97,8 @@ func (l *layout) placeFor(s ir.Symbol) (place position, moved bool) {
 	}
 	var needs []ir.Symbol
 	ir.SymbolUses(s, func(need ir.Symbol) {
-		if need = declarer(need); need.Info().Module != nil && need.Info().Module.File != nil {
+		need = declarer(need)
+		if need.Info().Module != nil && need.Info().Module.File != nil {
 			needs = append(needs, need)
 		}
 	})
@@ -109,7 +110,8 @@ func (l *layout) placeFor(s ir.Symbol) (place position, moved bool) {
 		}
 		private := place.module.File == nil || place.module.Header && !home.Header
 		later := private || l.includes(home, place.module) && !l.includes(place.module, home)
-		if moved = moved || later; private || later && l.ordered && shown[need] {
+		moved = moved || later
+		if private || later && l.ordered && shown[need] {
 			place = position{home, 0}
 		}
 	}
@@ -120,7 +122,8 @@ func (l *layout) placeFor(s ir.Symbol) (place position, moved bool) {
 			index = at.index
 		}
 		if index > place.index {
-			if moved = true; l.ordered || abroad {
+			moved = true
+			if l.ordered || abroad {
 				place.index = index
 			}
 		}

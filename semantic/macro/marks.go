@@ -79,7 +79,8 @@ func tidy(e ir.Expr) ir.Expr {
 	case *ir.SizeOf:
 		if x.Operand != nil {
 			ref, ok := ir.Strip(x.Operand).(*ir.VarRef)
-			if x.Operand = nil; ok && !ir.IsScalar(ref.T) {
+			x.Operand = nil
+			if ok && !ir.IsScalar(ref.T) {
 				x.Operand = ref
 			}
 		}

@@ -78,7 +78,8 @@ func takesAnyInteger(o *occurrence) bool {
 func widestHolding(arg ir.Expr, candidates []ir.Type) ir.Type {
 	best, most := ir.Promoted(arg.Type()), 0
 	for _, t := range candidates {
-		if t = ir.Promoted(t); !ir.IsInteger(t) || !fits(arg, t) {
+		t = ir.Promoted(t)
+		if !ir.IsInteger(t) || !fits(arg, t) {
 			continue
 		}
 		held := 0

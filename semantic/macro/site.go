@@ -216,7 +216,8 @@ func (s *site) ownEffects(n ir.Node, u usage) effects {
 		e.opaque = !x.Builtin.IsPure()
 	case *ir.Call:
 		var folded bool
-		if e, folded = s.calls[x]; !folded {
+		e, folded = s.calls[x]
+		if !folded {
 			e.opaque = true
 		}
 	}
@@ -272,7 +273,8 @@ func (f *flow) include(other flow) {
 
 func sequence(parts ...flow) (f flow) {
 	for _, part := range parts {
-		if part.follows(f.effects); !f.stops {
+		part.follows(f.effects)
+		if !f.stops {
 			f.certain |= part.certain
 		}
 		f.include(part)

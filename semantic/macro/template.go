@@ -60,7 +60,8 @@ func (c *cutter) expr(parent ir.Node, e ir.Expr) ir.Expr {
 	case *ir.Cast:
 		if h := c.holeFor(x.X); h != nil && !h.byAddress {
 			promotedCount := x.Implicit && isCount(parent, x) && ir.IsInteger(h.typ) && ir.Size(h.typ) >= ir.Int.Size
-			if x.X = c.expr(x, x.X); promotedCount || ir.Identical(h.typ, x.T) {
+			x.X = c.expr(x, x.X)
+			if promotedCount || ir.Identical(h.typ, x.T) {
 				return x.X
 			}
 			return x
@@ -137,11 +138,13 @@ func (c *cutter) statements(f *ir.Func) (alwaysExits bool) {
 			list = ir.Code(block.Stmts)
 		}
 	}
-	if alwaysExits = len(c.exits) == 1 && c.isExit(list[len(list)-1]); alwaysExits {
+	alwaysExits = len(c.exits) == 1 && c.isExit(list[len(list)-1])
+	if alwaysExits {
 		list = list[:len(list)-1]
 	}
 	c.exit = func(ir.Stmt) ir.Stmt { return returning(f, ir.NewBool(f.Pos, true)) }
-	if list = c.stmts(list); len(c.exits) > 0 && !alwaysExits {
+	list = c.stmts(list)
+	if len(c.exits) > 0 && !alwaysExits {
 		f.Type.Result, list = ir.Bool, endInFalse(f, list)
 	}
 	f.Body = ir.NewBlock(f.Pos, list...)

@@ -68,7 +68,8 @@ func (f *folder) define(use *ir.Invocation, s ir.Symbol, rule Rule, needed []Rul
 	if r := f.options.baseRulesOnly(needed); r != nil {
 		return nil, r
 	}
-	if v.uses++; v.uses == 1 {
+	v.uses++
+	if v.uses == 1 {
 		s.Info().Module, f.definitions[s] = v.place.module, v.place
 		o.variants, f.made = append(o.variants, v), append(f.made, v)
 	}

@@ -91,7 +91,8 @@ func nameFields(r *ir.Record) {
 			if inner := ir.RecordOf(field.Type); inner != nil {
 				name = "anon_" + keyword(inner)
 			}
-			if counts[name]++; counts[name] > 1 {
+			counts[name]++
+			if counts[name] > 1 {
 				name += strconv.Itoa(counts[name])
 			}
 			field.Name, field.Invented, user = name, true, r.Name

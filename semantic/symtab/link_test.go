@@ -182,7 +182,8 @@ func TestSystemModuleHoldsWhatIsUsedOnce(t *testing.T) {
 	for s := range p.System.Symbols {
 		got = append(got, s.Info().Name)
 	}
-	if slices.Sort(got); !slices.Equal(got, []string{"div", "div_t", "div_t"}) {
+	slices.Sort(got)
+	if !slices.Equal(got, []string{"div", "div_t", "div_t"}) {
 		t.Errorf("got %v, want the function, the typedef and its record", got)
 	}
 }

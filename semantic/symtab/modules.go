@@ -43,7 +43,8 @@ func (l *linker) buildModules() {
 	homes := map[ir.Symbol]declKey{}
 	for _, e := range l.entities {
 		if s := e.symbol; l.survivor[s] == nil {
-			if s.Info().System = l.isSystem(e); s.Info().System {
+			s.Info().System = l.isSystem(e)
+			if s.Info().System {
 				system.Add(s)
 			} else {
 				homes[s] = l.keyOf(e.home)
@@ -141,9 +142,11 @@ func (l *linker) fill(module *ir.Module, decls []placed, homes map[ir.Symbol]dec
 		d, key := p.decl, l.keyOf(p.decl)
 		d.Comments.Before = slices.DeleteFunc(d.Comments.Before, repeated)
 		d.Comments.After = slices.DeleteFunc(d.Comments.After, repeated)
-		if d.Symbol = key.symbol; d.Symbol != nil {
+		d.Symbol = key.symbol
+		if d.Symbol != nil {
 			_, macro := d.Symbol.(*ir.Macro)
-			if d.Defines = d.Symbol.Info().Module == nil && (macro || homes[d.Symbol] == key); d.Defines {
+			d.Defines = d.Symbol.Info().Module == nil && (macro || homes[d.Symbol] == key)
+			if d.Defines {
 				d.Symbol.Info().Module = module
 			}
 		} else if d.Include == nil && len(d.Comments.Before)+len(d.Comments.After) == 0 {

@@ -112,7 +112,8 @@ func (l *linker) editType(t ir.Type, used bool) ir.Type {
 	case *ir.Qualified:
 		edit(&x.Type)
 	case *ir.Array:
-		if edit(&x.Elem); used && x.LenExpr != nil && !l.usedBounds[x] {
+		edit(&x.Elem)
+		if used && x.LenExpr != nil && !l.usedBounds[x] {
 			l.usedBounds[x] = true
 			l.redirect(x.LenExpr, true)
 		}

@@ -54,7 +54,8 @@ func (l *List) Render(w io.Writer, colour bool) error {
 	r := renderer{colour: colour}
 	var seen [Warning + 1]int
 	for _, d := range l.Sorted() {
-		if seen[d.Severity]++; seen[d.Severity] > maxShown {
+		seen[d.Severity]++
+		if seen[d.Severity] > maxShown {
 			continue
 		}
 		r.message(d.Pos, d.Severity.String(), d.Text)
