@@ -18,7 +18,8 @@ type Comments struct {
 // inert replaces what a compiler might take for the end of a line or file, or what turns text round on screen.
 func inert(line string) string {
 	return strings.TrimRight(strings.Map(func(r rune) rune {
-		if (r < ' ' || r > '~') && r != '\t' && unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) {
+		if (r < ' ' || r > '~') && r != '\t' &&
+			unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) {
 			return ' '
 		}
 		return r

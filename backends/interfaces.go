@@ -62,7 +62,8 @@ func SplitVariables(program *ir.Program) map[*ir.Var]bool {
 
 // MovesComments tells whether d is a prototype whose comments go to the declaration in the interface.
 func MovesComments(d *ir.Decl) bool {
-	return !d.Defines && IsObject(d.Symbol) && d.Symbol.Info().Module != nil && len(d.Comments.Before)+len(d.Comments.After) > 0
+	return !d.Defines && IsObject(d.Symbol) && d.Symbol.Info().Module != nil &&
+		len(d.Comments.Before)+len(d.Comments.After) > 0
 }
 
 // PrototypeComments gives those prototypes, by their function or variable.

@@ -79,7 +79,8 @@ var decimalFloat = regexp.MustCompile(`^(\d*)\.?(\d*)([eE][-+]?\d+)?[fFlL]?$`)
 // Decimal spells the magnitude of a finite literal with digits on both sides of the point, as C did if it can.
 func Decimal(lit *ir.FloatLit) string {
 	parts := decimalFloat.FindStringSubmatch(lit.Text)
-	if lit.Text == "" || parts == nil || lit.Value == 0 && strings.Trim(parts[1]+parts[2], "0") != "" && lit.Exact == nil {
+	if lit.Text == "" || parts == nil ||
+		lit.Value == 0 && strings.Trim(parts[1]+parts[2], "0") != "" && lit.Exact == nil {
 		text := strconv.FormatFloat(lit.Value, 'g', -1, int(min(8*ir.Size(lit.T), 64)))
 		if lit.Exact != nil {
 			text = lit.Exact.Text('g', longDoubleDigits)
@@ -166,7 +167,8 @@ func CallableFromC(f *ir.Func) bool { return f.AddressTaken || f.Exported || f.B
 // EntryFault says why no stub can pass the fixed arguments of a variadic function on through a va_list, or nothing.
 func EntryFault(f *ir.Func) string {
 	fitsSlot := func(t ir.Type) bool { return ir.IsScalar(t) && ir.Size(t) <= 8 }
-	if result := f.Type.Result; !ir.IsVoid(result) && !fitsSlot(result) || slices.ContainsFunc(f.Params, func(v *ir.Var) bool { return !fitsSlot(v.Type) }) {
+	if result := f.Type.Result; !ir.IsVoid(result) && !fitsSlot(result) ||
+		slices.ContainsFunc(f.Params, func(v *ir.Var) bool { return !fitsSlot(v.Type) }) {
 		return "the variadic function '" + f.Name + "' cannot be translated: it needs C's calling convention, " +
 			"and its result or a fixed parameter is a record or wider than 8 bytes"
 	}

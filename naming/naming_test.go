@@ -29,7 +29,11 @@ func TestClaim(t *testing.T) {
 		{"RECORD_1", []Request{{Key: 1, Name: "RECORD"}}},
 		{"j j_2 j_1", []Request{{Key: 1, Name: "j"}, {Key: 2, Name: "j"}, {Key: 3, Name: "j_1"}}},
 		{"x_1 x", []Request{{Key: 1, Name: "_x", Priority: 9}, {Key: 2, Name: "x"}}},
-		{"f f_1 f_1", []Request{{Key: 1, Name: "f"}, {Key: 2, Name: "f", Overload: 1}, {Key: 3, Name: "f", Overload: 1}}},
+		{
+			"f f_1 f_1", []Request{
+				{Key: 1, Name: "f"}, {Key: 2, Name: "f", Overload: 1}, {Key: 3, Name: "f", Overload: 1},
+			},
+		},
 	} {
 		if got := claim(NewScope(rules), c.requests...); got != c.want {
 			t.Errorf("got %q, want %q", got, c.want)

@@ -54,7 +54,9 @@ type Names struct {
 
 // Assign names every module and symbol of p, which must have its facts.
 func Assign(p *ir.Program, options Options) *Names {
-	n := &Names{options: options, names: map[any]string{}, modules: map[*ir.Module]*Scope{}, uses: map[*ir.Func]useSet{}}
+	n := &Names{
+		options: options, names: map[any]string{}, modules: map[*ir.Module]*Scope{}, uses: map[*ir.Func]useSet{},
+	}
 	n.taken, n.values = NewScope(options.Rules), NewScope(options.Rules)
 	n.types, n.tags = n.values, n.values
 	if options.Spaces != OneSpace {

@@ -10,7 +10,9 @@ import (
 func named(name string) ir.SymbolInfo { return ir.SymbolInfo{Name: name} }
 
 func function(name string, body ...ir.Stmt) *ir.Func {
-	return &ir.Func{SymbolInfo: named(name), Type: &ir.Signature{Result: ir.Void}, Body: ir.NewBlock(source.Pos{}, body...)}
+	return &ir.Func{
+		SymbolInfo: named(name), Type: &ir.Signature{Result: ir.Void}, Body: ir.NewBlock(source.Pos{}, body...),
+	}
 }
 
 func TestAssign(t *testing.T) {

@@ -33,8 +33,10 @@ func (Generator) Target() target.Target {
 			return !v.ThreadLocal || ir.IsZero(e) || ir.IsArithmetic(e.Type()) || ir.IsArray(e.Type())
 		},
 		// A specification that named another's subprogram could close a cycle.
-		Constant: func(e ir.Expr) bool { return !holdsWhere(e, func(ref *ir.FuncRef) bool { return !ref.Func.System }) },
-		Prints:   canPrint,
+		Constant: func(e ir.Expr) bool {
+			return !holdsWhere(e, func(ref *ir.FuncRef) bool { return !ref.Func.System })
+		},
+		Prints: canPrint,
 	}
 }
 

@@ -40,7 +40,8 @@ func (p *printer) aggregate(x *ir.InitList) value {
 }
 
 func (p *printer) association(elem *ir.InitElem) string {
-	return comments.Around(p.names.Of(elem.Field)+" =>"+layout.Hang+p.stored(elem.Field, elem.Value).text, elem.Comments)
+	return comments.Around(p.names.Of(elem.Field)+" =>"+layout.Hang+p.stored(elem.Field, elem.Value).text,
+		elem.Comments)
 }
 
 // unionAggregate zeroes a union through its largest member.
@@ -51,7 +52,8 @@ func (p *printer) unionAggregate(x *ir.InitList, fields []*ir.Field) value {
 		elem = x.Elems[0]
 	}
 	if bitsOf(elem.Field) < bitsOf(largest) {
-		return call(p.use(p.paddedMember(elem.Field)), aggregateOf(p.stored(elem.Field, elem.Value).text, "Rest => (others => 0)"))
+		return call(p.use(p.paddedMember(elem.Field)),
+			aggregateOf(p.stored(elem.Field, elem.Value).text, "Rest => (others => 0)"))
 	}
 	return aggregateOf(discriminant+" => "+strconv.Itoa(slices.Index(fields, elem.Field)), p.association(elem))
 }
@@ -88,11 +90,13 @@ func (g *project) paddedMember(f *ir.Field) *item {
 	stem := g.names.Of(f.Record) + "_" + g.names.Of(f)
 	function := g.names.Claim(helperKey{name: stem, a: g.shapes.of(f.Record)}, "With_"+stem)
 	return g.helper(f, g.homeOf(f.Record), function, func(p *printer) {
-		padded, rest := p.names.Claim(p.item, stem+"_Padded"), &ir.Array{Elem: ir.UChar, Len: f.Record.Size - ir.Size(f.Type)}
+		padded, rest := p.names.Claim(p.item, stem+"_Padded"),
+			&ir.Array{Elem: ir.UChar, Len: f.Record.Size - ir.Size(f.Type)}
 		p.with("Ada.Unchecked_Conversion")
 		p.hide("Value", "Rest")
 		fields := []string{"Value : " + p.indication(plain(storedType(f))) + ";", "Rest : " + p.indication(rest) + ";"}
 		p.Line(layout.Block("type "+padded+" is record", fields, "end record with Convention => C;"))
-		p.Line("function " + function + " is new" + layout.Hang + call("Ada.Unchecked_Conversion", name(padded), name(p.typeName(f.Record))).text + ";")
+		p.Line("function " + function + " is new" + layout.Hang +
+			call("Ada.Unchecked_Conversion", name(padded), name(p.typeName(f.Record))).text + ";")
 	})
 }

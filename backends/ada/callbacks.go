@@ -94,8 +94,11 @@ func (g *project) callbackType(sig *ir.Signature, home *unit, user string) *item
 }
 
 func (p *printer) accessToSubprogram(name string, sig *ir.Signature) {
-	profile := p.profile("", sig, p.names.Params(sig), func(i int) string { return p.nameOnly(sig.Params[i].Type) }, p.nameOnly)
-	p.Line("type " + name + " is access" + layout.Hang + layout.Group(profile) + aspects(convention(sig, len(sig.Params))) + ";")
+	profile := p.profile("", sig, p.names.Params(sig), func(i int) string {
+		return p.nameOnly(sig.Params[i].Type)
+	}, p.nameOnly)
+	p.Line("type " + name + " is access" + layout.Hang + layout.Group(profile) +
+		aspects(convention(sig, len(sig.Params))) + ";")
 }
 
 // mostFixedParameters is the highest number in GNAT's variadic conventions. On x86-64 all of them act alike.
@@ -109,7 +112,9 @@ func convention(sig *ir.Signature, fixed int) string {
 }
 
 // profile gives "function name (...) return T", or the same for a procedure.
-func (p *printer) profile(name string, sig *ir.Signature, names []string, paramType func(i int) string, result func(ir.Type) string) string {
+func (p *printer) profile(
+	name string, sig *ir.Signature, names []string, paramType func(i int) string, result func(ir.Type) string,
+) string {
 	p.hide(names...)
 	var params []string
 	group, groupType := "", ""

@@ -46,7 +46,8 @@ func (g *project) variadicImport(f *ir.Func, sig *ir.Signature) *item {
 		home = later(home, g.homeOf(param.Type))
 	}
 	return g.helper(key{f, g.shapes.of(sig)}, home, declaration.name, func(p *printer) {
-		p.Line(p.importProfile(declaration.name, sig) + aspects("Import", convention(sig, len(f.Type.Params)), externalName(p.symbolOf(f))) + ";")
+		p.Line(p.importProfile(declaration.name, sig) +
+			aspects("Import", convention(sig, len(f.Type.Params)), externalName(p.symbolOf(f))) + ";")
 	})
 }
 
@@ -92,7 +93,8 @@ func (p *printer) nextArgument(list value, t ir.Type) value {
 }
 
 var bitBuiltins = map[ir.BuiltinOp][2]string{
-	ir.LeadingZeros: {"Leading_Zeros", "clz"}, ir.TrailingZeros: {"Trailing_Zeros", "ctz"}, ir.PopCount: {"Count_Ones", "popcount"},
+	ir.LeadingZeros: {"Leading_Zeros", "clz"}, ir.TrailingZeros: {"Trailing_Zeros", "ctz"},
+	ir.PopCount: {"Count_Ones", "popcount"},
 }
 
 // sequential is gcc's __ATOMIC_SEQ_CST.
@@ -103,7 +105,8 @@ func (p *printer) builtin(x *ir.Builtin) value {
 	switch x.Builtin {
 	case ir.LeadingZeros, ir.TrailingZeros, ir.PopCount:
 		t, names := ir.BasicOf(x.Args[0].Type()), bitBuiltins[x.Builtin]
-		return call(p.use(p.intrinsic(names[0], "__builtin_"+names[1]+map[int64]string{8: "l"}[t.Size], ir.Int, t)), p.alone(x.Args[0]))
+		return call(p.use(p.intrinsic(names[0], "__builtin_"+names[1]+map[int64]string{8: "l"}[t.Size], ir.Int, t)),
+			p.alone(x.Args[0]))
 	case ir.ByteSwap:
 		t := ir.BasicOf(x.T)
 		return call(p.use(p.intrinsic("Byte_Swap", fmt.Sprint("__builtin_bswap", 8*t.Size), t, t)), p.alone(x.Args[0]))
@@ -114,7 +117,8 @@ func (p *printer) builtin(x *ir.Builtin) value {
 	case ir.Unreachable:
 		return name(p.use(p.intrinsic("Unreachable", "__builtin_unreachable", ir.Void)))
 	case ir.Barrier:
-		return call(p.use(p.intrinsic("Compiler_Barrier", "__atomic_signal_fence", ir.Void, ir.Int)), number(sequential))
+		return call(p.use(p.intrinsic("Compiler_Barrier", "__atomic_signal_fence", ir.Void, ir.Int)),
+			number(sequential))
 	case ir.AtomicFence:
 		return name(p.use(p.intrinsic("Memory_Barrier", "__sync_synchronize", ir.Void)))
 	case ir.VaStart:
@@ -128,14 +132,20 @@ func (p *printer) builtin(x *ir.Builtin) value {
 		if len(x.Args) > 1 {
 			args = append(args, p.expr(x.Args[1]))
 		}
-		return call(p.runtimeName("Jump_Status"), call(p.runtimeName("Set_Jump"), call(p.runtimeName("Armed"), args...)))
+		return call(p.runtimeName("Jump_Status"),
+			call(p.runtimeName("Set_Jump"), call(p.runtimeName("Armed"), args...)))
 	}
 	return p.atomic(x)
 }
 
 var (
-	atomicNames = map[ir.BuiltinOp]string{ir.AtomicLoad: "load", ir.AtomicStore: "store", ir.AtomicExchange: "exchange", ir.AtomicCompareExchange: "compare_exchange"}
-	fetchNames  = map[ir.Op]string{ir.Add: "fetch_add", ir.Sub: "fetch_sub", ir.And: "fetch_and", ir.Or: "fetch_or", ir.Xor: "fetch_xor"}
+	atomicNames = map[ir.BuiltinOp]string{
+		ir.AtomicLoad: "load", ir.AtomicStore: "store", ir.AtomicExchange: "exchange",
+		ir.AtomicCompareExchange: "compare_exchange",
+	}
+	fetchNames = map[ir.Op]string{
+		ir.Add: "fetch_add", ir.Sub: "fetch_sub", ir.And: "fetch_and", ir.Or: "fetch_or", ir.Xor: "fetch_xor",
+	}
 )
 
 func (p *printer) atomic(x *ir.Builtin) value {

@@ -29,7 +29,8 @@ func (p *printer) demand(mode constancy) (restore func()) {
 func isStatic(e ir.Expr) bool {
 	return !holdsWhere(e, func(x ir.Expr) bool {
 		ref, named := x.(*ir.ConstRef)
-		return is[*ir.SizeOf](x) || !ir.IsArithmetic(x.Type()) || named && ref.Const.Value != nil && !isStatic(ref.Const.Value)
+		return is[*ir.SizeOf](x) || !ir.IsArithmetic(x.Type()) ||
+			named && ref.Const.Value != nil && !isStatic(ref.Const.Value)
 	})
 }
 
@@ -49,7 +50,8 @@ func (p *printer) foldedConstant(e ir.Expr) (value, bool) {
 			return value{}, false
 		}
 	case *ir.Binary:
-		if !x.Op.IsComparison() && p.mode == running || x.Op.IsComparison() && ir.IsInteger(x.X.Type()) || hasStaticForm(x) {
+		if !x.Op.IsComparison() && p.mode == running || x.Op.IsComparison() && ir.IsInteger(x.X.Type()) ||
+			hasStaticForm(x) {
 			return value{}, false
 		}
 	case *ir.OffsetOf, *ir.Distance, *ir.Builtin:
@@ -143,12 +145,14 @@ func (p *printer) staticShift(x *ir.Binary) value {
 // computes them exactly, and rounds only the result.
 func (p *printer) roundedConstant(e ir.Expr) (v value, folded, checked bool) {
 	cast, converts := e.(*ir.Cast)
-	if p.exact || !ir.IsFloat(e.Type()) && (!converts || !ir.IsFloat(cast.X.Type())) || is[*ir.FloatLit](e) || is[*ir.ConstRef](e) {
+	if p.exact || !ir.IsFloat(e.Type()) && (!converts || !ir.IsFloat(cast.X.Type())) || is[*ir.FloatLit](e) ||
+		is[*ir.ConstRef](e) {
 		return value{}, false, false
 	}
 	if n, constant := ir.ConstBig(e); constant {
 		exact := exactValue(cast.X)
-		if exact == nil || ir.IsBool(cast.T) || p.mode == static || new(big.Int).Quo(exact.Num(), exact.Denom()).Cmp(n) != 0 {
+		if exact == nil || ir.IsBool(cast.T) || p.mode == static ||
+			new(big.Int).Quo(exact.Num(), exact.Denom()).Cmp(n) != 0 {
 			return p.integer(n, cast.T), true, true
 		}
 		return value{}, false, true
@@ -158,7 +162,8 @@ func (p *printer) roundedConstant(e ir.Expr) (v value, folded, checked bool) {
 		return value{}, false, false
 	}
 	precision := map[*ir.Basic]uint{ir.Float: 24, ir.Double: 53, ir.LongDouble: 64}[ir.BasicOf(e.Type())]
-	if exact := exactValue(e); exact != nil && real.Sign() != 0 && (!converts || !is[*ir.FloatLit](cast.X)) && new(big.Float).SetPrec(precision).SetRat(exact).Cmp(real) == 0 {
+	if exact := exactValue(e); exact != nil && real.Sign() != 0 && (!converts || !is[*ir.FloatLit](cast.X)) &&
+		new(big.Float).SetPrec(precision).SetRat(exact).Cmp(real) == 0 {
 		return value{}, false, true
 	}
 	lit := &ir.FloatLit{ExprInfo: *e.Info()}
@@ -171,7 +176,8 @@ func (p *printer) roundedConstant(e ir.Expr) (v value, folded, checked bool) {
 
 // exactValue evaluates a constant as Ada does, or gives nil.
 func exactValue(e ir.Expr) *big.Rat {
-	if n, ok := ir.ConstBig(e); ok && isStatic(e) && !holdsWhere(e, func(x ir.Expr) bool { return ir.IsFloat(x.Type()) }) {
+	if n, ok := ir.ConstBig(e); ok && isStatic(e) &&
+		!holdsWhere(e, func(x ir.Expr) bool { return ir.IsFloat(x.Type()) }) {
 		return new(big.Rat).SetInt(n)
 	}
 	switch x := e.(type) {
@@ -194,8 +200,11 @@ func exactValue(e ir.Expr) *big.Rat {
 			return exact.Neg(exact)
 		}
 	case *ir.Binary:
-		if a, b := exactValue(x.X), exactValue(x.Y); a != nil && b != nil && ir.IsFloat(x.T) && (x.Op != ir.Div || b.Sign() != 0) {
-			return map[ir.Op]func(a, b *big.Rat) *big.Rat{ir.Add: a.Add, ir.Sub: a.Sub, ir.Mul: a.Mul, ir.Div: a.Quo}[x.Op](a, b)
+		if a, b := exactValue(x.X), exactValue(x.Y); a != nil && b != nil && ir.IsFloat(x.T) &&
+			(x.Op != ir.Div || b.Sign() != 0) {
+			return map[ir.Op]func(a, b *big.Rat) *big.Rat{
+				ir.Add: a.Add, ir.Sub: a.Sub, ir.Mul: a.Mul, ir.Div: a.Quo,
+			}[x.Op](a, b)
 		}
 	}
 	return nil

@@ -65,7 +65,8 @@ func (p *printer) convert(v value, from, to ir.Type) value {
 		return via(ir.Int)
 	case ir.IsFloat(from) && !ir.IsFloat(to):
 		return call(p.typeName(to), call(p.typeName(from)+"'Truncation", v))
-	case isChar(from) && ir.BasicOf(to) != ir.UChar && ir.BasicOf(to) != ir.SChar && (!ir.IsSigned(from) || ir.BasicOf(to) != ir.Int):
+	case isChar(from) && ir.BasicOf(to) != ir.UChar && ir.BasicOf(to) != ir.SChar &&
+		(!ir.IsSigned(from) || ir.BasicOf(to) != ir.Int):
 		return via(ir.IntegerOfSize(1, ir.IsSigned(from)))
 	case isChar(from) || isChar(to):
 		return p.wrapped(v, from, to)
@@ -147,7 +148,8 @@ func (p *printer) addressOf(e ir.Expr, t ir.Type) value {
 
 func (p *printer) functionAccess(f *ir.Func) value {
 	if f.Weak && !f.Defined {
-		p.diags.Errorf(f.Pos, "the weak function '%s' cannot be translated to Ada, which takes it to be defined", f.Name)
+		p.diags.Errorf(f.Pos, "the weak function '%s' cannot be translated to Ada, which takes it to be defined",
+			f.Name)
 	}
 	if p.usesAnonymousAccess(f) {
 		return p.convert(name(p.nameOf(f)+"'Address"), voidPointer, ir.PointerTo(f.Type))

@@ -95,7 +95,8 @@ func (p *printer) declaration(s ir.Symbol) {
 		p.global(x)
 	case *ir.Func:
 		comments.Above(p.Writer, backends.Untranslated(x))
-		p.Line(p.importProfile(p.item.name, x.Type) + aspects("Import", convention(x.Type, len(x.Type.Params)), externalName(p.symbolOf(x))) + ";")
+		p.Line(p.importProfile(p.item.name, x.Type) +
+			aspects("Import", convention(x.Type, len(x.Type.Params)), externalName(p.symbolOf(x))) + ";")
 	}
 }
 
@@ -148,7 +149,8 @@ func isConstant(v *ir.Var) bool {
 	if v.Assigned || v.ThreadLocal || isVolatile(v.Type) || ir.IsFloat(v.Type) {
 		return false
 	}
-	return ir.QualsOf(v.Type) == ir.QualConst || !ir.IsScalar(v.Type) && !v.AddressTaken && !v.Exported && v.Storage == ir.Global && v.Defined
+	return ir.QualsOf(v.Type) == ir.QualConst ||
+		!ir.IsScalar(v.Type) && !v.AddressTaken && !v.Exported && v.Storage == ir.Global && v.Defined
 }
 
 // object writes the declaration of a variable.
@@ -186,10 +188,12 @@ func (p *printer) local(v *ir.Var, init ir.Expr) {
 func (p *printer) global(v *ir.Var) {
 	defer p.demand(preferred)()
 	if !v.Defined && v.Weak && v.AddressTaken {
-		p.diags.Errorf(v.Pos, "the weak variable '%s' cannot be translated to Ada, which takes it to be defined", v.Name)
+		p.diags.Errorf(v.Pos, "the weak variable '%s' cannot be translated to Ada, which takes it to be defined",
+			v.Name)
 	}
 	if !v.Defined || p.split[v] {
-		p.object(p.item.name, v, !v.Defined && isConstant(v), nil, "Import", "Convention => C", externalName(p.symbolOf(v)))
+		p.object(p.item.name, v, !v.Defined && isConstant(v), nil, "Import", "Convention => C",
+			externalName(p.symbolOf(v)))
 		return
 	}
 	// Static memory starts as zero, so only a scalar spells that out.
@@ -211,7 +215,8 @@ func (g *project) printSplitValue(declaration *item, v *ir.Var) {
 	g.fill(it, func(p *printer) {
 		defer p.demand(preferred)()
 		p.need(declaration)
-		p.object(p.names.Claim(it, declaration.name+"_Value"), v, false, v.Init, "Export", "Convention => C", externalName(p.symbolOf(v)))
+		p.object(p.names.Claim(it, declaration.name+"_Value"), v, false, v.Init, "Export", "Convention => C",
+			externalName(p.symbolOf(v)))
 	})
 }
 

@@ -11,7 +11,8 @@ import (
 
 var operators = map[ir.Op]string{
 	ir.Add: "+", ir.Sub: "-", ir.Mul: "*", ir.Div: "/", ir.Rem: "rem", ir.And: "and", ir.Or: "or", ir.Xor: "xor",
-	ir.Eq: "=", ir.Ne: "/=", ir.Lt: "<", ir.Le: "<=", ir.Gt: ">", ir.Ge: ">=", ir.LogicalAnd: "and then", ir.LogicalOr: "or else",
+	ir.Eq: "=", ir.Ne: "/=", ir.Lt: "<", ir.Le: "<=", ir.Gt: ">", ir.Ge: ">=", ir.LogicalAnd: "and then",
+	ir.LogicalOr: "or else",
 }
 
 func (p *printer) expr(e ir.Expr) value {
@@ -213,7 +214,8 @@ func (p *printer) sizeOf(x *ir.SizeOf) value {
 func (p *printer) elementCount(x *ir.Binary) (value, bool) {
 	whole, _ := x.X.(*ir.SizeOf)
 	part, _ := x.Y.(*ir.SizeOf)
-	if x.Op != ir.Div || whole == nil || part == nil || part.Alignment || whole.Alignment || !ir.IsArray(whole.Of) || !p.same(ir.Elem(whole.Of), part.Of) {
+	if x.Op != ir.Div || whole == nil || part == nil || part.Alignment || whole.Alignment || !ir.IsArray(whole.Of) ||
+		!p.same(ir.Elem(whole.Of), part.Of) {
 		return value{}, false
 	}
 	if ref, ok := whole.Operand.(*ir.VarRef); ok && p.mode == running && p.same(ref.Var.Type, whole.Of) {

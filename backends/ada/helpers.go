@@ -52,7 +52,8 @@ func (p *printer) reinterpreted(v value, from, to ir.Type) value {
 	function := p.conversionName(to)
 	return call(p.use(p.overload(function, from, to, false, func(p *printer, from, to ir.Type) {
 		p.with("Ada.Unchecked_Conversion")
-		p.Line("function " + function + " is new" + layout.Hang + call("Ada.Unchecked_Conversion", name(p.typeName(from)), name(p.typeName(to))).text + ";")
+		p.Line("function " + function + " is new" + layout.Hang +
+			call("Ada.Unchecked_Conversion", name(p.typeName(from)), name(p.typeName(to))).text + ";")
 	})), p.typed(v, from))
 }
 
@@ -73,7 +74,8 @@ func (p *printer) wrapped(v value, from, to ir.Type) value {
 		case ir.Size(from) > 8:
 			wide := ir.UInt128
 			p.operatorsOf(wide)
-			x = call(p.typeName(middle), infix(p.convert(x, from, wide), "and", call(p.typeName(wide), name(p.typeName(middle)+"'Last"))))
+			x = call(p.typeName(middle),
+				infix(p.convert(x, from, wide), "and", call(p.typeName(wide), name(p.typeName(middle)+"'Last"))))
 		default:
 			x = call(p.typeName(middle)+"'Mod", x)
 		}
@@ -89,9 +91,11 @@ func (g *project) signedBits(op string, t ir.Type) *item {
 		p.operatorsOf(unsigned)
 		bits := func(operand string) value { return p.reinterpreted(name(operand), t, unsigned) }
 		if op == "not" {
-			p.inlineFunction(function, []param{{"X", p.typeName(t)}}, p.typeName(t), p.reinterpreted(bits("X").inverted(), unsigned, t))
+			p.inlineFunction(function, []param{{"X", p.typeName(t)}}, p.typeName(t),
+				p.reinterpreted(bits("X").inverted(), unsigned, t))
 		} else {
-			p.inlineFunction(function, []param{{"X, Y", p.typeName(t)}}, p.typeName(t), p.reinterpreted(infix(bits("X"), op, bits("Y")), unsigned, t))
+			p.inlineFunction(function, []param{{"X, Y", p.typeName(t)}}, p.typeName(t),
+				p.reinterpreted(infix(bits("X"), op, bits("Y")), unsigned, t))
 		}
 	})
 }
@@ -111,8 +115,10 @@ func (g *project) shift(op ir.Op, t ir.Type) *item {
 			x = p.reinterpreted(x, t, unsigned)
 		}
 		count := call("Natural", name("N mod "+number(bits).text))
-		shifted := call(p.typeName(unsigned), call("Interfaces."+intrinsic, call("Interfaces.Unsigned_"+number(bits).text, x), count))
-		p.inlineFunction(function, []param{{"X", p.typeName(t)}, {"N", p.typeName(ir.Int)}}, p.typeName(t), p.convert(shifted, unsigned, t))
+		shifted := call(p.typeName(unsigned),
+			call("Interfaces."+intrinsic, call("Interfaces.Unsigned_"+number(bits).text, x), count))
+		p.inlineFunction(function, []param{{"X", p.typeName(t)}, {"N", p.typeName(ir.Int)}}, p.typeName(t),
+			p.convert(shifted, unsigned, t))
 	})
 }
 
@@ -154,13 +160,15 @@ func (g *project) stepping(function string, t ir.Type, wide bool) *item {
 			bytes = bytes.negated()
 		}
 		moved := call(p.runtimeName("Moved"), p.convert(name("P"), t, voidPointer), bytes)
-		p.inlineFunction(function, []param{{"P", p.typeName(t)}, {"N", countType}}, p.typeName(t), p.convert(moved, voidPointer, t))
+		p.inlineFunction(function, []param{{"P", p.typeName(t)}, {"N", countType}}, p.typeName(t),
+			p.convert(moved, voidPointer, t))
 	})
 }
 
 func (g *project) distance(t ir.Type) *item {
 	return g.overload(`"-"`, t, ir.Long, false, func(p *printer, t, _ ir.Type) {
-		bytes := call(p.runtimeName("Bytes_Between"), p.convert(name("Y"), t, voidPointer), p.convert(name("X"), t, voidPointer))
+		bytes := call(p.runtimeName("Bytes_Between"), p.convert(name("Y"), t, voidPointer),
+			p.convert(name("X"), t, voidPointer))
 		if ir.Size(ir.Elem(t)) > 0 {
 			bytes = infix(bytes, "/", p.stride(t))
 		}
@@ -183,9 +191,11 @@ func (g *project) volatileView(t ir.Type) *item {
 		holder, pointer := p.invent("Volatile_"+p.word(t)), p.invent("Volatile_"+p.word(t)+"_Ref")
 		p.with("Ada.Unchecked_Conversion")
 		p.hide("Value")
-		p.Line(layout.Block("type "+holder+" is record", []string{"Value : " + p.typeName(t) + " with Volatile;"}, "end record;"))
+		p.Line(layout.Block("type "+holder+" is record", []string{"Value : " + p.typeName(t) + " with Volatile;"},
+			"end record;"))
 		p.Line("type " + pointer + " is access all " + holder + ";")
-		p.Line("function " + function + " is new" + layout.Hang + call("Ada.Unchecked_Conversion", name(p.typeName(voidPointer)), name(pointer)).text + ";")
+		p.Line("function " + function + " is new" + layout.Hang +
+			call("Ada.Unchecked_Conversion", name(p.typeName(voidPointer)), name(pointer)).text + ";")
 	})
 }
 
@@ -196,7 +206,8 @@ func (g *project) intrinsic(wish, external string, result ir.Type, params ...ir.
 		sig.Params = append(sig.Params, ir.Param{Type: t})
 	}
 	return g.helper(external, g.runtime, function, func(p *printer) {
-		p.Line(p.plainProfile(function, sig, p.names.Params(sig)) + aspects("Import", "Convention => Intrinsic", `External_Name => "`+external+`"`) + ";")
+		p.Line(p.plainProfile(function, sig, p.names.Params(sig)) +
+			aspects("Import", "Convention => Intrinsic", `External_Name => "`+external+`"`) + ";")
 	})
 }
 

@@ -137,10 +137,14 @@ func (g *project) makeUnits() {
 	g.runtime = &unit{name: runtimeName, header: true}
 	g.units = []*unit{g.runtime}
 	for _, m := range g.program.Modules {
-		u := &unit{name: g.names.Of(m), rank: len(g.units), header: m.Header || m == g.program.System, own: map[string]bool{}}
+		u := &unit{
+			name: g.names.Of(m), rank: len(g.units), header: m.Header || m == g.program.System, own: map[string]bool{},
+		}
 		g.units, g.unitOf[m] = append(g.units, u), u
 		for s := range m.Symbols {
-			g.items[s] = &item{home: u, name: g.names.Of(s), symbol: s, public: backends.IsShown(s), freezes: backends.IsObject(s)}
+			g.items[s] = &item{
+				home: u, name: g.names.Of(s), symbol: s, public: backends.IsShown(s), freezes: backends.IsObject(s),
+			}
 			u.own[strings.ToLower(g.names.Of(s))] = true
 			if enum, ok := s.(*ir.Enum); ok {
 				for _, member := range enum.Members {

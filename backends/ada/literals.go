@@ -163,7 +163,9 @@ func (p *printer) textPointer(e ir.Expr, t ir.Type) value {
 // isLargest tells whether x is the last value of its type, whose decimal form may lie just out of range.
 func isLargest(x *ir.FloatLit) bool {
 	if x.Exact == nil {
-		return math.Abs(x.Value) == map[*ir.Basic]float64{ir.Float: math.MaxFloat32, ir.Double: math.MaxFloat64}[ir.BasicOf(x.T)]
+		return math.Abs(x.Value) == map[*ir.Basic]float64{
+			ir.Float: math.MaxFloat32, ir.Double: math.MaxFloat64,
+		}[ir.BasicOf(x.T)]
 	}
 	const lastExponent = 16384
 	largest := new(big.Float).SetUint64(math.MaxUint64)

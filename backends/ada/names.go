@@ -104,7 +104,9 @@ func (g *project) invent(wish string) string {
 
 // mainName names the main procedure.
 func (g *project) mainName() string {
-	scope := naming.NewScope(naming.Rules{IgnoreCase: true, Reserved: slices.Concat(keywords, alwaysNeeded, libraryUnits)})
+	scope := naming.NewScope(naming.Rules{
+		IgnoreCase: true, Reserved: slices.Concat(keywords, alwaysNeeded, libraryUnits),
+	})
 	scope.Reserve(runtimeName, startName)
 	name := capitalised(g.options.Name)
 	for !scope.Free(name) || g.unitNames[strings.ToLower(name)] {

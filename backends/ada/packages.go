@@ -136,7 +136,8 @@ func (g *project) packages() (out backends.Output) {
 		if !body.hasCode() {
 			spec.items, body.items = append(body.items, spec.items...), nil
 		}
-		if !slices.ContainsFunc(spec.items, func(it *item) bool { return it.text != "" }) && body.items == nil && !g.isNamed(u) {
+		if !slices.ContainsFunc(spec.items, func(it *item) bool { return it.text != "" }) && body.items == nil &&
+			!g.isNamed(u) {
 			continue
 		}
 		u.written, u.hasCode = true, spec.hasCode() || body.hasCode()
@@ -232,7 +233,8 @@ func (g *project) writePart(out *backends.Output, s *part, seen *context, hasBod
 			line++
 		}
 		if it.symbol != nil && it.completion == nil {
-			out.Places = append(out.Places, backends.Place{Symbol: it.symbol, Name: it.name, Path: path, Line: line + leadingComments(it.text)})
+			out.Places = append(out.Places,
+				backends.Place{Symbol: it.symbol, Name: it.name, Path: path, Line: line + leadingComments(it.text)})
 		}
 		text.WriteString(it.text)
 		line, apart, first = line+lines, it.standsApart(), false

@@ -14,13 +14,16 @@ func (p *printer) startCall(f *ir.Func) value {
 	var args []value
 	for i, v := range f.Params[:min(len(f.Params), 3)] {
 		given := []string{"Argument_Count", "Argument_Vector", "Environment_Vector"}[i]
-		args = append(args, p.convert(name(p.runtimeName(given)), []ir.Type{ir.Int, voidPointer, voidPointer}[i], v.Type))
+		args = append(args, p.convert(name(p.runtimeName(given)), []ir.Type{ir.Int, voidPointer, voidPointer}[i],
+			v.Type))
 	}
 	return call(p.nameOf(f), args...)
 }
 
 // libraryUnit writes a unit that stands outside the packages of the program.
-func (g *project) libraryUnit(unitName, opening string, clauses func(w *layout.Writer, needs []*item), print func(p *printer)) backends.File {
+func (g *project) libraryUnit(
+	unitName, opening string, clauses func(w *layout.Writer, needs []*item), print func(p *printer),
+) backends.File {
 	it := &item{home: &unit{name: unitName, rank: len(g.units)}}
 	g.fill(it, print)
 	for _, needed := range it.needs {
@@ -60,7 +63,8 @@ func (g *project) printStart() (files []backends.File) {
 			if ir.IsVoid(main.Type.Result) {
 				p.startStatement(main)
 			} else {
-				p.Line(call(p.runtimeName("Exit_Process"), p.convert(p.startCall(main), main.Type.Result, ir.Int)).text + ";")
+				p.Line(call(p.runtimeName("Exit_Process"),
+					p.convert(p.startCall(main), main.Type.Result, ir.Int)).text + ";")
 			}
 		}))
 	}
@@ -130,7 +134,8 @@ var projectKeywords = strings.Fields("project extends external external_as_list 
 
 func (g *project) projectFile() backends.File {
 	project := capitalised(g.options.Name)
-	if folded := strings.ToLower(project); slices.Contains(keywords, folded) || slices.Contains(projectKeywords, folded) {
+	if folded := strings.ToLower(project); slices.Contains(keywords, folded) ||
+		slices.Contains(projectKeywords, folded) {
 		project += "_Project"
 	}
 	w := layout.NewWriter(indentation, g.options.LineWidth)
@@ -164,7 +169,8 @@ func (g *project) projectFile() backends.File {
 		layout.Group(`Like_C := ("-gnatp", "-gnatws", "-gnatE", "-fno-strict-aliasing", "-fwrapv");`),
 		"--  GNAT 12's points-to analysis misses some accesses through converted addresses.",
 		layout.Block("case Mode is", []string{
-			`when "optimised" =>` + layout.Hang + `for Default_Switches ("Ada") use Like_C & ("-O2", "-gnatn", "-fno-tree-pta");`,
+			`when "optimised" =>` + layout.Hang +
+				`for Default_Switches ("Ada") use Like_C & ("-O2", "-gnatn", "-fno-tree-pta");`,
 			`when "debug" => for Default_Switches ("Ada") use Like_C & ("-O0");`,
 		}, "end case;"))
 	w.Dedent()

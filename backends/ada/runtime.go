@@ -20,7 +20,8 @@ var snippets = func() map[string]backends.Snippet {
 		if _, given := all[own]; !given && own != "" && own != "Boolean" {
 			base := runtimeBase(own)
 			all[own] = backends.Snippet{
-				Needs: []string{"with:" + base[:strings.LastIndexByte(base, '.')]}, Declaration: "subtype " + own + " is " + base + ";",
+				Needs:       []string{"with:" + base[:strings.LastIndexByte(base, '.')]},
+				Declaration: "subtype " + own + " is " + base + ";",
 			}
 		}
 	}
@@ -34,7 +35,8 @@ const boundSuffix = " bound"
 func runtimeBase(subtype string) string {
 	special := map[string]string{
 		"void_Ptr": "System.Address", "char_Ptr": "Interfaces.C.Strings.chars_ptr", "long_long": "Interfaces.C.long",
-		"unsigned_long_long": "Interfaces.C.unsigned_long", "int128": "Interfaces.Integer_128", "unsigned_int128": "Interfaces.Unsigned_128",
+		"unsigned_long_long": "Interfaces.C.unsigned_long", "int128": "Interfaces.Integer_128",
+		"unsigned_int128": "Interfaces.Unsigned_128",
 	}
 	if base, ok := special[subtype]; ok {
 		return base
@@ -47,7 +49,8 @@ func runtimeNames(prints bool) []string {
 	names := slices.DeleteFunc(slices.Sorted(maps.Keys(snippets)), func(key string) bool {
 		return strings.HasSuffix(key, boundSuffix) || !prints && (strings.HasPrefix(key, "Put") || key == "New_Line")
 	})
-	return append(names, "Shift_Left", "Shift_Right", "Steps", "Va_Arg", "Va_Integers", "Va_Floats", "Va_List_Ref", "Va_Record", "char_Ref", "Jump_Buffer")
+	return append(names, "Shift_Left", "Shift_Right", "Steps", "Va_Arg", "Va_Integers", "Va_Floats", "Va_List_Ref",
+		"Va_Record", "char_Ref", "Jump_Buffer")
 }
 
 func (p *printer) runtimeName(key string) string { return p.use(p.runtimeItem(key)) }

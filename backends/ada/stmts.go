@@ -84,7 +84,8 @@ func (p *printer) scope(list []ir.Stmt) {
 	head := 0
 	for i, s := range list {
 		d, declares := s.(*ir.Declare)
-		if note, ok := s.(*ir.Note); ok && note.Trailing && i == head || declares && !mentions(d.Init, d.Var) && !jumpsPast(list, i) {
+		if note, ok := s.(*ir.Note); ok && note.Trailing && i == head ||
+			declares && !mentions(d.Init, d.Var) && !jumpsPast(list, i) {
 			head = i + 1
 		} else if !ok {
 			break
@@ -129,7 +130,9 @@ func (p *printer) hoisted(list []ir.Stmt) (rest []ir.Stmt) {
 		default:
 			p.local(d.Var, nil)
 			if d.Init != nil {
-				rest = append(rest, ir.Do(&ir.Assign{ExprInfo: ir.At(d.Pos, d.Var.Type), Target: ir.Ref(d.Pos, d.Var), Value: d.Init}))
+				rest = append(rest, ir.Do(&ir.Assign{
+					ExprInfo: ir.At(d.Pos, d.Var.Type), Target: ir.Ref(d.Pos, d.Var), Value: d.Init,
+				}))
 			}
 		}
 	}
@@ -240,7 +243,8 @@ func (p *printer) ifChain(x *ir.If) {
 			p.nested(x.Else)
 			break
 		}
-		x, keyword, body, closing = next, "elsif ", ir.NewBlock(next.Pos, slices.Concat(before, next.Then.Stmts)...), slices.Concat(after, closing)
+		x, keyword, body, closing = next, "elsif ", ir.NewBlock(next.Pos, slices.Concat(before, next.Then.Stmts)...),
+			slices.Concat(after, closing)
 	}
 	p.Line("end if;")
 	p.statements(closing)
@@ -298,7 +302,9 @@ func (p *printer) match(x *ir.Match) {
 	switch {
 	case backends.Contains(x.Tag, is[*ir.StringLit]): // GNAT 12 mistypes some concatenations in a selector
 		selector := p.invent("Selector")
-		p.Line(layout.Block("declare", []string{selector + " : constant " + p.typeName(t) + " :=" + layout.Hang + tag.text + ";"}, "begin"))
+		p.Line(layout.Block("declare", []string{
+			selector + " : constant " + p.typeName(t) + " :=" + layout.Hang + tag.text + ";",
+		}, "begin"))
 		p.Indent()
 		defer p.Line("end;")
 		defer p.Dedent()

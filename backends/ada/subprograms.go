@@ -65,7 +65,9 @@ func (g *project) printSubprogram(declaration *item, f *ir.Func, d *ir.Decl) {
 
 func (g *project) aspectsOf(f *ir.Func) (list []string) {
 	// Only C's convention promises a copy of a record.
-	copiesRecord := slices.ContainsFunc(f.Params, func(v *ir.Var) bool { return v.Passing == ir.ByValue && ir.RecordOf(v.Type) != nil })
+	copiesRecord := slices.ContainsFunc(f.Params, func(v *ir.Var) bool {
+		return v.Passing == ir.ByValue && ir.RecordOf(v.Type) != nil
+	})
 	switch {
 	case f.Exported && f != g.program.Main:
 		list = []string{"Export", "Convention => C", externalName(f.LinkName)}
@@ -151,7 +153,8 @@ func (s *survey) findAnonymousParameters(program *ir.Program) {
 			return true
 		})
 		for _, v := range f.Params {
-			s.anonymous[v] = !f.AddressTaken && isAccessToObject(v.Type) && !isChar(ir.Elem(v.Type)) && suitable[v] == v.Uses
+			s.anonymous[v] = !f.AddressTaken && isAccessToObject(v.Type) && !isChar(ir.Elem(v.Type)) &&
+				suitable[v] == v.Uses
 		}
 	}
 }
@@ -180,13 +183,17 @@ func (g *project) printEntry(declaration *item, f *ir.Func) {
 			sig.Params, names = append(sig.Params, ir.Param{Type: t}), append(names, own.Add(wish, wish))
 		}
 		frame := own.Add("frame", "Frame")
-		p.Line(p.plainProfile(stub, sig, names) + aspects("Export", "Convention => C", externalName(p.symbolOf(f)), "No_Inline") + ";")
+		p.Line(p.plainProfile(stub, sig, names) +
+			aspects("Export", "Convention => C", externalName(p.symbolOf(f)), "No_Inline") + ";")
 		p.Line(layout.Group(p.plainProfile(stub, sig, names) + layout.Return + "is"))
 		p.Indent()
 		p.Line(frame + " : " + p.runtimeName("Va_Frame") + ";")
 		list := name(frame + "'Address")
 		caller := call(p.use(p.intrinsic("Frame_Address", "__builtin_frame_address", voidPointer, ir.UInt)), number(0))
-		lines := []string{call(p.runtimeName("Va_Enter"), name(frame), aggregateOf(names[:integerRegisters]...), aggregateOf(names[integerRegisters:]...), caller).text + ";"}
+		lines := []string{
+			call(p.runtimeName("Va_Enter"), name(frame), aggregateOf(names[:integerRegisters]...),
+				aggregateOf(names[integerRegisters:]...), caller).text + ";",
+		}
 		var args []value
 		for _, v := range f.Params {
 			fixed := own.Add(v, v.Name)
@@ -199,7 +206,8 @@ func (g *project) printEntry(declaration *item, f *ir.Func) {
 		for _, line := range lines {
 			p.Line(line)
 		}
-		body := call(p.nameOf(f.Entry), append(args, p.convert(list, voidPointer, f.Entry.Params[len(args)].Type))...).text + ";"
+		body := call(p.nameOf(f.Entry),
+			append(args, p.convert(list, voidPointer, f.Entry.Params[len(args)].Type))...).text + ";"
 		if !ir.IsVoid(sig.Result) {
 			body = "return " + body
 		}

@@ -18,7 +18,10 @@ type survey struct {
 }
 
 func surveyProgram(program *ir.Program) *survey {
-	s := &survey{split: backends.SplitVariables(program), shownConstants: backends.ShownConstants(program), prototypeComments: backends.PrototypeComments(program)}
+	s := &survey{
+		split: backends.SplitVariables(program), shownConstants: backends.ShownConstants(program),
+		prototypeComments: backends.PrototypeComments(program),
+	}
 	for f := range program.Funcs {
 		s.prints = s.prints || holds[*ir.Print](f.Body)
 	}

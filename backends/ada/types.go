@@ -268,9 +268,10 @@ func (g *project) typeHelper(key any, home *unit, wish string, print func(p *pri
 
 // alias declares NAME_Ptr or NAME_Array for a typedef.
 func (g *project) alias(s ir.Symbol, suffix string, of *item) *item {
-	return g.typeHelper(aliasKey{s, suffix}, later(g.items[s].home, of.home), g.names.Of(s)+suffix, func(p *printer, name string) {
-		p.Line("subtype " + name + " is " + p.use(of) + ";")
-	})
+	return g.typeHelper(aliasKey{s, suffix}, later(g.items[s].home, of.home), g.names.Of(s)+suffix,
+		func(p *printer, name string) {
+			p.Line("subtype " + name + " is " + p.use(of) + ";")
+		})
 }
 
 func (p *printer) pointerName(elem ir.Type) string {
@@ -330,13 +331,15 @@ func (g *project) arrayType(elem ir.Type) *item {
 		return g.runtimeItem("char_Array")
 	}
 	elem = plain(elem)
-	return g.typeHelper(arrayKey{g.shapes.of(elem)}, g.homeOf(elem), g.word(elem)+"_Array", func(p *printer, name string) {
-		list := []string{"Convention => C"}
-		if holdsPointer(elem) {
-			list = append(list, "Suppress_Initialization")
-		}
-		p.Line("type " + name + " is array (" + p.typeName(ir.Int) + " range <>) of" + layout.Hang + p.typeName(elem) + aspects(list...) + ";")
-	})
+	return g.typeHelper(arrayKey{g.shapes.of(elem)}, g.homeOf(elem), g.word(elem)+"_Array",
+		func(p *printer, name string) {
+			list := []string{"Convention => C"}
+			if holdsPointer(elem) {
+				list = append(list, "Suppress_Initialization")
+			}
+			p.Line("type " + name + " is array (" + p.typeName(ir.Int) + " range <>) of" + layout.Hang +
+				p.typeName(elem) + aspects(list...) + ";")
+		})
 }
 
 // holdsPointer tells whether Ada would spend time on giving an object of type t a default value.

@@ -97,7 +97,9 @@ func infix(x value, op string, y value) value {
 		}
 	}
 	chain := left + layout.Fill + op + " " + y.atLeast(prec+1).text
-	return value{text: layout.Group(chain), prec: prec, loose: x.loose && y.loose && prec != precRelation, op: op, chain: chain}
+	return value{
+		text: layout.Group(chain), prec: prec, loose: x.loose && y.loose && prec != precRelation, op: op, chain: chain,
+	}
 }
 
 // qualified names the type of v.

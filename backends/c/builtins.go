@@ -12,8 +12,10 @@ const sequential = "__ATOMIC_SEQ_CST"
 
 var builtinNames = map[ir.BuiltinOp]string{
 	ir.Alloca: "__builtin_alloca", ir.ScopedAlloca: "__builtin_alloca", ir.Unreachable: "__builtin_unreachable",
-	ir.LeadingZeros: "__builtin_clz", ir.TrailingZeros: "__builtin_ctz", ir.PopCount: "__builtin_popcount", ir.ByteSwap: "__builtin_bswap",
-	ir.AddOverflow: "__builtin_add_overflow", ir.SubOverflow: "__builtin_sub_overflow", ir.MulOverflow: "__builtin_mul_overflow",
+	ir.LeadingZeros: "__builtin_clz", ir.TrailingZeros: "__builtin_ctz", ir.PopCount: "__builtin_popcount",
+	ir.ByteSwap:    "__builtin_bswap",
+	ir.AddOverflow: "__builtin_add_overflow", ir.SubOverflow: "__builtin_sub_overflow",
+	ir.MulOverflow: "__builtin_mul_overflow",
 	ir.MakeComplex: "__builtin_complex", ir.AtomicLoad: "__atomic_load_n", ir.AtomicStore: "__atomic_store_n",
 	ir.AtomicExchange: "__atomic_exchange_n", ir.AtomicCompareExchange: "__atomic_compare_exchange_n",
 	ir.AtomicFetch: "__atomic_fetch_", ir.AtomicFence: "__atomic_thread_fence",

@@ -20,7 +20,9 @@ func (Generator) Name() string { return "c" }
 
 // Target implements backends.Generator.
 func (Generator) Target() target.Target {
-	return target.Target{Lacks: target.Overloading | target.ConstantFunctions | target.TypedConstants | target.References}
+	return target.Target{
+		Lacks: target.Overloading | target.ConstantFunctions | target.TypedConstants | target.References,
+	}
 }
 
 // Build implements backends.Generator.

@@ -40,7 +40,8 @@ func (p *printer) declaration(s ir.Symbol) {
 			storage = "static"
 			p.complete(x.Type)
 		}
-		p.w.Line(join(storage, threadLocal(x), p.declare(writable(x), p.nameOf(x)), p.linkName(x), p.weakImport(x)) + ";")
+		p.w.Line(join(storage, threadLocal(x), p.declare(writable(x), p.nameOf(x)), p.linkName(x), p.weakImport(x)) +
+			";")
 	case *ir.Func:
 		if x.Untranslated != "" {
 			p.w.Raw(spellComment(ir.NewComment("Not translated:\n" + x.Untranslated)))
@@ -97,7 +98,8 @@ func (p *printer) constantDefinition(c *ir.Const) {
 	if array := ir.ArrayOf(t); array != nil {
 		t = &ir.Array{Elem: array.Elem, Len: ir.LenUnknown}
 	}
-	p.w.Line("static " + p.declare(ir.Qualify(t, ir.QualConst), p.nameOf(c)) + " =" + layout.Hang + p.initialiser(c.Value) + ";")
+	p.w.Line("static " + p.declare(ir.Qualify(t, ir.QualConst), p.nameOf(c)) + " =" + layout.Hang +
+		p.initialiser(c.Value) + ";")
 }
 
 func (p *printer) variable(v *ir.Var, init ir.Expr) {

@@ -39,7 +39,10 @@ func (p *printer) same(e ir.Expr) value {
 	case *ir.Offset:
 		p.complete(ir.Elem(x.T))
 		base := p.exact(x.Ptr)
-		return value{chain(base, precSum) + layout.Fill + sign(x.Subtract) + " " + p.same(x.Count).at(precProduct), precSum, base.t}
+		return value{
+			chain(base, precSum) + layout.Fill + sign(x.Subtract) + " " + p.same(x.Count).at(precProduct), precSum,
+			base.t,
+		}
 	case *ir.Distance:
 		p.complete(ir.Elem(x.X.Type()))
 		return value{chain(p.exact(x.X), precSum) + layout.Fill + "- " + p.exact(x.Y).at(precProduct), precSum, x.T}
@@ -187,7 +190,8 @@ func (p *printer) unary(x *ir.Unary) value {
 var precedence = map[ir.Op]int{
 	ir.Add: precSum, ir.Sub: precSum, ir.Mul: precProduct, ir.Div: precProduct, ir.Rem: precProduct,
 	ir.And: precAnd, ir.Or: precOr, ir.Xor: precXor, ir.Shl: precShift, ir.Shr: precShift,
-	ir.Eq: precEquality, ir.Ne: precEquality, ir.Lt: precRelation, ir.Le: precRelation, ir.Gt: precRelation, ir.Ge: precRelation,
+	ir.Eq: precEquality, ir.Ne: precEquality, ir.Lt: precRelation, ir.Le: precRelation, ir.Gt: precRelation,
+	ir.Ge:         precRelation,
 	ir.LogicalAnd: precLogicalAnd, ir.LogicalOr: precLogicalOr,
 }
 
@@ -344,7 +348,9 @@ func (p *printer) copyInto(target value, e ir.Expr) value {
 			ExprInfo: ir.At(e.Position(), &ir.Array{Elem: t, Len: 1}), Elems: []*ir.InitElem{{Value: e}},
 		})
 	}
-	args := []string{"(void *)" + prefix("&", target), "(void *)" + from.at(precUnary), strconv.FormatInt(ir.Size(t), 10)}
+	args := []string{
+		"(void *)" + prefix("&", target), "(void *)" + from.at(precUnary), strconv.FormatInt(ir.Size(t), 10),
+	}
 	return value{"*(" + p.typeName(ir.PointerTo(t)) + ")__builtin_memmove" + layout.List("(", args, ")"), precUnary, t}
 }
 
@@ -368,7 +374,8 @@ func (p *printer) conditional(x *ir.Conditional) value {
 		a, b = p.exactly(x.Then, a), p.exactly(x.Else, b)
 		t = ir.PointerTo(ir.Qualify(ir.Elem(a.t), ir.QualsOf(ir.Elem(b.t))))
 	}
-	text := test.at(precLogicalOr) + layout.Space + "? " + a.at(precLogicalOr) + layout.Space + ": " + chain(b, precConditional)
+	text := test.at(precLogicalOr) + layout.Space + "? " + a.at(precLogicalOr) + layout.Space + ": " +
+		chain(b, precConditional)
 	return value{text, precConditional, t}
 }
 
@@ -398,7 +405,8 @@ func (p *printer) sizeOf(x *ir.SizeOf) value {
 		return value{"_Alignof(" + p.typeName(x.Of) + ")", precPostfix, x.T}
 	}
 	// Another file may know a global array only without its length.
-	if ref, ok := x.Operand.(*ir.VarRef); ok && ir.Identical(ref.Var.Type, x.Of) && !ref.Var.External && p.nameOf(ref.Var) != "" &&
+	if ref, ok := x.Operand.(*ir.VarRef); ok && ir.Identical(ref.Var.Type, x.Of) && !ref.Var.External &&
+		p.nameOf(ref.Var) != "" &&
 		(ref.Var.Storage == ir.Global || p.function != nil) && ref.Var != p.initialising {
 		return value{"sizeof(" + p.same(ref).text + ")", precUnary, x.T}
 	}
@@ -414,5 +422,8 @@ func (p *printer) offsetOf(x *ir.OffsetOf) value {
 		p.tagged[ir.RecordOf(f.Type)] = true
 	}
 	p.complete(f.Record)
-	return value{p.standard(stddef, "offsetof", "__builtin_offsetof") + "(" + p.typeName(f.Record) + ", " + p.nameOf(f) + ")", precPostfix, x.T}
+	return value{
+		p.standard(stddef, "offsetof", "__builtin_offsetof") + "(" + p.typeName(f.Record) + ", " + p.nameOf(f) + ")",
+		precPostfix, x.T,
+	}
 }

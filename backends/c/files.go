@@ -109,7 +109,9 @@ func (g *project) writeFile(out *backends.Output, f *file, items []*item) []*ite
 			added = nil
 		}
 		if isInclude {
-			added = slices.DeleteFunc(slices.Clone(added), func(a *item) bool { return a.system == it.system && a.include == it.include })
+			added = slices.DeleteFunc(slices.Clone(added), func(a *item) bool {
+				return a.system == it.system && a.include == it.include
+			})
 		}
 		fw.item(it, comments)
 		if isPart {
@@ -131,7 +133,8 @@ func (g *project) writeFile(out *backends.Output, f *file, items []*item) []*ite
 // open writes the comments that head the file, then its guard or feature macros. It gives the other comments.
 func (fw *fileWriter) open(comments ir.Comments) ir.Comments {
 	fw.opened = true
-	if fw.w.Lines() == 0 && len(comments.Before) > 0 && comments.Before[0].Pos.Off == 0 && comments.Before[0].Raw != "" {
+	if fw.w.Lines() == 0 && len(comments.Before) > 0 && comments.Before[0].Pos.Off == 0 &&
+		comments.Before[0].Raw != "" {
 		writeComments(fw.w, comments.Before[:1])
 		comments.Before = comments.Before[1:]
 	}
@@ -198,7 +201,9 @@ func (fw *fileWriter) item(it *item, comments ir.Comments) {
 	comments.BlankBefore = comments.BlankBefore || tall || fw.tall
 	fw.tall = tall
 	if text == "" {
-		writeBefore(fw.w, ir.Comments{Before: slices.Concat(comments.Before, comments.After), BlankBefore: comments.BlankBefore})
+		writeBefore(fw.w, ir.Comments{
+			Before: slices.Concat(comments.Before, comments.After), BlankBefore: comments.BlankBefore,
+		})
 		return
 	}
 	writeBefore(fw.w, comments)
@@ -228,7 +233,8 @@ func (fw *fileWriter) item(it *item, comments ir.Comments) {
 func (fw *fileWriter) place(it *item) {
 	for _, s := range it.symbols() {
 		if c, ok := s.(*ir.Const); !ok || c.Enum == nil {
-			fw.out.Places = append(fw.out.Places, backends.Place{Symbol: s, Name: fw.nameOf(s), Path: fw.path, Line: fw.w.Mark()})
+			fw.out.Places = append(fw.out.Places,
+				backends.Place{Symbol: s, Name: fw.nameOf(s), Path: fw.path, Line: fw.w.Mark()})
 		}
 	}
 }

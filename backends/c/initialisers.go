@@ -92,7 +92,8 @@ type element struct {
 func (p *printer) initList(x *ir.InitList) string {
 	var elements []element
 	if r := ir.RecordOf(x.T); r != nil {
-		elements = p.members(x, !isInOrder(r, x.Elems) || p.system.declares(r) && slices.ContainsFunc(x.Elems, p.hasPathMacro))
+		elements = p.members(x, !isInOrder(r, x.Elems) ||
+			p.system.declares(r) && slices.ContainsFunc(x.Elems, p.hasPathMacro))
 	} else {
 		next := int64(0)
 		for _, elem := range x.Elems {
@@ -189,7 +190,8 @@ func (p *printer) designated(elem *ir.InitElem) []element {
 	if p.system.declares(f.Record) && p.hasPathMacro(elem) {
 		var elements []element
 		for _, inner := range elem.Value.(*ir.InitList).Elems {
-			elements = append(elements, element{"." + p.pathMacro(elem, inner) + " = " + p.initialiser(inner.Value), elem.Comments})
+			elements = append(elements,
+				element{"." + p.pathMacro(elem, inner) + " = " + p.initialiser(inner.Value), elem.Comments})
 		}
 		return elements
 	}
@@ -199,7 +201,9 @@ func (p *printer) designated(elem *ir.InitElem) []element {
 // hasPathMacro tells whether a system header has macros, such as sa_handler, for the members that elem sets.
 func (p *printer) hasPathMacro(elem *ir.InitElem) bool {
 	list, ok := elem.Value.(*ir.InitList)
-	return ok && len(list.Elems) > 0 && !slices.ContainsFunc(list.Elems, func(inner *ir.InitElem) bool { return p.pathMacro(elem, inner) == "" })
+	return ok && len(list.Elems) > 0 && !slices.ContainsFunc(list.Elems, func(inner *ir.InitElem) bool {
+		return p.pathMacro(elem, inner) == ""
+	})
 }
 
 func (p *printer) pathMacro(outer, inner *ir.InitElem) string {

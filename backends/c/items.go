@@ -125,7 +125,8 @@ func (g *project) addDecl(home *scope, m *ir.Module, d *ir.Decl, bySource map[*s
 	if r, ok := d.Symbol.(*ir.Record); ok && (g.nested[r] != nil || isVaList(r)) {
 		it.symbol = nil
 	}
-	if it.symbol != nil && (g.system.declares(it.symbol) || m == g.program.System && (!it.defines || isBuiltinType(it.symbol))) {
+	if it.symbol != nil && (g.system.declares(it.symbol) ||
+		m == g.program.System && (!it.defines || isBuiltinType(it.symbol))) {
 		it.symbol = nil
 	}
 	if it.symbol == nil && (m.File == nil || d.Include == nil && len(d.Comments.Before)+len(d.Comments.After) == 0) {
@@ -166,7 +167,8 @@ func (g *project) joinsLast(home *scope, t *ir.Typedef, d *ir.Decl) bool {
 	}
 	last := home.items[len(home.items)-1]
 	named, ok := t.Type.(ir.Symbol)
-	if _, typedef := named.(*ir.Typedef); !ok || typedef || last.symbol != named || !last.defines || last.typedef != nil {
+	if _, typedef := named.(*ir.Typedef); !ok || typedef || last.symbol != named || !last.defines ||
+		last.typedef != nil {
 		return false
 	}
 	if pos := named.Info().Pos; pos.File != d.Pos.File || pos.Off < d.Pos.Off && !isAnonymous(named) {
@@ -220,7 +222,8 @@ func (g *project) findNested() {
 		}
 		for _, f := range outer.Fields {
 			inner, ok := specifierOf(f.Type).(*ir.Record)
-			if !ok || !inner.Anonymous || !inner.Invented || !inner.Complete || g.tagged[inner] || inner.Module != outer.Module {
+			if !ok || !inner.Anonymous || !inner.Invented || !inner.Complete || g.tagged[inner] ||
+				inner.Module != outer.Module {
 				continue
 			}
 			fields[inner]++

@@ -73,7 +73,9 @@ func typeOfNumber(text string, want uint64) ir.Type {
 // typedInteger spells a literal with the suffix of its type.
 func (p *printer) typedInteger(x *ir.IntLit) value {
 	v, t := p.integer(x), ir.Promoted(x.T)
-	suffix := map[*ir.Basic]string{ir.UInt: "U", ir.Long: "L", ir.ULong: "UL", ir.LongLong: "LL", ir.ULongLong: "ULL"}[ir.BasicOf(t)]
+	suffix := map[*ir.Basic]string{
+		ir.UInt: "U", ir.Long: "L", ir.ULong: "UL", ir.LongLong: "LL", ir.ULongLong: "ULL",
+	}[ir.BasicOf(t)]
 	text := strings.TrimRight(v.text, "uUlL") + suffix
 	if natural := typeOfNumber(text, uint64(x.Value)); natural != nil && alike(natural, t) {
 		return value{text, precPostfix, t}
@@ -94,7 +96,8 @@ func floating(x *ir.FloatLit) value {
 	}
 	text := x.Text
 	switch digits := strings.TrimSuffix(written, suffix); {
-	case strings.ContainsAny(written, "."+exponent) && strings.HasSuffix(written, suffix) && strings.IndexByte("0123456789.", digits[len(digits)-1]) >= 0 &&
+	case strings.ContainsAny(written, "."+exponent) && strings.HasSuffix(written, suffix) &&
+		strings.IndexByte("0123456789.", digits[len(digits)-1]) >= 0 &&
 		!ir.IsComplex(x.T):
 	case x.Exact == nil && math.IsNaN(x.Value):
 		text = "__builtin_nan" + suffix + `("")`

@@ -68,7 +68,8 @@ func (p *printer) macroStatement(x *ir.MacroStmt) {
 func (p *printer) invocation(n ir.Node, use *ir.Invocation, body func() string) (text string, kept bool) {
 	m := use.Macro
 	system := p.system.declares(m)
-	if p.expanded[n] || p.muted || use.Alias || !system && (p.definers[m] == nil || use.Synthetic || strings.HasPrefix(m.Name, "__")) {
+	if p.expanded[n] || p.muted || use.Alias ||
+		!system && (p.definers[m] == nil || use.Synthetic || strings.HasPrefix(m.Name, "__")) {
 		return "", false
 	}
 	f := &frame{use: use, args: make([]string, len(m.Params))}

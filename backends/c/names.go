@@ -26,7 +26,10 @@ type survey struct {
 }
 
 func surveyProgram(p *ir.Program, system *system) *survey {
-	s := &survey{invoked: map[*ir.Macro]bool{}, words: map[string]bool{}, ordinary: map[string]bool{}, spread: map[ir.Symbol]bool{}}
+	s := &survey{
+		invoked: map[*ir.Macro]bool{}, words: map[string]bool{}, ordinary: map[string]bool{},
+		spread: map[ir.Symbol]bool{},
+	}
 	for _, word := range attributes {
 		s.words[word] = true
 	}
@@ -102,7 +105,8 @@ func isOffered(m *ir.Macro) bool {
 }
 
 func (g *project) mayPrint(m *ir.Macro) bool {
-	return g.invoked[m] || isOffered(m) && !g.words[m.Name] && !g.ordinary[m.Name] && !g.clashing[m] && len(g.system.Macros[m.Name]) == 0
+	return g.invoked[m] || isOffered(m) && !g.words[m.Name] && !g.ordinary[m.Name] && !g.clashing[m] &&
+		len(g.system.Macros[m.Name]) == 0
 }
 
 func (g *project) assignNames() {
@@ -120,7 +124,9 @@ func (g *project) assignNames() {
 	}
 	restore := g.stepAside()
 	g.table = naming.Assign(g.program, naming.Options{
-		Rules:  naming.Rules{Reserved: slices.AppendSeq(slices.Clone(keywords), maps.Keys(g.macros)), Legalize: legalize},
+		Rules: naming.Rules{
+			Reserved: slices.AppendSeq(slices.Clone(keywords), maps.Keys(g.macros)), Legalize: legalize,
+		},
 		Spaces: naming.TagsAndOthers, Renames: g.options.Renames, BlockScopes: true,
 		LocalsKeepClear: func(s ir.Symbol) bool { _, macro := s.(*ir.Macro); return macro },
 		Public:          func(s ir.Symbol) bool { return g.spread[s] || g.exposed[s] },
@@ -137,7 +143,8 @@ func (g *project) assignNames() {
 	free := g.table.Scope()
 	for header, declared := range standardNames {
 		g.usable[header] = !slices.ContainsFunc(declared, func(name string) bool {
-			return (g.ordinary[name] || g.words[name] || !free.Free(name) && len(g.system.Names[name]) == 0) && len(g.system.Macros[name]) == 0
+			return (g.ordinary[name] || g.words[name] || !free.Free(name) && len(g.system.Names[name]) == 0) &&
+				len(g.system.Macros[name]) == 0
 		})
 	}
 	g.usable[sizeAndNull] = g.usable[stddef]
@@ -183,7 +190,8 @@ func legalize(name string) string {
 }
 
 func (g *project) nameOf(s ir.Symbol) string {
-	if f, ok := s.(*ir.Field); ok && (g.system.declares(f.Record) || isVaList(f.Record)) || s.Info().System && g.system.declares(s) {
+	if f, ok := s.(*ir.Field); ok && (g.system.declares(f.Record) || isVaList(f.Record)) ||
+		s.Info().System && g.system.declares(s) {
 		return s.Info().Name
 	}
 	if s == ir.Symbol(g.program.Main) {

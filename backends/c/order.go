@@ -136,10 +136,12 @@ func (o *orderer) printDeclaration(it *item) {
 	definer := o.definers[it.symbol]
 	// A macro that became a function may call the one that needs it.
 	recursive := definer != nil && definer.home == o.scope && definer.progress == placing
-	if !isDeclarable(need{symbol: it.symbol}) || !o.header && !recursive && o.required(need{symbol: it.symbol}) != nil && !o.isAvailable(it.symbol) {
+	if !isDeclarable(need{symbol: it.symbol}) ||
+		!o.header && !recursive && o.required(need{symbol: it.symbol}) != nil && !o.isAvailable(it.symbol) {
 		return
 	}
-	if _, variable := it.symbol.(*ir.Var); variable && definer != nil && definer.progress == placed && !linkageOf(it.symbol).External {
+	if _, variable := it.symbol.(*ir.Var); variable && definer != nil && definer.progress == placed &&
+		!linkageOf(it.symbol).External {
 		return
 	}
 	o.print(it, o.isAvailable)
@@ -150,7 +152,8 @@ func (o *orderer) printDeclaration(it *item) {
 
 func (o *orderer) isAvailable(s ir.Symbol) bool {
 	definer := o.definers[s]
-	return definer == nil || definer.home == o.scope && definer.progress != placing || definer.home.header && definer.home.rank < o.scope.rank
+	return definer == nil || definer.home == o.scope && definer.progress != placing ||
+		definer.home.header && definer.home.rank < o.scope.rank
 }
 
 func (o *orderer) isDeclared(s ir.Symbol) bool {
@@ -187,7 +190,10 @@ func (o *orderer) meet(n need, it *item) {
 		o.place(needed)
 	}
 	if isDeclarable(n) && !o.declared[n.symbol] && !o.isDeclared(n.symbol) {
-		o.place(&item{symbol: n.symbol, origin: o.scope, home: o.scope, comments: ir.Comments{BlankBefore: it.comments.BlankBefore}})
+		o.place(&item{
+			symbol: n.symbol, origin: o.scope, home: o.scope,
+			comments: ir.Comments{BlankBefore: it.comments.BlankBefore},
+		})
 	}
 }
 

@@ -46,7 +46,9 @@ type printer struct {
 
 func (g *project) print(it *item, available func(ir.Symbol) bool) {
 	defer ir.Blame(it.symbol.Info().Pos)
-	p := &printer{project: g, w: layout.NewWriter(indentWidth, g.options.LineWidth), noted: map[need]bool{}, available: available}
+	p := &printer{
+		project: g, w: layout.NewWriter(indentWidth, g.options.LineWidth), noted: map[need]bool{}, available: available,
+	}
 	if it.defines {
 		p.definition(it)
 	} else {

@@ -86,7 +86,8 @@ func (p *printer) caseLabel(c *ir.Case) string {
 	case c.High == nil:
 		return "case " + p.unconverted(c.Low).at(precConditional) + ":"
 	}
-	return "case " + p.unconverted(c.Low).at(precConditional) + " ... " + p.unconverted(c.High).at(precConditional) + ":"
+	return "case " + p.unconverted(c.Low).at(precConditional) + " ... " + p.unconverted(c.High).at(precConditional) +
+		":"
 }
 
 func (p *printer) statement(s ir.Stmt) {
@@ -128,7 +129,8 @@ func (p *printer) statement(s ir.Stmt) {
 		status, jumped := p.same(ir.Ref(x.Pos, x.Status)).text, p.invent("jumped_now")
 		p.w.Line("{")
 		p.w.Indent()
-		p.w.Line("int " + jumped + " = " + p.jumpFunction(ir.SetJump, 1) + "(" + p.unconverted(x.Buffer).at(precAssign) + ");")
+		p.w.Line("int " + jumped + " = " + p.jumpFunction(ir.SetJump, 1) + "(" +
+			p.unconverted(x.Buffer).at(precAssign) + ");")
 		p.block("if ("+jumped+" == 0)", x.Body)
 		p.w.Line(status + " = " + jumped + ";")
 		p.w.Dedent()

@@ -24,7 +24,9 @@ type system struct {
 }
 
 func newSystem(headers *backends.Headers) *system {
-	s := &system{files: map[*source.File]bool{}, closures: map[*source.File]map[*source.File]bool{}, paths: map[string]string{}}
+	s := &system{
+		files: map[*source.File]bool{}, closures: map[*source.File]map[*source.File]bool{}, paths: map[string]string{},
+	}
 	if headers == nil {
 		return s
 	}
@@ -39,7 +41,8 @@ func newSystem(headers *backends.Headers) *system {
 	})
 	for name, macros := range s.Macros {
 		for _, m := range macros {
-			if path := strings.Join(m.Body, ""); path != "" && !m.FunctionLike && (s.paths[path] == "" || name < s.paths[path]) {
+			if path := strings.Join(m.Body, ""); path != "" && !m.FunctionLike &&
+				(s.paths[path] == "" || name < s.paths[path]) {
 				s.paths[path] = name
 			}
 		}
@@ -146,7 +149,8 @@ func standardHeader(symbol ir.Symbol) string {
 		return sizeAndNull
 	case info.Name == "va_list":
 		return stdarg
-	case info.Pos.File != nil && (filepath.Base(info.Pos.File.Abs) == stddef || filepath.Base(info.Pos.File.Abs) == stdarg):
+	case info.Pos.File != nil &&
+		(filepath.Base(info.Pos.File.Abs) == stddef || filepath.Base(info.Pos.File.Abs) == stdarg):
 		return filepath.Base(info.Pos.File.Abs)
 	}
 	return ""

@@ -187,7 +187,8 @@ func (p *printer) specifier(t ir.Type, field *ir.Field) string {
 	}
 	r := t.(*ir.Record)
 	if field != nil && p.nested[r] == field {
-		return layout.Block(recordKeyword(r)+" {", []string{p.w.Capture(func() { p.fields(r) })}, "}"+p.recordAttributes(r))
+		return layout.Block(recordKeyword(r)+" {", []string{p.w.Capture(func() { p.fields(r) })},
+			"}"+p.recordAttributes(r))
 	}
 	return p.recordName(r)
 }

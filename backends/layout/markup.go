@@ -128,7 +128,8 @@ func list(open string, items []string, separator, ending, close string) string {
 	for _, item := range items {
 		size += len(item) + len(separator) + 1
 		code := item[strings.LastIndex(item, Break)+1:] // without the comments above it
-		short = short && (len(code) <= 4*shortItem || strings.IndexByte(code, opRemark) >= 0) && Width(code) <= shortItem
+		short = short && (len(code) <= 4*shortItem || strings.IndexByte(code, opRemark) >= 0) &&
+			Width(code) <= shortItem
 		tall = tall || len(items) > 1 && strings.IndexByte(item, opNewline) >= 0
 	}
 	gap := opSpace

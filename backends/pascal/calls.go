@@ -38,7 +38,8 @@ func (p *printer) untypedArgument(e ir.Expr) value {
 		return p.expr(e)
 	}
 	v := p.base(e)
-	if lit, ok := e.(*ir.IntLit); ok && same(lit.T, ir.Int) && p.routine != nil && lit.Value >= 0 && lit.Text != "" && v.text == lit.Text {
+	if lit, ok := e.(*ir.IntLit); ok && same(lit.T, ir.Int) && p.routine != nil && lit.Value >= 0 && lit.Text != "" &&
+		v.text == lit.Text {
 		return v
 	}
 	return p.typed(v, e.Type())
@@ -81,7 +82,8 @@ func (p *printer) builtin(x *ir.Builtin) value {
 	case ir.ByteSwap:
 		return exactly(call(p.system("SwapEndian"), typed()), x.T)
 	case ir.Alloca:
-		return call(p.runtimeName("Allocate"), p.ownLocal("allocations", "allocations", p.runtimeName("TAllocations")), arg(0))
+		return call(p.runtimeName("Allocate"),
+			p.ownLocal("allocations", "allocations", p.runtimeName("TAllocations")), arg(0))
 	case ir.ScopedAlloca:
 		return call(p.runtimeName("Reallocate"), p.ownLocal(x, "storage", p.runtimeName("TAllocation")), arg(0))
 	case ir.ReadByte:
@@ -106,7 +108,9 @@ func (p *printer) builtin(x *ir.Builtin) value {
 	return p.atomic(x)
 }
 
-var fetchNames = map[ir.Op]string{ir.Add: "AtomicAdd", ir.Sub: "AtomicSub", ir.And: "AtomicAnd", ir.Or: "AtomicOr", ir.Xor: "AtomicXor"}
+var fetchNames = map[ir.Op]string{
+	ir.Add: "AtomicAdd", ir.Sub: "AtomicSub", ir.And: "AtomicAnd", ir.Or: "AtomicOr", ir.Xor: "AtomicXor",
+}
 
 func (p *printer) atomic(x *ir.Builtin) value {
 	p.runtimeName("AtomicLoad")

@@ -63,7 +63,8 @@ const maxSpelled = 1 << 16
 // isStaticValue tells whether a typed constant can hold e.
 func isStaticValue(v *ir.Var, e ir.Expr) bool {
 	t := e.Type()
-	if list, ok := v.Init.(*ir.InitList); ok && ir.IsArray(v.Type) && ir.ArrayOf(v.Type).Len > maxSpelled+16*int64(len(list.Elems)) {
+	if list, ok := v.Init.(*ir.InitList); ok && ir.IsArray(v.Type) &&
+		ir.ArrayOf(v.Type).Len > maxSpelled+16*int64(len(list.Elems)) {
 		return false
 	}
 	if ir.IsZero(e) || backends.TextOf(e) != nil {
@@ -76,7 +77,8 @@ func isStaticValue(v *ir.Var, e ir.Expr) bool {
 	case *ir.AddressOf:
 		return isStaticPlace(x.X) && (takesAddress(t, x) || ir.IsFunc(x.X.Type()) && ir.IsFuncPointer(t))
 	case *ir.Decay:
-		return isNarrowText(x.X) && same(t, charPointer) || isStaticPlace(x.X) && takesAddress(t, x) && ir.Size(x.X.Type()) > 0
+		return isNarrowText(x.X) && same(t, charPointer) ||
+			isStaticPlace(x.X) && takesAddress(t, x) && ir.Size(x.X.Type()) > 0
 	case *ir.Cast:
 		return isConstant(x.X)
 	case *ir.ConstRef:

@@ -85,7 +85,8 @@ func (p *printer) cast(x *ir.Cast) value {
 	if lit, ok := e.(*ir.IntLit); ok && ir.IsInteger(t) && ir.KeepsValue(lit, t) {
 		return p.integer(lit, t)
 	}
-	if n, known := ir.ConstInt(x); known && !isHuge(t) && (!ir.IsInteger(e.Type()) || isHuge(e.Type()) || ir.IsBool(t) && isLiteral(e)) {
+	if n, known := ir.ConstInt(x); known && !isHuge(t) &&
+		(!ir.IsInteger(e.Type()) || isHuge(e.Type()) || ir.IsBool(t) && isLiteral(e)) {
 		return p.integer(ir.NewInt(x.Pos, t, n), t)
 	}
 	switch {
@@ -175,7 +176,9 @@ func (p *printer) pointer(e ir.Expr, t ir.Type) value {
 	case *ir.AddressOf:
 		if ref, ok := x.X.(*ir.FuncRef); ok {
 			if ref.Func.Weak && !ref.Func.Defined {
-				p.diags.Errorf(ref.Func.Pos, "the weak function '%s' cannot be translated to Pascal, which takes it to be defined", ref.Func.Name)
+				p.diags.Errorf(ref.Func.Pos,
+					"the weak function '%s' cannot be translated to Pascal, which takes it to be defined",
+					ref.Func.Name)
 			}
 			name := p.nameOf(ref.Func)
 			if p.routine != nil && ref.Func == p.function { // its plain name stands for its result

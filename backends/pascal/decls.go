@@ -127,7 +127,8 @@ func (p *printer) constant(c *ir.Const, e ir.Expr) {
 	case hasTypedValue(c):
 		v = p.typed(p.expr(e), c.Type)
 	default:
-		if cast, ok := e.(*ir.Cast); ok && isOrdinaryNumber(cast.X.Type()) && isOrdinaryNumber(c.Type) && sameValue(cast.X, e) {
+		if cast, ok := e.(*ir.Cast); ok && isOrdinaryNumber(cast.X.Type()) && isOrdinaryNumber(c.Type) &&
+			sameValue(cast.X, e) {
 			e = cast.X
 		}
 		v = p.clean(e)
@@ -144,7 +145,8 @@ func sameValue(a, b ir.Expr) bool {
 // symbolOf gives the name for the linker.
 func (g *project) symbolOf(s ir.Symbol, linkage ir.Linkage) string {
 	// A library gives its routines their names in its exports clause.
-	if _, variable := s.(*ir.Var); linkage.Exported && (variable || g.program.Kind == ir.Executable) || !linkage.Defined {
+	if _, variable := s.(*ir.Var); linkage.Exported && (variable || g.program.Kind == ir.Executable) ||
+		!linkage.Defined {
 		return linkage.LinkName
 	}
 	return strings.ToLower(legal(g.options.Name)) + "__" + g.items[s].home.name + "__" + g.items[s].name
@@ -156,13 +158,15 @@ func startsPerThread(v *ir.Var) bool { return v.ThreadLocal && v.Init != nil && 
 func (p *printer) global(v *ir.Var) {
 	switch {
 	case !v.Defined && (v.ThreadLocal || v.Weak && v.AddressTaken) && p.program.Kind != ir.Bindings:
-		p.diags.Errorf(v.Pos, "'%s' cannot be translated to Pascal, which cannot import a thread-local or weak variable", v.Name)
+		p.diags.Errorf(v.Pos, "'%s' cannot be translated to Pascal, which cannot import a thread-local or "+
+			"weak variable", v.Name)
 	case startsPerThread(v):
 		p.Line("function " + p.item.name + ": " + p.pointerName(v.Type) + ";")
 	case !v.Defined && v.ThreadLocal:
 		p.Line(p.item.name + ": record end; // not bound: Pascal cannot import a thread-local variable")
 	case !v.Defined || p.split[v]:
-		p.Line(p.item.name + ": " + p.definition(v.Type) + ";" + layout.Fill + "external name " + shortText(p.symbolOf(v, v.Linkage)) + ";")
+		p.Line(p.item.name + ": " + p.definition(v.Type) + ";" + layout.Fill + "external name " +
+			shortText(p.symbolOf(v, v.Linkage)) + ";")
 	default:
 		p.storage(p.item.name, v, v.Exported && !v.ThreadLocal)
 	}
@@ -194,7 +198,8 @@ func (g *project) printSplitValue(declaration *item, v *ir.Var) {
 
 // printThreadValue defines the function that finds a thread's own variable, and gives it its value at first.
 func (g *project) printThreadValue(heading *item, v *ir.Var) {
-	initial, own := &item{home: heading.home, section: constSection}, &item{home: heading.home, section: threadVarSection}
+	initial, own := &item{home: heading.home, section: constSection},
+		&item{home: heading.home, section: threadVarSection}
 	initial.name, own.name = g.names.Claim(initial, heading.name+"_initial"), g.names.Claim(own, heading.name+"_own")
 	g.fill(initial, func(p *printer) { p.storage(initial.name, v, false) })
 	g.fill(own, func(p *printer) {
@@ -203,10 +208,12 @@ func (g *project) printThreadValue(heading *item, v *ir.Var) {
 	heading.definition = g.fill(&item{home: heading.home, heading: heading}, func(p *printer) {
 		p.global(v)
 		p.Raw(strings.NewReplacer("OWN", p.use(own), "INITIAL", p.use(initial)).Replace(
-			"begin\n  if not OWN.ready then\n    OWN.value := INITIAL;\n  OWN.ready := True;\n  Result := Pointer(@OWN.value);\nend;"))
+			"begin\n  if not OWN.ready then\n    OWN.value := INITIAL;\n  OWN.ready := True;\n  Result := " +
+				"Pointer(@OWN.value);\nend;"))
 	})
 	heading.definition.text = strings.Replace(heading.definition.text, "function :", "function "+heading.name+":", 1)
-	heading.definition.alone, heading.home.items = heading.definition.text, append(heading.home.items, initial, own, heading.definition)
+	heading.definition.alone, heading.home.items = heading.definition.text, append(heading.home.items, initial, own,
+		heading.definition)
 }
 
 func (p *printer) staticValue(e ir.Expr, t ir.Type) string {
@@ -224,7 +231,9 @@ func (p *printer) staticValue(e ir.Expr, t ir.Type) string {
 	case lit != nil:
 		list = &ir.InitList{}
 		for i, code := range backends.Elements(lit) {
-			value, _ := ir.ConstInt(&ir.Cast{ExprInfo: ir.At(lit.Pos, array.Elem), X: ir.NewInt(lit.Pos, ir.ULong, int64(code))})
+			value, _ := ir.ConstInt(&ir.Cast{
+				ExprInfo: ir.At(lit.Pos, array.Elem), X: ir.NewInt(lit.Pos, ir.ULong, int64(code)),
+			})
 			list.Elems = append(list.Elems, &ir.InitElem{Index: int64(i), Value: ir.NewInt(lit.Pos, array.Elem, value)})
 		}
 		fallthrough
@@ -240,7 +249,8 @@ func (p *printer) staticScalar(e ir.Expr) string {
 	if decay, ok := backends.WithoutPointerCasts(e).(*ir.Decay); ok && isNarrowText(decay.X) {
 		return p.narrowText(decay.X).text
 	}
-	if address := backends.WithoutPointerCasts(e); isVoidPointer(e.Type()) && (is[*ir.AddressOf](address) || is[*ir.Decay](address)) {
+	if address := backends.WithoutPointerCasts(e); isVoidPointer(e.Type()) &&
+		(is[*ir.AddressOf](address) || is[*ir.Decay](address)) {
 		return p.expr(address).text
 	}
 	return p.expr(e).text
@@ -268,7 +278,8 @@ func (p *printer) recordValue(elems []*ir.InitElem, r *ir.Record) string {
 		switch {
 		case len(elems) == 0:
 		case elems[0].Field == s.field:
-			items, elems = append(items, comments.Around(s.name+": "+p.slotValue(s, elems[0].Value), elems[0].Comments)), elems[1:]
+			items, elems = append(items,
+				comments.Around(s.name+": "+p.slotValue(s, elems[0].Value), elems[0].Comments)), elems[1:]
 		case !r.Union:
 			items = append(items, s.name+": "+p.slotValue(s, nil))
 		}

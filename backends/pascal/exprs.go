@@ -9,7 +9,8 @@ import (
 )
 
 var operators = map[ir.Op]string{
-	ir.Add: "+", ir.Sub: "-", ir.Mul: "*", ir.Div: "div", ir.Rem: "mod", ir.And: "and", ir.Or: "or", ir.Xor: "xor", ir.Shl: "shl", ir.Shr: "shr",
+	ir.Add: "+", ir.Sub: "-", ir.Mul: "*", ir.Div: "div", ir.Rem: "mod", ir.And: "and", ir.Or: "or", ir.Xor: "xor",
+	ir.Shl: "shl", ir.Shr: "shr",
 	ir.Eq: "=", ir.Ne: "<>", ir.Lt: "<", ir.Le: "<=", ir.Gt: ">", ir.Ge: ">=", ir.LogicalAnd: "and", ir.LogicalOr: "or",
 }
 
@@ -35,8 +36,10 @@ func (p *printer) expr(e ir.Expr) value {
 		return p.binary(x)
 	case *ir.Offset:
 		if isConstant(x.Ptr) { // the compiler takes nil for a pointer of no type, whatever it is cast to
-			bytes := ir.NewBinary(ir.Mul, ir.Convert(x.Count, ir.Long), ir.NewInt(x.Pos, ir.Long, ir.Size(ir.Elem(x.T))))
-			return p.converted(ir.NewBinary(map[bool]ir.Op{false: ir.Add, true: ir.Sub}[x.Subtract], ir.Convert(x.Ptr, ir.Long), bytes), x.T)
+			bytes := ir.NewBinary(ir.Mul, ir.Convert(x.Count, ir.Long),
+				ir.NewInt(x.Pos, ir.Long, ir.Size(ir.Elem(x.T))))
+			return p.converted(ir.NewBinary(map[bool]ir.Op{false: ir.Add, true: ir.Sub}[x.Subtract],
+				ir.Convert(x.Ptr, ir.Long), bytes), x.T)
 		}
 		return infix(p.base(x.Ptr), map[bool]string{false: "+", true: "-"}[x.Subtract], p.count(x.Count))
 	case *ir.Distance:
@@ -235,7 +238,8 @@ func (p *printer) narrowOperation(x *ir.Binary) value {
 		a, b := operand(x.X), operand(x.Y)
 		v := infix(a, op, b)
 		v.excess, v.signed = max(a.excess, b.excess), a.signed && b.signed
-		if n, known := ir.ConstInt(x.Y); known && x.Op == ir.And && n >= 0 && b.excess == none && (!signed || a.excess < any32) {
+		if n, known := ir.ConstInt(x.Y); known && x.Op == ir.And && n >= 0 && b.excess == none &&
+			(!signed || a.excess < any32) {
 			v.excess = none
 		}
 		return v
@@ -293,7 +297,8 @@ func (p *printer) comparison(x *ir.Binary) value {
 	case isHuge(t):
 		p.runtimeName("Int128")
 	}
-	return infix(p.within(p.converted(x.X, t), t, overflow), operators[x.Op], p.within(p.converted(x.Y, t), t, overflow))
+	return infix(p.within(p.converted(x.X, t), t, overflow), operators[x.Op],
+		p.within(p.converted(x.Y, t), t, overflow))
 }
 
 func (p *printer) sizeOf(x *ir.SizeOf) value {
@@ -310,10 +315,12 @@ func (p *printer) sizeOf(x *ir.SizeOf) value {
 func (p *printer) elementCount(x *ir.Binary) (value, bool) {
 	whole, _ := x.X.(*ir.SizeOf)
 	part, _ := x.Y.(*ir.SizeOf)
-	if x.Op != ir.Div || whole == nil || part == nil || part.Alignment || whole.Alignment || !ir.IsArray(whole.Of) || !same(ir.Elem(whole.Of), part.Of) {
+	if x.Op != ir.Div || whole == nil || part == nil || part.Alignment || whole.Alignment || !ir.IsArray(whole.Of) ||
+		!same(ir.Elem(whole.Of), part.Of) {
 		return value{}, false
 	}
-	if ref, ok := whole.Operand.(*ir.VarRef); ok && p.routine != nil && same(ref.Var.Type, whole.Of) && ir.Size(whole.Of) > 0 {
+	if ref, ok := whole.Operand.(*ir.VarRef); ok && p.routine != nil && same(ref.Var.Type, whole.Of) &&
+		ir.Size(whole.Of) > 0 {
 		return call(p.system("Length"), p.place(ref).text), true
 	}
 	return atom(strconv.FormatInt(ir.ArrayOf(whole.Of).Len, 10)), true

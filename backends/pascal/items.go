@@ -116,7 +116,9 @@ func (g *project) makeUnits() {
 		u := &unit{name: g.names.Of(m), rank: len(g.units), header: m.Header || m == g.program.System}
 		g.units, g.unitOf[m] = append(g.units, u), u
 		for s := range m.Symbols {
-			g.items[s] = &item{home: u, name: g.names.Of(s), symbol: s, section: g.sectionOf(s), public: backends.IsShown(s)}
+			g.items[s] = &item{
+				home: u, name: g.names.Of(s), symbol: s, section: g.sectionOf(s), public: backends.IsShown(s),
+			}
 			if enum, ok := s.(*ir.Enum); ok {
 				g.helpers[enum] = &item{home: u, section: constSection, public: g.items[s].public}
 			}
@@ -136,7 +138,8 @@ func (g *project) sectionOf(s ir.Symbol) string {
 			return ""
 		case x.ThreadLocal:
 			return threadVarSection
-		case x.Init != nil && !x.Assigned && !x.Exported && !g.split[x] && (!x.AddressTaken || ir.QualsOf(x.Type) == ir.QualConst):
+		case x.Init != nil && !x.Assigned && !x.Exported && !g.split[x] &&
+			(!x.AddressTaken || ir.QualsOf(x.Type) == ir.QualConst):
 			return constSection
 		}
 		return varSection

@@ -151,7 +151,11 @@ func foldedFloat(x *ir.Binary) *ir.FloatLit {
 	}
 	a, _ := ir.ConstFloat(x.X)
 	b, _ := ir.ConstFloat(x.Y)
-	wide := &ir.Binary{ExprInfo: ir.At(x.Pos, ir.LongDouble), Op: x.Op, X: &ir.FloatLit{ExprInfo: ir.At(x.Pos, ir.LongDouble), Exact: a}, Y: &ir.FloatLit{ExprInfo: ir.At(x.Pos, ir.LongDouble), Exact: b}}
+	wide := &ir.Binary{
+		ExprInfo: ir.At(x.Pos, ir.LongDouble), Op: x.Op, X: &ir.FloatLit{
+			ExprInfo: ir.At(x.Pos, ir.LongDouble), Exact: a,
+		}, Y: &ir.FloatLit{ExprInfo: ir.At(x.Pos, ir.LongDouble), Exact: b},
+	}
 	if got, ok := ir.ConstFloat(wide); ok && want.Sign() != 0 && roundedTo(got, x.T).Cmp(want) == 0 {
 		return nil
 	}

@@ -82,7 +82,8 @@ type project struct {
 func (Generator) Generate(program *ir.Program, options backends.Options, diags *diag.List) backends.Output {
 	g := &project{
 		program: program, options: options, diags: diags,
-		split: backends.SplitVariables(program), prototypes: backends.PrototypeComments(program), layouts: map[*ir.Record]*recordLayout{},
+		split: backends.SplitVariables(program), prototypes: backends.PrototypeComments(program),
+		layouts:    map[*ir.Record]*recordLayout{},
 		notInlined: unfitToInline(program),
 		unitOf:     map[*ir.Module]*unit{}, items: map[ir.Symbol]*item{}, helpers: map[any]*item{},
 	}
@@ -97,7 +98,8 @@ func (Generator) Generate(program *ir.Program, options backends.Options, diags *
 }
 
 // keywords holds the reserved words, and those that the parser would take for a directive after a declaration.
-var keywords = strings.Fields(`and array as asm begin bitpacked case class const constref constructor cppclass destructor
+var keywords = strings.Fields(
+	`and array as asm begin bitpacked case class const constref constructor cppclass destructor
 	dispinterface div do downto else end except exports file finalization finally for function goto if implementation
 	in inherited initialization inline interface is label library mod nil not object of on operator or otherwise out
 	packed procedure program property raise record repeat resourcestring self set shl shr specialize string then
@@ -105,7 +107,8 @@ var keywords = strings.Fields(`and array as asm begin bitpacked case class const
 	deprecated platform experimental unimplemented section static`)
 
 // alwaysNeeded are the predefined names that printed code may use anywhere.
-var alwaysNeeded = strings.Fields(`System Result True False Boolean Char Int8 UInt8 Int16 UInt16 Int32 UInt32 Int64 UInt64
+var alwaysNeeded = strings.Fields(
+	`System Result True False Boolean Char Int8 UInt8 Int16 UInt16 Int32 UInt32 Int64 UInt64
 	Single Double CExtended Pointer Exit Break Continue Inc Dec`)
 
 // rtlUnits are those that a program may use without naming them.
@@ -144,7 +147,8 @@ func (g *project) assignNames() {
 func (g *project) programName() string {
 	name := legal(g.options.Name)
 	folded := strings.ToLower(name)
-	if g.program.Kind == ir.Bindings || slices.Contains(keywords, folded) || slices.Contains(rtlUnits, folded) || folded == "system" {
+	if g.program.Kind == ir.Bindings || slices.Contains(keywords, folded) || slices.Contains(rtlUnits, folded) ||
+		folded == "system" {
 		return name + "_program"
 	}
 	return name

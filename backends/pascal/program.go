@@ -50,7 +50,8 @@ func (p *printer) runtimeName(name string) string {
 		}
 		p.runtime.items = append(p.runtime.items, it)
 		if body := snippets[first].Body; body != "" {
-			p.runtime.items = append(p.runtime.items, &item{home: p.runtime, blankBefore: true, text: strings.TrimSuffix(body, "\n") + "\n"})
+			p.runtime.items = append(p.runtime.items,
+				&item{home: p.runtime, blankBefore: true, text: strings.TrimSuffix(body, "\n") + "\n"})
 		}
 	}
 	p.need(it)
@@ -62,7 +63,8 @@ func (p *printer) startCall(f *ir.Func) value {
 	var args []string
 	for i, v := range f.Params[:min(len(f.Params), 3)] {
 		given := atom("System." + []string{"argc", "argv", "envp"}[i])
-		args = append(args, p.convert(given, []ir.Type{ir.Int, ir.PointerTo(charPointer), ir.PointerTo(charPointer)}[i], v.Type).text)
+		args = append(args, p.convert(given,
+			[]ir.Type{ir.Int, ir.PointerTo(charPointer), ir.PointerTo(charPointer)}[i], v.Type).text)
 	}
 	return call(p.unitOf[f.Module].name+"."+p.nameOf(f), args...)
 }
@@ -89,7 +91,8 @@ func (g *project) printStart() *item {
 			p.Line(p.startCall(main).text + ";")
 			p.Line(p.runtimeName("ExitLikeC") + "(0);")
 		} else if main != nil {
-			p.Line(call(p.runtimeName("ExitLikeC"), p.convert(p.startCall(main), main.Type.Result, ir.Int).text).text + ";")
+			p.Line(call(p.runtimeName("ExitLikeC"),
+				p.convert(p.startCall(main), main.Type.Result, ir.Int).text).text + ";")
 		}
 		p.Dedent()
 		p.Line("end.")

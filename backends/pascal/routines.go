@@ -55,7 +55,9 @@ func (p *printer) ownLocal(key any, wish, t string) string {
 // counter declares the variable of a loop. Loops of one name and type share it.
 func (p *printer) counter(v *ir.Var) string {
 	wanted := local{p.localName(v), p.typeName(v.Type)}
-	if slices.ContainsFunc(p.counters, func(l local) bool { return strings.EqualFold(l.name, wanted.name) && l.t != wanted.t }) {
+	if slices.ContainsFunc(p.counters, func(l local) bool {
+		return strings.EqualFold(l.name, wanted.name) && l.t != wanted.t
+	}) {
 		if p.renamed[wanted] == "" {
 			p.renamed[wanted] = p.own.Add(wanted, wanted.name)
 		}
@@ -103,8 +105,11 @@ func (g *project) directives(f *ir.Func) string {
 
 // printRoutine prints a heading and a definition.
 func (g *project) printRoutine(heading *item, f *ir.Func, d *ir.Decl) {
-	definition := &item{home: heading.home, name: heading.name, symbol: f, heading: heading, blankBefore: d.Comments.BlankBefore}
-	heading.definition, heading.home.items, heading.blankBefore = definition, append(heading.home.items, definition), len(g.prototypes[f]) > 0
+	definition := &item{
+		home: heading.home, name: heading.name, symbol: f, heading: heading, blankBefore: d.Comments.BlankBefore,
+	}
+	heading.definition, heading.home.items, heading.blankBefore = definition, append(heading.home.items, definition),
+		len(g.prototypes[f]) > 0
 	state := &routine{function: f, own: g.names.Scope(), renamed: map[any]string{}, tails: map[*ir.Return]bool{}}
 	var head string
 	g.fill(heading, func(p *printer) {
@@ -181,7 +186,8 @@ func (p *printer) statementPart(declarations, code []ir.Stmt) {
 	for _, s := range declarations {
 		if d, ok := s.(*ir.Declare); ok && p.isRealigned(d.Var) {
 			align, name := max(d.Var.Align, ir.Align(d.Var.Type)), p.localName(d.Var)
-			buffer := p.ownLocal(d, name+"_storage", p.definition(&ir.Array{Elem: ir.UChar, Len: ir.Size(d.Var.Type) + align}))
+			buffer := p.ownLocal(d, name+"_storage",
+				p.definition(&ir.Array{Elem: ir.UChar, Len: ir.Size(d.Var.Type) + align}))
 			p.Line(fmt.Sprintf("%s := %s(@%s, %d);", name, p.system("Align"), buffer, align))
 		}
 	}
@@ -265,10 +271,14 @@ func (g *project) printEntry(declaration *item, f *ir.Func) {
 	}
 	g.fill(heading, func(p *printer) { p.Line(p.heading(heading.name, sig, names) + "; cdecl;") })
 	heading.definition = g.fill(&item{home: heading.home, heading: heading}, func(p *printer) {
-		p.Line(p.heading(heading.name, sig, names) + "; cdecl;" + layout.Fill + "public name " + shortText(p.symbolOf(f, f.Linkage)) + ";")
+		p.Line(p.heading(heading.name, sig, names) + "; cdecl;" + layout.Fill + "public name " +
+			shortText(p.symbolOf(f, f.Linkage)) + ";")
 		frame := own.Add("frame", "frame")
 		variables := []string{frame + ": " + p.runtimeName("TVaFrame") + ";"}
-		registers := []string{frame, layout.List("[", names[:integerRegisters], "]"), layout.List("[", names[integerRegisters:], "]"), p.system("get_frame")}
+		registers := []string{
+			frame, layout.List("[", names[:integerRegisters], "]"), layout.List("[", names[integerRegisters:], "]"),
+			p.system("get_frame"),
+		}
 		lines, args := []string{call(p.runtimeName("VaEnter"), registers...).text + ";"}, []string{}
 		for _, v := range f.Params {
 			fixed := own.Add(v, v.Name)
@@ -281,7 +291,8 @@ func (g *project) printEntry(declaration *item, f *ir.Func) {
 		}
 		p.Line(layout.Block("var", variables, layout.Block("begin", append(lines, last), "end;")))
 	})
-	heading.definition.alone, heading.home.items = heading.definition.text, append(heading.home.items, heading, heading.definition)
+	heading.definition.alone, heading.home.items = heading.definition.text, append(heading.home.items, heading,
+		heading.definition)
 }
 
 // unfitToInline finds the functions that are passed a constant which the compiler would choke on once it is inlined:
@@ -292,7 +303,8 @@ func unfitToInline(program *ir.Program) map[*ir.Func]bool {
 		ir.Walk(f.Body, func(n ir.Node) bool {
 			if x, ok := n.(*ir.Call); ok && x.Callee() != nil && x.Callee().Inline && x.Callee().Body != nil {
 				found[x.Callee()] = found[x.Callee()] || slices.ContainsFunc(x.Args, func(arg ir.Expr) bool {
-					return ir.IsScalar(arg.Type()) && isConstant(arg) && (ir.IsPointer(arg.Type()) || backends.Contains(x.Callee().Body, mayWrapAsConstant))
+					return ir.IsScalar(arg.Type()) && isConstant(arg) &&
+						(ir.IsPointer(arg.Type()) || backends.Contains(x.Callee().Body, mayWrapAsConstant))
 				})
 			}
 			return true

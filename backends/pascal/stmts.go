@@ -161,7 +161,8 @@ func (p *printer) ifChain(x *ir.If, tail bool) {
 			p.branch(x.Else.Stmts, tail, ";")
 			break
 		}
-		x, keyword, then, closing = next, "else if ", slices.Concat(before, next.Then.Stmts), slices.Concat(after, closing)
+		x, keyword, then, closing = next, "else if ", slices.Concat(before, next.Then.Stmts), slices.Concat(after,
+			closing)
 	}
 	p.statements(closing, false)
 }

@@ -12,16 +12,19 @@ import (
 )
 
 var basicNames = [...]string{
-	ir.KindBool: "Boolean", ir.KindChar: "Char", ir.KindCharUnsigned: "Char", ir.KindSChar: "Int8", ir.KindUChar: "UInt8",
+	ir.KindBool: "Boolean", ir.KindChar: "Char", ir.KindCharUnsigned: "Char", ir.KindSChar: "Int8",
+	ir.KindUChar: "UInt8",
 	ir.KindShort: "Int16", ir.KindUShort: "UInt16", ir.KindInt: "Int32", ir.KindUInt: "UInt32", ir.KindLong: "Int64",
 	ir.KindULong: "UInt64", ir.KindLongLong: "Int64", ir.KindULongLong: "UInt64", ir.KindInt128: "Int128",
-	ir.KindUInt128: "UInt128", ir.KindFloat: "Single", ir.KindDouble: "Double", ir.KindLongDouble: "CExtended", ir.KindVaArgs: "TVaArg",
+	ir.KindUInt128: "UInt128", ir.KindFloat: "Single", ir.KindDouble: "Double", ir.KindLongDouble: "CExtended",
+	ir.KindVaArgs: "TVaArg",
 }
 
 // foreignNames are how bindings spell C's types, from the unit ctypes.
 var foreignNames = map[*ir.Basic]string{
 	ir.SChar: "cschar", ir.UChar: "cuchar", ir.Short: "cshort", ir.UShort: "cushort", ir.Int: "cint", ir.UInt: "cuint",
-	ir.Long: "clong", ir.ULong: "culong", ir.LongLong: "clonglong", ir.ULongLong: "culonglong", ir.Float: "cfloat", ir.Double: "cdouble",
+	ir.Long: "clong", ir.ULong: "culong", ir.LongLong: "clonglong", ir.ULongLong: "culonglong", ir.Float: "cfloat",
+	ir.Double: "cdouble",
 }
 
 func foreignTypeNames() (names []string) {
@@ -32,7 +35,8 @@ func foreignTypeNames() (names []string) {
 }
 
 func predefinedPointers() []string {
-	return strings.Fields("PBoolean PChar PInt8 PUInt8 PInt16 PUInt16 PInt32 PUInt32 PInt64 PUInt64 PSingle PDouble PPointer PPChar")
+	return strings.Fields("PBoolean PChar PInt8 PUInt8 PInt16 PUInt16 PInt32 PUInt32 PInt64 PUInt64 PSingle " +
+		"PDouble PPointer PPChar")
 }
 
 var (
@@ -70,7 +74,8 @@ func isSilent(s ir.Symbol) bool {
 	switch x := s.(type) {
 	case *ir.Typedef:
 		internal := x.System && strings.HasPrefix(x.Name, "__") && ir.IsArithmetic(x)
-		return x.NamesItsType() || ir.IsVoid(x) || internal || ir.BasicOf(x) != nil && strings.EqualFold(x.Name, basicNames[ir.BasicOf(x).Kind])
+		return x.NamesItsType() || ir.IsVoid(x) || internal ||
+			ir.BasicOf(x) != nil && strings.EqualFold(x.Name, basicNames[ir.BasicOf(x).Kind])
 	case *ir.Enum:
 		return len(x.Members) > 0 && ir.Under(x.Members[0].Type) != ir.Type(x)
 	}
@@ -117,7 +122,8 @@ func (p *printer) typeName(t ir.Type) string {
 		return p.helperType("T"+cmp.Or(p.hint, "Callback")+"Fn", func(p *printer) string { return p.procedureType(x) })
 	case *ir.Array:
 		plain := &ir.Array{Elem: x.Elem, Len: x.Len}
-		return p.helperType("T"+p.typeName(x.Elem)+"Array"+strconv.FormatInt(max(x.Len, 0), 10), func(p *printer) string { return p.definition(plain) })
+		return p.helperType("T"+p.typeName(x.Elem)+"Array"+strconv.FormatInt(max(x.Len, 0), 10),
+			func(p *printer) string { return p.definition(plain) })
 	case ir.Symbol:
 		return p.nameOf(x)
 	}
@@ -263,7 +269,8 @@ func (g *project) layoutOf(r *ir.Record) *recordLayout {
 	}
 	l.packed, end = l.packed || r.Complete && (r.Size != roundUp(end, widest) || r.Align != widest), 0
 	pad := func(size int64) {
-		l.slots = append(l.slots, slot{name: g.names.Claim("padding "+strconv.Itoa(len(l.slots)), "padding"), size: size})
+		l.slots = append(l.slots,
+			slot{name: g.names.Claim("padding "+strconv.Itoa(len(l.slots)), "padding"), size: size})
 	}
 	for _, f := range r.Fields {
 		if l.packed && f.Offset > end {

@@ -160,7 +160,8 @@ func (g *project) writeUnits() (out backends.Output) {
 		file.write("\nimplementation\n")
 		file.part(rest)
 		file.write("\nend.\n")
-		out.Files, out.Places = append(out.Files, backends.File{Path: file.path, Text: file.String()}), append(out.Places, file.places...)
+		out.Files, out.Places = append(out.Files, backends.File{Path: file.path, Text: file.String()}),
+			append(out.Places, file.places...)
 	}
 	return out
 }
@@ -218,7 +219,9 @@ func (p *page) part(s *part) {
 			}
 		}
 		if it.symbol != nil && it.definition == nil {
-			p.places = append(p.places, backends.Place{Symbol: it.symbol, Name: it.name, Path: p.path, Line: p.lines + 1 + leadingComments(it.text)})
+			p.places = append(p.places, backends.Place{
+				Symbol: it.symbol, Name: it.name, Path: p.path, Line: p.lines + 1 + leadingComments(it.text),
+			})
 		}
 		if it.definition != nil && !it.public {
 			p.forward(strings.TrimSuffix(strings.TrimSuffix(it.text, "\n"), " inline;"))

@@ -16,7 +16,8 @@ const (
 var precedences = map[string]precedence{
 	"=": precRelation, "<>": precRelation, "<": precRelation, "<=": precRelation, ">": precRelation, ">=": precRelation,
 	"+": precSum, "-": precSum, "or": precSum, "xor": precSum,
-	"*": precProduct, "/": precProduct, "div": precProduct, "mod": precProduct, "and": precProduct, "shl": precProduct, "shr": precProduct,
+	"*": precProduct, "/": precProduct, "div": precProduct, "mod": precProduct, "and": precProduct,
+	"shl": precProduct, "shr": precProduct,
 }
 
 // excess says what an integer may hold beyond the 32 bits that C computes, since the compiler computes in 64.
@@ -55,7 +56,8 @@ func (v value) prefixed(op string) value {
 }
 
 func call(function string, args ...string) value {
-	if len(args) == 1 && len(args[0]) > 0 && args[0][len(args[0])-1] == ')' || len(args) == 1 && layout.Width(args[0]) < 20 {
+	if len(args) == 1 && len(args[0]) > 0 && args[0][len(args[0])-1] == ')' ||
+		len(args) == 1 && layout.Width(args[0]) < 20 {
 		return atom(function + "(" + args[0] + ")")
 	}
 	return atom(function + layout.List("(", args, ")"))

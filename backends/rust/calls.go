@@ -85,7 +85,9 @@ func (p *printer) slotArguments(args []ir.Expr) []string {
 	return items
 }
 
-var bitMethods = map[ir.BuiltinOp]string{ir.LeadingZeros: "leading_zeros", ir.TrailingZeros: "trailing_zeros", ir.PopCount: "count_ones"}
+var bitMethods = map[ir.BuiltinOp]string{
+	ir.LeadingZeros: "leading_zeros", ir.TrailingZeros: "trailing_zeros", ir.PopCount: "count_ones",
+}
 
 func (p *printer) builtin(x *ir.Builtin) value {
 	switch x.Builtin {
@@ -111,7 +113,8 @@ func (p *printer) builtin(x *ir.Builtin) value {
 	case ir.VaArg:
 		return p.nextArgument(p.natural(x.Args[0], alone).text, x.T)
 	case ir.LongJump:
-		return call(p.crt(partJumps, "long_jump"), p.to(x.Args[0], ir.PointerTo(ir.Void), coerced).text, p.to(x.Args[1], ir.Int, coerced).text)
+		return call(p.crt(partJumps, "long_jump"), p.to(x.Args[0], ir.PointerTo(ir.Void), coerced).text,
+			p.to(x.Args[1], ir.Int, coerced).text)
 	}
 	return p.atomic(x)
 }
@@ -126,9 +129,12 @@ func (p *printer) nextArgument(list string, t ir.Type) value {
 
 var (
 	atomicNames = map[ir.BuiltinOp]string{
-		ir.AtomicLoad: "atomic_load", ir.AtomicStore: "atomic_store", ir.AtomicExchange: "atomic_swap", ir.AtomicCompareExchange: "atomic_compare_exchange",
+		ir.AtomicLoad: "atomic_load", ir.AtomicStore: "atomic_store", ir.AtomicExchange: "atomic_swap",
+		ir.AtomicCompareExchange: "atomic_compare_exchange",
 	}
-	fetchNames = map[ir.Op]string{ir.Add: "fetch_add", ir.Sub: "fetch_sub", ir.And: "fetch_and", ir.Or: "fetch_or", ir.Xor: "fetch_xor"}
+	fetchNames = map[ir.Op]string{
+		ir.Add: "fetch_add", ir.Sub: "fetch_sub", ir.And: "fetch_and", ir.Or: "fetch_or", ir.Xor: "fetch_xor",
+	}
 )
 
 func (p *printer) atomic(x *ir.Builtin) value {

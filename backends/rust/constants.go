@@ -102,15 +102,16 @@ func (p *printer) evaluated(spell func() string) string {
 
 // canBeConst tells whether a function made from a macro only computes with numbers.
 func canBeConst(f *ir.Func) bool {
-	return f.Origin != nil && !f.AddressTaken && !ir.IsVoid(f.Type.Result) && !backends.Contains(f.Body, func(n ir.Node) bool {
-		switch x := n.(type) {
-		case *ir.Call, *ir.Builtin, *ir.Counted, *ir.Print, *ir.Protect:
-			return true
-		case *ir.VarRef:
-			return isStatic(x.Var) || !ir.IsArithmetic(x.T) || isLongDouble(x.T) || isVolatile(x)
-		case ir.Expr:
-			return !ir.IsArithmetic(x.Type()) || isLongDouble(x.Type())
-		}
-		return false
-	})
+	return f.Origin != nil && !f.AddressTaken && !ir.IsVoid(f.Type.Result) &&
+		!backends.Contains(f.Body, func(n ir.Node) bool {
+			switch x := n.(type) {
+			case *ir.Call, *ir.Builtin, *ir.Counted, *ir.Print, *ir.Protect:
+				return true
+			case *ir.VarRef:
+				return isStatic(x.Var) || !ir.IsArithmetic(x.T) || isLongDouble(x.T) || isVolatile(x)
+			case ir.Expr:
+				return !ir.IsArithmetic(x.Type()) || isLongDouble(x.Type())
+			}
+			return false
+		})
 }

@@ -137,7 +137,8 @@ func (p *printer) comparison(x *ir.Binary) value {
 		return p.pointerComparison(x)
 	case isLongDouble(t):
 		return binary(x.Op, p.copied(left, inferred), p.copied(right, inferred))
-	case isNumber(t) && x.Op != ir.Eq && x.Op != ir.Ne && (isLimit(left, x.Op == ir.Le || x.Op == ir.Gt) || isLimit(right, x.Op == ir.Lt || x.Op == ir.Ge)):
+	case isNumber(t) && x.Op != ir.Eq && x.Op != ir.Ne &&
+		(isLimit(left, x.Op == ir.Le || x.Op == ir.Gt) || isLimit(right, x.Op == ir.Lt || x.Op == ir.Ge)):
 		p.lints["unused_comparisons"] = true
 	case ir.IsFloat(t) && (isNaN(left) || isNaN(right)):
 		p.lints["invalid_nan_comparisons"] = true
@@ -173,11 +174,13 @@ func (p *printer) pointerComparison(x *ir.Binary) value {
 	}
 	if ir.IsFuncPointer(left.Type()) {
 		untyped := ir.PointerTo(ir.Void)
-		return binary(x.Op, p.to(backends.WithoutPointerCasts(left), untyped, alone), p.to(backends.WithoutPointerCasts(right), untyped, alone))
+		return binary(x.Op, p.to(backends.WithoutPointerCasts(left), untyped, alone),
+			p.to(backends.WithoutPointerCasts(right), untyped, alone))
 	}
 	// rustc coerces the right operand to the type of the left one.
 	t, s := p.typeOf(left), inferred
-	if inner := backends.WithoutPointerCasts(right); isConst(ir.Elem(t)) && isRawPointer(inner.Type()) && sameType(ir.Elem(p.typeOf(inner)), ir.Elem(t)) {
+	if inner := backends.WithoutPointerCasts(right); isConst(ir.Elem(t)) && isRawPointer(inner.Type()) &&
+		sameType(ir.Elem(p.typeOf(inner)), ir.Elem(t)) {
 		s = coerced
 	}
 	return binary(x.Op, p.to(left, t, alone), p.to(right, t, s))
@@ -287,7 +290,8 @@ func (p *printer) measuredArray(x *ir.SizeOf) *ir.Var {
 func (p *printer) elementCount(x *ir.Binary) (value, bool) {
 	whole, _ := x.X.(*ir.SizeOf)
 	part, _ := x.Y.(*ir.SizeOf)
-	if x.Op != ir.Div || whole == nil || part == nil || part.Alignment || p.measuredArray(whole) == nil || !sameType(ir.Elem(whole.Of), part.Of) {
+	if x.Op != ir.Div || whole == nil || part == nil || part.Alignment || p.measuredArray(whole) == nil ||
+		!sameType(ir.Elem(whole.Of), part.Of) {
 		return value{}, false
 	}
 	if p.canBorrow(whole.Operand) {

@@ -27,7 +27,8 @@ func (p *printer) printBody(f *ir.Func) {
 	p.w.Line("{") // so that a comment on the opening line has one to follow
 	p.w.Indent()
 	if p.compared[f] {
-		p.w.Line(call(p.crt(partFunctions, "keep_distinct"), p.quoted("", p.names.Of(p.module)+"::"+p.name(f))).text + ";")
+		p.w.Line(call(p.crt(partFunctions, "keep_distinct"), p.quoted("", p.names.Of(p.module)+"::"+p.name(f))).text +
+			";")
 	}
 	if allocatesForGood(f.Body) {
 		p.declareAllocations("allocations")
@@ -169,9 +170,11 @@ func (p *printer) definition(f *ir.Func) {
 // prototype declares a function inside an extern block.
 func (p *printer) prototype(f *ir.Func) {
 	if f.Weak && f.AddressTaken && !f.Defined {
-		p.diags.Errorf(f.Pos, "the weak function '%s' cannot be translated to Rust, which cannot test whether it is defined", f.Name)
+		p.diags.Errorf(f.Pos, "the weak function '%s' cannot be translated to Rust, which cannot test whether it "+
+			"is defined", f.Name)
 	}
-	if result := f.Type.Result; ir.RecordOf(result) != nil && ir.Size(result) == ir.LongDouble.Size && containsType(result, isLongDouble) && !p.bindings() {
+	if result := f.Type.Result; ir.RecordOf(result) != nil && ir.Size(result) == ir.LongDouble.Size &&
+		containsType(result, isLongDouble) && !p.bindings() {
 		p.diags.Errorf(f.Pos, "'%s' cannot be called from Rust: it returns a record in the x87 registers", f.Name)
 	}
 	p.linkName(f, p.symbolOf(f))
@@ -210,7 +213,8 @@ func (p *printer) entry(f *ir.Func) {
 		args = append(args, p.nextArgument(list, v.Type).text)
 	}
 	p.parts[partVariadic] = true
-	p.w.Line(p.crt(partEntry, "variadic_entry!") + "(" + strconv.Quote(p.symbolOf(f)) + ", fn(" + list + ")" + p.result(f.Type.Result, true) + " {")
+	p.w.Line(p.crt(partEntry, "variadic_entry!") + "(" + strconv.Quote(p.symbolOf(f)) + ", fn(" + list + ")" +
+		p.result(f.Type.Result, true) + " {")
 	p.w.Indent()
 	p.w.Line(call(p.name(f.Entry), append(args, list+".cast()")...).text)
 	p.w.Dedent()

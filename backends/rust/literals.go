@@ -78,7 +78,8 @@ func (p *printer) longDouble(x *ir.FloatLit) value {
 	if x.Exact.Signbit() {
 		exponent |= signBit
 	}
-	return call(name+"::from_bits", fmt.Sprintf("%#x", exponent), fmt.Sprintf("%#x /* %s */", mantissa, backends.Decimal(x)))
+	return call(name+"::from_bits", fmt.Sprintf("%#x", exponent),
+		fmt.Sprintf("%#x /* %s */", mantissa, backends.Decimal(x)))
 }
 
 func isNaN(e ir.Expr) bool {
@@ -147,7 +148,8 @@ func escaped(text string, quote byte, letters bool) string {
 // quoted spells a string, with a line of source for each of its lines if it is long.
 func (p *printer) quoted(prefix, text string) string {
 	lines := strings.SplitAfter(text, "\n")
-	if whole := escaped(text, '"', prefix != "b"); len(whole) < p.options.LineWidth*2/3 || len(lines) == 1 || len(lines) == 2 && lines[1] == "" {
+	if whole := escaped(text, '"', prefix != "b"); len(whole) < p.options.LineWidth*2/3 || len(lines) == 1 ||
+		len(lines) == 2 && lines[1] == "" {
 		return prefix + `"` + whole + `"`
 	}
 	var parts []string
@@ -179,7 +181,10 @@ func (p *printer) textReference(e ir.Expr) (value, ir.Type) {
 	case elem == ir.UChar:
 		return atom(p.quoted("b", lit.Value+"\x00")), elem
 	}
-	return value{text: "const { &" + layout.ListComma("[", append(p.wideElements(lit, casting), "0"), "]") + " }", prec: precBlock}, elem
+	return value{
+		text: "const { &" + layout.ListComma("[", append(p.wideElements(lit, casting), "0"), "]") + " }",
+		prec: precBlock,
+	}, elem
 }
 
 func (p *printer) textType(e ir.Expr) string {

@@ -93,7 +93,10 @@ func (a assigned) join(b assigned) assigned {
 }
 
 func mutableLocals(body *ir.Block) map[*ir.Var]bool {
-	a := &assignments{mutable: map[*ir.Var]bool{}, deferred: map[*ir.Var]bool{}, leaving: map[*ir.Label]assigned{}, again: map[*ir.Label]assigned{}}
+	a := &assignments{
+		mutable: map[*ir.Var]bool{}, deferred: map[*ir.Var]bool{}, leaving: map[*ir.Label]assigned{},
+		again: map[*ir.Label]assigned{},
+	}
 	a.node(body, assigned{})
 	return a.mutable
 }

@@ -53,7 +53,8 @@ func (p *printer) scrutinyOf(x *ir.Match) scrutiny {
 		if fits && (ir.Identical(t, x.Tag.Type()) || allBelow(1<<31) && ir.Size(t) >= ir.Size(tag.Type())) {
 			return scrutiny{t: t}
 		}
-	} else if slices.ContainsFunc(values, isCharacter) && allBelow(1<<7) && !slices.ContainsFunc(values, func(e ir.Expr) bool { return !isLiteral(e) }) {
+	} else if slices.ContainsFunc(values, isCharacter) && allBelow(1<<7) &&
+		!slices.ContainsFunc(values, func(e ir.Expr) bool { return !isLiteral(e) }) {
 		return scrutiny{ir.UChar, ir.Size(tag.Type()) > 1}
 	}
 	return scrutiny{t: p.typeOf(x.Tag)}
@@ -173,7 +174,8 @@ func (p *printer) guard(cases []*ir.Case, t ir.Type) string {
 		if c.High == nil {
 			tests = append(tests, binary(ir.Eq, atom(name), p.to(c.Low, t, inferred)).text)
 		} else {
-			tests = append(tests, "("+p.to(c.Low, t, alone).text+"..="+p.to(c.High, t, inferred).text+").contains(&"+name+")")
+			tests = append(tests, "("+p.to(c.Low, t, alone).text+"..="+p.to(c.High, t, inferred).text+").contains(&"+
+				name+")")
 		}
 	}
 	return name + " if " + layout.Group(strings.Join(tests, layout.Fill+"|| "))

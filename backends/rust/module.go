@@ -127,7 +127,8 @@ func (p *printer) declaration(d *ir.Decl) {
 	} else {
 		p.document(d.Comments)
 	}
-	p.places = append(p.places, backends.Place{Symbol: d.Symbol, Name: p.names.Of(d.Symbol), Path: p.path(), Line: p.w.Mark()})
+	p.places = append(p.places,
+		backends.Place{Symbol: d.Symbol, Name: p.names.Of(d.Symbol), Path: p.path(), Line: p.w.Mark()})
 	p.item(d.Symbol)
 	lineComments.After(p.w, d.Comments.After)
 	if apart {
@@ -192,10 +193,12 @@ func staticKeyword(v *ir.Var) string {
 func (p *printer) importedStatic(v *ir.Var) {
 	if v.ThreadLocal || v.Weak && v.AddressTaken {
 		if p.bindings() {
-			p.w.Line("static " + p.name(v) + ": (); // not bound: stable Rust cannot import a thread-local or weak variable")
+			p.w.Line("static " + p.name(v) +
+				": (); // not bound: stable Rust cannot import a thread-local or weak variable")
 			return
 		}
-		p.diags.Errorf(v.Pos, "'%s' cannot be translated to Rust, which cannot import a thread-local or weak variable", v.Name)
+		p.diags.Errorf(v.Pos, "'%s' cannot be translated to Rust, which cannot import a thread-local or "+
+			"weak variable", v.Name)
 	}
 	p.linkName(v, v.LinkName)
 	p.w.Line("pub " + staticKeyword(v) + p.name(v) + ": " + p.typ(v.Type) + ";")
@@ -213,7 +216,8 @@ func (p *printer) static(v *ir.Var, init ir.Expr, visibility string) {
 	}
 	p.w.Line("thread_local! {")
 	p.w.Indent()
-	p.w.Line(visibility + "static " + p.name(v) + ": " + cellType + "<" + p.storageType(v) + "> =" + layout.Hang + "const { " + call(cellType+"::new", value).text + " };")
+	p.w.Line(visibility + "static " + p.name(v) + ": " + cellType + "<" + p.storageType(v) + "> =" + layout.Hang +
+		"const { " + call(cellType+"::new", value).text + " };")
 	p.w.Dedent()
 	p.w.Line("}")
 }

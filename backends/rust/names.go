@@ -21,7 +21,8 @@ var libraryNames = strings.Fields(`Option Some None Ok Err CStr LongDouble VaArg
 const cellType = "core::cell::Cell"
 
 // primitives, and the roots of paths, clash only with types.
-var typeNames = strings.Fields(`bool i8 u8 i16 u16 i32 u32 i64 u64 i128 u128 isize usize f32 f64 core std ` + runtimeModule)
+var typeNames = strings.Fields(`bool i8 u8 i16 u16 i32 u32 i64 u64 i128 u128 isize usize f32 f64 core std ` +
+	runtimeModule)
 
 func legalName(name string) string {
 	name = naming.Identifier(name)
@@ -34,7 +35,8 @@ func legalName(name string) string {
 func (c *crate) assignNames() {
 	for s := range c.program.Symbols {
 		alias, _ := s.(*ir.Typedef)
-		if _, isType := s.(ir.Type); isType && slices.Contains(typeNames, s.Info().Name) && (alias == nil || alias.Name != primitive(alias)) {
+		if _, isType := s.(ir.Type); isType && slices.Contains(typeNames, s.Info().Name) &&
+			(alias == nil || alias.Name != primitive(alias)) {
 			s.Info().Name += "_"
 		}
 	}

@@ -91,7 +91,8 @@ func (p *printer) variable(v *ir.Var) value {
 
 // raisedAlign gives the alignment of v if that needs a wrapper, else 0.
 func raisedAlign(v *ir.Var) int64 {
-	if align := max(v.Align, ir.Align(v.Type)); align > rustAlign(v.Type) && v.Storage != ir.Parameter && (v.Defined || v.Storage != ir.Global) {
+	if align := max(v.Align, ir.Align(v.Type)); align > rustAlign(v.Type) && v.Storage != ir.Parameter &&
+		(v.Defined || v.Storage != ir.Global) {
 		return align
 	}
 	return 0
@@ -185,7 +186,8 @@ func (p *printer) decay(e ir.Expr) value {
 	}
 	mutable := !isConst(ir.Elem(p.pointerInto(e, e.Type())))
 	array := ir.ArrayOf(p.typeOf(e))
-	if v := ir.RootVar(e); v != nil && isStatic(v) && !isMutableStatic(v) && array.Len > 0 && !p.constant && p.canBorrow(e) {
+	if v := ir.RootVar(e); v != nil && isStatic(v) && !isMutableStatic(v) && array.Len > 0 && !p.constant &&
+		p.canBorrow(e) {
 		return p.container(e).method("as_ptr")
 	}
 	if array.Len <= 0 {

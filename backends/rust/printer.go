@@ -44,7 +44,8 @@ type body struct {
 func newPrinter(c *crate, m *ir.Module) *printer {
 	return &printer{
 		crate: c, module: m, bodies: map[*ir.Func]*body{}, body: &body{},
-		modules: map[*ir.Module]bool{}, paths: map[string]bool{}, parts: map[string]bool{}, lints: map[string]bool{}, alignments: map[int64]bool{},
+		modules: map[*ir.Module]bool{}, paths: map[string]bool{}, parts: map[string]bool{}, lints: map[string]bool{},
+		alignments: map[int64]bool{},
 	}
 }
 

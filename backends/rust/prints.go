@@ -14,7 +14,9 @@ import (
 func canPrint(item *ir.PrintItem) bool {
 	switch {
 	case item.Value == nil:
-		return utf8.ValidString(item.Text) && !strings.ContainsFunc(item.Text, func(r rune) bool { return r >= utf8.RuneSelf && !unicode.IsPrint(r) })
+		return utf8.ValidString(item.Text) && !strings.ContainsFunc(item.Text, func(r rune) bool {
+			return r >= utf8.RuneSelf && !unicode.IsPrint(r)
+		})
 	case item.Verb == 's' || item.Verb == 'c':
 		return item.Width == 0 && item.Precision < 0
 	}
@@ -48,7 +50,8 @@ func (p *printer) print(s *ir.Print) {
 		case item.Verb == 's':
 			flush()
 			p.isUnsafe = true
-			p.w.Line(call(p.crt(partPrint, "print_str"), p.to(item.Value, ir.PointerTo(ir.Qualify(ir.Char, ir.QualConst)), coerced).text).text + ";")
+			p.w.Line(call(p.crt(partPrint, "print_str"),
+				p.to(item.Value, ir.PointerTo(ir.Qualify(ir.Char, ir.QualConst)), coerced).text).text + ";")
 		default:
 			number, name := backends.WithoutWidening(item.Value), ""
 			if ref, ok := number.(*ir.VarRef); ok && p.canBorrow(ref) && !isVolatile(ref) && raisedAlign(ref.Var) == 0 {

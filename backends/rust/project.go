@@ -43,7 +43,8 @@ func (c *crate) output(printers []*printer) backends.Output {
 	for _, p := range printers {
 		if p.text != "" {
 			modules = append(modules, c.names.Of(p.module))
-			out.Files, out.Places = append(out.Files, backends.File{Path: p.path(), Text: p.text}), append(out.Places, p.places...)
+			out.Files, out.Places = append(out.Files, backends.File{Path: p.path(), Text: p.text}), append(out.Places,
+				p.places...)
 		}
 		maps.Copy(root.parts, p.parts)
 		maps.Copy(root.lints, p.lints)
@@ -60,7 +61,8 @@ func (c *crate) output(printers []*printer) backends.Output {
 }
 
 func (c *crate) manifest() string {
-	text := fmt.Sprintf("[package]\nname = %q\nversion = \"0.1.0\"\nedition = \"2021\"\nrust-version = %q\n", packageName(c.options.Name), oldestRust)
+	text := fmt.Sprintf("[package]\nname = %q\nversion = \"0.1.0\"\nedition = \"2021\"\nrust-version = %q\n",
+		packageName(c.options.Name), oldestRust)
 	switch c.program.Kind {
 	case ir.Bindings:
 		return text + "\n[lib]\ndoctest = false\n"
@@ -121,7 +123,8 @@ func (p *printer) root(modules []string) backends.File {
 		p.lints["arithmetic_overflow"], p.lints["unconditional_panic"] = true, true
 	}
 	if len(p.lints) > 0 {
-		p.w.Line("#![allow" + layout.ListComma("(", slices.Sorted(maps.Keys(p.lints)), ")") + "] // gcc builds such code")
+		p.w.Line("#![allow" + layout.ListComma("(", slices.Sorted(maps.Keys(p.lints)), ")") +
+			"] // gcc builds such code")
 	}
 	p.w.Blank()
 	declared := slices.Clone(modules)

@@ -50,7 +50,8 @@ func (c *crate) shapeOf(record *ir.Record) *shape {
 		return f.Offset%min(rustAlign(f.Type), record.Align) != 0 || containsType(f.Type, isAligned)
 	}
 	reachesAlign := func(f *ir.Field) bool { return rustAlign(f.Type) >= record.Align }
-	if len(s.unaligned) > 0 && !slices.ContainsFunc(record.Fields, resistsPacking) && slices.ContainsFunc(record.Fields, reachesAlign) {
+	if len(s.unaligned) > 0 && !slices.ContainsFunc(record.Fields, resistsPacking) &&
+		slices.ContainsFunc(record.Fields, reachesAlign) {
 		s.pack, s.unaligned = record.Align, nil
 	} else if record.Align > widest {
 		s.align = record.Align

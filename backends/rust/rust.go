@@ -40,10 +40,15 @@ func (Generator) Target() target.Target {
 func (Generator) Build(name string, kind ir.ProgramKind) backends.Build {
 	build := backends.Build{
 		Command: []string{"cargo", "build", "--quiet", "--release", "--offline"},
-		Quick:   []string{"cargo", "build", "--quiet", "--offline", "--config", "profile.dev.debug=false", "--config", "profile.dev.incremental=false"},
+		Quick: []string{
+			"cargo", "build", "--quiet", "--offline", "--config", "profile.dev.debug=false", "--config",
+			"profile.dev.incremental=false",
+		},
 		Install: "install Rust " + oldestRust + " or later, with cargo; rustup does that",
 	}
-	if file := map[ir.ProgramKind]string{ir.Executable: packageName(name), ir.Library: "lib" + crateName(name) + ".so"}[kind]; file != "" {
+	if file := map[ir.ProgramKind]string{
+		ir.Executable: packageName(name), ir.Library: "lib" + crateName(name) + ".so",
+	}[kind]; file != "" {
 		build.Artifact, build.QuickArtifact = "target/release/"+file, "target/debug/"+file
 	}
 	return build

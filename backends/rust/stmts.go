@@ -188,7 +188,8 @@ func (p *printer) ifChain(x *ir.If, tail bool) {
 			p.inside(x.Else.Stmts, tail)
 			break
 		}
-		x, head, body, closing = next, "} else if ", slices.Concat(before, next.Then.Stmts), slices.Concat(after, closing)
+		x, head, body, closing = next, "} else if ", slices.Concat(before, next.Then.Stmts), slices.Concat(after,
+			closing)
 	}
 	p.w.Line("}")
 	p.statements(closing, false)
@@ -212,7 +213,8 @@ func (p *printer) countedHead(x *ir.Counted) string {
 	case x.Exclusive:
 		dots = ".."
 	}
-	text := p.to(low, t, siteBeside(high, alone)).atLeast(precOr).text + dots + p.to(high, t, inferred).atLeast(precOr).text
+	text := p.to(low, t, siteBeside(high, alone)).atLeast(precOr).text + dots +
+		p.to(high, t, inferred).atLeast(precOr).text
 	if x.Down {
 		text = "(" + text + ").rev()" + after
 	}

@@ -25,12 +25,14 @@ var primitives = [...]string{
 	ir.KindVoid: "c_void", ir.KindBool: "bool", ir.KindChar: "i8", ir.KindCharUnsigned: "u8", ir.KindSChar: "i8",
 	ir.KindUChar: "u8", ir.KindShort: "i16", ir.KindUShort: "u16", ir.KindInt: "i32", ir.KindUInt: "u32",
 	ir.KindLong: "i64", ir.KindULong: "u64", ir.KindLongLong: "i64", ir.KindULongLong: "u64", ir.KindInt128: "i128",
-	ir.KindUInt128: "u128", ir.KindFloat: "f32", ir.KindDouble: "f64", ir.KindLongDouble: "LongDouble", ir.KindVaArgs: "VaArg",
+	ir.KindUInt128: "u128", ir.KindFloat: "f32", ir.KindDouble: "f64", ir.KindLongDouble: "LongDouble",
+	ir.KindVaArgs: "VaArg",
 }
 
 // foreignNames are how bindings spell C's types.
 var foreignNames = map[*ir.Basic]string{
-	ir.SChar: "c_schar", ir.UChar: "c_uchar", ir.Short: "c_short", ir.UShort: "c_ushort", ir.Int: "c_int", ir.UInt: "c_uint",
+	ir.SChar: "c_schar", ir.UChar: "c_uchar", ir.Short: "c_short", ir.UShort: "c_ushort", ir.Int: "c_int",
+	ir.UInt: "c_uint",
 	ir.Long: "c_long", ir.ULong: "c_ulong", ir.LongLong: "c_longlong", ir.ULongLong: "c_ulonglong",
 }
 
@@ -59,7 +61,8 @@ func isTransparent(s ir.Symbol) bool {
 		return false
 	}
 	internal := strings.HasPrefix(t.Name, "__") && ir.IsArithmetic(t)
-	return t.NamesItsType() || t.Name == primitive(t) || t.System && (internal || wordTypedefs[t.Name] != "" || fixedWidth.MatchString(t.Name))
+	return t.NamesItsType() || t.Name == primitive(t) ||
+		t.System && (internal || wordTypedefs[t.Name] != "" || fixedWidth.MatchString(t.Name))
 }
 
 func isConst(t ir.Type) bool      { return ir.QualsOf(t)&ir.QualConst != 0 }

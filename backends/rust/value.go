@@ -27,7 +27,8 @@ const (
 var precedences = [...]precedence{
 	ir.Add: precSum, ir.Sub: precSum, ir.Mul: precProduct, ir.Div: precProduct, ir.Rem: precProduct,
 	ir.And: precBitAnd, ir.Or: precBitOr, ir.Xor: precBitXor, ir.Shl: precShift, ir.Shr: precShift,
-	ir.Eq: precCompare, ir.Ne: precCompare, ir.Lt: precCompare, ir.Le: precCompare, ir.Gt: precCompare, ir.Ge: precCompare,
+	ir.Eq: precCompare, ir.Ne: precCompare, ir.Lt: precCompare, ir.Le: precCompare, ir.Gt: precCompare,
+	ir.Ge:         precCompare,
 	ir.LogicalAnd: precAnd, ir.LogicalOr: precOr,
 }
 
@@ -73,7 +74,8 @@ func binary(op ir.Op, x, y value) value {
 		bitwise := prec >= precBitOr && prec <= precShift
 		return bitwise && v.prec > prec && v.prec <= precSum || prec == precOr && v.prec == precAnd
 	}
-	if x.prec < prec || x.prec == precCompare && prec == precCompare || unclear(x) || x.endsInType && (op == ir.Lt || op == ir.Shl) {
+	if x.prec < prec || x.prec == precCompare && prec == precCompare || unclear(x) ||
+		x.endsInType && (op == ir.Lt || op == ir.Shl) {
 		x = x.parenthesised()
 	}
 	if y.prec <= prec && !y.isBlock || unclear(y) {

@@ -38,16 +38,21 @@ func (a *assistance) addFlags(cmd *cobra.Command) {
 	flags.SortFlags, a.dependent = false, flags
 	flags.StringVar(&a.URL, "assist-url", "", "the base `URL` of an OpenAI-compatible server (default: assist.url)")
 	flags.StringVar(&a.Model, "assist-model", "", "the `MODEL` to ask (default: assist.model)")
-	flags.StringVar(&a.KeyVariable, "assist-key-env", "", "the environment `VARIABLE` with the API key (default: assist.api_key_env)")
-	flags.StringVar(&a.Prompt, "assist-prompt", assist.FewShot, "the `STYLE` of prompt: zero-shot, few-shot or reasoning")
+	flags.StringVar(&a.KeyVariable, "assist-key-env", "",
+		"the environment `VARIABLE` with the API key (default: assist.api_key_env)")
+	flags.StringVar(&a.Prompt, "assist-prompt", assist.FewShot,
+		"the `STYLE` of prompt: zero-shot, few-shot or reasoning")
 	flags.IntVar(&a.Attempts, "assist-attempts", 2, "take at most `N` proposals for a macro")
 	flags.IntVar(&a.Concurrency, "assist-concurrency", 4, "keep at most `N` requests open")
 	flags.IntVar(&a.Retries, "assist-retries", 2, "repeat a request that fails at most `N` times")
 	flags.DurationVar(&a.Timeout, "assist-timeout", 2*time.Minute, "give up a request after this long")
 	flags.IntVar(&a.MaxTokens, "assist-max-tokens", 2048, "limit a reply to `N` tokens")
-	flags.StringVar(&a.CacheDir, "assist-cache", "", "keep the answers in `DIR` (default: xlate/assist in the user's cache folder)")
-	flags.StringVar(&a.TestCommand, "test-command", "", "a shell `COMMAND` that each proposal must pass, in a copy of the root folder")
-	flags.DurationVar(&a.TestTimeout, "test-timeout", 10*time.Minute, "fail a test command that runs for longer than this")
+	flags.StringVar(&a.CacheDir, "assist-cache", "",
+		"keep the answers in `DIR` (default: xlate/assist in the user's cache folder)")
+	flags.StringVar(&a.TestCommand, "test-command", "",
+		"a shell `COMMAND` that each proposal must pass, in a copy of the root folder")
+	flags.DurationVar(&a.TestTimeout, "test-timeout", 10*time.Minute,
+		"fail a test command that runs for longer than this")
 	flags.BoolVar(&a.dryRun, "dry-run", false, "print the requests, and send nothing")
 	flags.BoolVar(&a.accept, "accept-proposals", false, "let --write apply the model's proposals too")
 	cmd.Flags().AddFlagSet(flags)
@@ -128,7 +133,9 @@ func (m *macros) consult(w *rewrite.Workspace, verdicts []macro.Verdict, list *l
 		}
 		outcomes[r.Outcome]++
 		e := list.Macros[i]
-		e.Assist = &listing.Assist{Outcome: string(r.Outcome), Attempts: r.Attempts, Proposal: r.Proposal, Gate: r.Gate, Message: r.Message}
+		e.Assist = &listing.Assist{
+			Outcome: string(r.Outcome), Attempts: r.Attempts, Proposal: r.Proposal, Gate: r.Gate, Message: r.Message,
+		}
 		switch r.Outcome {
 		case assist.Passed:
 			e.Verdict = listing.Proposed
@@ -139,7 +146,8 @@ func (m *macros) consult(w *rewrite.Workspace, verdicts []macro.Verdict, list *l
 		}
 	}
 	for _, text := range slices.Sorted(maps.Keys(failures)) {
-		m.diags.Warnf(source.Pos{}, "no answer for %s: %s; the rules' results stand", count(failures[text], "macro"), text)
+		m.diags.Warnf(source.Pos{}, "no answer for %s: %s; the rules' results stand", count(failures[text], "macro"),
+			text)
 	}
 	m.say("Of %s for the model, %d passed the gates, %d were rejected, %d were declined and %d got no answer.",
 		count(len(results)-outcomes[assist.NotAsked], "macro"),

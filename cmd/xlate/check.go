@@ -45,7 +45,8 @@ func checkCommand(s *session) *cobra.Command {
 		},
 	}
 	s.inputFlags(cmd)
-	cmd.Flags().DurationVar(&invocation.Timeout, "timeout", 5*time.Minute, "stop a program that runs for longer than this")
+	cmd.Flags().DurationVar(&invocation.Timeout, "timeout", 5*time.Minute,
+		"stop a program that runs for longer than this")
 	return cmd
 }
 
@@ -59,7 +60,8 @@ func (s *session) check(files []string, invocation check.Invocation) (err error)
 		return usagef("check needs a program with exactly one main")
 	}
 	if _, err := exec.LookPath(t.Build.Command[0]); err != nil {
-		return fmt.Errorf("%s is needed to build the translation, and was not found: %s", t.Build.Command[0], t.Build.Install)
+		return fmt.Errorf("%s is needed to build the translation, and was not found: %s", t.Build.Command[0],
+			t.Build.Install)
 	}
 	invocation.Name = t.Name
 	if !term.IsTerminal(int(os.Stdin.Fd())) {
@@ -82,7 +84,9 @@ func (s *session) check(files []string, invocation check.Invocation) (err error)
 	return s.compare(ctx, p, t, invocation, scratch)
 }
 
-func (s *session) compare(ctx context.Context, p *project.Project, t *driver.Translation, in check.Invocation, scratch string) error {
+func (s *session) compare(
+	ctx context.Context, p *project.Project, t *driver.Translation, in check.Invocation, scratch string,
+) error {
 	const steps = 4
 	step := func(doing string) {
 		if s.options.Progress != nil {

@@ -59,7 +59,8 @@ func macrosCommand(s *session) *cobra.Command {
 	flags.BoolVar(&m.diff, "diff", false, "print the rewrite as a patch, to be applied in the root folder")
 	flags.BoolVar(&m.write, "write", false, "rewrite the files")
 	flags.StringVar(&m.root, "root", "", "change no file outside `DIR` (default: the current folder)")
-	flags.BoolVar(&m.headers, "rewrite-headers", false, "change headers although no main is given, so that other sources may include them")
+	flags.BoolVar(&m.headers, "rewrite-headers", false,
+		"change headers although no main is given, so that other sources may include them")
 	m.assistance.addFlags(cmd)
 	offer(cmd, "format", listingFormats)
 	cobra.CheckErr(cmd.MarkFlagDirname("root"))
@@ -73,7 +74,8 @@ func (m *macros) checkFlags() error {
 	case m.target != "" && (m.diff || m.write):
 		return errors.New("--diff and --write rewrite the C itself, so they take no --target")
 	case m.explain != "" && (m.diff || m.write):
-		return errors.New("--explain goes with neither --diff nor --write; macros.skip chooses the macros to leave alone")
+		return errors.New("--explain goes with neither --diff nor --write; macros.skip chooses the macros to " +
+			"leave alone")
 	case m.diff && m.format != "":
 		return errors.New("--diff prints a patch, so it takes no --format")
 	}
@@ -168,7 +170,8 @@ func (m *macros) sayWhatWasSpared(list *listing.Listing) {
 		}
 	}
 	if n := spared[rewrite.UnknownUsers]; n > 0 {
-		m.say("Left alone: %s in headers that other sources may include, as no main is given (see --rewrite-headers).", count(n, "macro"))
+		m.say("Left alone: %s in headers that other sources may include, as no main is given (see "+
+			"--rewrite-headers).", count(n, "macro"))
 	}
 	if n := spared[rewrite.OutsideProject]; n > 0 {
 		m.say("Left alone: %s in system folders or outside the root folder (see --root).", count(n, "macro"))

@@ -80,7 +80,8 @@ func TestMacrosAsJSON(t *testing.T) {
 		t.Fatalf("%v in %s", err, printed)
 	}
 	limit, odd := list.Macros[0], list.Macros[1]
-	if limit.Verdict != listing.Converted || limit.Rule != "enumerator" || odd.Uses != 2 || odd.Line != 2 || odd.Refusal.Line != 5 {
+	if limit.Verdict != listing.Converted || limit.Rule != "enumerator" || odd.Uses != 2 || odd.Line != 2 ||
+		odd.Refusal.Line != 5 {
 		t.Error(printed)
 	}
 }
@@ -92,7 +93,8 @@ func TestMacrosWithAModel(t *testing.T) {
 		if broken.Load() {
 			w.WriteHeader(http.StatusBadRequest)
 		}
-		_, _ = io.WriteString(w, `{"choices": [{"message": {"content": "static inline int ODD(long n) { return n % 2 != 0; }"}}]}`)
+		_, _ = io.WriteString(w,
+			`{"choices": [{"message": {"content": "static inline int ODD(long n) { return n % 2 != 0; }"}}]}`)
 	}))
 	defer server.Close()
 	const proposal = "/* proposed by a language model */ static inline int ODD"
@@ -105,7 +107,10 @@ func TestMacrosWithAModel(t *testing.T) {
 		{args: "--diff", printed: "+" + proposal},
 		{args: "--write", printed: "add --accept-proposals", rules: true},
 		{args: "--write --accept-proposals", printed: "Changed 1 file", rules: true, model: true},
-		{args: "--write --accept-proposals", printed: "warning: no answer for 1 macro: the server answered 400", broken: true, rules: true},
+		{
+			args: "--write --accept-proposals", printed: "warning: no answer for 1 macro: the server answered 400",
+			broken: true, rules: true,
+		},
 	} {
 		broken.Store(c.broken)
 		args := []string{"--assist", "--assist-url", server.URL, "--assist-model=test", "--assist-cache", t.TempDir()}

@@ -42,9 +42,12 @@ func (s *session) inputFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	flags.StringVarP(&s.target, "target", "t", "", "the `LANGUAGE` to write: "+strings.Join(registry.Names(), ", "))
-	flags.StringVarP(&s.options.Database, "compile-commands", "p", "", "take the files and their flags from this compilation database `FILE`")
-	flags.StringVar(&s.configPath, "config", "", "the configuration `FILE` (default: "+config.DefaultFile+", if it exists)")
-	flags.StringVar(&s.order, "eval-order", "", "the `ORDER` of operands and arguments: "+strings.Join(config.EvaluationOrders, ", "))
+	flags.StringVarP(&s.options.Database, "compile-commands", "p", "",
+		"take the files and their flags from this compilation database `FILE`")
+	flags.StringVar(&s.configPath, "config", "",
+		"the configuration `FILE` (default: "+config.DefaultFile+", if it exists)")
+	flags.StringVar(&s.order, "eval-order", "",
+		"the `ORDER` of operands and arguments: "+strings.Join(config.EvaluationOrders, ", "))
 	flags.IntVarP(&s.options.Jobs, "jobs", "j", 0, "use at most `N` processors (default: all)")
 	offer(cmd, "target", registry.Names())
 	offer(cmd, "eval-order", config.EvaluationOrders)
@@ -52,7 +55,8 @@ func (s *session) inputFlags(cmd *cobra.Command) {
 }
 
 func offer(cmd *cobra.Command, flag string, values []string) {
-	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)))
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag,
+		cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)))
 }
 
 func flagError(cmd *cobra.Command, err error) error {
@@ -99,7 +103,8 @@ func (s *session) load(files []string) (*project.Project, error) {
 // translate is load, and then all three passes.
 func (s *session) translate(files []string) (*project.Project, []*driver.Translation, error) {
 	if s.target == "" {
-		return nil, nil, usagef("choose a language with --target=%s (see xlate --help)", strings.Join(registry.Names(), "|"))
+		return nil, nil, usagef("choose a language with --target=%s (see xlate --help)",
+			strings.Join(registry.Names(), "|"))
 	}
 	p, err := s.load(files)
 	if err != nil {

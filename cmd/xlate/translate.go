@@ -65,8 +65,10 @@ func translateCommand(s *session) *cobra.Command {
 	s.inputFlags(cmd)
 	flags := cmd.Flags()
 	flags.StringVarP(&t.dir, "output", "o", "", "write the project in `DIR` (default: NAME-LANGUAGE)")
-	flags.StringVar(&s.options.Name, "name", "", "the `NAME` of the program or library (default: that of the file with main)")
-	flags.BoolVarP(&s.options.KeepGoing, "keep-going", "k", false, "leave a function that cannot be translated as an external declaration")
+	flags.StringVar(&s.options.Name, "name", "",
+		"the `NAME` of the program or library (default: that of the file with main)")
+	flags.BoolVarP(&s.options.KeepGoing, "keep-going", "k", false,
+		"leave a function that cannot be translated as an external declaration")
 	flags.BoolVar(&t.force, "force", false, "overwrite files that xlate did not write, or that have changed since")
 	flags.StringVar(&t.report, "report", "", "also describe the translation in `FILE`.html or FILE.json")
 	flags.BoolVarP(&t.quiet, "quiet", "q", false, "print no closing summary")
@@ -151,7 +153,8 @@ func (t *translation) summarise(each *driver.Translation) {
 	}
 	dir := filepath.Join(t.dir, each.Folder)
 	t.say("Translated %s into %s: %s, %d of %s kept, %s.", count(len(each.Sources), "C file"), dir,
-		count(len(each.Output.Files), "file"), kept, count(invoked, noun), count(t.diags.Count(diag.Warning), "warning"))
+		count(len(each.Output.Files), "file"), kept, count(invoked, noun),
+		count(t.diags.Count(diag.Warning), "warning"))
 	if left := each.Untranslated(); left > 0 {
 		t.say("%s not translated: supply the missing code before you link.", count(left, "function"))
 	}

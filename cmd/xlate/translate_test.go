@@ -69,7 +69,8 @@ func (f folder) expect(status int, message string, args ...string) {
 	}
 }
 
-const greeter = "#include <stdio.h>\n#define TWICE(n) ((n) * 2) /* </script><b>caf\xe9 */\nint main(int argc, char **argv) { return printf(\"%d %s\\n\", TWICE(argc), argv[argc - 1]) < 0; }"
+const greeter = "#include <stdio.h>\n#define TWICE(n) ((n) * 2) /* </script><b>caf\xe9 */\nint main(int argc, " +
+	"char **argv) { return printf(\"%d %s\\n\", TWICE(argc), argv[argc - 1]) < 0; }"
 
 func TestCheckAcceptsFilesAsPeopleSaveThem(t *testing.T) {
 	f := newFolder(t, map[string]string{"the main.c": "\xef\xbb\xbf" + strings.ReplaceAll(greeter, "\n", "\r\n\f")})
@@ -79,7 +80,10 @@ func TestCheckAcceptsFilesAsPeopleSaveThem(t *testing.T) {
 }
 
 func TestCheckShowsTheFirstDifference(t *testing.T) {
-	f := newFolder(t, map[string]string{"m.c": "#include <stdio.h>\nint n;\nint next(void) { return ++n; }\nint main(void) { printf(\"%d %d\\n\", next(), next()); }"})
+	f := newFolder(t, map[string]string{
+		"m.c": "#include <stdio.h>\nint n;\nint next(void) { return ++n; }\nint main(void) { printf(\"%d %d\\n\", " +
+			"next(), next()); }",
+	})
 	f.expect(1, "differs at line 1", "check", "--target=c", "--eval-order=left-to-right", "m.c")
 }
 
@@ -98,8 +102,10 @@ func TestRefusedInputWritesNothing(t *testing.T) {
 	f := newFolder(t, map[string]string{
 		"vector.c": "typedef int four __attribute__((vector_size(16)));\nstatic int sum(four v) { return v[0]; }\n" +
 			"int fast(void *p) { return sum(*(four *)p); }\nint slow(int *p) { return *p; }\n",
-		"asm.c": "void spin(void) { __asm__(\"pause\"); }\n", "lost.c": "#include \"gone.h\"\n", "binary.c": "\x7fELF\x00\x00\x01",
-		"a.c": "int twice = 1;\n", "b.c": "int twice = 2;\n", "bad.toml": "[style]\nline_widht = 80\n", "db.json": "[{",
+		"asm.c": "void spin(void) { __asm__(\"pause\"); }\n", "lost.c": "#include \"gone.h\"\n",
+		"binary.c": "\x7fELF\x00\x00\x01",
+		"a.c":      "int twice = 1;\n", "b.c": "int twice = 2;\n", "bad.toml": "[style]\nline_widht = 80\n",
+		"db.json": "[{",
 	})
 	f.expect(1, "asm.c:1:19: error: inline assembly", "--target=ada", "-o", "out", "asm.c")
 	f.expect(1, "gone.h", "--target=ada", "-o", "out", "lost.c")
@@ -141,7 +147,8 @@ func TestReports(t *testing.T) {
 		}
 		for _, d := range report.Declarations {
 			lines := strings.Split(f.read(filepath.Join(target, d.Output.File)), "\n")
-			if near := strings.Join(lines[max(d.Output.Line-1, 0):min(d.Output.Line+2, len(lines))], "\n"); !strings.Contains(near, d.Name) {
+			if near := strings.Join(lines[max(d.Output.Line-1, 0):min(d.Output.Line+2, len(lines))],
+				"\n"); !strings.Contains(near, d.Name) {
 				t.Errorf("%s: %s is not at %v, where there is\n%s", target, d.Name, d.Output, near)
 			}
 		}

@@ -12,12 +12,18 @@ import (
 
 var builtins = []*Macro{
 	{Name: "__LINE__", builtin: (*preprocessor).line},
-	{Name: "__FILE__", builtin: func(p *preprocessor, _ Token) (Kind, string) { return String, quote(p.fileName(len(p.open) - 1)) }},
-	{Name: "__BASE_FILE__", builtin: func(p *preprocessor, _ Token) (Kind, string) { return String, quote(p.fileName(0)) }},
+	{Name: "__FILE__", builtin: func(p *preprocessor, _ Token) (Kind, string) {
+		return String, quote(p.fileName(len(p.open) - 1))
+	}},
+	{Name: "__BASE_FILE__", builtin: func(p *preprocessor, _ Token) (Kind, string) {
+		return String, quote(p.fileName(0))
+	}},
 	{Name: "__FILE_NAME__", builtin: func(p *preprocessor, _ Token) (Kind, string) {
 		return String, quote(filepath.Base(p.fileName(len(p.open) - 1)))
 	}},
-	{Name: "__INCLUDE_LEVEL__", builtin: func(p *preprocessor, _ Token) (Kind, string) { return number(max(len(p.open)-1, 0)) }},
+	{Name: "__INCLUDE_LEVEL__", builtin: func(p *preprocessor, _ Token) (Kind, string) {
+		return number(max(len(p.open)-1, 0))
+	}},
 	{Name: "__COUNTER__", builtin: func(p *preprocessor, _ Token) (Kind, string) {
 		p.counter++
 		return number(p.counter - 1)
@@ -87,7 +93,8 @@ func (p *preprocessor) queryOperand(name Token) []Token {
 	}
 	call := invocation{macro: &Macro{Name: name.Text, Params: []string{"operand"}, Variadic: true}}
 	p.collectArguments(&call, name)
-	operand := slices.DeleteFunc(slices.Clone(p.expandArgument(&call.args[0])), func(t Token) bool { return t.isMark() })
+	operand := slices.DeleteFunc(slices.Clone(p.expandArgument(&call.args[0])),
+		func(t Token) bool { return t.isMark() })
 	p.contexts = append(p.contexts, context{tokens: call.stranded, point: p.expansionPoint(name)})
 	return operand
 }
@@ -138,7 +145,9 @@ func setOf(words string) map[string]bool {
 
 // The answers are gcc 12's.
 var (
-	standardAttributes = map[string]int{"deprecated": 201904, "fallthrough": 201904, "maybe_unused": 201904, "nodiscard": 202003}
+	standardAttributes = map[string]int{
+		"deprecated": 201904, "fallthrough": 201904, "maybe_unused": 201904, "nodiscard": 202003,
+	}
 
 	gnuAttributes = setOf(`access alias aligned alloc_align alloc_size always_inline artificial assume_aligned cdecl
 		cleanup cold common const constructor copy deprecated designated_init destructor error externally_visible

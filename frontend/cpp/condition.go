@@ -230,7 +230,9 @@ func (e *evaluator) number() value {
 	if err != nil || strings.ContainsAny(digits, "_oO") {
 		e.fail("expected an integer of at most 64 bits")
 	}
-	return value{bits, int64(bits) < 0 || strings.ContainsAny(e.token.Text[len(strings.TrimRight(e.token.Text, "uUlL")):], "uU")}
+	return value{
+		bits, int64(bits) < 0 || strings.ContainsAny(e.token.Text[len(strings.TrimRight(e.token.Text, "uUlL")):], "uU"),
+	}
 }
 
 func (e *evaluator) character() value {

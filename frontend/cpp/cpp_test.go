@@ -223,7 +223,8 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 
 func TestOwnFiles(t *testing.T) {
 	files := []string{
-		"main.c", "#include <lib.h>\n#include <mine.h>\n", "inc/mine.h", "m", "sys/lib.h", "#include \"conf.h\"\n#include <other.h>",
+		"main.c", "#include <lib.h>\n#include <mine.h>\n", "inc/mine.h", "m", "sys/lib.h",
+		"#include \"conf.h\"\n#include <other.h>",
 		"sys/conf.h", "c", "sys/other.h", "o",
 	}
 	opts := cpp.Options{IncludeDirs: []string{"sys", "inc"}, SystemDirs: []string{"sys"}}
@@ -244,7 +245,9 @@ func TestOwnFiles(t *testing.T) {
 }
 
 func TestSeenBySystem(t *testing.T) {
-	opts := cpp.Options{SystemDirs: []string{"sys"}, Predefined: "#define HOST 1\n", Defines: []string{"-DFLAG", "-DIDLE"}}
+	opts := cpp.Options{
+		SystemDirs: []string{"sys"}, Predefined: "#define HOST 1\n", Defines: []string{"-DFLAG", "-DIDLE"},
+	}
 	unit, _ := preprocess(opts, "main.c", "#define TYPE int\n#include <lib.h>\n#define LATE\n",
 		"sys/lib.h", "#if HOST && defined FLAG && !defined LATE\nTYPE x;\n#endif")
 	var seen string
@@ -316,7 +319,8 @@ func TestRefusals(t *testing.T) {
 		doubling + "A40":                       "42:1: expanding 'A40' takes more than",
 		"#define D(x) x x\n" + nested("D", 40): "2:1: expanding 'D' takes more than",
 		"#define I(x) x\n" + nested("I", 100_000): "2:1: expanding 'I' takes more than",
-		"#define C(x) x ## x\n#define D(x) C(x)\n" + strings.Replace(nested("D", 40), "1", strings.Repeat("1", 9999), 1): "3:1: '#' and '##' make more than",
+		"#define C(x) x ## x\n#define D(x) C(x)\n" + strings.Replace(nested("D", 40), "1", strings.Repeat("1", 9999),
+			1): "3:1: '#' and '##' make more than",
 		"#if " + nested("", 100_000) + "\n#endif": "1:1: the expression of #if is nested",
 	} {
 		unit, errs := preprocess(cpp.Options{IncludeDirs: []string{"here", "there"}}, "main.c", text)

@@ -149,7 +149,8 @@ func (p *preprocessor) define(m *Macro, own bool) {
 	}
 	p.macros[m.Name] = m
 	if m.builtin == nil {
-		p.unit.Definitions = append(grown(p.unit.Definitions), Definition{Macro: m, From: p.next(), Own: own, Final: true})
+		p.unit.Definitions = append(grown(p.unit.Definitions),
+			Definition{Macro: m, From: p.next(), Own: own, Final: true})
 		p.definitions[m] = len(p.unit.Definitions) - 1
 	}
 }

@@ -126,7 +126,8 @@ func (p *preprocessor) mentionSkipped(d *directive) {
 			p.unit.Mentions = append(p.unit.Mentions, m)
 		}
 	}
-	first, _ := slices.BinarySearchFunc(p.in.directives, d.end, func(other *directive, at int32) int { return int(other.start - at) })
+	first, _ := slices.BinarySearchFunc(p.in.directives, d.end,
+		func(other *directive, at int32) int { return int(other.start - at) })
 	inner, depth := p.in.directives[first:], 0 // of parentheses, from the outermost call on
 	for i := d.end; i < d.next.start; i++ {
 		switch t := &tokens[i]; {
@@ -148,7 +149,8 @@ func (p *preprocessor) mentionSkipped(d *directive) {
 }
 
 func mayBeCalled(t Token) bool {
-	return t.Text == ")" || t.Kind == Ident && !slices.Contains([]string{"if", "while", "for", "switch", "case", "return", "sizeof"}, t.Text)
+	return t.Text == ")" || t.Kind == Ident &&
+		!slices.Contains([]string{"if", "while", "for", "switch", "case", "return", "sizeof"}, t.Text)
 }
 
 func (p *preprocessor) includeDirective(d *directive, pos source.Pos) {

@@ -217,7 +217,8 @@ func (p *preprocessor) collectArguments(call *invocation, name Token) []Token {
 	t := p.read()
 	for aliased := true; t.isMark(); t = p.read() {
 		of := p.spans[t.Region].macro
-		aliased = aliased && t.Kind == closeMark && t.Flags&torn == 0 && of != nil && !of.FunctionLike && len(of.Body) == 1
+		aliased = aliased && t.Kind == closeMark && t.Flags&torn == 0 && of != nil && !of.FunctionLike &&
+			len(of.Body) == 1
 		t.Flags |= torn
 		if aliased {
 			t.Flags |= alias

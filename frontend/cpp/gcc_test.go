@@ -18,7 +18,8 @@ func TestTokensEqualGCC(t *testing.T) {
 	files := []string{"testdata/expansion.c", "testdata/conditions.c", "testdata/libc.c"}
 	for _, std := range []string{"-std=gnu17", "-std=c11"} {
 		t.Run(std, func(t *testing.T) {
-			compareWithGCC(t, files, []string{std, "-Itestdata/inc/a", "-I", "testdata/inc/b", "-DONE=1", "-DGONE", "-UGONE"})
+			compareWithGCC(t, files,
+				[]string{std, "-Itestdata/inc/a", "-I", "testdata/inc/b", "-DONE=1", "-DGONE", "-UGONE"})
 		})
 	}
 }

@@ -133,7 +133,8 @@ func (p *preprocessor) include(at source.Pos, spelled string, start searchStart)
 	header, tried, err := p.search(spelled, start)
 	switch {
 	case errors.Is(err, fs.ErrNotExist) && len(tried) > 0:
-		p.fatalf(at, "cannot find the header %s; searched %s (add its folder with -I)", spelled, strings.Join(tried, ", "))
+		p.fatalf(at, "cannot find the header %s; searched %s (add its folder with -I)", spelled,
+			strings.Join(tried, ", "))
 	case err != nil:
 		p.fatalf(at, "cannot read the header %s: %v", spelled, err)
 	case len(p.open) >= maxIncludeDepth:

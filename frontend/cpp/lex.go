@@ -75,7 +75,10 @@ type lexer struct {
 }
 
 func lex(file *source.File, d dialect) *lexed {
-	x := &lexer{lexed: &lexed{file: file}, cleaned: clean(file.Text, d), dialect: d, flags: LineStart, lineEmpty: true, comment: -1}
+	x := &lexer{
+		lexed: &lexed{file: file}, cleaned: clean(file.Text, d), dialect: d, flags: LineStart, lineEmpty: true,
+		comment: -1,
+	}
 	x.tokens = make([]Token, 0, min(len(x.text)/8+4, maxTokens))
 	for x.at < len(x.text) && x.fault == nil {
 		switch c := x.text[x.at]; {

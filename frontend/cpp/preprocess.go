@@ -179,7 +179,9 @@ func (p *preprocessor) reportStray(t Token) {
 
 func (p *preprocessor) openRegion(mark Token) {
 	s := &p.spans[mark.Region]
-	r := Region{Start: p.next(), Parent: p.region, Macro: s.macro, Pos: mark.Pos, Invocation: -1, Torn: mark.Flags&torn != 0}
+	r := Region{
+		Start: p.next(), Parent: p.region, Macro: s.macro, Pos: mark.Pos, Invocation: -1, Torn: mark.Flags&torn != 0,
+	}
 	if s.macro == nil {
 		// An invocation that was split over arguments is listed apart from its tokens, without its own arguments.
 		r.Invocation, r.Param = p.spans[s.invocation].region, s.param
@@ -235,8 +237,10 @@ func (p *preprocessor) mentionAll(tokens []Token, kind MentionKind) {
 
 func (p *preprocessor) report(severity diag.Severity, pos source.Pos, text string) {
 	d := diag.Diagnostic{Severity: severity, Pos: pos, Text: text}
-	if len(p.contexts) > 0 && p.outermost.Pos.File != nil && p.outermost.Pos != pos && p.macros[p.outermost.Text] != nil {
-		d.Notes = append(d.Notes, diag.Note{Pos: p.outermost.Pos, Text: "in the expansion of macro '" + p.outermost.Text + "'"})
+	if len(p.contexts) > 0 && p.outermost.Pos.File != nil && p.outermost.Pos != pos &&
+		p.macros[p.outermost.Text] != nil {
+		d.Notes = append(d.Notes,
+			diag.Note{Pos: p.outermost.Pos, Text: "in the expansion of macro '" + p.outermost.Text + "'"})
 	}
 	for _, in := range slices.Backward(p.open[max(0, len(p.open)-8):]) {
 		if in.includedAt.File != nil {

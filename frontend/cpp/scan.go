@@ -43,7 +43,8 @@ func isLiteralPrefix(prefix string, quote byte, d dialect) bool {
 	if quote != '"' && quote != '\'' {
 		return false
 	}
-	return prefix == "L" || d&noUnicodeLiterals == 0 && (prefix == "u" || prefix == "U" || prefix == "u8" && quote == '"')
+	return prefix == "L" || d&noUnicodeLiterals == 0 &&
+		(prefix == "u" || prefix == "U" || prefix == "u8" && quote == '"')
 }
 
 func scanNumber(text string) int {
@@ -103,7 +104,8 @@ func isIdentRune(r rune) bool {
 	if r < utf8.RuneSelf {
 		return identChars[r]
 	}
-	return r != utf8.RuneError && (unicode.In(r, unicode.L, unicode.M, unicode.N, unicode.Pc) || r == '·' || r >= 0x10000)
+	return r != utf8.RuneError &&
+		(unicode.In(r, unicode.L, unicode.M, unicode.N, unicode.Pc) || r == '·' || r >= 0x10000)
 }
 
 // universalName reads \uXXXX or \UXXXXXXXX, and gives 0 for anything else.

@@ -62,7 +62,9 @@ func (p *preprocessor) appendArgument(out []Token, call *invocation, i int, unex
 		tokens = p.expandArgument(arg)
 	}
 	p.chargeExpansion(len(tokens) + 2)
-	mark := Token{Kind: openMark, Region: p.newSpan(span{invocation: call.span, param: param}), Pos: arg.pos, Flags: spacing}
+	mark := Token{
+		Kind: openMark, Region: p.newSpan(span{invocation: call.span, param: param}), Pos: arg.pos, Flags: spacing,
+	}
 	out = append(append(out, mark), tokens...)
 	setSpacing(out[len(out)-len(tokens):], spacing)
 	mark.Kind, mark.Flags = closeMark, 0

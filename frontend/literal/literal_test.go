@@ -106,7 +106,9 @@ func TestString(t *testing.T) {
 }
 
 func TestComment(t *testing.T) {
-	check(t, func(text string) string { return strings.Join(Comment(cpp.Comment{Text: text}).Lines, "|") }, map[string]string{
+	check(t, func(text string) string {
+		return strings.Join(Comment(cpp.Comment{Text: text}).Lines, "|")
+	}, map[string]string{
 		"/**/":                              "",
 		"/* *p is set */":                   "*p is set",
 		"///   kept ":                       "  kept",

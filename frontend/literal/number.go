@@ -63,7 +63,8 @@ func integer(text string) (ir.Expr, error) {
 	switch {
 	case errors.Is(err, strconv.ErrRange):
 		return nil, fmt.Errorf("the integer constant '%s' does not fit in 64 bits", text)
-	case err != nil, types == nil, strings.ContainsAny(digits, "_oO"), strings.Contains(written, "lL"), strings.Contains(written, "Ll"):
+	case err != nil, types == nil, strings.ContainsAny(digits, "_oO"), strings.Contains(written, "lL"),
+		strings.Contains(written, "Ll"):
 		return nil, invalidNumber(text)
 	case imaginary:
 		return nil, fmt.Errorf("the complex integer constant '%s' is not supported", text)

@@ -117,7 +117,8 @@ func (a *atomicCall) compareAndSwap(giveOld bool) ir.Expr {
 	object := a.object()
 	expected := a.temporary("expected", a.t, a.call.name)
 	ref := func() ir.Expr { return ir.Ref(expected.Pos, expected) }
-	e := sequence(ir.NewAssign(ref(), a.operand()), a.apply(ir.AtomicCompareExchange, object, ir.NewAddress(ref()), a.operand()))
+	e := sequence(ir.NewAssign(ref(), a.operand()),
+		a.apply(ir.AtomicCompareExchange, object, ir.NewAddress(ref()), a.operand()))
 	if giveOld {
 		return sequence(e, ref())
 	}

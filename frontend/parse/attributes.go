@@ -77,7 +77,8 @@ func (c *checker) apply(t *traits, a attribute) {
 	switch a.name {
 	case "aligned":
 		align := c.attributeNumber(a, 16)
-		c.require(align >= 0 && bits.OnesCount64(uint64(align)) <= 1 && align <= 1<<28, a.at, "the alignment is no power of two up to 2^28")
+		c.require(align >= 0 && bits.OnesCount64(uint64(align)) <= 1 && align <= 1<<28, a.at,
+			"the alignment is no power of two up to 2^28")
 		t.align = max(t.align, align)
 	case "packed":
 		t.packed = true
@@ -128,7 +129,8 @@ func (c *checker) attributeNumber(a attribute, otherwise int64) int64 {
 	outer := c.origin
 	defer func() { c.origin = outer; reveal(true) }()
 	reveal(false)
-	measure := c.parseStatements("sizeof", inside, ";").BlockItem.Statement.ExpressionStatement.ExpressionList.(*cc.UnaryExpression)
+	measure := c.parseStatements("sizeof", inside,
+		";").BlockItem.Statement.ExpressionStatement.ExpressionList.(*cc.UnaryExpression)
 	if measure.TypeName != nil {
 		t, _ := c.typeName(measure.TypeName)
 		return ir.Align(t)
@@ -164,7 +166,8 @@ func (c *checker) readPragmas() {
 		case "redefine_extname", "scalar_storage_order", "ms_struct":
 			c.diags.Errorf(pragma.Pos, "'#pragma %s' cannot be translated", name)
 		case "weak":
-			c.diags.Errorf(pragma.Pos, "'#pragma weak' cannot be translated; write __attribute__((weak)) on the declaration")
+			c.diags.Errorf(pragma.Pos,
+				"'#pragma weak' cannot be translated; write __attribute__((weak)) on the declaration")
 		case "pack":
 			if len(pragma.Tokens) <= len("p()") {
 				current = 0

@@ -33,7 +33,9 @@ func (c *checker) builtinCall(call *site) ir.Expr {
 	if e := c.complexBuiltin(name, builtin, call); e != nil || !builtin {
 		return e
 	}
-	for _, family := range []func(string, *site) ir.Expr{c.typeBuiltin, c.hintBuiltin, c.variadicBuiltin, c.bitBuiltin, c.floatBuiltin} {
+	for _, family := range []func(string, *site) ir.Expr{
+		c.typeBuiltin, c.hintBuiltin, c.variadicBuiltin, c.bitBuiltin, c.floatBuiltin,
+	} {
 		if e := family(name, call); e != nil {
 			return e
 		}
@@ -92,7 +94,8 @@ func (c *checker) unevaluated(n cc.ExpressionNode, context ir.Context) operand {
 }
 
 func (c *checker) generic(call *site) ir.Expr {
-	c.require(len(call.nodes) >= 3 && len(call.nodes)%2 == 1, call.name, "'_Generic' needs an expression and associations")
+	c.require(len(call.nodes) >= 3 && len(call.nodes)%2 == 1, call.name,
+		"'_Generic' needs an expression and associations")
 	selector := c.value(c.unevaluated(call.nodes[0], 0)).Type()
 	chosen, matched := -1, false
 	for i := 1; i < len(call.nodes); i += 2 {
@@ -204,7 +207,8 @@ func (c *checker) variadicBuiltin(name string, call *site) ir.Expr {
 	}
 	switch name {
 	case "va_start":
-		c.require(len(call.nodes) > 0 && c.fn != nil && c.fn.Type.Variadic, call.name, "'va_start' needs a function that takes '...'")
+		c.require(len(call.nodes) > 0 && c.fn != nil && c.fn.Type.Variadic, call.name,
+			"'va_start' needs a function that takes '...'")
 		return c.builtin(ir.VaStart, ir.Void, call, list(0))
 	case "va_end":
 		c.requireCount(call, 1)
@@ -238,14 +242,17 @@ func (c *checker) bitBuiltin(name string, call *site) ir.Expr {
 		return nil
 	}
 	args := c.arguments(call, 3)
-	node := c.builtin(map[string]ir.BuiltinOp{"add": ir.AddOverflow, "sub": ir.SubOverflow, "mul": ir.MulOverflow}[parts[2]], ir.Bool, call)
+	node := c.builtin(map[string]ir.BuiltinOp{
+		"add": ir.AddOverflow, "sub": ir.SubOverflow, "mul": ir.MulOverflow,
+	}[parts[2]], ir.Bool, call)
 	if parts[4] != "" {
 		return c.overflowPredicate(node, args, call)
 	}
 	if parts[1] == "" {
 		node.Args = []ir.Expr{c.value(args[0]), c.value(args[1]), c.value(args[2])}
 		result := ir.Elem(node.Args[2].Type())
-		c.require(ir.IsInteger(node.Args[0].Type()) && ir.IsInteger(node.Args[1].Type()) && result != nil && ir.IsInteger(result),
+		c.require(ir.IsInteger(node.Args[0].Type()) && ir.IsInteger(node.Args[1].Type()) && result != nil &&
+			ir.IsInteger(result),
 			call.name, "this takes two integers and a pointer to one")
 		return node
 	}
@@ -261,18 +268,24 @@ func (c *checker) bitBuiltin(name string, call *site) ir.Expr {
 func (c *checker) overflowPredicate(node *ir.Builtin, args []operand, call *site) ir.Expr {
 	x, y, sample := c.value(args[0]), c.value(args[1]), c.value(args[2])
 	t := ir.Unqualified(sample.Type())
-	c.require(ir.IsInteger(x.Type()) && ir.IsInteger(y.Type()) && ir.IsInteger(t), call.name, "this takes three integers")
+	c.require(ir.IsInteger(x.Type()) && ir.IsInteger(y.Type()) && ir.IsInteger(t), call.name,
+		"this takes three integers")
 	if ir.BitFieldOf(ir.Strip(args[2].e)) != nil {
 		panic(c.unsupported(call.name, "a test of overflow in a bit-field"))
 	}
 	exact, constant := ir.ConstBig(x)
 	if other, ok := ir.ConstBig(y); constant && ok {
-		operate := map[ir.BuiltinOp]func(z, x, y *big.Int) *big.Int{ir.AddOverflow: (*big.Int).Add, ir.SubOverflow: (*big.Int).Sub, ir.MulOverflow: (*big.Int).Mul}
+		operate := map[ir.BuiltinOp]func(z, x, y *big.Int) *big.Int{
+			ir.AddOverflow: (*big.Int).Add, ir.SubOverflow: (*big.Int).Sub, ir.MulOverflow: (*big.Int).Mul,
+		}
 		c.drop(x)
 		c.drop(y)
-		return c.afterEffectsOf(sample, ir.NewBool(node.Pos, !ir.Fits(operate[node.Builtin](new(big.Int), exact, other), t)))
+		return c.afterEffectsOf(sample,
+			ir.NewBool(node.Pos, !ir.Fits(operate[node.Builtin](new(big.Int), exact, other), t)))
 	}
-	node.Args = []ir.Expr{x, y, ir.NewAddress(&ir.CompoundLit{ExprInfo: ir.At(node.Pos, t), Init: ir.NewInt(node.Pos, t, 0)})}
+	node.Args = []ir.Expr{
+		x, y, ir.NewAddress(&ir.CompoundLit{ExprInfo: ir.At(node.Pos, t), Init: ir.NewInt(node.Pos, t, 0)}),
+	}
 	return c.afterEffectsOf(sample, node)
 }
 
@@ -298,11 +311,13 @@ func (c *checker) countBits(kind string, t *ir.Basic, call *site) ir.Expr {
 	}
 	// The bits that repeat the sign: the 1 shifted in stops the count when all of them do.
 	redundant := func(of ir.Expr) ir.Expr {
-		return count(ir.LeadingZeros, ir.NewBinary(ir.Or, ir.NewBinary(ir.Shl, of, c.integer(call, 1)), ir.NewInt(node.Pos, t, 1)))
+		return count(ir.LeadingZeros,
+			ir.NewBinary(ir.Or, ir.NewBinary(ir.Shl, of, c.integer(call, 1)), ir.NewInt(node.Pos, t, 1)))
 	}
 	signed := ir.IntegerOfSize(t.Size, true)
 	node.Cond = ir.NewBinary(ir.Lt, ir.Convert(first, signed), ir.NewInt(node.Pos, signed, 0))
-	node.Then, node.Else = redundant(&ir.Unary{ExprInfo: ir.At(node.Pos, t), Op: ir.Complement, X: ir.Clone(again)}), redundant(again)
+	node.Then, node.Else = redundant(&ir.Unary{ExprInfo: ir.At(node.Pos, t), Op: ir.Complement, X: ir.Clone(again)}),
+		redundant(again)
 	return node
 }
 

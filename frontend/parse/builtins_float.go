@@ -14,7 +14,9 @@ var (
 	classifyName     = regexp.MustCompile(`^(isnan|isinf|isinf_sign|isfinite|finite|signbit|isnormal)[fl]?$`)
 	complexName      = regexp.MustCompile(`^(creal|cimag|conj)([fl]?)$`)
 	bySuffix         = map[string]*ir.Basic{"f": ir.Float, "": ir.Double, "l": ir.LongDouble}
-	quietComparisons = map[string]ir.Op{"isgreater": ir.Gt, "isgreaterequal": ir.Ge, "isless": ir.Lt, "islessequal": ir.Le}
+	quietComparisons = map[string]ir.Op{
+		"isgreater": ir.Gt, "isgreaterequal": ir.Ge, "isless": ir.Lt, "islessequal": ir.Le,
+	}
 )
 
 // glibcClasses are FP_NAN, FP_INFINITE, FP_NORMAL, FP_SUBNORMAL and FP_ZERO, in the order of __builtin_fpclassify.
@@ -93,7 +95,8 @@ func (c *checker) complexBuiltin(name string, prefixed bool, call *site) ir.Expr
 		args := c.arguments(call, 2)
 		re := c.value(args[0])
 		c.require(ir.IsFloat(re.Type()), call.name, "the parts of a complex number must have a floating type")
-		return c.builtin(ir.MakeComplex, &ir.Complex{Elem: ir.BasicOf(re.Type())}, call, re, c.assigned(args[1], re.Type()))
+		return c.builtin(ir.MakeComplex, &ir.Complex{Elem: ir.BasicOf(re.Type())}, call, re,
+			c.assigned(args[1], re.Type()))
 	}
 	if !strings.HasPrefix(name, "c") {
 		return nil

@@ -62,7 +62,8 @@ func (c *checker) requireCount(call *site, count int) {
 
 func (c *checker) applied(target ir.Expr, args []operand, call *site) ir.Expr {
 	signature := ir.SignatureOf(target.Type())
-	if len(args) < len(signature.Params) || len(args) > len(signature.Params) && !signature.Variadic && !signature.Unprototyped {
+	if len(args) < len(signature.Params) ||
+		len(args) > len(signature.Params) && !signature.Variadic && !signature.Unprototyped {
 		c.requireCount(call, len(signature.Params))
 	}
 	if !ir.IsVoid(signature.Result) && !ir.IsComplete(signature.Result) {
@@ -147,12 +148,15 @@ func (c *checker) jumpFunction(f *ir.Func, token int32) *ir.Func {
 		return c.jumper
 	}
 	pos := c.pos(token)
-	c.jumper = &ir.Func{SymbolInfo: ir.SymbolInfo{Name: "long_jump", Pos: pos, Invented: true}, Type: f.Type, NoReturn: true}
+	c.jumper = &ir.Func{
+		SymbolInfo: ir.SymbolInfo{Name: "long_jump", Pos: pos, Invented: true}, Type: f.Type, NoReturn: true,
+	}
 	jump := &ir.Builtin{ExprInfo: ir.At(pos, ir.Void), Builtin: ir.LongJump}
 	for i, t := range []ir.Type{voidPointer, ir.Int} {
 		param := ir.NewTemp(pos, []string{"buffer", "value"}[i], f.Type.Params[i].Type)
 		param.Storage = ir.Parameter
-		c.jumper.Params, jump.Args = append(c.jumper.Params, param), append(jump.Args, ir.Convert(ir.Ref(pos, param), t))
+		c.jumper.Params, jump.Args = append(c.jumper.Params, param), append(jump.Args,
+			ir.Convert(ir.Ref(pos, param), t))
 	}
 	c.jumper.Defined, c.jumper.Body = true, ir.NewBlock(pos, ir.Do(jump))
 	c.emit(c.jumper, true)

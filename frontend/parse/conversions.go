@@ -142,7 +142,9 @@ func (c *checker) cast(x operand, t ir.Type, at ir.ExprInfo) ir.Expr {
 		}
 		for _, field := range record.Fields {
 			if record.Union && compatible(field.Type, typeInC(e)) {
-				return &ir.InitList{ExprInfo: at, Elems: []*ir.InitElem{{Field: field, Value: c.assigned(x, field.Type)}}}
+				return &ir.InitList{
+					ExprInfo: at, Elems: []*ir.InitElem{{Field: field, Value: c.assigned(x, field.Type)}},
+				}
 			}
 		}
 	}
@@ -205,7 +207,8 @@ func commonPointer(x, y ir.Expr) ir.Type {
 	quals, pointee := ir.QualsOf(ir.Elem(a))|ir.QualsOf(ir.Elem(b)), ir.Elem(a)
 	if !compatible(pointee, ir.Elem(b)) {
 		pointee = ir.Void
-	} else if signature := ir.SignatureOf(pointee); !ir.IsComplete(pointee) && (signature == nil || signature.Unprototyped) {
+	} else if signature := ir.SignatureOf(pointee); !ir.IsComplete(pointee) &&
+		(signature == nil || signature.Unprototyped) {
 		pointee = ir.Elem(b)
 	}
 	common := ir.PointerTo(ir.Qualify(pointee, quals))

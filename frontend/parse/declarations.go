@@ -44,7 +44,8 @@ func (c *checker) declaration(n *cc.Declaration) (stmts []ir.Stmt, first *ir.Dec
 func (c *checker) initDeclarator(s *specifiers, n *cc.InitDeclarator, from int32) ([]ir.Stmt, *ir.Decl, int32) {
 	var inferred *operand
 	if s.typ == nil {
-		c.require(n.Initializer != nil && n.Initializer.Case == cc.InitializerExpr, s.first, "'__auto_type' needs an initialiser")
+		c.require(n.Initializer != nil && n.Initializer.Case == cc.InitializerExpr, s.first,
+			"'__auto_type' needs an initialiser")
 		x := c.expr(n.Initializer.AssignmentExpression)
 		inferred, s.typ = &x, ir.Qualify(ir.Unqualified(c.value(x).Type()), s.quals)
 	}
@@ -146,8 +147,10 @@ func (c *checker) declareVariable(s *specifiers, d *declarator, initialised bool
 	v := &ir.Var{SymbolInfo: c.symbol(c.text(d.name), d.name), Type: d.typ}
 	seen := &entry{symbol: v, typ: d.typ, register: s.storage == "register"}
 	if c.scope == c.file || s.storage == "extern" {
-		c.require(s.storage != "auto" && s.storage != "register", s.first, "a variable outside a function cannot be '"+s.storage+"'")
-		c.require(c.scope == c.file || !initialised, d.name, "an extern declaration in a function cannot have an initialiser")
+		c.require(s.storage != "auto" && s.storage != "register", s.first,
+			"a variable outside a function cannot be '"+s.storage+"'")
+		c.require(c.scope == c.file || !initialised, d.name,
+			"an extern declaration in a function cannot have an initialiser")
 		v = c.linkVariable(v, s, d)
 		seen.symbol, seen.typ = v, v.Type
 		c.scope.define(v.Name, seen)
@@ -161,7 +164,8 @@ func (c *checker) declareVariable(s *specifiers, d *declarator, initialised bool
 		c.defineOnce(d.name, seen)
 	}
 	c.require(v.Storage == ir.Automatic || !ir.IsVariable(v.Type), d.name, "a static array must have a constant length")
-	c.require(v.Storage != ir.Automatic || !s.threadLocal, d.name, "a thread-local variable in a function must be static")
+	c.require(v.Storage != ir.Automatic || !s.threadLocal, d.name,
+		"a thread-local variable in a function must be static")
 	v.ThreadLocal = v.ThreadLocal || s.threadLocal
 	if d.align > ir.Align(v.Type) {
 		v.Align = max(v.Align, d.align)

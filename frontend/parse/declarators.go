@@ -34,7 +34,9 @@ type bound struct {
 }
 
 // readDeclarator applies a declarator, which may be missing, to s. Its attributes start at the token from.
-func (c *checker) readDeclarator(s *specifiers, named *cc.Declarator, abstract *cc.AbstractDeclarator, from int32) *declarator {
+func (c *checker) readDeclarator(
+	s *specifiers, named *cc.Declarator, abstract *cc.AbstractDeclarator, from int32,
+) *declarator {
 	d := &declarator{name: -1, last: s.last, typ: s.typ}
 	if named != nil {
 		c.named(d, named)
@@ -111,7 +113,8 @@ const maxObjectSize = 1 << 62
 
 func (c *checker) arrayOf(elem ir.Type, length cc.ExpressionNode, over span) ir.Type {
 	if !ir.IsComplete(elem) {
-		panic(c.invalid(over.first, "the elements of an array cannot have the type %s, which has no size", quoted(elem)))
+		panic(c.invalid(over.first, "the elements of an array cannot have the type %s, which has no size",
+			quoted(elem)))
 	}
 	array := &ir.Array{Elem: elem, Len: ir.LenUnknown}
 	if length == nil {
@@ -175,7 +178,8 @@ func (c *checker) functionOf(d *declarator, list *cc.ParameterTypeList, over spa
 
 func (c *checker) parameter(p *prototype, n *cc.ParameterDeclaration, alone bool) {
 	s := c.declarationSpecifiers(n.DeclarationSpecifiers)
-	c.require(s.typ != nil && (s.storage == "" || s.storage == "register"), s.first, "a parameter cannot be declared like this")
+	c.require(s.typ != nil && (s.storage == "" || s.storage == "register"), s.first,
+		"a parameter cannot be declared like this")
 	d := c.readDeclarator(s, n.Declarator, n.AbstractDeclarator, s.last+1)
 	if ir.IsVoid(d.typ) {
 		c.require(alone && d.name < 0, s.first, "a parameter cannot have the type 'void'")
@@ -185,7 +189,9 @@ func (c *checker) parameter(p *prototype, n *cc.ParameterDeclaration, alone bool
 }
 
 func (c *checker) declareParameter(s *specifiers, d *declarator) *ir.Var {
-	param := &ir.Var{SymbolInfo: c.symbol(c.text(d.name), max(d.name, s.first)), Type: c.adjusted(d.typ), Storage: ir.Parameter}
+	param := &ir.Var{
+		SymbolInfo: c.symbol(c.text(d.name), max(d.name, s.first)), Type: c.adjusted(d.typ), Storage: ir.Parameter,
+	}
 	if d.name >= 0 {
 		c.defineOnce(d.name, &entry{symbol: param, typ: param.Type, register: s.storage == "register"})
 	}

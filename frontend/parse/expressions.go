@@ -137,7 +137,9 @@ func (c *checker) identifier(token int32) ir.Expr {
 			if c.fn != nil {
 				text = c.fn.Name
 			}
-			return &ir.StringLit{ExprInfo: c.typed(token, &ir.Array{Elem: c.char, Len: int64(len(text)) + 1}), Value: text}
+			return &ir.StringLit{
+				ExprInfo: c.typed(token, &ir.Array{Elem: c.char, Len: int64(len(text)) + 1}), Value: text,
+			}
 		}
 		if f := c.builtinLibraryFunction(token); f != nil {
 			return &ir.FuncRef{ExprInfo: c.typed(token, f.Type), Func: f}

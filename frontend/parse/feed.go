@@ -24,7 +24,10 @@ type feeder struct {
 }
 
 func (c *checker) newFeeder() *feeder {
-	return &feeder{checker: c, out: c.spareText[:0], origins: c.spareOrigins[:0], insert: map[int32]string{}, replace: map[int32]string{}, names: map[string]bool{}, last: -1}
+	return &feeder{
+		checker: c, out: c.spareText[:0], origins: c.spareOrigins[:0], insert: map[int32]string{},
+		replace: map[int32]string{}, names: map[string]bool{}, last: -1,
+	}
 }
 
 func (f *feeder) write(text string, origin int32) {

@@ -24,7 +24,8 @@ type function struct {
 // declareFunction declares a function, or declares it again.
 func (c *checker) declareFunction(s *specifiers, d *declarator) *ir.Func {
 	name, signature := c.text(d.name), ir.SignatureOf(d.typ)
-	c.require(s.storage == "" || s.storage == "extern" || s.storage == "static" && c.scope == c.file || s.storage == "auto",
+	c.require(s.storage == "" || s.storage == "extern" || s.storage == "static" && c.scope == c.file ||
+		s.storage == "auto",
 		s.first, "a function cannot be declared '"+s.storage+"' here")
 	f := linkedAs[*ir.Func](c, d.name)
 	switch {
@@ -78,7 +79,8 @@ func (c *checker) functionDefinition(n *cc.FunctionDefinition) *ir.Decl {
 		signature, opening = c.oldStyleParameters(f, d, n.DeclarationList, body.first)
 	}
 	f.SymbolInfo, f.Type, f.Params, f.Defined, f.Inline = c.symbol(f.Name, d.name), signature, p.params, true, s.inline
-	c.require(ir.IsVoid(signature.Result) || ir.IsComplete(signature.Result), d.name, "the result's type has no size here")
+	c.require(ir.IsVoid(signature.Result) || ir.IsComplete(signature.Result), d.name,
+		"the result's type has no size here")
 	for _, param := range f.Params {
 		c.requireSize(param, d.name)
 	}
@@ -96,14 +98,19 @@ func (c *checker) functionDefinition(n *cc.FunctionDefinition) *ir.Decl {
 
 // oldStyleParameters gives the prototype of a K&R definition, and the copies of the parameters that arrive
 // promoted to another type.
-func (c *checker) oldStyleParameters(f *ir.Func, d *declarator, list *cc.DeclarationList, body int32) (*ir.Signature, []ir.Stmt) {
+func (c *checker) oldStyleParameters(
+	f *ir.Func, d *declarator, list *cc.DeclarationList, body int32,
+) (*ir.Signature, []ir.Stmt) {
 	p, starts := d.prototype, map[*ir.Var]int32{}
 	for ; list != nil; list = list.DeclarationList {
 		s := c.declarationSpecifiers(list.Declaration.DeclarationSpecifiers)
 		for item := list.Declaration.InitDeclaratorList; item != nil; item = item.InitDeclaratorList {
 			declared := c.readDeclarator(s, item.InitDeclarator.Declarator, nil, s.last+1)
-			listed := slices.ContainsFunc(p.oldStyle, func(name int32) bool { return c.text(name) == c.text(declared.name) })
-			c.require(listed && item.InitDeclarator.Initializer == nil, declared.name, "this is no parameter of the function")
+			listed := slices.ContainsFunc(p.oldStyle, func(name int32) bool {
+				return c.text(name) == c.text(declared.name)
+			})
+			c.require(listed && item.InitDeclarator.Initializer == nil, declared.name,
+				"this is no parameter of the function")
 			starts[c.declareParameter(s, declared)] = declared.name
 		}
 	}
@@ -134,7 +141,8 @@ func (c *checker) oldStyleParameters(f *ir.Func, d *declarator, list *cc.Declara
 			param = &ir.Var{SymbolInfo: local.SymbolInfo, Type: passed, Storage: ir.Parameter}
 			param.Name, param.Invented, local.Storage = local.Name+"_arg", true, ir.Automatic
 			copies = append(copies, &ir.Declare{
-				StmtInfo: ir.StmtInfo{Pos: local.Pos}, Var: local, Init: ir.Convert(ir.Ref(local.Pos, param), local.Type),
+				StmtInfo: ir.StmtInfo{Pos: local.Pos}, Var: local,
+				Init: ir.Convert(ir.Ref(local.Pos, param), local.Type),
 			})
 		}
 		p.params = append(p.params, param)
@@ -151,9 +159,11 @@ func (c *checker) finishFunction(body span) {
 		}
 	}
 	code := ir.Code(f.Body.Stmts)
-	if f.Name == "main" && f.External && ir.BasicOf(f.Type.Result) == ir.Int && (len(code) == 0 || !isReturn(code[len(code)-1])) {
+	if f.Name == "main" && f.External && ir.BasicOf(f.Type.Result) == ir.Int &&
+		(len(code) == 0 || !isReturn(code[len(code)-1])) {
 		end := c.pos(body.last)
-		f.Body.Stmts = append(f.Body.Stmts, &ir.Return{StmtInfo: ir.StmtInfo{Pos: end}, Value: ir.NewInt(end, f.Type.Result, 0)})
+		f.Body.Stmts = append(f.Body.Stmts,
+			&ir.Return{StmtInfo: ir.StmtInfo{Pos: end}, Value: ir.NewInt(end, f.Type.Result, 0)})
 	}
 	if len(f.failures) == 0 {
 		return
@@ -173,7 +183,8 @@ func (c *checker) finishFunction(body span) {
 	}
 	if omit {
 		c.macros.skipped = append(c.macros.skipped, c.chunk.span)
-		f.Untranslated, f.Body, f.Params, f.Inline, f.Constructor, f.Destructor = c.sourceText(c.chunk.span), nil, nil, false, 0, 0
+		f.Untranslated, f.Body, f.Params, f.Inline, f.Constructor, f.Destructor = c.sourceText(c.chunk.span), nil,
+			nil, false, 0, 0
 		f.Linkage = ir.Linkage{External: true, LinkName: cmp.Or(f.LinkName, f.Name)}
 	}
 }

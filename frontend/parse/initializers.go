@@ -45,7 +45,8 @@ func (c *checker) initializer(n *cc.Initializer, t ir.Type) (ir.Expr, span) {
 func (c *checker) compoundLiteral(n *cc.PostfixExpression) operand {
 	t, withLengths := c.operandType(n.TypeName)
 	over := span{c.at(n.Token), c.brackets(n.Token3).last}
-	c.require(!ir.IsVariable(t) && (ir.IsComplete(t) || ir.IsArray(t)), over.first, "a compound literal cannot have this type")
+	c.require(!ir.IsVariable(t) && (ir.IsComplete(t) || ir.IsArray(t)), over.first,
+		"a compound literal cannot have this type")
 	init := c.braced(n.InitializerList, t, c.brackets(n.Token3))
 	if !ir.IsComplete(t) {
 		t = init.Type()

@@ -93,7 +93,8 @@ func (c *checker) newDefinitions(token int32) (macros []*cpp.Macro) {
 	if c.items.declared == nil {
 		c.items.declared = map[*cpp.Macro]bool{}
 	}
-	for all := c.unit.Definitions; c.items.definition < len(all) && all[c.items.definition].From <= token; c.items.definition++ {
+	for all := c.unit.Definitions; c.items.definition < len(all) &&
+		all[c.items.definition].From <= token; c.items.definition++ {
 		if next := all[c.items.definition]; next.Own && !c.items.declared[next.Macro] {
 			c.items.declared[next.Macro], macros = true, append(macros, next.Macro)
 		}
@@ -107,7 +108,9 @@ func (c *checker) declareDirective(directive fileItem, above []cpp.Comment) *ir.
 		decl.Symbol, decl.Defines, decl.Comments.After = c.macro(m), true, commentsOf(m.Comments).Before
 		decl.Comments.BlankBefore = decl.Comments.BlankBefore || len(above) == 0 && m.BlankBefore
 	} else {
-		decl.Include = &ir.Include{Spelled: directive.include.Spelled, File: directive.include.File, Own: directive.include.Own}
+		decl.Include = &ir.Include{
+			Spelled: directive.include.Spelled, File: directive.include.File, Own: directive.include.Own,
+		}
 	}
 	c.out.Decls = append(c.out.Decls, decl)
 	return decl

@@ -26,9 +26,11 @@ type keyword struct {
 
 // keywords is indexed by the values of keywordIndex; entry 0 stands for every other token.
 var keywords, keywordIndex = indexKeywords(map[class]string{
-	plainKeyword: "break case continue default do else for goto if return sizeof switch while _Static_assert __label__ " +
+	plainKeyword: "break case continue default do else for goto if return sizeof switch while _Static_assert " +
+		"__label__ " +
 		"_Alignof=__alignof=__alignof__ __real__=__real __imag__=__imag",
-	typeKeyword: "void char short int long float double unsigned signed=__signed=__signed__ _Bool __int128=__int128__ " +
+	typeKeyword: "void char short int long float double unsigned signed=__signed=__signed__ _Bool " +
+		"__int128=__int128__ " +
 		"_Complex=__complex=__complex__ __auto_type _Float16 _Float32 _Float64 _Float32x _Float64x=__float80 " +
 		"_Float128=__float128 _Decimal32 _Decimal64 _Decimal128",
 	qualifierKeyword: "const=__const=__const__ volatile=__volatile=__volatile__ _Atomic",

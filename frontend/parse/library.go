@@ -13,15 +13,20 @@ const builtinPrefix = "__builtin_"
 var librarySignatures = func() map[string]string {
 	table := map[string]string{}
 	for signature, names := range map[string]string{
-		"v": "abort", "vi": "exit _exit _Exit", "vp": "free", "pz": "malloc", "pzz": "calloc aligned_alloc", "ppz": "realloc",
-		"ppPz": "memcpy memmove mempcpy", "ppiz": "memset", "iPPz": "memcmp bcmp", "pPiz": "memchr", "vpz": "bzero", "vPpz": "bcopy",
-		"zS": "strlen", "zSz": "strnlen", "zSS": "strspn strcspn", "iSS": "strcmp strcasecmp", "iSSz": "strncmp strncasecmp",
-		"ssS": "strcpy strcat stpcpy", "ssSz": "strncpy strncat stpncpy", "sSi": "strchr strrchr index rindex",
+		"v": "abort", "vi": "exit _exit _Exit", "vp": "free", "pz": "malloc", "pzz": "calloc aligned_alloc",
+		"ppz":  "realloc",
+		"ppPz": "memcpy memmove mempcpy", "ppiz": "memset", "iPPz": "memcmp bcmp", "pPiz": "memchr", "vpz": "bzero",
+		"vPpz": "bcopy",
+		"zS":   "strlen", "zSz": "strnlen", "zSS": "strspn strcspn", "iSS": "strcmp strcasecmp",
+		"iSSz": "strncmp strncasecmp",
+		"ssS":  "strcpy strcat stpcpy", "ssSz": "strncpy strncat stpncpy", "sSi": "strchr strrchr index rindex",
 		"sSS": "strstr strpbrk", "sS": "strdup", "sSz": "strndup",
 		"iS.": "printf scanf", "isS.": "sprintf", "iszS.": "snprintf", "iSS.": "sscanf", "ipS.": "fprintf fscanf",
-		"iS": "puts", "iSp": "fputs vprintf", "iip": "fputc putc", "zPzzp": "fwrite", "isSp": "vsprintf", "iszSp": "vsnprintf",
-		"ipSp": "vfprintf", "ll": "labs imaxabs", "qq": "llabs",
-		"ii": "abs putchar toupper tolower toascii isalnum isalpha isascii isblank iscntrl isdigit isgraph islower isprint " +
+		"iS": "puts", "iSp": "fputs vprintf", "iip": "fputc putc", "zPzzp": "fwrite", "isSp": "vsprintf",
+		"iszSp": "vsnprintf",
+		"ipSp":  "vfprintf", "ll": "labs imaxabs", "qq": "llabs",
+		"ii": "abs putchar toupper tolower toascii isalnum isalpha isascii isblank iscntrl isdigit isgraph " +
+			"islower isprint " +
 			"ispunct isspace isupper isxdigit",
 	} {
 		for name := range strings.FieldsSeq(names) {
@@ -30,7 +35,8 @@ var librarySignatures = func() map[string]string {
 	}
 	// These come in three precisions: r is the real type, R points to it, and c is the complex one.
 	for signature, names := range map[string]string{
-		"rr": "acos acosh asin asinh atan atanh cbrt ceil cos cosh erf erfc exp exp2 exp10 expm1 fabs floor lgamma log log10 " +
+		"rr": "acos acosh asin asinh atan atanh cbrt ceil cos cosh erf erfc exp exp2 exp10 expm1 fabs floor " +
+			"lgamma log log10 " +
 			"log1p log2 logb nearbyint rint round sin sinh sqrt tan tanh tgamma trunc",
 		"rrr": "atan2 copysign fdim fmax fmin fmod hypot nextafter pow remainder", "rrrr": "fma", "rri": "ldexp scalbn",
 		"rrI": "frexp", "rrR": "modf", "lr": "lrint lround", "qr": "llrint llround", "rc": "cabs carg", "ccc": "cpow",
@@ -48,7 +54,8 @@ var librarySignatures = func() map[string]string {
 func (c *checker) letterType(letter rune) ir.Type {
 	pointer, constant := ir.PointerTo, func(t ir.Type) ir.Type { return ir.PointerTo(ir.Qualify(t, ir.QualConst)) }
 	return map[rune]ir.Type{
-		'v': ir.Void, 'i': ir.Int, 'l': ir.Long, 'q': ir.LongLong, 'z': ir.ULong, 'f': ir.Float, 'd': ir.Double, 'e': ir.LongDouble,
+		'v': ir.Void, 'i': ir.Int, 'l': ir.Long, 'q': ir.LongLong, 'z': ir.ULong, 'f': ir.Float, 'd': ir.Double,
+		'e': ir.LongDouble,
 		'w': &ir.Complex{Elem: ir.Float}, 'x': &ir.Complex{Elem: ir.Double}, 'y': &ir.Complex{Elem: ir.LongDouble},
 		'I': pointer(ir.Int), 'F': pointer(ir.Float), 'D': pointer(ir.Double), 'E': pointer(ir.LongDouble),
 		'p': voidPointer, 'P': constant(ir.Void), 's': pointer(c.char), 'S': constant(c.char),

@@ -18,7 +18,9 @@ type macroTable struct {
 }
 
 func (c *checker) listMacros() {
-	c.macros = macroTable{of: map[*cpp.Macro]*ir.Macro{}, defined: map[*cpp.Macro]int32{}, typedefs: map[*ir.Macro]*ir.Typedef{}}
+	c.macros = macroTable{
+		of: map[*cpp.Macro]*ir.Macro{}, defined: map[*cpp.Macro]int32{}, typedefs: map[*ir.Macro]*ir.Typedef{},
+	}
 	for _, definition := range c.unit.Definitions {
 		if _, again := c.macros.defined[definition.Macro]; definition.Own && !again {
 			c.macros.defined[definition.Macro] = definition.From
@@ -47,7 +49,8 @@ func (c *checker) macro(m *cpp.Macro) *ir.Macro {
 func joined(tokens []cpp.Token) string {
 	var text strings.Builder
 	for i, t := range tokens {
-		if i > 0 && (t.Flags&(cpp.SpaceBefore|cpp.LineStart) != 0 || t.Kind <= cpp.Number && tokens[i-1].Kind <= cpp.Number) {
+		if i > 0 && (t.Flags&(cpp.SpaceBefore|cpp.LineStart) != 0 ||
+			t.Kind <= cpp.Number && tokens[i-1].Kind <= cpp.Number) {
 			text.WriteByte(' ')
 		}
 		text.WriteString(t.Text)
@@ -152,7 +155,9 @@ func (c *checker) completeInvocations(wanted func(outermost cpp.Region) bool) (u
 // maxArgumentText bounds the tokens kept of an argument, which nested macros would otherwise repeat at each level.
 const maxArgumentText = 200
 
-func (c *checker) describeArgument(argument *ir.Argument, learned region, r cpp.Region, described map[*ir.Argument]bool) {
+func (c *checker) describeArgument(
+	argument *ir.Argument, learned region, r cpp.Region, described map[*ir.Argument]bool,
+) {
 	argument.Substituted++
 	if argument.Substituted == 1 {
 		argument.Type = learned.typ
@@ -195,7 +200,8 @@ func (c *checker) listMentions(own map[*source.File]bool) {
 	}
 	for _, m := range c.unit.Mentions {
 		for _, macro := range named[m.Name] {
-			macro.Mentions = append(macro.Mentions, ir.Mention{Kind: mentionKinds[m.Kind], Pos: m.Pos, Branch: m.Branch})
+			macro.Mentions = append(macro.Mentions,
+				ir.Mention{Kind: mentionKinds[m.Kind], Pos: m.Pos, Branch: m.Branch})
 		}
 	}
 	for i := range c.tokens {
@@ -211,6 +217,7 @@ func (c *checker) listMentions(own map[*source.File]bool) {
 }
 
 var mentionKinds = [...]ir.MentionKind{
-	cpp.InCondition: ir.InCondition, cpp.InUndef: ir.InUndef, cpp.InDirective: ir.InDirective, cpp.InSkipped: ir.InSkipped,
+	cpp.InCondition: ir.InCondition, cpp.InUndef: ir.InUndef, cpp.InDirective: ir.InDirective,
+	cpp.InSkipped:     ir.InSkipped,
 	cpp.InSkippedCode: ir.InSkippedCode, cpp.Quoted: ir.Quoted, cpp.Pasted: ir.Pasted, cpp.Discarded: ir.Discarded,
 }

@@ -67,7 +67,9 @@ func (c *checker) invocation(r int32) *ir.Invocation {
 		return c.regions[r].use
 	}
 	all := c.unit.Regions
-	use := &ir.Invocation{Macro: c.macro(all[r].Macro), Pos: all[r].Pos, Site: all[c.regions[r].outermost].Pos, Alias: all[r].Alias}
+	use := &ir.Invocation{
+		Macro: c.macro(all[r].Macro), Pos: all[r].Pos, Site: all[c.regions[r].outermost].Pos, Alias: all[r].Alias,
+	}
 	use.Args = make([]ir.Argument, len(all[r].Macro.Params))
 	// An argument is spelled where its invocation is.
 	parent := all[r].Parent
@@ -89,7 +91,9 @@ func (c *checker) mark(x operand) operand {
 	c.align(x.span, func(r int32) {
 		at := ir.At(x.e.Position(), x.e.Type())
 		if argument := c.unit.Regions[r]; argument.Macro == nil {
-			mark := &ir.MacroArg{ExprInfo: at, Use: c.invocation(argument.Invocation), Param: int(argument.Param), X: x.e}
+			mark := &ir.MacroArg{
+				ExprInfo: at, Use: c.invocation(argument.Invocation), Param: int(argument.Param), X: x.e,
+			}
 			x.e = mark
 			return
 		}
@@ -192,10 +196,12 @@ func (c *checker) markEnding(list *itemList, end int32) {
 		c.regions[r].aligned = true
 		from, last := list.items[start].from, list.items[len(list.items)-1].last
 		mark := &ir.MacroStmt{
-			StmtInfo: ir.StmtInfo{Pos: c.pos(covered.first)}, Use: c.invocation(r), SemicolonFollows: c.text(c.after(end)) == ";",
-			Body: append([]ir.Stmt(nil), list.stmts[from:]...),
+			StmtInfo: ir.StmtInfo{Pos: c.pos(covered.first)}, Use: c.invocation(r),
+			SemicolonFollows: c.text(c.after(end)) == ";",
+			Body:             append([]ir.Stmt(nil), list.stmts[from:]...),
 		}
 		mark.Use.Alignment = ir.AlignedStmt
-		list.stmts, list.items = append(list.stmts[:from], mark), append(list.items[:start], item{span{covered.first, last}, from})
+		list.stmts, list.items = append(list.stmts[:from], mark), append(list.items[:start],
+			item{span{covered.first, last}, from})
 	}
 }

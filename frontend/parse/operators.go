@@ -121,7 +121,9 @@ func (c *checker) steppable(t ir.Type, token int32) ir.Type {
 
 func (c *checker) offset(pointer, count ir.Expr, subtract bool, token int32) ir.Expr {
 	t := c.steppable(pointer.Type(), token)
-	moved := &ir.Offset{ExprInfo: ir.At(pointer.Position(), t), Ptr: ir.Convert(pointer, t), Count: promoted(count), Subtract: subtract}
+	moved := &ir.Offset{
+		ExprInfo: ir.At(pointer.Position(), t), Ptr: ir.Convert(pointer, t), Count: promoted(count), Subtract: subtract,
+	}
 	return ir.Convert(moved, pointer.Type())
 }
 
@@ -147,7 +149,8 @@ func (c *checker) signed(x operand, token int32) ir.Expr {
 
 func (c *checker) requireModifiable(x operand) {
 	t := x.e.Type()
-	c.require(ir.IsLvalue(x.e) && !ir.IsFunc(t) && !ir.IsVoid(t), x.first, "this is no object, so it cannot be assigned")
+	c.require(ir.IsLvalue(x.e) && !ir.IsFunc(t) && !ir.IsVoid(t), x.first,
+		"this is no object, so it cannot be assigned")
 	c.require(!ir.IsArray(t), x.first, "an array cannot be assigned")
 	c.require(ir.QualsOf(t)&ir.QualConst == 0, x.first, "this is read-only, so it cannot be assigned")
 }
@@ -166,7 +169,9 @@ func (c *checker) inSteps(target ir.Expr, token int32, change func(target ir.Exp
 func (c *checker) step(x operand, token int32, postfix bool) ir.Expr {
 	c.requireModifiable(x)
 	build := func(target ir.Expr, t ir.Type) ir.Expr {
-		return &ir.IncDec{ExprInfo: ir.At(target.Position(), t), Target: target, Decrement: c.text(token) == "--", Postfix: postfix}
+		return &ir.IncDec{
+			ExprInfo: ir.At(target.Position(), t), Target: target, Decrement: c.text(token) == "--", Postfix: postfix,
+		}
 	}
 	switch t := ir.Unqualified(x.e.Type()); {
 	case ir.IsPointer(t):
@@ -192,11 +197,15 @@ func (c *checker) assignment(n *cc.AssignmentExpression) operand {
 	value := c.value(y)
 	if ir.IsPointer(t) && (op == ir.Add || op == ir.Sub) && ir.IsInteger(value.Type()) {
 		return operand{c.inSteps(x.e, token, func(target ir.Expr, t ir.Type) ir.Expr {
-			return &ir.Assign{ExprInfo: ir.At(target.Position(), t), Op: op, Target: target, Value: promoted(value), Compute: t}
+			return &ir.Assign{
+				ExprInfo: ir.At(target.Position(), t), Op: op, Target: target, Value: promoted(value), Compute: t,
+			}
 		}), over}
 	}
 	c.requireOperands(op, x.e, value, token)
-	node := &ir.Assign{ExprInfo: ir.At(x.e.Position(), t), Op: op, Target: x.e, Value: promoted(value), Compute: promotedType(x.e)}
+	node := &ir.Assign{
+		ExprInfo: ir.At(x.e.Position(), t), Op: op, Target: x.e, Value: promoted(value), Compute: promotedType(x.e),
+	}
 	if !op.IsShift() {
 		node.Compute = ir.Common(node.Compute, promotedType(value))
 		node.Value = c.toPrecision(value, node.Compute, c.commonPrecision(x.e, value))

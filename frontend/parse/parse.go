@@ -81,15 +81,20 @@ func Unit(unit *cpp.Unit, options Options, diags *diag.List) *ir.Unit {
 		options: options, diags: diags, char: ir.Char, fed: map[string]string{},
 		out:    &ir.Unit{Main: unit.Main, Own: unit.Own, Header: options.Header},
 		linked: map[string]ir.Symbol{}, assumed: map[*ir.Func]bool{}, used: map[*ir.Func]int32{},
-		homes: map[ir.Symbol]home{}, members: map[*ir.Record]map[string][]*ir.Field{}, transparent: map[*ir.Record]bool{},
-		constants: map[*ir.Var]ir.Expr{}, narrow: map[ir.Expr]int64{},
+		homes: map[ir.Symbol]home{}, members: map[*ir.Record]map[string][]*ir.Field{},
+		transparent: map[*ir.Record]bool{},
+		constants:   map[*ir.Var]ir.Expr{}, narrow: map[ir.Expr]int64{},
 	}
 	if options.UnsignedChar {
 		c.char = ir.CharUnsigned
 	}
 	c.file = &scope{}
 	c.scope = c.file
-	if failed := c.attempt(func() { c.stream = newStream(unit, options.Std); c.matchBrackets(); c.readPragmas() }); failed != nil {
+	if failed := c.attempt(func() {
+		c.stream = newStream(unit, options.Std)
+		c.matchBrackets()
+		c.readPragmas()
+	}); failed != nil {
 		c.report(failed)
 		return nil
 	}
@@ -153,7 +158,8 @@ func (c *checker) readChunk(ch *chunk, tree *cc.ExternalDeclaration) {
 	if decl == nil {
 		c.standAlone(comments)
 	} else {
-		decl.Comments.Before, decl.Comments.BlankBefore = append(comments.Before, decl.Comments.Before...), comments.BlankBefore
+		decl.Comments.Before, decl.Comments.BlankBefore = append(comments.Before, decl.Comments.Before...),
+			comments.BlankBefore
 	}
 }
 

@@ -17,7 +17,10 @@ func messages(t *testing.T, text string, keepGoing bool) (string, []*driver.Tran
 	if err := os.WriteFile(file, []byte(text), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	options := driver.Options{Files: []string{file}, Config: config.Default(), Generator: registry.Find("rust"), KeepGoing: keepGoing, Verify: true}
+	options := driver.Options{
+		Files: []string{file}, Config: config.Default(), Generator: registry.Find("rust"), KeepGoing: keepGoing,
+		Verify: true,
+	}
 	var diags diag.List
 	project, err := driver.Load(options, &diags)
 	if err != nil {
@@ -69,15 +72,18 @@ func TestRefusals(t *testing.T) {
 		"void f(void) { void *p = __builtin_return_address(0); }":           "cannot be translated",
 		"#include <stdarg.h>\nvoid f(int n) { va_list l; va_start(l, n); }": "takes '...'",
 	} {
-		if got, translations := messages(t, text, false); translations != nil || !strings.Contains(got, want) || strings.Contains(got, "internal error") {
+		if got, translations := messages(t, text, false); translations != nil || !strings.Contains(got, want) ||
+			strings.Contains(got, "internal error") {
 			t.Errorf("%.80s\ngave %.300s\nwant %s", text, got, want)
 		}
 	}
 }
 
 func TestKeepGoingLeavesOutOnlyTheFunctionAtFault(t *testing.T) {
-	got, translations := messages(t, "void spin(void) { __asm__(\"pause\"); }\nint one(void) { spin(); return 1; }\n", true)
-	if len(translations) != 1 || translations[0].Untranslated() != 1 || !strings.Contains(got, "spin is left untranslated") {
+	got, translations := messages(t, "void spin(void) { __asm__(\"pause\"); }\nint one(void) { spin(); return 1; }\n",
+		true)
+	if len(translations) != 1 || translations[0].Untranslated() != 1 ||
+		!strings.Contains(got, "spin is left untranslated") {
 		t.Fatalf("got %d translations and %s", len(translations), got)
 	}
 }

@@ -66,7 +66,8 @@ func (c *checker) probeMacros() {
 func (c *checker) probeMacro(macro *ir.Macro, expanded *cpp.Unit) {
 	c.probe = &probe{known: make([]certainty, len(macro.Params))}
 	for _, name := range macro.Params {
-		c.probe.params = append(c.probe.params, &ir.Var{SymbolInfo: ir.SymbolInfo{Name: name, Pos: macro.Pos}, Type: ir.Int, Storage: ir.Parameter})
+		c.probe.params = append(c.probe.params,
+			&ir.Var{SymbolInfo: ir.SymbolInfo{Name: name, Pos: macro.Pos}, Type: ir.Int, Storage: ir.Parameter})
 	}
 	c.site = macro.Pos
 	loose := c.out.Loose
@@ -114,7 +115,8 @@ func (c *checker) readProbe(expanded *cpp.Unit) ir.Node {
 		c.scope.define(probeArgument(i), &entry{symbol: param, typ: param.Type})
 	}
 	c.fn = &function{Func: &ir.Func{Type: &ir.Signature{Result: ir.Void}}, labels: map[string]*label{}}
-	c.require(c.class(0) == notKeyword || c.class(0) == plainKeyword || c.class(0) == noiseKeyword, 0, "it is no expression or statement")
+	c.require(c.class(0) == notKeyword || c.class(0) == plainKeyword || c.class(0) == noiseKeyword, 0,
+		"it is no expression or statement")
 	list := &itemList{}
 	for items := c.parseStatements("", c.chunk.span, ""); items != nil; items = items.BlockItemList {
 		c.require(items.BlockItem.Statement != nil, 0, "it is no expression or statement")
@@ -123,7 +125,8 @@ func (c *checker) readProbe(expanded *cpp.Unit) ir.Node {
 	if len(c.fn.failures) > 0 {
 		panic(c.fn.failures[0])
 	}
-	c.require(!slices.ContainsFunc(c.fn.all, func(l *label) bool { return !l.defined }), 0, "it jumps to a label of its caller")
+	c.require(!slices.ContainsFunc(c.fn.all, func(l *label) bool { return !l.defined }), 0,
+		"it jumps to a label of its caller")
 	if len(list.stmts) == 1 && c.regions[0].aligned {
 		if s, ok := list.stmts[0].(*ir.ExprStmt); ok {
 			return s.X
@@ -158,7 +161,8 @@ func (c *checker) learnFromOperands(op ir.Op, x, y ir.Expr) {
 	}
 	for range 2 {
 		t := typeInC(y)
-		if ir.IsArithmetic(t) && ir.BasicOf(ir.Promoted(t)) != ir.Int || ir.IsPointer(t) && (op.IsComparison() || op == ir.OpNone) {
+		if ir.IsArithmetic(t) && ir.BasicOf(ir.Promoted(t)) != ir.Int ||
+			ir.IsPointer(t) && (op.IsComparison() || op == ir.OpNone) {
 			c.learn(x, t, weak)
 		}
 		x, y = y, x
@@ -177,7 +181,8 @@ func (c *checker) learnRecord(e ir.Expr, name int32, pointer bool) {
 		}
 	}
 	if len(found) != 1 {
-		c.require(c.probe.known[c.parameterAt(e)] != unknown, name, "the member '"+c.text(name)+"' does not tell the type of a parameter")
+		c.require(c.probe.known[c.parameterAt(e)] != unknown, name,
+			"the member '"+c.text(name)+"' does not tell the type of a parameter")
 		return
 	}
 	if pointer {
@@ -191,7 +196,9 @@ func (c *checker) isAnonymousMember(inner *ir.Record) bool {
 		return false
 	}
 	for record := range c.members {
-		if slices.ContainsFunc(record.Fields, func(f *ir.Field) bool { return f.Anonymous && ir.RecordOf(f.Type) == inner }) {
+		if slices.ContainsFunc(record.Fields, func(f *ir.Field) bool {
+			return f.Anonymous && ir.RecordOf(f.Type) == inner
+		}) {
 			return true
 		}
 	}

@@ -104,13 +104,16 @@ func (c *checker) memberDeclaration(record *ir.Record, n *cc.StructDeclaration) 
 		field.Comments.After = c.trailing(c.after(last))
 		record.Fields, all = append(record.Fields, field), append(all, with)
 	}
-	if inner := ir.RecordOf(s.typ); n.StructDeclaratorList == nil && inner != nil && inner.Anonymous && s.defined != nil {
+	if inner := ir.RecordOf(s.typ); n.StructDeclaratorList == nil && inner != nil && inner.Anonymous &&
+		s.defined != nil {
 		add(&ir.Field{SymbolInfo: c.symbol("", s.first), Type: s.typ, Anonymous: true}, s.traits, s.last)
 	}
 	from := s.last + 1
 	for list := n.StructDeclaratorList; list != nil; list = list.StructDeclaratorList {
 		d := c.readDeclarator(s, list.StructDeclarator.Declarator, nil, from)
-		field := &ir.Field{SymbolInfo: c.symbol(c.text(d.name), max(d.name, s.first)), Type: d.typ, Anonymous: d.name < 0}
+		field := &ir.Field{
+			SymbolInfo: c.symbol(c.text(d.name), max(d.name, s.first)), Type: d.typ, Anonymous: d.name < 0,
+		}
 		if width := list.StructDeclarator.ConstantExpression; width != nil {
 			c.bitField(field, d, width)
 		}
@@ -118,7 +121,8 @@ func (c *checker) memberDeclaration(record *ir.Record, n *cc.StructDeclaration) 
 			panic(c.unsupported(d.name, "a member with a variable array type"))
 		}
 		if !ir.IsComplete(d.typ) && !ir.IsArray(d.typ) {
-			panic(c.invalid(d.name, "the member '%s' has the type %s, which has no size here", field.Name, quoted(d.typ)))
+			panic(c.invalid(d.name, "the member '%s' has the type %s, which has no size here", field.Name,
+				quoted(d.typ)))
 		}
 		add(field, d.traits, d.last)
 		from = d.last + 1
@@ -134,7 +138,8 @@ func (c *checker) bitField(field *ir.Field, d *declarator, width cc.ExpressionNo
 	d.traits = c.takeAttributes(d.traits, span{x.last + 1, c.after(x.last)})
 	c.require(ir.IsInteger(field.Type), x.first, "a bit-field must have an integer type")
 	fits := field.Bits <= 8*ir.Size(field.Type) && (field.Bits <= 1 || !ir.IsBool(field.Type))
-	c.require(fits && (field.Bits > 0 || field.Bits == 0 && field.Anonymous), x.first, "this width does not suit the bit-field's type")
+	c.require(fits && (field.Bits > 0 || field.Bits == 0 && field.Anonymous), x.first,
+		"this width does not suit the bit-field's type")
 }
 
 func (c *checker) checkMembers(record *ir.Record, brace int32) {

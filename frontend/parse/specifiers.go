@@ -108,7 +108,9 @@ func (c *checker) addType(s *specifiers, n *cc.TypeSpecifier) {
 		t, over = c.enumSpecifier(n.EnumSpecifier, s)
 	case n.AtomicTypeSpecifier != nil:
 		t, _ = c.typeName(n.AtomicTypeSpecifier.TypeName)
-		t, over = ir.Qualify(t, ir.QualAtomic), span{c.at(n.AtomicTypeSpecifier.Token), c.brackets(n.AtomicTypeSpecifier.Token2).last}
+		t, over = ir.Qualify(t, ir.QualAtomic), span{
+			c.at(n.AtomicTypeSpecifier.Token), c.brackets(n.AtomicTypeSpecifier.Token2).last,
+		}
 	default:
 		token, invented := c.locate(n.Token)
 		over = span{token, token}

@@ -120,7 +120,8 @@ func (c *checker) statement(list *itemList, n *cc.Statement) int32 {
 		case n.ExpressionStatement.ExpressionList == nil:
 			return nil, first
 		default:
-			s, last = &ir.ExprStmt{StmtInfo: at, X: c.discarded(n.ExpressionStatement.ExpressionList)}, c.at(n.ExpressionStatement.Token)
+			s, last = &ir.ExprStmt{StmtInfo: at, X: c.discarded(n.ExpressionStatement.ExpressionList)},
+				c.at(n.ExpressionStatement.Token)
 		}
 		return []ir.Stmt{s}, last
 	})

@@ -16,7 +16,8 @@ func (c *checker) static(e ir.Expr, token int32) ir.Expr {
 // folded gives e as a constant, or nil. It may change e either way.
 func (c *checker) folded(e ir.Expr) ir.Expr {
 	switch x := e.(type) {
-	case *ir.IntLit, *ir.FloatLit, *ir.StringLit, *ir.Null, *ir.Zero, *ir.ConstRef, *ir.SizeOf, *ir.OffsetOf, *ir.LabelAddress:
+	case *ir.IntLit, *ir.FloatLit, *ir.StringLit, *ir.Null, *ir.Zero, *ir.ConstRef, *ir.SizeOf, *ir.OffsetOf,
+		*ir.LabelAddress:
 		return e
 	case *ir.AddressOf:
 		return only(e, c.isStaticPlace(x.X))
@@ -34,7 +35,8 @@ func (c *checker) folded(e ir.Expr) ir.Expr {
 		if !x.Op.IsLogical() {
 			break
 		}
-		if left, known := ir.ConstInt(x.X); known && (left != 0) == (x.Op == ir.LogicalOr) && c.folded(ir.Clone(x.Y)) == nil {
+		if left, known := ir.ConstInt(x.X); known && (left != 0) == (x.Op == ir.LogicalOr) &&
+			c.folded(ir.Clone(x.Y)) == nil {
 			c.drop(x.Y)
 			return x.X
 		}

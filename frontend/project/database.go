@@ -104,7 +104,8 @@ func (c *command) configure(e entry, extra []string) error {
 		return fmt.Errorf(`%s has neither "command" nor "arguments"`, e.File)
 	}
 	if language := otherLanguages[filepath.Ext(e.File)]; language != "" && !slices.Contains(args, "-x") {
-		return fmt.Errorf("%s is %s; xlate reads only C (name the C files after -p to take only those)", e.File, language)
+		return fmt.Errorf("%s is %s; xlate reads only C (name the C files after -p to take only those)", e.File,
+			language)
 	}
 	if err := c.settings.parse(slices.Concat(args[1:], extra), c.dir); err != nil {
 		return fmt.Errorf("%s: %w", e.File, err)

@@ -70,7 +70,9 @@ var (
 		"-c", "-S", "-w", "-s", "-pipe", "-pg", "-pie", "-no-pie", "-shared", "-rdynamic", "-Qunused-arguments",
 	}
 	idleBuildFlags = []string{"-v", "-p", "-H", "--coverage", "--pedantic", "-no-canonical-prefixes"}
-	hostOnlyFlags  = []string{"-nostdinc", "-undef", "-ffreestanding", "-fhosted", "-fgnu89-inline", "-fno-gnu89-inline"}
+	hostOnlyFlags  = []string{
+		"-nostdinc", "-undef", "-ffreestanding", "-fhosted", "-fgnu89-inline", "-fno-gnu89-inline",
+	}
 )
 
 func matchPrefix(arg string, prefixes []string) string {

@@ -18,7 +18,8 @@ func inFolder(t *testing.T, files ...string) string {
 	dir := t.TempDir()
 	t.Chdir(dir)
 	for i := 0; i < len(files); i += 2 {
-		if err := errors.Join(os.MkdirAll(filepath.Dir(files[i]), 0o755), os.WriteFile(files[i], []byte(files[i+1]), 0o644)); err != nil {
+		if err := errors.Join(os.MkdirAll(filepath.Dir(files[i]), 0o755),
+			os.WriteFile(files[i], []byte(files[i+1]), 0o644)); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -56,8 +57,10 @@ func expect(t *testing.T, got, want string) {
 }
 
 func TestSplitArgs(t *testing.T) {
-	flags, rest := SplitArgs(strings.Fields("--target=c -I inc a.c -o out -DX=1 -j 2 -lm -std=c99 -O2 -Wall -pthread -p db b.c -- -Dy"))
-	expect(t, fmt.Sprint(flags, rest), "[-I inc -DX=1 -lm -std=c99 -O2 -Wall -pthread] [--target=c a.c -o out -j 2 -p db b.c -- -Dy]")
+	flags, rest := SplitArgs(strings.Fields(
+		"--target=c -I inc a.c -o out -DX=1 -j 2 -lm -std=c99 -O2 -Wall -pthread -p db b.c -- -Dy"))
+	expect(t, fmt.Sprint(flags, rest),
+		"[-I inc -DX=1 -lm -std=c99 -O2 -Wall -pthread] [--target=c a.c -o out -j 2 -p db b.c -- -Dy]")
 }
 
 func TestFlagsOverrideDefaults(t *testing.T) {
@@ -65,8 +68,9 @@ func TestFlagsOverrideDefaults(t *testing.T) {
 		"flag/h.h", "flag", "config/h.h", "config", "first.h", "first")
 	p, text := expanded(t, Input{
 		Files: []string{"b.c", "a.h", "./b.c"},
-		Flags: strings.Fields("-std=c99 -fsigned-char -UA -Iflag -include first.h -Wp,-D_FORTIFY_SOURCE=2 -lm -l z -lm"),
-		Std:   "c11", UnsignedChar: true, IncludeDirs: []string{"config"}, Defines: []string{"A=1", "B=2"},
+		Flags: strings.Fields("-std=c99 -fsigned-char -UA -Iflag -include first.h -Wp,-D_FORTIFY_SOURCE=2 " +
+			"-lm -l z -lm"),
+		Std: "c11", UnsignedChar: true, IncludeDirs: []string{"config"}, Defines: []string{"A=1", "B=2"},
 	})
 	expect(t, text, "a.h: first a\nb.c: first flag A 2 199901L __CHAR_UNSIGNED__ __SSE2__ _FORTIFY_SOURCE\n")
 	expect(t, fmt.Sprint(p.Libs, p.Units[0].Header, p.Units[1].Header), "[m z] true false")
@@ -76,7 +80,8 @@ func TestDatabase(t *testing.T) {
 	dir := inFolder(t, "my src/a.c", "#include \"h.h\"\nMSG __FILE__ EXTRA", "my src/b.c", "N __CHAR_UNSIGNED__",
 		"inc/h.h", "h", "build/flags.rsp", "\xef\xbb\xbf-DN=2\r\n-funsigned-char\r\n")
 	database := "\xef\xbb\xbf" + `[
-		{"directory": "` + dir + `/build", "file": "../my src/b.c", "arguments": ["cc", "@flags.rsp", "-c", "../my src/b.c"]},
+		{"directory": "` + dir +
+		`/build", "file": "../my src/b.c", "arguments": ["cc", "@flags.rsp", "-c", "../my src/b.c"]},
 		{"directory": ".", "file": "../my src/a.c",
 		 "command": "ccache gcc -I../inc \"-DMSG=\\\"a b\\\"\" -O2 -g -fPIC -MD -MF x.d -o a.o -c '../my src/a.c'"},
 		{"directory": "..", "file": "my src/b.c", "command": "cc -DN=3 -c 'my src/b.c'"}]`
@@ -102,7 +107,10 @@ func TestRefusals(t *testing.T) {
 		{Input{Files: []string{"a.c"}, Flags: []string{"-std=c++17"}}, true, "is no C dialect"},
 		{Input{Files: []string{"a.c"}, Flags: []string{"-I"}}, true, "-I needs a value"},
 		{Input{Files: []string{"a.c"}, Flags: []string{"@loop.rsp"}}, true, "includes itself"},
-		{Input{Files: []string{"b.cpp", "no.c"}}, false, "b.cpp is C++; xlate reads only C\ncannot read no.c: no such file"},
+		{
+			Input{Files: []string{"b.cpp", "no.c"}}, false,
+			"b.cpp is C++; xlate reads only C\ncannot read no.c: no such file",
+		},
 		{Input{Database: "empty.json"}, false, "lists no files"},
 		{Input{Database: "cut.json"}, false, "cut.json:2:10: not valid JSON"},
 		{Input{Database: "object.json"}, false, "object.json:1:1: unexpected object"},
@@ -110,7 +118,8 @@ func TestRefusals(t *testing.T) {
 		{Input{Database: "enums.json"}, false, `entry 2: "file" is missing`},
 	} {
 		_, err := Load(c.in, &diag.List{})
-		if _, usage := errors.AsType[*UsageError](err); err == nil || usage != c.usage || !strings.Contains(err.Error(), c.want) {
+		if _, usage := errors.AsType[*UsageError](err); err == nil || usage != c.usage ||
+			!strings.Contains(err.Error(), c.want) {
 			t.Errorf("%+v: got %v, want %s", c.in, err, c.want)
 		}
 	}
@@ -119,7 +128,8 @@ func TestRefusals(t *testing.T) {
 func TestMissingCompilerIsNamed(t *testing.T) {
 	dir := inFolder(t, "a.c", "")
 	t.Setenv("CC", filepath.Join(dir, "no-cc"))
-	if _, err := Load(Input{Files: []string{"a.c"}}, &diag.List{}); err == nil || !strings.Contains(err.Error(), "apt-get install") {
+	if _, err := Load(Input{Files: []string{"a.c"}}, &diag.List{}); err == nil ||
+		!strings.Contains(err.Error(), "apt-get install") {
 		t.Errorf("got %v", err)
 	}
 }

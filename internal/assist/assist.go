@@ -99,7 +99,9 @@ func choose(w *rewrite.Workspace, verdicts []macro.Verdict, prompt string) (map[
 		if reason := unanswerable(w, program, m); reason != "" {
 			results[v.Macro] = Result{Outcome: NotAsked, Message: reason}
 		} else {
-			open = append(open, &consultation{macro: v.Macro, messages: opening(prompt, program.slice(m, v.Refusal, w.Std()))})
+			open = append(open, &consultation{
+				macro: v.Macro, messages: opening(prompt, program.slice(m, v.Refusal, w.Std())),
+			})
 		}
 	}
 	return results, open

@@ -41,7 +41,9 @@ func runTests(ctx context.Context, w *rewrite.Workspace, version *rewrite.Analys
 	var printed tail
 	cmd := exec.CommandContext(limited, "/bin/sh", "-c", o.TestCommand)
 	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = scratch, &printed, &printed, time.Second
-	cmd.Env = slices.DeleteFunc(cmd.Environ(), func(entry string) bool { return strings.HasPrefix(entry, o.KeyVariable+"=") })
+	cmd.Env = slices.DeleteFunc(cmd.Environ(), func(entry string) bool {
+		return strings.HasPrefix(entry, o.KeyVariable+"=")
+	})
 	// A wrong proposal may loop for ever, in a process that the shell started.
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }

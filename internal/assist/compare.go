@@ -122,7 +122,8 @@ func (t *trial) keepsUses() *failure {
 		return t.blame(faults[0])
 	}
 	before, siteOf := t.before.usages(m, edit, 0)
-	after, _ := indexOf(marked.Program).usages(marked.Find(m.Pos.File.Abs, m.Name), edit, int32(len(edit.Text))-(edit.End-edit.Start))
+	after, _ := indexOf(marked.Program).usages(marked.Find(m.Pos.File.Abs, m.Name), edit,
+		int32(len(edit.Text))-(edit.End-edit.Start))
 	for _, use := range m.Invocations {
 		was := before[siteOf(use)]
 		is, found := after[siteOf(use)]
@@ -130,11 +131,15 @@ func (t *trial) keepsUses() *failure {
 		case !found:
 			return failf(gateCallSites, "this is no longer a use of %s: %s", m.Name, lineAt(use.Pos))
 		case was.types.without(is.types) != "":
-			return failf(gateTypes, "the type was %s and would be %s, in: %s", was.types.without(nil), is.types.without(nil), lineAt(use.Pos))
+			return failf(gateTypes, "the type was %s and would be %s, in: %s", was.types.without(nil),
+				is.types.without(nil), lineAt(use.Pos))
 		case was.values[notConstant]:
-			return failf(gateValues, "the macro is not a plain constant, so no declaration can be shown to follow it, in: %s", lineAt(use.Pos))
+			return failf(gateValues,
+				"the macro is not a plain constant, so no declaration can be shown to follow it, in: %s",
+				lineAt(use.Pos))
 		case was.values.without(is.values) != "":
-			return failf(gateValues, "the value was %s and would be %s, in: %s", was.values.without(nil), is.values.without(nil), lineAt(use.Pos))
+			return failf(gateValues, "the value was %s and would be %s, in: %s", was.values.without(nil),
+				is.values.without(nil), lineAt(use.Pos))
 		}
 	}
 	return nil

@@ -105,7 +105,8 @@ func lexProposal(text string) ([]cpp.Token, *failure) {
 		case ")", "]", "}":
 			depth--
 		}
-		if depth < 0 || t.Kind == cpp.Other || slices.Contains(forbidden, t.Text) || t.Text == "[" && i > 0 && tokens[i-1].Text == "[" {
+		if depth < 0 || t.Kind == cpp.Other || slices.Contains(forbidden, t.Text) ||
+			t.Text == "[" && i > 0 && tokens[i-1].Text == "[" {
 			return nil, failf(gateDeclarations, "'%s' is not allowed there", t.Text)
 		}
 	}
@@ -130,7 +131,8 @@ func (t *trial) blame(fault rewrite.Fault) *failure {
 
 // inProposal tells whether a place of the new version lies in the proposal.
 func (t *trial) inProposal(pos source.Pos) bool {
-	return pos.File != nil && pos.File.Abs == t.edit.File.Abs && pos.Off >= t.edit.Start && pos.Off < t.edit.Start+int32(len(t.edit.Text))
+	return pos.File != nil && pos.File.Abs == t.edit.File.Abs && pos.Off >= t.edit.Start &&
+		pos.Off < t.edit.Start+int32(len(t.edit.Text))
 }
 
 func (t *trial) declaresOnlyItsName() *failure {
@@ -197,7 +199,8 @@ func unfit(s ir.Symbol) (reason string) {
 			return "must be static and have a body"
 		}
 		ir.Walk(x.Body, func(n ir.Node) bool {
-			if d, ok := n.(*ir.Declare); ok && d.Var.Storage == ir.StaticLocal && ir.QualsOf(d.Var.Type)&ir.QualConst == 0 {
+			if d, ok := n.(*ir.Declare); ok && d.Var.Storage == ir.StaticLocal &&
+				ir.QualsOf(d.Var.Type)&ir.QualConst == 0 {
 				reason = "keeps state in " + d.Var.Name
 			}
 			return true

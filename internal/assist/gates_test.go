@@ -34,7 +34,10 @@ func TestGates(t *testing.T) {
 		{twice, "static int DOUBLE(int x) { return x; }", gateDeclarations, "does not declare TWICE"},
 		{twice, "int TWICE(int x) { return base(x) * 2; }", gateDeclarations, "must be static"},
 		{twice, rightTwice + " enum { SPARE };", gateDeclarations, "does not need"},
-		{twice, "enum { a = 2 }; static int TWICE(int x) { return base(x) * a; }", gateDeclarations, "already uses the name a"},
+		{
+			twice, "enum { a = 2 }; static int TWICE(int x) { return base(x) * a; }", gateDeclarations,
+			"already uses the name a",
+		},
 		{twice, "static int TWICE(int x) { static int n; return base(x) + n++; }", gateDeclarations, "keeps state"},
 		{twice, "static int TWICE(int x, int y) { return base(x) * y; }", gateCallSites, "TWICE(a)"},
 		{size, "enum { SIZE = 9 };", gateLayouts, "struct s has size 8"},
@@ -45,13 +48,25 @@ func TestGates(t *testing.T) {
 		{twice, "static long TWICE(int x) { return base(x) * 2; }", gateTypes, "was int and would be long"},
 		{"#define COUNT unsigned\nCOUNT n;\n", "typedef int COUNT;", gateTypes, "was unsigned int"},
 		{limit, "enum { LIMIT = 9 };", gateValues, "was 8 and would be 9"},
-		{"int depth;\n#define DEPTH depth\nint f(void) { return DEPTH; }\n", "static int DEPTH;", gateDeclarations, "const"},
-		{"int depth;\n#define DEPTH depth\nint f(void) { return DEPTH; }\n", "static const int DEPTH = 0;", gateReach, "depth"},
-		{"#define NAME \"ab\"\nconst char *f(void) { return NAME; }\n", `static const char NAME[] = "ba";`, gateValues, `"ab"`},
+		{
+			"int depth;\n#define DEPTH depth\nint f(void) { return DEPTH; }\n", "static int DEPTH;", gateDeclarations,
+			"const",
+		},
+		{
+			"int depth;\n#define DEPTH depth\nint f(void) { return DEPTH; }\n", "static const int DEPTH = 0;",
+			gateReach, "depth",
+		},
+		{
+			"#define NAME \"ab\"\nconst char *f(void) { return NAME; }\n", `static const char NAME[] = "ba";`,
+			gateValues, `"ab"`,
+		},
 		{twice, "static int TWICE(int x) { int idle; return base(x) * 2; }", gateCompiler, "unused variable"},
 
 		{twice, rightTwice, "", ""},
-		{twice, "static int times_two(int n) { return n * 2; }\nstatic int TWICE(int x) { return times_two(base(x)); } // end", "", ""},
+		{
+			twice, "static int times_two(int n) { return n * 2; }\nstatic int TWICE(int x) { return " +
+				"times_two(base(x)); } // end", "", "",
+		},
 		{size, "enum { SIZE = 8 };", "", ""},
 		{limit, "static const int LIMIT = 8;", "", ""},
 		{"#define COUNT unsigned\nCOUNT n;\n", "typedef unsigned COUNT;", "", ""},
@@ -116,7 +131,8 @@ func TestCommandThatHangs(t *testing.T) {
 func TestCommandMustPassBeforehand(t *testing.T) {
 	f := newFixture(t, twice, proposes(rightTwice))
 	f.options.TestCommand = "echo broken; exit 1"
-	if _, err := Run(t.Context(), f.w, f.verdicts, f.options); err == nil || !strings.Contains(err.Error(), "broken") || len(f.bodies) > 0 {
+	if _, err := Run(t.Context(), f.w, f.verdicts, f.options); err == nil ||
+		!strings.Contains(err.Error(), "broken") || len(f.bodies) > 0 {
 		t.Errorf("got %v after %d requests", err, len(f.bodies))
 	}
 }

@@ -51,7 +51,8 @@ func raw(status int, body string) http.HandlerFunc {
 }
 
 func ending(content, reason string) http.HandlerFunc {
-	return raw(http.StatusOK, `{"choices": [{"finish_reason": "`+reason+`", "message": {"content": `+string(must(json.Marshal(content)))+`}}]}`)
+	return raw(http.StatusOK, `{"choices": [{"finish_reason": "`+reason+`", "message": {"content": `+
+		string(must(json.Marshal(content)))+`}}]}`)
 }
 
 func proposes(code string) http.HandlerFunc { return ending("Here:\n```c\n"+code+"\n```\n", "stop") }

@@ -46,7 +46,10 @@ key = FIRST_OR_BLANK(argv[1]);  // arguments (char *), type int
 Why the rules refused it:
 one type: its argument has two types
 `},
-	{assistant, fence + "c\nstatic inline int FIRST_OR_BLANK(const char *text) { return text && *text ? *text : ' '; }\n" + fence},
+	{
+		assistant, fence + "c\nstatic inline int FIRST_OR_BLANK(const char *text) { return text && *text ? *text " +
+			": ' '; }\n" + fence,
+	},
 	{user, `Dialect: gnu17
 
 Macro:
@@ -76,7 +79,10 @@ func opening(style, slice string) []message {
 }
 
 func feedback(f *failure) message {
-	return message{user, fmt.Sprintf("That failed the check of %s: %s\nAnswer with corrected declarations, or %s.", f.gate, f.text, decline)}
+	return message{
+		user, fmt.Sprintf("That failed the check of %s: %s\nAnswer with corrected declarations, or %s.", f.gate,
+			f.text, decline),
+	}
 }
 
 var (

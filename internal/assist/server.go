@@ -78,10 +78,13 @@ func limitReply(request *http.Request, next option.MiddlewareNext) (*http.Respon
 
 func request(messages []message, o Options) openai.ChatCompletionNewParams {
 	// max_tokens is the one limit that all compatible servers know.
-	body := openai.ChatCompletionNewParams{Model: o.Model, Temperature: openai.Float(0), MaxTokens: openai.Int(int64(o.MaxTokens))}
+	body := openai.ChatCompletionNewParams{
+		Model: o.Model, Temperature: openai.Float(0), MaxTokens: openai.Int(int64(o.MaxTokens)),
+	}
 	for _, m := range messages {
 		body.Messages = append(body.Messages, [...]openai.ChatCompletionMessageParamUnion{
-			system: openai.SystemMessage(m.text), user: openai.UserMessage(m.text), assistant: openai.AssistantMessage(m.text),
+			system: openai.SystemMessage(m.text), user: openai.UserMessage(m.text),
+			assistant: openai.AssistantMessage(m.text),
 		}[m.role])
 	}
 	return body
@@ -94,7 +97,8 @@ func (s *server) ask(ctx context.Context, messages []message) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	path := filepath.Join(s.options.CacheDir, fmt.Sprintf("%x.json", sha256.Sum256(append([]byte(s.options.URL+"\n"), encoded...))))
+	path := filepath.Join(s.options.CacheDir,
+		fmt.Sprintf("%x.json", sha256.Sum256(append([]byte(s.options.URL+"\n"), encoded...))))
 	var reply string
 	if cached, err := os.ReadFile(path); err == nil && json.Unmarshal(cached, &reply) == nil {
 		return reply, nil

@@ -22,7 +22,9 @@ func TestServerFailures(t *testing.T) {
 	}{
 		{raw(500, `{"error": {"message": "out of memory"}}`), "answered 500 Internal Server Error: out of memory"},
 		{raw(404, "<html>"), "answered 404"},
-		{func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, "/elsewhere", http.StatusFound) }, "answered 302"},
+		{func(w http.ResponseWriter, r *http.Request) {
+			http.Redirect(w, r, "/elsewhere", http.StatusFound)
+		}, "answered 302"},
 		{raw(200, ""), "malformed"},
 		{raw(200, "null"), "malformed"},
 		{raw(200, `{"choices": []}`), "malformed"},
@@ -101,7 +103,8 @@ func TestConcurrencyIsBounded(t *testing.T) {
 func TestKeyGoesOnlyToTheServer(t *testing.T) {
 	const key = "secret-made-up-for-this-test"
 	t.Setenv("OPENAI_API_KEY", key)
-	f := newFixture(t, limit, raw(400, "{}"), raw(401, `{"error": {"message": "bad key `+key+`"}}`), proposes("/* "+key+" */"+rightLimit))
+	f := newFixture(t, limit, raw(400, "{}"), raw(401, `{"error": {"message": "bad key `+key+`"}}`),
+		proposes("/* "+key+" */"+rightLimit))
 	f.run()
 	if f.headers[0].Get("Authorization") != "" {
 		t.Error("a key was sent although none was named")
@@ -121,7 +124,8 @@ func TestKeyGoesOnlyToTheServer(t *testing.T) {
 }
 
 func TestDryRunShowsWhatIsSent(t *testing.T) {
-	source := "struct box { long side; };\n#define SKIP_SCALE 2\n#define SIDE(b) ((b)->side * SKIP_SCALE)\nlong f(struct box *p) {\n"
+	source := "struct box { long side; };\n#define SKIP_SCALE 2\n#define SIDE(b) ((b)->side * SKIP_SCALE)\nlong " +
+		"f(struct box *p) {\n"
 	for i := range 20 {
 		source += fmt.Sprintf("p[%d].side = SIDE(p);\n", i)
 	}
@@ -141,8 +145,10 @@ func TestDryRunShowsWhatIsSent(t *testing.T) {
 			t.Errorf("shown %s\nsent %s", &shown, f.bodies[0])
 		}
 		for part, wanted := range map[string]bool{
-			"#define SIDE(b)": true, "#define SKIP_SCALE 2": true, "long side;": true, "(struct box *), type long": true,
-			"selected": true, "p[5].side": true, "p[6].side": false, "unrelated": false, "main.c": false,
+			"#define SIDE(b)": true, "#define SKIP_SCALE 2": true, "long side;": true,
+			"(struct box *), type long": true,
+			"selected":                  true, "p[5].side": true, "p[6].side": false, "unrelated": false,
+			"main.c": false,
 		} {
 			if strings.Contains(f.bodies[0], part) != wanted {
 				t.Errorf("%q: wanted %v in %s", part, wanted, &shown)

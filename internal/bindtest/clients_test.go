@@ -20,13 +20,16 @@ var clients = map[string]struct {
 	executable             string
 }{
 	"rust": {".rs", "Cargo.toml", func(name string) string {
-		return "[package]\nname = \"client\"\nedition = \"2021\"\n[[bin]]\nname = \"client\"\npath = \"" + name + ".rs\"\n" +
+		return "[package]\nname = \"client\"\nedition = \"2021\"\n[[bin]]\nname = \"client\"\npath = \"" + name +
+			".rs\"\n" +
 			"[dependencies]\nbindings = { path = \"..\" }\n"
 	}, func(string) []string { return []string{"cargo", "build", "--quiet", "--offline"} }, "target/debug/client"},
 	"ada": {".adb", "client.gpr", func(name string) string {
 		return `with "../bindings.gpr"; project Client is for Main use ("` + name + `.adb"); end Client;`
 	}, func(string) []string { return []string{"gprbuild", "-q", "-p", "-XMODE=debug", "-o", "client"} }, "client"},
-	"pascal": {".lpr", "", nil, func(name string) []string { return []string{"fpc", "-v0e", "-Fu..", "-oclient", name + ".lpr"} }, "client"},
+	"pascal": {".lpr", "", nil, func(name string) []string {
+		return []string{"fpc", "-v0e", "-Fu..", "-oclient", name + ".lpr"}
+	}, "client"},
 }
 
 func must(t *testing.T, err error) {
@@ -38,7 +41,8 @@ func must(t *testing.T, err error) {
 
 func bind(t *testing.T, target, header string, flags ...string) *driver.Translation {
 	return difftest.Translate(t, driver.Options{
-		Files: []string{header}, Flags: flags, Config: config.Default(), Generator: registry.Find(target), Name: "bindings", Verify: true,
+		Files: []string{header}, Flags: flags, Config: config.Default(), Generator: registry.Find(target),
+		Name: "bindings", Verify: true,
 	})
 }
 

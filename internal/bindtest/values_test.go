@@ -15,8 +15,10 @@ import (
 )
 
 var headers = map[string]string{
-	"/usr/include/zlib.h": "-lz", "/usr/include/bzlib.h": "-lbz2", "/usr/include/lz4.h": "-llz4", "/usr/include/sqlite3.h": "-lsqlite3",
-	"/usr/include/expat.h": "-lexpat", "/usr/include/libpng16/png.h": "-lpng", "/usr/include/lua5.4/lua.h": "-llua5.4",
+	"/usr/include/zlib.h": "-lz", "/usr/include/bzlib.h": "-lbz2", "/usr/include/lz4.h": "-llz4",
+	"/usr/include/sqlite3.h": "-lsqlite3",
+	"/usr/include/expat.h":   "-lexpat", "/usr/include/libpng16/png.h": "-lpng",
+	"/usr/include/lua5.4/lua.h":                 "-llua5.4",
 	"/usr/include/x86_64-linux-gnu/curl/curl.h": "-lcurl", "../../testdata/headers/corners.h": "-lm",
 }
 
@@ -26,30 +28,39 @@ type spelling struct{ head, use, tail, signed, unsigned, char, boolean, float, t
 var spellings = map[string]spelling{
 	"c": {
 		"#include <stddef.h>\n#include <stdio.h>\nint main(void) {\n", "", "}\n",
-		`printf("%%ld\n", (long)(%[1]s));`, `printf("%%lu\n", (unsigned long)(%[1]s));`, `printf("%%d\n", (unsigned char)(%[1]s));`,
-		`printf("%%d\n", %[1]s);`, `printf("%%ld\n", (long)((%[1]s) * 1024.0));`, `puts(%[1]s);`, `printf("%%lu\n", (unsigned long)(%[1]s));`,
+		`printf("%%ld\n", (long)(%[1]s));`, `printf("%%lu\n", (unsigned long)(%[1]s));`,
+		`printf("%%d\n", (unsigned char)(%[1]s));`,
+		`printf("%%d\n", %[1]s);`, `printf("%%ld\n", (long)((%[1]s) * 1024.0));`, `puts(%[1]s);`,
+		`printf("%%lu\n", (unsigned long)(%[1]s));`,
 		`printf("%%zu\n", sizeof(%[1]s));`, `printf("%%zu\n", offsetof(%[1]s, %[2]s));`,
 	},
 	"rust": {
 		"fn main() {\n", "bindings::%s::%s", "}\n",
-		`println!("{}", %[1]s);`, `println!("{}", %[1]s);`, `println!("{}", %[1]s as u8);`, `println!("{}", %[1]s as u8);`,
-		`println!("{}", (%[1]s as f64 * 1024.0) as i64);`, `println!("{}", %[1]s.to_str().unwrap());`, `println!("{}", %[1]s as usize);`,
+		`println!("{}", %[1]s);`, `println!("{}", %[1]s);`, `println!("{}", %[1]s as u8);`,
+		`println!("{}", %[1]s as u8);`,
+		`println!("{}", (%[1]s as f64 * 1024.0) as i64);`, `println!("{}", %[1]s.to_str().unwrap());`,
+		`println!("{}", %[1]s as usize);`,
 		`println!("{}", size_of::<%[1]s>());`, `println!("{}", core::mem::offset_of!(%[1]s, %[2]s));`,
 	},
 	"ada": {
 		"with Ada.Text_IO; use Ada.Text_IO; with Interfaces.C;\nprocedure Facts is\n" +
-			"procedure Show (N : Long_Long_Long_Integer) is S : constant String := N'Image; begin Put_Line (S ((if N < 0 then 1 else 2) .. S'Last)); end;\nbegin\n",
+			"procedure Show (N : Long_Long_Long_Integer) is S : constant String := N'Image; begin Put_Line (S " +
+			"((if N < 0 then 1 else 2) .. S'Last)); end;\nbegin\n",
 		"Standard.%s.%s", "end Facts;\n",
-		`Show (Long_Long_Long_Integer (%[1]s));`, `Show (Long_Long_Long_Integer (%[1]s));`, `Show (Interfaces.C.char'Pos (%[1]s));`,
-		`Show (Boolean'Pos (%[1]s));`, `Show (Long_Long_Long_Integer (Long_Float'Truncation (Long_Float (%[1]s) * 1024.0)));`,
+		`Show (Long_Long_Long_Integer (%[1]s));`, `Show (Long_Long_Long_Integer (%[1]s));`,
+		`Show (Interfaces.C.char'Pos (%[1]s));`,
+		`Show (Boolean'Pos (%[1]s));`,
+		`Show (Long_Long_Long_Integer (Long_Float'Truncation (Long_Float (%[1]s) * 1024.0)));`,
 		`for C of %[1]s loop exit when Character (C) = ASCII.NUL; Put (Character (C)); end loop; New_Line;`,
 		`declare V : Interfaces.Unsigned_64 with Import, Address => %[1]s'Address; begin Show (Long_Long_Long_Integer (V)); end;`,
 		`Show (%[1]s'Object_Size / 8);`, `declare V : %[1]s; begin Show (V.%[2]s'Position); end;`,
 	},
 	"pascal": {
 		"begin\n", "%s.%s", "end.\n",
-		`WriteLn(%[1]s);`, `WriteLn(%[1]s);`, `WriteLn(Ord(%[1]s));`, `WriteLn(Ord(%[1]s));`, `WriteLn(Trunc(%[1]s * 1024.0));`,
-		`WriteLn(%[1]s);`, `WriteLn(PtrUInt(%[1]s));`, `WriteLn(SizeOf(%[1]s));`, `WriteLn(PtrUInt(@%[1]s(nil^).%[2]s));`,
+		`WriteLn(%[1]s);`, `WriteLn(%[1]s);`, `WriteLn(Ord(%[1]s));`, `WriteLn(Ord(%[1]s));`,
+		`WriteLn(Trunc(%[1]s * 1024.0));`,
+		`WriteLn(%[1]s);`, `WriteLn(PtrUInt(%[1]s));`, `WriteLn(SizeOf(%[1]s));`,
+		`WriteLn(PtrUInt(@%[1]s(nil^).%[2]s));`,
 	},
 }
 
@@ -86,7 +97,8 @@ func facts(bindings *driver.Translation, target string) (inC, inTarget string, u
 		if field != nil {
 			cMember, member = field.Name, nameOf(field)
 		}
-		inC, inTarget = inC+spelled(pick(c), cName, cMember), inTarget+spelled(pick(other), fmt.Sprintf(other.use, nameOf(home), nameOf(s)), member)
+		inC, inTarget = inC+spelled(pick(c), cName, cMember), inTarget+
+			spelled(pick(other), fmt.Sprintf(other.use, nameOf(home), nameOf(s)), member)
 		if !slices.Contains(units, nameOf(home)) {
 			units = append(units, nameOf(home))
 		}
@@ -157,7 +169,8 @@ func TestConstantsAndLayoutsAreGCCs(t *testing.T) {
 				must(t, os.WriteFile(file, []byte("#include \""+absolute+"\"\n"+inC), 0o600))
 				want, err := difftest.New(t, "facts", file).Reference()
 				must(t, err)
-				if difference := check.Difference(want, runClient(t, target, bindings, "facts", client)); difference != "" || len(want.Stdout) == 0 {
+				if difference := check.Difference(want,
+					runClient(t, target, bindings, "facts", client)); difference != "" || len(want.Stdout) == 0 {
 					t.Errorf("%d bytes were expected; %s", len(want.Stdout), difference)
 				}
 			})

@@ -117,7 +117,8 @@ func streamDifference(stream string, a, b []byte) string {
 		return fmt.Sprintf("%q", data)
 	}
 	line := bytes.Count(a[:at], []byte("\n")) + 1
-	return sideBySide(fmt.Sprintf("%s differs at line %d, column %d", stream, line, at-lineStart+1), excerpt(a), excerpt(b))
+	return sideBySide(fmt.Sprintf("%s differs at line %d, column %d", stream, line, at-lineStart+1), excerpt(a),
+		excerpt(b))
 }
 
 func sideBySide(title, original, translation string) string {

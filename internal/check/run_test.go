@@ -17,11 +17,15 @@ func TestDifference(t *testing.T) {
 	}
 	original := run("cat")
 	for script, want := range map[string]string{
-		"cat":              "",
-		"sed s/w/W/":       "standard output differs at line 2, column 2\n  original:    \"two\\n\"\n  translation: \"tWo\\n\"\n",
-		"head -1":          "standard output differs at line 2, column 1\n  original:    \"two\\n\"\n  translation: (nothing more)\n",
-		"cat; exit 3":      "the programs end differently\n  original:    exit status 0\n  translation: exit status 3\n",
-		"cat; echo no >&2": "standard error differs at line 1, column 1\n  original:    (nothing more)\n  translation: \"no\\n\"\n",
+		"cat": "",
+		"sed s/w/W/": "standard output differs at line 2, column 2\n  original:    \"two\\n\"\n  " +
+			"translation: \"tWo\\n\"\n",
+		"head -1": "standard output differs at line 2, column 1\n  original:    \"two\\n\"\n  " +
+			"translation: (nothing more)\n",
+		"cat; exit 3": "the programs end differently\n  original:    exit status 0\n  translation: exit " +
+			"status 3\n",
+		"cat; echo no >&2": "standard error differs at line 1, column 1\n  original:    (nothing more)\n  " +
+			"translation: \"no\\n\"\n",
 	} {
 		if got := Difference(original, run(script)); got != want {
 			t.Errorf("%s: got\n%s", script, got)

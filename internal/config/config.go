@@ -70,7 +70,8 @@ func (s setter) UnmarshalTOML(value any) error { return s(value) }
 func (c *Config) tables() map[string]map[string]setter {
 	return map[string]map[string]setter{
 		"dialect": {
-			"std":              oneOf(&c.Dialect.Std, "kr", "c89", "c99", "c11", "c17", "gnu89", "gnu99", "gnu11", "gnu17"),
+			"std": oneOf(&c.Dialect.Std, "kr", "c89", "c99", "c11", "c17", "gnu89", "gnu99", "gnu11",
+				"gnu17"),
 			"char":             oneOf(&c.Dialect.Char, "signed", "unsigned"),
 			"evaluation_order": oneOf(&c.Dialect.EvaluationOrder, EvaluationOrders...),
 		},
@@ -90,8 +91,10 @@ func (c *Config) tables() map[string]map[string]setter {
 			"remove_unused":    flag(&c.Style.RemoveUnused),
 			"line_width":       number(&c.Style.LineWidth, 40, 1000),
 		},
-		"names":  nil,
-		"assist": {"url": text(&c.Assist.URL), "model": text(&c.Assist.Model), "api_key_env": text(&c.Assist.APIKeyEnv)},
+		"names": nil,
+		"assist": {
+			"url": text(&c.Assist.URL), "model": text(&c.Assist.Model), "api_key_env": text(&c.Assist.APIKeyEnv),
+		},
 	}
 }
 
@@ -185,7 +188,8 @@ func Choice(what, got string, valid []string) error {
 	if slices.Contains(valid, got) {
 		return nil
 	}
-	return fmt.Errorf("unknown %s %q; did you mean %q? (valid: %s)", what, got, Nearest(got, valid), strings.Join(valid, ", "))
+	return fmt.Errorf("unknown %s %q; did you mean %q? (valid: %s)", what, got, Nearest(got, valid),
+		strings.Join(valid, ", "))
 }
 
 // Nearest gives the valid word that is spelled most like got.

@@ -75,7 +75,9 @@ func TestFilesAsEditorsSaveThem(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, text := range []string{"\ufeff" + clean, strings.ReplaceAll(clean, "\n", "\r\n"), "# caf\xe9\n" + clean, wide} {
+	for _, text := range []string{
+		"\ufeff" + clean, strings.ReplaceAll(clean, "\n", "\r\n"), "# caf\xe9\n" + clean, wide,
+	} {
 		if got, messages := load(t, text); messages != "" || !reflect.DeepEqual(got, want) {
 			t.Errorf("%q: got %+v\n%s", text, got, messages)
 		}

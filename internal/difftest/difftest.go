@@ -80,14 +80,16 @@ func (p *Program) runOriginal() (check.Outcome, error) {
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
 	executable := filepath.Join(dir, "prog")
-	if err := check.Build(context.Background(), "", slices.Concat([]string{"gcc", "-w", "-o", executable}, p.Files, p.Flags)); err != nil {
+	if err := check.Build(context.Background(), "",
+		slices.Concat([]string{"gcc", "-w", "-o", executable}, p.Files, p.Flags)); err != nil {
 		return check.Outcome{}, err
 	}
 	return Run(executable)
 }
 
 // input is what every test program may read: numbers, words, and what is neither.
-const input = "12 34 text\n-7,+8 ; x\t99999999999999999999 -99999999999999999999 -1 300 70000 longer-word - 5\r\n\xff\x1a\x00 1 2 3"
+const input = "12 34 text\n-7,+8 ; x\t99999999999999999999 -99999999999999999999 -1 300 70000 longer-word - " +
+	"5\r\n\xff\x1a\x00 1 2 3"
 
 // Run runs a test program in its own folder.
 func Run(executable string) (check.Outcome, error) {

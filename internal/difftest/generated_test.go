@@ -18,7 +18,9 @@ func TestRandomMacros(t *testing.T) {
 		programs = append(programs, New(t, fmt.Sprint(seed), file))
 	}
 	for _, generator := range registry.All() {
-		each(t, generator.Name(), programs, func(t *testing.T, p *Program) { p.Compare(t, Translate(t, p.Options(generator))) })
+		each(t, generator.Name(), programs, func(t *testing.T, p *Program) {
+			p.Compare(t, Translate(t, p.Options(generator)))
+		})
 	}
 }
 
@@ -30,7 +32,8 @@ func TestLibraryDropsIn(t *testing.T) {
 		each(t, generator.Name(), []*Program{New(t, "shapes", library)}, func(t *testing.T, p *Program) {
 			shared := Build(t, Translate(t, p.Options(generator)))
 			executable := filepath.Join(t.TempDir(), "client")
-			must(t, check.Build(t.Context(), "", []string{"gcc", "-o", executable, client, shared, "-Wl,-rpath," + filepath.Dir(shared)}))
+			must(t, check.Build(t.Context(), "",
+				[]string{"gcc", "-o", executable, client, shared, "-Wl,-rpath," + filepath.Dir(shared)}))
 			want, err := whole.Reference()
 			must(t, err)
 			got, err := Run(executable)

@@ -8,13 +8,18 @@ import (
 
 // The parts of RandomMacros. In a body, a and b are the parameters, and M stands for an earlier macro.
 var (
-	constantBodies = []string{"7", "1u", "-1L", "sizeof(int)", "(1 << 4)", "2 + 3", "0", "'x'", "(0u - 1)", "__LINE__", "(g + 1)"}
-	valueBodies    = []string{
-		"((a) + (b))", "a * b", "((a) > (b) ? (a) : (b))", "((a) && (b))", "((b), (a))", "(a)", "((a) < 0)", "((b) ? 100 / (b) : (a))",
-		"(g += 2, (a) - (b))", "(sizeof(a) + (b))", "((a) + local)", "(M(b, a) ^ 1)", "((a) + __LINE__ * 0 + tick())", "((p) ? (a) : (b))",
+	constantBodies = []string{
+		"7", "1u", "-1L", "sizeof(int)", "(1 << 4)", "2 + 3", "0", "'x'", "(0u - 1)", "__LINE__", "(g + 1)",
+	}
+	valueBodies = []string{
+		"((a) + (b))", "a * b", "((a) > (b) ? (a) : (b))", "((a) && (b))", "((b), (a))", "(a)", "((a) < 0)",
+		"((b) ? 100 / (b) : (a))",
+		"(g += 2, (a) - (b))", "(sizeof(a) + (b))", "((a) + local)", "(M(b, a) ^ 1)", "((a) + __LINE__ * 0 + tick())",
+		"((p) ? (a) : (b))",
 	}
 	statementBodies = []string{
-		"do { g = (a); h = (b); } while (0)", "do { h = g; g = (b) + (a); } while (0)", "{ int t = (a); local += t + (b); }",
+		"do { g = (a); h = (b); } while (0)", "do { h = g; g = (b) + (a); } while (0)",
+		"{ int t = (a); local += t + (b); }",
 		"if (a) local = (b); else h++", "do { if ((a) > 40) break; g ^= (b); } while (0)",
 	}
 	pureArguments   = []string{"3", "g", "h", "local", "u", "wide", "bits.small", "(p ? *p : 0)", "1 + 2", "-2"}
@@ -48,7 +53,8 @@ func RandomMacros(seed uint64, count int) string {
 			case 1:
 				if use == 0 {
 					body := pick(valueBodies)
-					fmt.Fprintf(&macros, "#define %s(a, b) %s\n", name, strings.ReplaceAll(body, "M(", pick(values)+"("))
+					fmt.Fprintf(&macros, "#define %s(a, b) %s\n", name,
+						strings.ReplaceAll(body, "M(", pick(values)+"("))
 					if !strings.ContainsAny(body, "g_") {
 						values = append(values, name)
 					}
@@ -58,7 +64,8 @@ func RandomMacros(seed uint64, count int) string {
 				if use == 0 {
 					fmt.Fprintf(&macros, "#define %s(a, b) %s\n", name, pick(statementBodies))
 				}
-				fmt.Fprintf(&calls, "    %s(%s, %s);\n    g &= 63; h &= 63; local &= 63;\n    report(0, 0, local);\n", name, a, b)
+				fmt.Fprintf(&calls, "    %s(%s, %s);\n    g &= 63; h &= 63; local &= 63;\n    report(0, 0, local);\n",
+					name, a, b)
 			}
 		}
 	}
@@ -71,5 +78,6 @@ static struct { unsigned small : 3; } bits = {5};
 static int tick(void) { ticks++; return 6; }
 static void report(long value, unsigned long size, int local) { printf("%ld %lu %d %d %d %d\n", value, size, g, h, local, ticks); }
 #define FIRST(a, b) ((a) - (b))
-` + strings.ReplaceAll(macros.String(), "a * b", "a % 7 * b") + "int main(void) {\n    int local = 1, *p = 0;\n    long shown;\n" + calls.String() + "    return 0;\n}\n"
+` + strings.ReplaceAll(macros.String(), "a * b", "a % 7 * b") +
+		"int main(void) {\n    int local = 1, *p = 0;\n    long shown;\n" + calls.String() + "    return 0;\n}\n"
 }

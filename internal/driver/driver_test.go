@@ -55,7 +55,9 @@ func FuzzTranslate(f *testing.F) {
 			t.Fatal(err)
 		}
 		all := registry.All()
-		options := driver.Options{Files: []string{file}, Config: config.Default(), Generator: all[int(target)%len(all)], Verify: true}
+		options := driver.Options{
+			Files: []string{file}, Config: config.Default(), Generator: all[int(target)%len(all)], Verify: true,
+		}
 		var diags diag.List
 		if project, err := driver.Load(options, &diags); err == nil && !diags.HasErrors() {
 			driver.Translate(project, options, &diags)

@@ -49,10 +49,13 @@ func describeHeaders(input project.Unit, unit *cpp.Unit) *backends.Headers {
 	}
 	var settings backends.UnitSettings
 	// A unit that includes none of the library's headers may get one through a macro that becomes a function.
-	noLibrary := !slices.ContainsFunc(unit.Includes, func(include cpp.Include) bool { return include.Spelled == "<features.h>" })
+	noLibrary := !slices.ContainsFunc(unit.Includes, func(include cpp.Include) bool {
+		return include.Spelled == "<features.h>"
+	})
 	for _, d := range unit.Definitions {
 		switch m := d.Macro; {
-		case d.SeenBySystem || m.Name == "__STRICT_ANSI__" || noLibrary && own[m.Pos.File] && featureMacro.MatchString(m.Name):
+		case d.SeenBySystem || m.Name == "__STRICT_ANSI__" ||
+			noLibrary && own[m.Pos.File] && featureMacro.MatchString(m.Name):
 			settings.Defines = append(settings.Defines, spellDefinition(m))
 		case !own[m.Pos.File] || m.Pos.File == nil && !isGiven(m.Name, input):
 			h.Macros[m.Name] = append(h.Macros[m.Name], systemMacro(m))
@@ -156,7 +159,8 @@ func mergeHeaders(units []surveyed) *backends.Headers {
 		}
 		for name, macros := range h.Macros {
 			for _, m := range macros {
-				if !slices.ContainsFunc(all.Macros[name], func(known backends.SystemMacro) bool { return known.File == m.File }) {
+				if !slices.ContainsFunc(all.Macros[name],
+					func(known backends.SystemMacro) bool { return known.File == m.File }) {
 					all.Macros[name] = append(all.Macros[name], m)
 				}
 			}

@@ -21,7 +21,8 @@ func writtenFunctions(p *ir.Program) map[*source.File][]written {
 	for _, m := range p.Modules {
 		for i, d := range m.Decls {
 			f, ok := d.Symbol.(*ir.Func)
-			if !ok || !d.Defines || f.Body == nil || f.Invented || f.Origin != nil || m.File == nil || d.Pos.File != m.File {
+			if !ok || !d.Defines || f.Body == nil || f.Invented || f.Origin != nil || m.File == nil ||
+				d.Pos.File != m.File {
 				continue
 			}
 			text := m.File.Text

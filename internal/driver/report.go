@@ -22,7 +22,8 @@ func Report(translations []*Translation, target string, diags *diag.List) report
 		names = append(names, t.Name)
 		for _, file := range t.Sources {
 			if !listed[file] {
-				r.Sources = append(r.Sources, report.File{Path: file.Path, Text: strings.TrimPrefix(file.Text, "\ufeff")})
+				r.Sources = append(r.Sources,
+					report.File{Path: file.Path, Text: strings.TrimPrefix(file.Text, "\ufeff")})
 			}
 			listed[file] = true
 		}
@@ -34,12 +35,14 @@ func Report(translations []*Translation, target string, diags *diag.List) report
 			r.Macros = append(r.Macros, reportMacro(v))
 		}
 		for _, remark := range t.Remarks {
-			r.Messages = append(r.Messages, report.Message{Severity: "note", Text: remark.Text, Source: placeOf(remark.Pos)})
+			r.Messages = append(r.Messages,
+				report.Message{Severity: "note", Text: remark.Text, Source: placeOf(remark.Pos)})
 		}
 	}
 	r.Name = strings.Join(names, ", ")
 	for _, d := range diags.Sorted() {
-		r.Messages = append(r.Messages, report.Message{Severity: d.Severity.String(), Text: d.Text, Source: placeOf(d.Pos)})
+		r.Messages = append(r.Messages,
+			report.Message{Severity: d.Severity.String(), Text: d.Text, Source: placeOf(d.Pos)})
 	}
 	return r
 }

@@ -107,7 +107,9 @@ func link(results []surveyed, diags *diag.List) (program *ir.Program) {
 }
 
 func parseOptions(input project.Unit, o Options) parse.Options {
-	options := parse.Options{Std: input.Std, UnsignedChar: input.UnsignedChar, Header: input.Header, KeepGoing: o.KeepGoing}
+	options := parse.Options{
+		Std: input.Std, UnsignedChar: input.UnsignedChar, Header: input.Header, KeepGoing: o.KeepGoing,
+	}
 	if o.Generator != nil {
 		options.KeepType = macro.Options{Rules: o.Config.Macros.Rules, Skip: o.Config.Macros.Skip}.KeepsType
 		options.DeclareBeforeUse = o.Generator.Target().Has(target.Preprocessor)

@@ -124,12 +124,17 @@ func (b *builder) attempt(units []surveyed, diags *diag.List) *Translation {
 			}
 		}},
 		{"converting macros", stageMacros, func() {
-			t.Verdicts = macro.Fold(program, language, macro.Options{Rules: o.Config.Macros.Rules, Skip: o.Config.Macros.Skip, NoComments: !o.Config.Style.Comments})
+			t.Verdicts = macro.Fold(program, language, macro.Options{
+				Rules: o.Config.Macros.Rules, Skip: o.Config.Macros.Skip, NoComments: !o.Config.Style.Comments,
+			})
 			b.omit(program)
 		}},
 		{"analysing", stageInfer, func() { t.Remarks = improve(program, language, o.Config.Style) }},
 		{"lowering", StageFinal, func() {
-			options := lower.Options{Order: lower.Order(o.Config.Dialect.EvaluationOrder), Workers: o.jobs(), Verify: o.Verify, Only: o.OnlyLowering}
+			options := lower.Options{
+				Order: lower.Order(o.Config.Dialect.EvaluationOrder), Workers: o.jobs(), Verify: o.Verify,
+				Only: o.OnlyLowering,
+			}
 			if o.DumpStage != "" {
 				options.After = func(stage string) { b.dump(stage, program) }
 			}
@@ -139,7 +144,8 @@ func (b *builder) attempt(units []surveyed, diags *diag.List) *Translation {
 			t.Build = o.Generator.Build(b.name, program.Kind)
 			t.Output = o.Generator.Generate(program, backends.Options{
 				Name: b.name, Libs: b.project.Libs, LibDirs: b.project.LibDirs, LineWidth: o.Config.Style.LineWidth,
-				Renames: o.Config.Names, Workers: o.jobs(), Headers: headers, Owners: owners, UnsignedChar: unsignedChar,
+				Renames: o.Config.Names, Workers: o.jobs(), Headers: headers, Owners: owners,
+				UnsignedChar: unsignedChar,
 			}, diags)
 		}},
 	}
@@ -199,7 +205,9 @@ func ownFiles(units []surveyed) []*source.File {
 	for _, u := range units {
 		files = append(files, u.unit.Own...)
 	}
-	slices.SortFunc(files, func(a, b *source.File) int { return source.Compare(source.Pos{File: a}, source.Pos{File: b}) })
+	slices.SortFunc(files, func(a, b *source.File) int {
+		return source.Compare(source.Pos{File: a}, source.Pos{File: b})
+	})
 	return slices.Compact(files)
 }
 

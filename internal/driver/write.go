@@ -12,7 +12,8 @@ func Write(translations []*Translation, dir string, force bool) (keptStale []str
 	project := output.Project{Dir: dir, Force: force}
 	for _, t := range translations {
 		for _, file := range t.Output.Files {
-			project.Files = append(project.Files, output.File{Path: filepath.Join(t.Folder, file.Path), Data: []byte(file.Text)})
+			project.Files = append(project.Files,
+				output.File{Path: filepath.Join(t.Folder, file.Path), Data: []byte(file.Text)})
 		}
 		for _, file := range t.Sources {
 			project.Inputs = append(project.Inputs, file.Abs)

@@ -119,7 +119,8 @@ func (e *Entry) explain() string {
 		field("failed at", excerpt(r.at))
 	}
 	if a := e.Assist; a != nil {
-		field("model", strings.Join(slices.DeleteFunc([]string{a.Outcome, a.Gate, a.Message}, func(s string) bool { return s == "" }), ": "))
+		field("model", strings.Join(slices.DeleteFunc([]string{a.Outcome, a.Gate, a.Message},
+			func(s string) bool { return s == "" }), ": "))
 		field("proposal", a.Proposal)
 	}
 	if e.Verdict == PartlyConverted {

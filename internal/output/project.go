@@ -124,7 +124,8 @@ func (p Project) readManifest() (manifest, error) {
 	case p.Force:
 		return empty, nil
 	case m.Version > manifestVersion:
-		return empty, fmt.Errorf("%s was written by a newer xlate (format %d); --force overwrites the folder", path, m.Version)
+		return empty, fmt.Errorf("%s was written by a newer xlate (format %d); --force overwrites the folder", path,
+			m.Version)
 	}
 	return empty, fmt.Errorf("%s is damaged, so edits cannot be recognised; --force overwrites the folder", path)
 }
@@ -154,5 +155,6 @@ func statAll(paths []string) fileSet {
 
 func (s fileSet) has(path string) bool {
 	info, err := os.Stat(path)
-	return err == nil && slices.ContainsFunc(s[info.Size()], func(other fs.FileInfo) bool { return os.SameFile(info, other) })
+	return err == nil && slices.ContainsFunc(s[info.Size()],
+		func(other fs.FileInfo) bool { return os.SameFile(info, other) })
 }

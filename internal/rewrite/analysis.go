@@ -76,7 +76,9 @@ func (w *Workspace) analyse(texts map[string]string, diags *diag.List) *Analysis
 }
 
 func (a *Analysis) record(unit *cpp.Unit) {
-	facts := &unitFacts{main: unit.Main, own: unit.Own, branches: unit.Branches, paths: map[*source.File][]int32{unit.Main: {}}}
+	facts := &unitFacts{
+		main: unit.Main, own: unit.Own, branches: unit.Branches, paths: map[*source.File][]int32{unit.Main: {}},
+	}
 	for i, include := range unit.Includes {
 		if include.Own {
 			facts.includes = append(facts.includes, include)

@@ -54,7 +54,9 @@ func (s suspects) of(fault Fault) []*candidate {
 			})
 			// The next check shows whether the others on the line are at fault too.
 			if len(found) > 0 {
-				return []*candidate{slices.MinFunc(found, func(a, b *candidate) int { return harmlessness(a) - harmlessness(b) })}
+				return []*candidate{slices.MinFunc(found, func(a, b *candidate) int {
+					return harmlessness(a) - harmlessness(b)
+				})}
 			}
 		}
 	}
@@ -63,7 +65,8 @@ func (s suspects) of(fault Fault) []*candidate {
 
 // harmlessness ranks conversions by how little the compiler can tell them from the macro.
 func harmlessness(c *candidate) int {
-	return slices.Index([]macro.Rule{macro.Function, macro.Procedure, macro.Variable, macro.Alias, macro.Enumerator}, c.verdict.Rule)
+	return slices.Index([]macro.Rule{macro.Function, macro.Procedure, macro.Variable, macro.Alias, macro.Enumerator},
+		c.verdict.Rule)
 }
 
 // dropCulprits refuses at least one candidate. Where no line points at one, it bisects with check.
@@ -93,7 +96,10 @@ func (r *round) dropCulprits(faults []Fault, check func(*Draft) ([]Fault, error)
 	r.candidates = slices.DeleteFunc(r.candidates, func(c *candidate) bool {
 		fault, guilty := culprits[c]
 		if guilty {
-			c.refuse(&macro.Refusal{Premise: "compiles cleanly", Reason: "the rewritten program would get this " + fault.Text, At: r.w.Current.PosOf(fault)})
+			c.refuse(&macro.Refusal{
+				Premise: "compiles cleanly", Reason: "the rewritten program would get this " + fault.Text,
+				At: r.w.Current.PosOf(fault),
+			})
 		}
 		return guilty
 	})

@@ -144,7 +144,8 @@ func (w *Workspace) compile(unit int, texts map[string]string) (messages []messa
 	input, facts := w.project.Units[unit], w.Current.units[unit]
 	for _, file := range facts.own {
 		text := cmp.Or(texts[file.Abs], file.Text)
-		if err := errors.Join(os.MkdirAll(mirror+filepath.Dir(file.Abs), 0o700), os.WriteFile(mirror+file.Abs, []byte(text), 0o600)); err != nil {
+		if err := errors.Join(os.MkdirAll(mirror+filepath.Dir(file.Abs), 0o700),
+			os.WriteFile(mirror+file.Abs, []byte(text), 0o600)); err != nil {
 			return nil, err
 		}
 	}
@@ -177,7 +178,9 @@ func (w *Workspace) compile(unit int, texts map[string]string) (messages []messa
 func compilerFlags(unit project.Unit, mirror string) []string {
 	o := unit.Preprocess
 	flags := []string{"-fsyntax-only", "-Wall", "-Wextra", "-pedantic", "-std=" + o.Std}
-	for flag, wanted := range map[string]bool{"-funsigned-char": unit.UnsignedChar, "-fgnu89-inline": unit.GNUInline, "-trigraphs": o.Trigraphs} {
+	for flag, wanted := range map[string]bool{
+		"-funsigned-char": unit.UnsignedChar, "-fgnu89-inline": unit.GNUInline, "-trigraphs": o.Trigraphs,
+	} {
 		if wanted {
 			flags = append(flags, flag)
 		}
@@ -205,7 +208,8 @@ func compilerFlags(unit project.Unit, mirror string) []string {
 	return slices.Concat(flags, o.Defines, []string{"-x", language, mirror + absoluteIn("", unit.Path)})
 }
 
-var messagePattern = regexp.MustCompile(`(?m)^(.+?):(\d+):(?:\d+:)? (?:fatal )?((warning|error|note): .*?(?: \[(-W[^\]]*)\])?)$`)
+var messagePattern = regexp.MustCompile(
+	`(?m)^(.+?):(\d+):(?:\d+:)? (?:fatal )?((warning|error|note): .*?(?: \[(-W[^\]]*)\])?)$`)
 
 func parseMessages(printed string, real map[string]string) []message {
 	var messages []message

@@ -130,7 +130,8 @@ func procedureBody(body []piece) string {
 		tail := body[end+2:]
 		jumps := slices.ContainsFunc(body, func(p piece) bool { return p.text == "break" || p.text == "continue" })
 		idiom := strings.Join(strings.Fields(join(tail)), "")
-		if end > 0 && !jumps && (idiom == "while(0)" || idiom == "while(0);") && !strings.Contains(body[1].gap+tail[0].gap, "/") {
+		if end > 0 && !jumps && (idiom == "while(0)" || idiom == "while(0);") &&
+			!strings.Contains(body[1].gap+tail[0].gap, "/") {
 			body = body[1 : end+2]
 		}
 	}

@@ -46,7 +46,9 @@ func (w *Workspace) Draft(edits []Edit) *Draft {
 		byFile[e.File] = append(byFile[e.File], e)
 	}
 	for file, edits := range byFile {
-		slices.SortStableFunc(edits, func(a, b Edit) int { return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(a.End, b.End)) })
+		slices.SortStableFunc(edits, func(a, b Edit) int {
+			return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(a.End, b.End))
+		})
 		var text strings.Builder
 		lines, atLineStart := []int{0}, true
 		add := func(part string, from, to int32) {

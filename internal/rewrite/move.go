@@ -11,7 +11,8 @@ import (
 )
 
 var (
-	restOfLine  = regexp.MustCompile(`^(?:[ \t\f]|\\(?:\r\n|\n|\r)|/\*(?:[^*]|\*+[^*/])*\*+/|//[^\r\n]*)*(?:\r\n|\n|\r)`)
+	restOfLine = regexp.MustCompile(
+		`^(?:[ \t\f]|\\(?:\r\n|\n|\r)|/\*(?:[^*]|\*+[^*/])*\*+/|//[^\r\n]*)*(?:\r\n|\n|\r)`)
 	conditional = regexp.MustCompile(`(?:^|[\r\n])[ \t]*#[ \t]*(if|el|endif)`)
 )
 
@@ -43,7 +44,8 @@ func (r *round) below(d *ir.Decl) (destination, bool) {
 	f, isFunc := d.Symbol.(*ir.Func)
 	hasBody := isFunc && d.Defines && f.Body != nil
 	list := r.w.Current.terminators[d.Pos.File]
-	first, _ := slices.BinarySearchFunc(list, d.Pos.Off, func(t terminator, offset int32) int { return int(t.offset - offset) })
+	first, _ := slices.BinarySearchFunc(list, d.Pos.Off,
+		func(t terminator, offset int32) int { return int(t.offset - offset) })
 	for _, t := range list[first:] {
 		if t.brace == hasBody {
 			offset, ok := endOfLine(d.Pos.File, t.offset+1)
@@ -72,7 +74,10 @@ func (r *round) move(c *candidate) *macro.Refusal {
 	}
 	moved := file.Text[start:m.Start] + c.text + file.Text[m.End:end]
 	c.depth = to.depth
-	c.edits = []Edit{{File: file, Start: start, End: end}, {File: file, Start: to.offset, End: to.offset, Text: moved, origin: start + 1}}
+	c.edits = []Edit{
+		{File: file, Start: start, End: end},
+		{File: file, Start: to.offset, End: to.offset, Text: moved, origin: start + 1},
+	}
 	return nil
 }
 

@@ -33,7 +33,9 @@ func (r *round) textRefusal(v *macro.Verdict) *macro.Refusal {
 		}
 	}
 	if std := r.w.Std(); m.FunctionLike && (predatesC99(std) || strings.HasSuffix(std, "99")) && r.neverReturns(m) {
-		return &macro.Refusal{Premise: "returns", Reason: "it never returns, which " + std + " cannot declare of a function"}
+		return &macro.Refusal{
+			Premise: "returns", Reason: "it never returns, which " + std + " cannot declare of a function",
+		}
 	}
 	return nil
 }

@@ -78,7 +78,8 @@ func TestRandomMacros(t *testing.T) {
 		before := behaviour()
 		w, refused := apply(t, options)
 		must(0, w.Write())
-		if after := behaviour(); after != before || len(refused) == 0 || !strings.Contains(text("main.c"), "static inline") {
+		if after := behaviour(); after != before || len(refused) == 0 ||
+			!strings.Contains(text("main.c"), "static inline") {
 			t.Errorf("seed %d: %d refused; it printed\n%s\nand now prints\n%s", seed, len(refused), before, after)
 		}
 	}
@@ -118,14 +119,16 @@ func TestExamples(t *testing.T) {
 func TestPatchAppliesAndKeepsEveryOtherByte(t *testing.T) {
 	const odd = "sub dir/é\"q.c"
 	options := enter(t, files{
-		"main.c": "\ufeff/* caf\xe9 */\r\n#define A \\\r\n  1 /* one */\r\nint b(void);\r\nint main(void) { return A - b(); }",
-		odd:      "#define B 1\t \nint b(void) { return B; }\n\n",
+		"main.c": "\ufeff/* caf\xe9 */\r\n#define A \\\r\n  1 /* one */\r\nint b(void);\r\nint main(void) { " +
+			"return A - b(); }",
+		odd: "#define B 1\t \nint b(void) { return B; }\n\n",
 	})
 	w, _ := apply(t, options)
 	command(t, w.Diff(), "git", "apply", "-")
 	for path, want := range (files{
-		"main.c": "\ufeff/* caf\xe9 */\r\nenum { A =\r\n  1 }; /* one */\r\nint b(void);\r\nint main(void) { return A - b(); }",
-		odd:      "enum { B = 1 };\t \nint b(void) { return B; }\n\n",
+		"main.c": "\ufeff/* caf\xe9 */\r\nenum { A =\r\n  1 }; /* one */\r\nint b(void);\r\nint main(void) { " +
+			"return A - b(); }",
+		odd: "enum { B = 1 };\t \nint b(void) { return B; }\n\n",
 	}) {
 		if got := text(path); got != want {
 			t.Errorf("%s: got %q", path, got)

@@ -162,7 +162,10 @@ func (r *round) dropDependents() {
 		r.candidates = slices.DeleteFunc(r.candidates, func(c *candidate) bool {
 			for _, other := range c.verdict.Rewrite.Requires {
 				if !converted[other] {
-					c.refuse(&macro.Refusal{Premise: "nested", Reason: "it can change only together with " + other.Name + ", which stays a macro", At: other.Pos})
+					c.refuse(&macro.Refusal{
+						Premise: "nested", Reason: "it can change only together with " + other.Name +
+							", which stays a macro", At: other.Pos,
+					})
 					return true
 				}
 			}

@@ -66,7 +66,9 @@ func Open(p *project.Project, options Options, diags *diag.List) (*Workspace, er
 // Std gives the dialect of the unit with the oldest one, which new code has to suit.
 func (w *Workspace) Std() string {
 	age := func(u project.Unit) int {
-		return slices.Index([]string{"kr", "c89", "gnu89", "c99", "gnu99", "c11", "gnu11", "c17", "gnu17", "c2x", "gnu2x"}, u.Std)
+		return slices.Index([]string{
+			"kr", "c89", "gnu89", "c99", "gnu99", "c11", "gnu11", "c17", "gnu17", "c2x", "gnu2x",
+		}, u.Std)
 	}
 	return slices.MinFunc(w.project.Units, func(a, b project.Unit) int { return age(a) - age(b) }).Std
 }
@@ -88,7 +90,8 @@ func (w *Workspace) Diff() string {
 	var patch strings.Builder
 	for _, path := range w.changed() {
 		rel, _ := w.relative(path)
-		patch.WriteString(udiff.Unified(patchLabel("a/"+rel), patchLabel("b/"+rel), w.Original.files[path].Text, w.Current.texts[path]))
+		patch.WriteString(udiff.Unified(patchLabel("a/"+rel), patchLabel("b/"+rel), w.Original.files[path].Text,
+			w.Current.texts[path]))
 	}
 	return patch.String()
 }

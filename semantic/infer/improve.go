@@ -81,7 +81,8 @@ func walkProgram(p *ir.Program, visit func(ir.Node)) {
 func updateSignature(f *ir.Func, result ir.Type) {
 	signature := &ir.Signature{Result: result}
 	for i, p := range f.Params {
-		signature.Params = append(signature.Params, ir.Param{Name: f.Type.Params[i].Name, Type: p.Type, Passing: p.Passing})
+		signature.Params = append(signature.Params,
+			ir.Param{Name: f.Type.Params[i].Name, Type: p.Type, Passing: p.Passing})
 	}
 	f.Type = signature
 }

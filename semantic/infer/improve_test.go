@@ -138,7 +138,8 @@ func TestOneObstacleKeepsAllOutputWithLibc(t *testing.T) {
 		if findings(translation.Program)["prints"] != nil {
 			t.Errorf("%s: output was unfolded", statement)
 		}
-		if remarks := translation.Remarks; len(remarks) == 0 || !strings.Contains(remarks[0].Text, want) || remarks[0].Pos.Line() != 5 {
+		if remarks := translation.Remarks; len(remarks) == 0 || !strings.Contains(remarks[0].Text, want) ||
+			remarks[0].Pos.Line() != 5 {
 			t.Errorf("%s: got %v, want %q on line 5", statement, remarks, want)
 		}
 	}

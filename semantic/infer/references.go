@@ -30,8 +30,9 @@ var borrowingFuncs = map[string]bool{
 
 func inferReferences(p *ir.Program, own map[*ir.Func]bool) {
 	b := &borrows{
-		candidates: map[*ir.Var]bool{}, failed: map[*ir.Var]bool{}, written: map[*ir.Var]bool{}, readOnly: map[*ir.Var]bool{},
-		linked: map[*ir.Var][]*ir.Var{}, lenders: map[*ir.Var][]*ir.Var{},
+		candidates: map[*ir.Var]bool{}, failed: map[*ir.Var]bool{}, written: map[*ir.Var]bool{},
+		readOnly: map[*ir.Var]bool{},
+		linked:   map[*ir.Var][]*ir.Var{}, lenders: map[*ir.Var][]*ir.Var{},
 	}
 	for f := range own {
 		for _, param := range f.Params {
@@ -159,7 +160,8 @@ func (b *borrows) call(call *ir.Call, resultUsed bool) {
 			if place == nil || !b.lend(call, i, place) {
 				b.failed[f.Params[i]], place = true, nil
 			}
-		} else if place != nil && onlyBorrows(f, resultUsed) && (!b.candidates[b.objectOf(place).root] || staysInside(call, place)) {
+		} else if place != nil && onlyBorrows(f, resultUsed) &&
+			(!b.candidates[b.objectOf(place).root] || staysInside(call, place)) {
 			if !ir.IsPointer(arg.Type()) || ir.QualsOf(ir.Elem(arg.Type()))&ir.QualConst == 0 {
 				b.written[b.objectOf(place).root] = true
 			}
@@ -185,7 +187,8 @@ func onlyBorrows(f *ir.Func, resultUsed bool) bool {
 // staysInside tells whether a call of libc can be trusted not to take place for the first of many.
 func staysInside(call *ir.Call, place ir.Expr) bool {
 	size, known := ir.ConstInt(call.Args[len(call.Args)-1])
-	return ir.IsArray(place.Type()) || strings.HasPrefix(call.Callee().Name, "mem") && known && size <= ir.Size(place.Type())
+	return ir.IsArray(place.Type()) ||
+		strings.HasPrefix(call.Callee().Name, "mem") && known && size <= ir.Size(place.Type())
 }
 
 // lend records that the argument of a candidate is place, and tells whether that can be a reference.
@@ -221,7 +224,10 @@ func (b *borrows) lend(call *ir.Call, at int, place ir.Expr) bool {
 
 // onlyFields tells whether neither path has an index, so that any compiler can tell the two parts apart.
 func onlyFields(a, b object) bool {
-	return !slices.ContainsFunc(slices.Concat(a.path, b.path), func(step any) bool { _, index := step.(int64); return index })
+	return !slices.ContainsFunc(slices.Concat(a.path, b.path), func(step any) bool {
+		_, index := step.(int64)
+		return index
+	})
 }
 
 func (b *borrows) apply(p *ir.Program) {
@@ -258,7 +264,9 @@ func (b *borrows) apply(p *ir.Program) {
 			for i, param := range x.Signature().Params {
 				if param.Passing != ir.ByValue {
 					place := b.pointee(x.Args[i])
-					x.Args[i] = &ir.Borrow{ExprInfo: ir.At(place.Position(), place.Type()), X: place, Write: param.Passing == ir.ByRef}
+					x.Args[i] = &ir.Borrow{
+						ExprInfo: ir.At(place.Position(), place.Type()), X: place, Write: param.Passing == ir.ByRef,
+					}
 				}
 			}
 		}

@@ -190,7 +190,8 @@ func unreadLocals(f *ir.Func) map[*ir.Var]bool {
 			// An invented variable may be the length in a type.
 			v := x.Var
 			_, list := x.Init.(*ir.InitList)
-			if v.Storage == ir.Automatic && !v.Invented && v.Cleanup == nil && isPlain(v.Type) && !ir.IsVariable(v.Type) &&
+			if v.Storage == ir.Automatic && !v.Invented && v.Cleanup == nil && isPlain(v.Type) &&
+				!ir.IsVariable(v.Type) &&
 				(!list || !ir.HasEffects(x.Init)) {
 				unread[v] = true
 			}

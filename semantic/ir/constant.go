@@ -170,7 +170,9 @@ func evalIntUnary(x *Unary) *big.Int {
 }
 
 func compared(op Op, order int) *big.Int {
-	return truth([...]bool{Eq: order == 0, Ne: order != 0, Lt: order < 0, Le: order <= 0, Gt: order > 0, Ge: order >= 0}[op])
+	return truth([...]bool{
+		Eq: order == 0, Ne: order != 0, Lt: order < 0, Le: order <= 0, Gt: order > 0, Ge: order >= 0,
+	}[op])
 }
 
 func evalIntBinary(x *Binary) *big.Int {

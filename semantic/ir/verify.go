@@ -163,7 +163,8 @@ func (v *verifier) expr(e Expr) {
 	switch x := e.(type) {
 	case *VarRef:
 		v.require(x.Var.Storage == Global || v.declared[x.Var], e, x.Var.Name+" is not declared")
-		v.require(Identical(x.T, x.Var.Type) || IsArray(x.T) && IsArray(x.Var.Type), e, "disagrees with the type of "+x.Var.Name)
+		v.require(Identical(x.T, x.Var.Type) || IsArray(x.T) && IsArray(x.Var.Type), e,
+			"disagrees with the type of "+x.Var.Name)
 	case *FuncRef:
 		if !v.unlinked {
 			v.hasType(e, x.Func.Type, e)
@@ -241,7 +242,8 @@ func (v *verifier) call(x *Call) {
 	}
 	v.hasType(x, signature.Result, x)
 	extra := len(x.Args) - len(signature.Params)
-	v.require(extra == 0 || extra > 0 && (signature.Variadic || signature.Unprototyped), x, "has the wrong number of arguments")
+	v.require(extra == 0 || extra > 0 && (signature.Variadic || signature.Unprototyped), x,
+		"has the wrong number of arguments")
 	for i, p := range signature.Params[:min(len(x.Args), len(signature.Params))] {
 		v.hasType(x.Args[i], p.Type, x)
 		_, borrowed := x.Args[i].(*Borrow)

@@ -51,7 +51,9 @@ func storeAggregates(l *lowering) {
 }
 
 func assignment(target, value ir.Expr) ir.Stmt {
-	return ir.Do(&ir.Assign{ExprInfo: ir.At(target.Position(), ir.Unqualified(target.Type())), Target: target, Value: value})
+	return ir.Do(&ir.Assign{
+		ExprInfo: ir.At(target.Position(), ir.Unqualified(target.Type())), Target: target, Value: value,
+	})
 }
 
 // wideStringAsList spells out a wide string that stands where an array's value does.
@@ -67,7 +69,9 @@ func wideStringAsList(x ir.Expr) ir.Expr {
 			for i, b := range chunk {
 				code |= int64(b) << (8 * i)
 			}
-			list.Elems = append(list.Elems, &ir.InitElem{Index: int64(len(list.Elems)), Value: ir.Convert(ir.NewInt(text.Pos, ir.Long, code), elem)})
+			list.Elems = append(list.Elems, &ir.InitElem{
+				Index: int64(len(list.Elems)), Value: ir.Convert(ir.NewInt(text.Pos, ir.Long, code), elem),
+			})
 		}
 		*e = list
 	}
@@ -91,7 +95,9 @@ func (l *lowering) staticCopy(target ir.Expr, list *ir.InitList) *ir.Var {
 	constant := ir.NewTemp(list.Pos, "initial_"+name, list.T)
 	constant.Storage, constant.Defined, constant.Init = ir.Global, true, list
 	leaves := elementSlots(nil, &constant.Init)
-	if len(leaves) <= maxStoredParts || slices.ContainsFunc(leaves, func(leaf *ir.Expr) bool { return !l.isStaticValue(constant, *leaf) }) {
+	if len(leaves) <= maxStoredParts || slices.ContainsFunc(leaves, func(leaf *ir.Expr) bool {
+		return !l.isStaticValue(constant, *leaf)
+	}) {
 		return nil
 	}
 	return constant

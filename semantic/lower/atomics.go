@@ -42,7 +42,8 @@ func lowerAtomics(l *lowering, f *ir.Func) {
 			return x
 		}
 		if size := ir.Size(object.Type()); size > 8 || size&(size-1) != 0 {
-			l.diags.Errorf(x.Position(), "an _Atomic object of %d bytes is not supported; the sizes are 1, 2, 4 and 8", size)
+			l.diags.Errorf(x.Position(),
+				"an _Atomic object of %d bytes is not supported; the sizes are 1, 2, 4 and 8", size)
 			return x
 		}
 		a := newAtomicAccess(object, declare)
@@ -130,7 +131,8 @@ func (a *atomicAccess) retry(x *ir.Assign, giveOld bool) ir.Expr {
 	exchange := builtin(x.Pos, ir.AtomicCompareExchange, ir.Bool,
 		ir.Clone(address), ir.NewAddress(ir.Clone(seen)), a.reinterpret(ir.Clone(result), a.word))
 	loop := &ir.While{StmtInfo: ir.StmtInfo{Pos: x.Pos}, Label: &ir.Label{}}
-	loop.Body = ir.NewBlock(x.Pos, ir.Do(compute), ifThen(exchange, &ir.Break{StmtInfo: loop.StmtInfo, Label: loop.Label}))
+	loop.Body = ir.NewBlock(x.Pos, ir.Do(compute),
+		ifThen(exchange, &ir.Break{StmtInfo: loop.StmtInfo, Label: loop.Label}))
 	if giveOld {
 		result = old
 	}

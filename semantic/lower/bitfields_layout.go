@@ -59,7 +59,10 @@ func bitFieldRun(fields []*ir.Field, size int64) (run []*ir.Field, limit int64) 
 func storageFor(run []*ir.Field, limit int64) (storage *ir.Field, count int) {
 	first := run[0]
 	record := first.Record
-	storage = &ir.Field{SymbolInfo: ir.SymbolInfo{Name: storageName(record, first), Pos: first.Pos, Invented: true}, Record: record, Offset: first.Offset}
+	storage = &ir.Field{
+		SymbolInfo: ir.SymbolInfo{Name: storageName(record, first), Pos: first.Pos, Invented: true}, Record: record,
+		Offset: first.Offset,
+	}
 	held := func(size int64) int {
 		end, n := first.Offset+size, 0
 		for n < len(run) && fieldEnd(run[n]) <= end {

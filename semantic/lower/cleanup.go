@@ -86,7 +86,8 @@ func (c *cleaner) scope(list []ir.Stmt) []ir.Stmt {
 }
 
 func (c *cleaner) expr(x ir.Expr) ir.Expr {
-	if block, ok := x.(*ir.BlockExpr); ok && !c.writing && block.Value != nil && slices.ContainsFunc(block.Body.Stmts, hasCleanup) {
+	if block, ok := x.(*ir.BlockExpr); ok && !c.writing && block.Value != nil &&
+		slices.ContainsFunc(block.Body.Stmts, hasCleanup) {
 		block.Body.Stmts = keepResult(block.Body.Stmts, &block.Value)
 	}
 	ir.Editor{Expr: c.expr, Stmts: c.scope}.Children(x)

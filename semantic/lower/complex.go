@@ -127,7 +127,9 @@ func (c *complexes) compose(t *ir.Basic, re, im ir.Expr) ir.Expr {
 }
 
 // operation calls the function of this name for the type of its complex operand.
-func (c *complexes) operation(name string, t *ir.Basic, result ir.Type, write func(r *routine, z, w ir.Expr), args ...ir.Expr) ir.Expr {
+func (c *complexes) operation(
+	name string, t *ir.Basic, result ir.Type, write func(r *routine, z, w ir.Expr), args ...ir.Expr,
+) ir.Expr {
 	f := c.supportFunc(c.record(t).Name+"_"+name, result, func(r *routine) {
 		var params [2]ir.Expr
 		for i, arg := range args {
@@ -257,7 +259,8 @@ func (c *complexes) writeDivision(r *routine, t *ir.Basic, a, b, p, q ir.Expr) {
 	r.add(when(apply(ir.LogicalAnd, apply(ir.Eq, p, zero), apply(ir.Eq, q, zero)), quotient(a, b, p)))
 	if t == ir.Float {
 		p, q = as(p, ir.Double), as(q, ir.Double)
-		r.add(quotient(apply(ir.Add, apply(ir.Mul, a, p), apply(ir.Mul, b, q)), apply(ir.Sub, apply(ir.Mul, b, p), apply(ir.Mul, a, q)),
+		r.add(quotient(apply(ir.Add, apply(ir.Mul, a, p), apply(ir.Mul, b, q)),
+			apply(ir.Sub, apply(ir.Mul, b, p), apply(ir.Mul, a, q)),
 			r.local("norm", ir.Double, apply(ir.Add, apply(ir.Mul, p, p), apply(ir.Mul, q, q)))))
 		return
 	}
@@ -269,6 +272,7 @@ func (c *complexes) writeDivision(r *routine, t *ir.Basic, a, b, p, q ir.Expr) {
 	steep := apply(ir.Lt, magnitude("width", p), magnitude("height", q))
 	ratio := r.local("ratio", t, zero)
 	plus := func(x, y ir.Expr) ir.Expr { return apply(ir.Add, apply(ir.Mul, x, ratio), y) }
-	r.add(when(steep, set(ratio, apply(ir.Div, p, q)), quotient(plus(a, b), apply(ir.Sub, apply(ir.Mul, b, ratio), a), plus(p, q))),
+	r.add(when(steep, set(ratio, apply(ir.Div, p, q)),
+		quotient(plus(a, b), apply(ir.Sub, apply(ir.Mul, b, ratio), a), plus(p, q))),
 		set(ratio, apply(ir.Div, q, p)), quotient(plus(b, a), apply(ir.Sub, b, apply(ir.Mul, a, ratio)), plus(q, p)))
 }

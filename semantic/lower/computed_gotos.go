@@ -153,7 +153,9 @@ func (d dispatcher) insertSwitch(f *ir.Func) {
 			before, body = append(before, jumpTo(begin.Pos, begin)), slices.Insert(body, 0, ir.Stmt(markOf(begin)))
 		}
 		pos := list[first].Position()
-		choice := &ir.Switch{StmtInfo: ir.StmtInfo{Pos: pos}, Tag: d.current(pos), Body: ir.NewBlock(pos, d.addCases(body)...)}
+		choice := &ir.Switch{
+			StmtInfo: ir.StmtInfo{Pos: pos}, Tag: d.current(pos), Body: ir.NewBlock(pos, d.addCases(body)...),
+		}
 		return append(before, markOf(d.start), choice)
 	})
 	dropIdleJumps(f)

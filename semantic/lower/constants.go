@@ -192,7 +192,8 @@ func foldedUnlessFinite(x ir.Expr) ir.Expr {
 func tamedCast(x *ir.Cast) ir.Expr {
 	if lit, ok := x.X.(*ir.IntLit); ok && ir.IsInteger(x.T) {
 		value, _ := ir.ConstBig(x)
-		if folded, ok := integerLiteral(x, value).(*ir.IntLit); ok && lit.Text == "" || ok && ir.Size(x.T) < ir.Size(lit.T) {
+		if folded, ok := integerLiteral(x, value).(*ir.IntLit); ok && lit.Text == "" ||
+			ok && ir.Size(x.T) < ir.Size(lit.T) {
 			return folded
 		}
 	}

@@ -129,7 +129,8 @@ func stepsByOne(post ir.Expr, v *ir.Var, down bool) bool {
 		return refersTo(step.Target, v) && step.Decrement == down
 	case *ir.Assign:
 		amount, known := ir.ConstInt(step.Value)
-		return refersTo(step.Target, v) && known && amount == 1 && (step.Op == ir.Add && !down || step.Op == ir.Sub && down)
+		return refersTo(step.Target, v) && known && amount == 1 &&
+			(step.Op == ir.Add && !down || step.Op == ir.Sub && down)
 	}
 	return false
 }
@@ -219,10 +220,12 @@ func (c *counters) dropReplaced(f *ir.Func) {
 	uses := newScopes(f.Body).uses
 	eachList(f.Body, func(list []ir.Stmt) []ir.Stmt {
 		for i, s := range list {
-			if d, ok := s.(*ir.Declare); ok && c.replaced[d.Var] && uses[d.Var] == 0 && (d.Init == nil || !ir.HasEffects(d.Init)) {
+			if d, ok := s.(*ir.Declare); ok && c.replaced[d.Var] && uses[d.Var] == 0 &&
+				(d.Init == nil || !ir.HasEffects(d.Init)) {
 				list[i] = nil
 				if i+1 < len(list) && isTrailingNote(list[i+1]) {
-					list[i+1].(*ir.Note).Trailing = i > 0 && list[i-1] != nil && list[i-1].Position().Line() == d.Pos.Line()
+					list[i+1].(*ir.Note).Trailing = i > 0 && list[i-1] != nil &&
+						list[i-1].Position().Line() == d.Pos.Line()
 				}
 			}
 		}

@@ -192,7 +192,8 @@ func (s *summaries) access(x ir.Expr, e *effects, write bool) {
 		return
 	}
 	exposed, static := s.exposed(v), isStatic(v)
-	if !write && (static && !exposed && !s.assigned[v] || ir.QualsOf(v.Type)&ir.QualConst != 0 && v.Passing == ir.ByValue) {
+	if !write && (static && !exposed && !s.assigned[v] ||
+		ir.QualsOf(v.Type)&ir.QualConst != 0 && v.Passing == ir.ByValue) {
 		return
 	}
 	set.addVar(v)

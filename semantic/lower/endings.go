@@ -11,7 +11,8 @@ import (
 func endWithReturn(_ *lowering, f *ir.Func) {
 	r := reachability{prune: true, left: map[*ir.Label]bool{}, repeated: map[*ir.Label]bool{}}
 	if r.block(f.Body) && !ir.IsVoid(f.Type.Result) {
-		f.Body.Stmts = append(f.Body.Stmts, &ir.Return{StmtInfo: f.Body.StmtInfo, Value: ir.ZeroOf(f.Body.Pos, f.Type.Result)})
+		f.Body.Stmts = append(f.Body.Stmts,
+			&ir.Return{StmtInfo: f.Body.StmtInfo, Value: ir.ZeroOf(f.Body.Pos, f.Type.Result)})
 	}
 	dropIdleJumps(f)
 }

@@ -194,8 +194,10 @@ func TestStructureIsKept(t *testing.T) {
 		"for (; n; n /= 2) { if (g(n)) continue; g(0); } return 0;":                  "{while{if{do} do} return}",
 		"int a, b; if (n) a = 1; else a = 2; if (n) b = 3; return a + b;":            "{a; b= if{do} {do} if{do} return}",
 		"int a; g(0); while (n) { a = g(1); n = a; }":                                "{do while{a= do} return}",
-		"static void *t[] = {&&a, &&b}; goto *t[n]; a: goto *t[g(1)]; b: return 0;":  "{target= do while{match{do} {return}}}",
-		"if (n) goto b; a: g(1); b: if (g(2)) goto a; return 0;":                     "{state= if{do} {do} while{match{do do} {if{do continue} break}} return}",
+		"static void *t[] = {&&a, &&b}; goto *t[n]; a: goto *t[g(1)]; " +
+			"b: return 0;": "{target= do while{match{do} {return}}}",
+		"if (n) goto b; a: g(1); b: if (g(2)) goto a; return 0;": "{state= if{do} {do} while{match{do do} {if{do " +
+			"continue} break}} return}",
 	} {
 		if got := outline(lowered(t, lacking(withoutGotos, 0), body).Body); got != want {
 			t.Errorf("%s\n got %s\nwant %s", body, got, want)

@@ -118,7 +118,9 @@ func (s *structurer) arrange(passages []*passage) []ir.Stmt {
 	var starts []int // for each of out, the number of the first statement that it holds
 	placed, count := map[*passage]place{}, 0
 	for _, group := range components(passages) {
-		repeats := len(group) > 1 || slices.ContainsFunc(group[0].in, func(j *jump) bool { return j.open() && j.from == group[0] })
+		repeats := len(group) > 1 || slices.ContainsFunc(group[0].in, func(j *jump) bool {
+			return j.open() && j.from == group[0]
+		})
 		entries := slices.DeleteFunc(slices.Clone(group), func(p *passage) bool {
 			return !slices.ContainsFunc(p.in, func(j *jump) bool { return j.open() && placed[j.from].set })
 		})

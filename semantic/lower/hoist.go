@@ -170,7 +170,9 @@ func (h *hoister) returnStmt(s *ir.Return) {
 	case s.Value == nil:
 		h.emit(s)
 	case h.branches(s.Value):
-		h.stmts(h.distribute(s.Value, nil, func(x ir.Expr) ir.Stmt { return &ir.Return{StmtInfo: s.StmtInfo, Value: x} }))
+		h.stmts(h.distribute(s.Value, nil, func(x ir.Expr) ir.Stmt {
+			return &ir.Return{StmtInfo: s.StmtInfo, Value: x}
+		}))
 	default:
 		h.fullExpression(s.Value, func() {
 			// Nothing can see a private variable after the return, so its last step is dropped.
@@ -248,7 +250,8 @@ func (h *hoister) doWhile(s *ir.DoWhile) {
 		return ok && declare.Init == nil
 	})
 	for i, t := range tail {
-		if declare, ok := t.(*ir.Declare); ok && declare.Var.Storage == ir.Automatic && mentions(s.Cond, declare.Var) > 0 {
+		if declare, ok := t.(*ir.Declare); ok && declare.Var.Storage == ir.Automatic &&
+			mentions(s.Cond, declare.Var) > 0 {
 			declare.Var.Type = withoutConst(declare.Var.Type)
 			tail[i] = ir.Do(ir.NewAssign(ir.Ref(declare.Pos, declare.Var), declare.Init))
 			declare.Init = nil

@@ -34,7 +34,8 @@ func (h *hoister) assignInBranches(x *ir.Assign) bool {
 	h.sequence(address)
 	h.makeRepeatable(address)
 	var flag *ir.Var
-	if ref, ok := x.Target.(*ir.VarRef); ok && h.isPrivate(ref.Var) && !isVolatile(ref) && mentions(x.Value, ref.Var) == 0 {
+	if ref, ok := x.Target.(*ir.VarRef); ok && h.isPrivate(ref.Var) && !isVolatile(ref) &&
+		mentions(x.Value, ref.Var) == 0 {
 		flag = ref.Var
 	}
 	h.stmts(h.distribute(x.Value, flag, func(arm ir.Expr) ir.Stmt {
@@ -169,7 +170,8 @@ func (h *hoister) storeAndKeep(x *ir.Assign) ir.Expr {
 		h.emit(ir.Do(x))
 		return ir.Clone(x.Value)
 	}
-	if located := h.ofSlots(address); bitField || !isVolatile(x.Target) && !located.acts() && !located.conflicts(&store) {
+	if located := h.ofSlots(address); bitField ||
+		!isVolatile(x.Target) && !located.acts() && !located.conflicts(&store) {
 		h.makeRepeatable(address)
 		h.saveConflicting(address, &store)
 		h.emit(ir.Do(x))
@@ -199,7 +201,9 @@ func isLiteral(x ir.Expr) bool {
 // stepAssignment gives `x += 1` or `x -= 1`.
 func stepAssignment(x *ir.IncDec) *ir.Assign {
 	t := ir.Unqualified(x.Target.Type())
-	assign := &ir.Assign{ExprInfo: ir.At(x.Pos, t), Op: ir.Add, Target: x.Target, Value: ir.NewInt(x.Pos, ir.Int, 1), Compute: t}
+	assign := &ir.Assign{
+		ExprInfo: ir.At(x.Pos, t), Op: ir.Add, Target: x.Target, Value: ir.NewInt(x.Pos, ir.Int, 1), Compute: t,
+	}
 	if x.Decrement {
 		assign.Op = ir.Sub
 	}

@@ -176,7 +176,8 @@ func moveNeeds(modules []*ir.Module, home *ir.Module, moved map[ir.Symbol]bool) 
 		m.Decls = slices.DeleteFunc(m.Decls, func(d *ir.Decl) bool {
 			// A typedef that only names its record goes with it.
 			alias, _ := d.Symbol.(*ir.Typedef)
-			if !d.Defines || !moved[d.Symbol] && (alias == nil || !alias.NamesItsType() || !moved[alias.Type.(ir.Symbol)]) {
+			if !d.Defines || !moved[d.Symbol] &&
+				(alias == nil || !alias.NamesItsType() || !moved[alias.Type.(ir.Symbol)]) {
 				return false
 			}
 			home.Decls, d.Symbol.Info().Module = append(home.Decls, d), home

@@ -80,7 +80,8 @@ func (e *entrances) visit(f *ir.Func, hook func(out []ir.Stmt, s ir.Stmt) []ir.S
 		for _, s := range out {
 			if mark, ok := s.(*ir.Mark); ok {
 				delete(e.foreign, mark.Label)
-				if sites := e.sites[mark.Label]; len(sites) > 0 && (!span.holds(sites[0]) || !span.holds(sites[len(sites)-1])) {
+				if sites := e.sites[mark.Label]; len(sites) > 0 &&
+					(!span.holds(sites[0]) || !span.holds(sites[len(sites)-1])) {
 					e.foreign[mark.Label] = span
 				}
 			}

@@ -47,7 +47,8 @@ func declareLate(_ *lowering, f *ir.Func) {
 			ed.Children(s)
 			// A declaration with a comment stays with it.
 			d, ok := s.(*ir.Declare)
-			if ok && d.Init == nil && d.Var.Storage == ir.Automatic && !allocates(d) && (i+1 == len(list) || !isTrailingNote(list[i+1])) {
+			if ok && d.Init == nil && d.Var.Storage == ir.Automatic && !allocates(d) &&
+				(i+1 == len(list) || !isTrailingNote(list[i+1])) {
 				locals[d.Var] = &lateLocal{declared: here}
 			}
 		}

@@ -115,7 +115,9 @@ func wholeObject(slot *ir.Expr) *ir.Expr {
 
 // withTemporaries hands each outermost expression of f to edit, which calls descend to have the expressions below
 // it edited. The variables that it asks for are declared just before the statement.
-func withTemporaries(f *ir.Func, edit func(x ir.Expr, descend func(ir.Expr), declare func(string, ir.Type) *ir.Var) ir.Expr) {
+func withTemporaries(
+	f *ir.Func, edit func(x ir.Expr, descend func(ir.Expr), declare func(string, ir.Type) *ir.Var) ir.Expr,
+) {
 	var out []ir.Stmt
 	var current ir.Stmt
 	var editor ir.Editor

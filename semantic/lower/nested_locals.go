@@ -23,7 +23,9 @@ type gatherer struct {
 // gatherLocals lets locals of one name and type whose scopes do not meet share a variable, so that they keep
 // that name.
 func gatherLocals(_ *lowering, f *ir.Func) {
-	g := &gatherer{addressed: newScopes(f.Body).addressed, idle: map[localKind][]*ir.Var{}, merged: map[*ir.Var]*ir.Var{}}
+	g := &gatherer{
+		addressed: newScopes(f.Body).addressed, idle: map[localKind][]*ir.Var{}, merged: map[*ir.Var]*ir.Var{},
+	}
 	g.editor = ir.Editor{Expr: g.expr, Stmts: g.scope}
 	g.editor.Children(f.Body)
 	f.Body.Stmts = prepend(f.Body.Stmts, g.front...)

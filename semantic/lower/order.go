@@ -180,8 +180,10 @@ func warnOfOrder(l *lowering, f *ir.Func) {
 			_, list := in.(*ir.InitList)
 			if v := a.contested(b); v != nil && !warned && !list && !v.Invented {
 				warned = true
-				l.diags.Warnf(in.Position(), "C leaves the order of evaluation open here, and one operand may change '%s' "+
-					"while another uses it; the translation follows evaluation_order = \"%s\"", v.Name, l.options.Order)
+				l.diags.Warnf(in.Position(),
+					"C leaves the order of evaluation open here, and one operand may change '%s' "+
+						"while another uses it; the translation follows evaluation_order = \"%s\"", v.Name,
+					l.options.Order)
 			}
 		}}).visit(x)
 		return false

@@ -15,7 +15,8 @@ func lowerOverflowTests(l *lowering) {
 			return x
 		}
 		op := [...]ir.Op{ir.Add, ir.Sub, ir.Mul}[test.Builtin-ir.AddOverflow]
-		a, b, result := ir.BasicOf(test.Args[0].Type()), ir.BasicOf(test.Args[1].Type()), ir.BasicOf(ir.Elem(test.Args[2].Type()))
+		a, b, result := ir.BasicOf(test.Args[0].Type()), ir.BasicOf(test.Args[1].Type()),
+			ir.BasicOf(ir.Elem(test.Args[2].Type()))
 		words := []string{typeWord(a), typeWord(b), typeWord(result)}
 		if len(slices.Compact(slices.Clone(words))) == 1 {
 			words = words[:1]
@@ -24,7 +25,8 @@ func lowerOverflowTests(l *lowering) {
 		f := l.supportFunc(name, ir.Bool, func(r *routine) {
 			x, y, out := r.param("a", a), r.param("b", b), ir.NewDeref(r.param("result", ir.PointerTo(result)))
 			if size := max(a.Size, b.Size, result.Size); size < ir.Int128.Size {
-				overflowByWidening(r, op, x, y, out, ir.IntegerOfSize(2*max(size, ir.Int.Size), op != ir.Mul || a.Signed || b.Signed))
+				overflowByWidening(r, op, x, y, out,
+					ir.IntegerOfSize(2*max(size, ir.Int.Size), op != ir.Mul || a.Signed || b.Signed))
 			} else {
 				overflowByMagnitude(r, op, x, y, out)
 			}
@@ -46,7 +48,8 @@ func overflowByWidening(r *routine, op ir.Op, a, b, out ir.Expr, wide ir.Type) {
 // overflowByMagnitude works on signs and magnitudes, for the types than which none is wider.
 func overflowByMagnitude(r *routine, op ir.Op, a, b, out ir.Expr) {
 	split := func(name string, x ir.Expr) (negative, size ir.Expr) {
-		negative, size = r.local(name+"_negative", ir.Bool, apply(ir.Lt, x, number(0))), r.local(name+"_size", ir.UInt128, x)
+		negative, size = r.local(name+"_negative", ir.Bool, apply(ir.Lt, x, number(0))), r.local(name+"_size",
+			ir.UInt128, x)
 		r.add(when(negative, set(size, apply(ir.Sub, number(0), size))))
 		return negative, size
 	}
@@ -62,7 +65,8 @@ func overflowByMagnitude(r *routine, op ir.Op, a, b, out ir.Expr) {
 			set(lost, apply(ir.LogicalAnd, aSize, apply(ir.Ne, apply(ir.Div, size, aSize), bSize))))
 	} else {
 		r.add(otherwise(
-			when(apply(ir.Eq, aNegative, bNegative), set(size, apply(ir.Add, aSize, bSize)), set(lost, apply(ir.Lt, size, aSize))),
+			when(apply(ir.Eq, aNegative, bNegative), set(size, apply(ir.Add, aSize, bSize)),
+				set(lost, apply(ir.Lt, size, aSize))),
 			otherwise(when(apply(ir.Ge, aSize, bSize), set(size, apply(ir.Sub, aSize, bSize))),
 				set(size, apply(ir.Sub, bSize, aSize)), set(negative, bNegative))))
 	}

@@ -157,7 +157,8 @@ func (s *sealer) sealEntries(routine *ir.Block) {
 	rewriteOwn(routine, func(out []ir.Stmt, stmt ir.Stmt) []ir.Stmt {
 		if part := asPart(stmt); part != nil {
 			if start := starts[part]; start.arms != nil {
-				out, part.Stmts = append(out, markOf(start.label)), prepend(part.Stmts, s.dispatch(part.Pos, start.arms))
+				out, part.Stmts = append(out, markOf(start.label)), prepend(part.Stmts,
+					s.dispatch(part.Pos, start.arms))
 			}
 			s.sealEntries(part)
 		}

@@ -64,7 +64,8 @@ func (s scanner) lookahead() ir.Expr {
 func (s scanner) peek() ir.Expr {
 	return ir.NewCall(nowhere, s.function("peek_input", ir.Int, func(r *routine) {
 		next := s.lookahead()
-		r.add(when(apply(ir.Eq, next, number(notLookedAt)), set(next, builtin(nowhere, ir.ReadByte, ir.Int))), r.result(next))
+		r.add(when(apply(ir.Eq, next, number(notLookedAt)), set(next, builtin(nowhere, ir.ReadByte, ir.Int))),
+			r.result(next))
 	}))
 }
 
@@ -103,14 +104,17 @@ func while(cond ir.Expr, body ...ir.Stmt) ir.Stmt {
 }
 
 func (s scanner) space() *ir.Func {
-	return s.function("read_space", ir.Bool, func(r *routine) { r.add(while(s.atSpace(), ir.Do(s.take(nowhere))), truth(r, true)) })
+	return s.function("read_space", ir.Bool, func(r *routine) {
+		r.add(while(s.atSpace(), ir.Do(s.take(nowhere))), truth(r, true))
+	})
 }
 
 func (s scanner) skipSpace() ir.Stmt { return ir.Do(ir.NewCall(nowhere, s.space())) }
 
 func (s scanner) literal() *ir.Func {
 	return s.function("read_literal", ir.Bool, func(r *routine) {
-		r.add(when(apply(ir.Ne, s.peek(), r.param("wanted", ir.Int)), truth(r, false)), ir.Do(s.take(nowhere)), truth(r, true))
+		r.add(when(apply(ir.Ne, s.peek(), r.param("wanted", ir.Int)), truth(r, false)), ir.Do(s.take(nowhere)),
+			truth(r, true))
 	})
 }
 
@@ -159,11 +163,13 @@ func (s scanner) number() *ir.Func {
 		r.add(when(ir.Negate(negative), ir.Do(sign('+'))), when(ir.Negate(ir.Clone(atDigit)), truth(r, false)))
 		limit := r.local("limit", ir.ULong, ir.NewInt(nowhere, ir.ULong, -1))
 		r.add(when(signed, set(limit, apply(ir.Add, ir.NewInt(nowhere, ir.ULong, math.MaxInt64), negative))))
-		value, fits, digit := r.local("value", ir.ULong, number(0)), r.local("fits", ir.Bool, number(1)), r.local("digit", ir.ULong, number(0))
+		value, fits, digit := r.local("value", ir.ULong, number(0)), r.local("fits", ir.Bool, number(1)),
+			r.local("digit", ir.ULong, number(0))
 		r.add(
 			while(atDigit,
 				set(digit, as(apply(ir.Sub, s.take(nowhere), character('0')), ir.ULong)),
-				set(fits, apply(ir.LogicalAnd, fits, apply(ir.Le, value, apply(ir.Div, apply(ir.Sub, limit, digit), ten)))),
+				set(fits, apply(ir.LogicalAnd, fits,
+					apply(ir.Le, value, apply(ir.Div, apply(ir.Sub, limit, digit), ten)))),
 				set(value, apply(ir.Add, apply(ir.Mul, value, ten), digit))),
 			when(negative, set(value, negated(value))),
 			otherwise(when(fits, set(target, value)), set(target, limit)), truth(r, true))

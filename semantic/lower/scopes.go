@@ -90,7 +90,9 @@ func moveDeclarations(front *[]ir.Stmt, list []ir.Stmt, chosen func(*ir.Declare)
 func takeInitialiser(d *ir.Declare) ir.Stmt {
 	value := d.Init
 	d.Init, d.Var.Type = nil, withoutConst(d.Var.Type)
-	return ir.Do(&ir.Assign{ExprInfo: ir.At(d.Pos, ir.Unqualified(d.Var.Type)), Target: ir.Ref(d.Pos, d.Var), Value: value})
+	return ir.Do(&ir.Assign{
+		ExprInfo: ir.At(d.Pos, ir.Unqualified(d.Var.Type)), Target: ir.Ref(d.Pos, d.Var), Value: value,
+	})
 }
 
 // allocates tells whether s declares a variable array, and so cannot move.

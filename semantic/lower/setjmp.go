@@ -24,7 +24,8 @@ func lowerSetJumps(l *lowering) {
 		ir.Rewriter{Stmt: p.isolate}.Symbol(f)
 		eachNode(func(call *ir.Builtin) {
 			if call.Builtin == ir.SetJump {
-				l.diags.Errorf(call.Pos, "setjmp cannot be translated in this position; call it in a condition or assign its result")
+				l.diags.Errorf(call.Pos,
+					"setjmp cannot be translated in this position; call it in a condition or assign its result")
 			}
 		}, f.Body)
 		if !ir.IsVoid(f.Type.Result) {
@@ -183,7 +184,8 @@ func (p *protector) protectRest(list []ir.Stmt) []ir.Stmt {
 	site := p.sites[list[i]]
 	rest := moveDeclarations(&p.front, list[i+1:], func(d *ir.Declare) bool { return !allocates(d) })
 	body := p.withoutReturns(site.pos, p.protectRest(rest))
-	return append(list[:i], p.thenReturn(site.protect(body, nil, apply(ir.Eq, ir.Ref(site.pos, site.status), number(0))))...)
+	return append(list[:i], p.thenReturn(site.protect(body, nil,
+		apply(ir.Eq, ir.Ref(site.pos, site.status), number(0))))...)
 }
 
 // protectAll runs the whole function inside a Protect for each SetJump. To reach one is to leave them, arm its
@@ -205,12 +207,14 @@ func (p *protector) protectAll(l *lowering, f *ir.Func) {
 			return list
 		}
 		if i := slices.IndexFunc(list, allocates); i >= 0 && slices.ContainsFunc(list[i:], lands) {
-			l.diags.Errorf(list[i].Position(), "a variable-length array cannot be in scope at a setjmp in a branch or a loop")
+			l.diags.Errorf(list[i].Position(),
+				"a variable-length array cannot be in scope at a setjmp in a branch or a loop")
 		}
 		var out []ir.Stmt
 		for _, s := range moveDeclarations(&p.front, list, func(d *ir.Declare) bool { return !allocates(d) }) {
 			if site := p.sites[s]; site != nil {
-				out = append(append(out, p.disarmOthers(site, unarmed)...), p.enter(site.pos, site.state), jumpTo(site.pos, rearm))
+				out = append(append(out, p.disarmOthers(site, unarmed)...), p.enter(site.pos, site.state),
+					jumpTo(site.pos, rearm))
 			}
 			out = append(out, s)
 		}
@@ -238,7 +242,8 @@ func (p *protector) disarmOthers(site *landing, unarmed ir.Expr) (out []ir.Stmt)
 func (site *landing) protect(body, after []ir.Stmt, done ir.Expr) ir.Stmt {
 	pos, label := site.pos, &ir.Label{}
 	guard := &ir.Protect{
-		StmtInfo: ir.StmtInfo{Pos: pos}, Buffer: ir.Ref(pos, site.buffer), Status: site.status, Body: ir.NewBlock(pos, body...),
+		StmtInfo: ir.StmtInfo{Pos: pos}, Buffer: ir.Ref(pos, site.buffer), Status: site.status,
+		Body: ir.NewBlock(pos, body...),
 	}
 	return forever(pos, label, slices.Concat([]ir.Stmt{guard}, after, []ir.Stmt{ifThen(done, breakOf(pos, label))})...)
 }
@@ -304,5 +309,6 @@ func (l *lowering) signalMaskFunc() *ir.Func {
 
 func (p *protector) changeMask(mask, previous ir.Expr) ir.Stmt {
 	params := p.masks.Type.Params
-	return ir.Do(ir.NewCall(p.function.Pos, p.masks, number(sigSetMask), as(mask, params[1].Type), as(previous, params[2].Type)))
+	return ir.Do(ir.NewCall(p.function.Pos, p.masks, number(sigSetMask), as(mask, params[1].Type),
+		as(previous, params[2].Type)))
 }

@@ -13,8 +13,10 @@ func joinTemporaries(_ *lowering, f *ir.Func) {
 		if do, ok := s.(*ir.ExprStmt); ok && len(out) > 0 {
 			assign, _ := do.X.(*ir.Assign)
 			declare, _ := out[len(out)-1].(*ir.Declare)
-			if assign != nil && declare != nil && declare.Init == nil && declare.Var.Invented && assign.Op == ir.OpNone {
-				if ref, ok := assign.Target.(*ir.VarRef); ok && ref.Var == declare.Var && mentions(assign.Value, ref.Var) == 0 {
+			if assign != nil && declare != nil && declare.Init == nil && declare.Var.Invented &&
+				assign.Op == ir.OpNone {
+				if ref, ok := assign.Target.(*ir.VarRef); ok && ref.Var == declare.Var &&
+					mentions(assign.Value, ref.Var) == 0 {
 					declare.Init = assign.Value
 					return out
 				}
@@ -38,7 +40,8 @@ func simplified(x ir.Expr) ir.Expr {
 			return ir.Negate(x.X)
 		}
 	case *ir.Call:
-		if address, ok := x.Func.(*ir.AddressOf); ok && isNode[*ir.FuncRef](address.X) && ir.Identical(ir.Elem(address.T), address.X.Type()) {
+		if address, ok := x.Func.(*ir.AddressOf); ok && isNode[*ir.FuncRef](address.X) &&
+			ir.Identical(ir.Elem(address.T), address.X.Type()) {
 			x.Func = address.X
 		}
 	case *ir.Index:
@@ -46,7 +49,8 @@ func simplified(x ir.Expr) ir.Expr {
 			x.At = cast.X
 		}
 	case *ir.Deref:
-		if address, ok := x.X.(*ir.AddressOf); ok && ir.QualsOf(x.T)&^ir.QualConst == ir.QualsOf(address.X.Type())&^ir.QualConst {
+		if address, ok := x.X.(*ir.AddressOf); ok &&
+			ir.QualsOf(x.T)&^ir.QualConst == ir.QualsOf(address.X.Type())&^ir.QualConst {
 			return address.X
 		}
 		if decay, ok := x.X.(*ir.Decay); ok && ir.ArrayOf(decay.X.Type()).Len > 0 && ir.RootVar(decay.X) != nil {
@@ -106,7 +110,8 @@ func simplifiedCast(x *ir.Cast) ir.Expr {
 			return simplifiedCast(&ir.Cast{ExprInfo: x.ExprInfo, X: inner.X, Implicit: x.Implicit && inner.Implicit})
 		}
 	case *ir.Conditional:
-		if then, otherwise := convertedLiteral(inner.Then, x.T), convertedLiteral(inner.Else, x.T); then != nil && otherwise != nil {
+		if then, otherwise := convertedLiteral(inner.Then, x.T), convertedLiteral(inner.Else, x.T); then != nil &&
+			otherwise != nil {
 			return simplified(&ir.Conditional{ExprInfo: x.ExprInfo, Cond: inner.Cond, Then: then, Else: otherwise})
 		}
 	}
@@ -147,7 +152,8 @@ func convertedLiteral(x ir.Expr, t ir.Type) ir.Expr {
 			return converted
 		}
 	case *ir.FloatLit:
-		if ir.BasicOf(lit.T) == ir.Double && ir.BasicOf(t) == ir.Float && lit.Value >= 0x1p-126 && lit.Value <= math.MaxFloat32 {
+		if ir.BasicOf(lit.T) == ir.Double && ir.BasicOf(t) == ir.Float && lit.Value >= 0x1p-126 &&
+			lit.Value <= math.MaxFloat32 {
 			return floatLiteral(lit.Pos, t, big.NewFloat(float64(float32(lit.Value))))
 		}
 	case *ir.Unary:
@@ -196,7 +202,8 @@ func narrowedComparison(x *ir.Binary) ir.Expr {
 // widening gives x if it converts an integer to a type that is at least as wide, or nil.
 func widening(x ir.Expr) *ir.Cast {
 	cast, ok := x.(*ir.Cast)
-	if ok && ir.IsInteger(cast.T) && !ir.IsBool(cast.T) && ir.IsInteger(cast.X.Type()) && ir.Size(cast.X.Type()) <= ir.Size(cast.T) {
+	if ok && ir.IsInteger(cast.T) && !ir.IsBool(cast.T) && ir.IsInteger(cast.X.Type()) &&
+		ir.Size(cast.X.Type()) <= ir.Size(cast.T) {
 		return cast
 	}
 	return nil

@@ -43,7 +43,9 @@ func (m *machine) state(name string) *ir.Const {
 
 func (m *machine) stateAt(name string, value int64) *ir.Const {
 	info := ir.SymbolInfo{Name: name, Pos: m.function.Pos, Module: m.function.Module, Invented: true}
-	c := &ir.Const{SymbolInfo: info, Type: ir.Int, Value: ir.NewInt(info.Pos, ir.Int, value), Enum: m.states, Int: value}
+	c := &ir.Const{
+		SymbolInfo: info, Type: ir.Int, Value: ir.NewInt(info.Pos, ir.Int, value), Enum: m.states, Int: value,
+	}
 	m.states.Members = append(m.states.Members, c)
 	return c
 }

@@ -96,7 +96,8 @@ func deferStaticValues(l *lowering) {
 			before := len(stores)
 			v.Init = l.staticPart(v, v.Init, func() ir.Expr { return ir.Ref(v.Pos, v) }, &stores)
 			if len(stores) > before && v.ThreadLocal {
-				l.diags.Errorf(v.Pos, "the initialiser of the thread-local variable '%s' cannot be written in this target", v.Name)
+				l.diags.Errorf(v.Pos, "the initialiser of the thread-local variable '%s' cannot be written in "+
+					"this target", v.Name)
 			}
 		}
 		for chunk := range slices.Chunk(stores, maxStartUpStatements) {

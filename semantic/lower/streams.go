@@ -12,8 +12,8 @@ import (
 	"xlate/support/source"
 )
 
-// harmlessImports have nothing to do with standard input or output, with the order in which streams are written, or with
-// how the process ends, unless they are handed a stream. Any other import might.
+// harmlessImports have nothing to do with standard input or output, with the order in which streams are written, or
+// with how the process ends, unless they are handed a stream. Any other import might.
 var harmlessImports = strings.Fields(`malloc calloc realloc free aligned_alloc posix_memalign abs labs llabs div ldiv
 	atoi atol atoll atof qsort bsearch rand srand random srandom getenv time clock difftime mktime gmtime localtime
 	clock_gettime gettimeofday tolower toupper sprintf snprintf vsprintf vsnprintf sscanf frexp modf ldexp abort
@@ -25,10 +25,12 @@ var inputImports = strings.Fields("scanf vscanf getchar gets stdin")
 
 func harmless(s ir.Symbol) bool {
 	name := s.Info().Name
-	if f, ok := s.(*ir.Func); ok && len(f.Type.Params) > 0 && (ir.IsFloat(f.Type.Params[0].Type) || ir.IsComplex(f.Type.Params[0].Type)) {
+	if f, ok := s.(*ir.Func); ok && len(f.Type.Params) > 0 &&
+		(ir.IsFloat(f.Type.Params[0].Type) || ir.IsComplex(f.Type.Params[0].Type)) {
 		return f.System
 	}
-	return s.Info().System && (strings.HasPrefix(name, "str") || strings.HasPrefix(name, "mem") || slices.Contains(harmlessImports, name))
+	return s.Info().System && (strings.HasPrefix(name, "str") || strings.HasPrefix(name, "mem") ||
+		slices.Contains(harmlessImports, name))
 }
 
 // streams finds out whether the target's own statements can do all of the program's standard input and output.
@@ -66,7 +68,8 @@ func UnfoldIO(p *ir.Program, t target.Target) (obstacles []diag.Note) {
 	}
 	for i, stream := range []string{"input", "output"} {
 		if []bool{s.reads, s.writes}[i] {
-			obstacles = append(obstacles, diag.Note{Pos: s.obstacle.Pos, Text: "standard " + stream + " stays with libc: " + s.obstacle.Text})
+			obstacles = append(obstacles,
+				diag.Note{Pos: s.obstacle.Pos, Text: "standard " + stream + " stays with libc: " + s.obstacle.Text})
 		}
 	}
 	return obstacles

@@ -98,7 +98,8 @@ func (s *summaries) noteUse(n ir.Node) {
 
 // exposed tells whether v may be reached other than by its name.
 func (s *summaries) exposed(v *ir.Var) bool {
-	return s.addressed[v] || v.Cleanup != nil || v.Passing != ir.ByValue || v.Storage == ir.Global && v.External && (v.Exported || !v.Defined)
+	return s.addressed[v] || v.Cleanup != nil || v.Passing != ir.ByValue ||
+		v.Storage == ir.Global && v.External && (v.Exported || !v.Defined)
 }
 
 // isPrivate tells whether only its function's own code, by name, can see v.

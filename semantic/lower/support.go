@@ -107,7 +107,8 @@ func typeWord(t ir.Type) string {
 	} else if basic != nil {
 		t = basic
 	}
-	return strings.ToLower(strings.NewReplacer("unsigned ", "u", " _", "_", " ", "_", "_", "").Replace(ir.Spell(ir.Under(t), "")))
+	return strings.ToLower(strings.NewReplacer("unsigned ", "u", " _", "_", " ", "_", "_", "").Replace(
+		ir.Spell(ir.Under(t), "")))
 }
 
 // routine writes a small function. It and the functions below copy the expressions that they are given, so one
@@ -189,7 +190,9 @@ func otherwise(branch *ir.If, list ...ir.Stmt) *ir.If {
 func part(x ir.Expr, f *ir.Field) ir.Expr { return ir.NewMember(ir.Clone(x), f) }
 
 func element(x ir.Expr, at int64) ir.Expr {
-	return &ir.Index{ExprInfo: ir.At(x.Position(), ir.Elem(x.Type())), X: ir.Clone(x), At: ir.NewInt(x.Position(), ir.Int, at)}
+	return &ir.Index{
+		ExprInfo: ir.At(x.Position(), ir.Elem(x.Type())), X: ir.Clone(x), At: ir.NewInt(x.Position(), ir.Int, at),
+	}
 }
 
 func builtin(pos source.Pos, op ir.BuiltinOp, t ir.Type, args ...ir.Expr) *ir.Builtin {

@@ -39,15 +39,24 @@ var passes = []pass{
 
 	// Loops and switches take the target's forms, so that every expression has a statement list to hoist into.
 	{name: "switches", lacks: target.FallThrough | target.ComputedGoto, function: lowerSwitches},
-	{name: "computed-gotos", on: computedGotos, lacks: target.ComputedGoto, needs: []string{"switches"}, program: lowerComputedGotos},
+	{
+		name: "computed-gotos", on: computedGotos, lacks: target.ComputedGoto, needs: []string{"switches"},
+		program: lowerComputedGotos,
+	},
 	{name: "for-loops", lacks: target.GeneralFor, needs: []string{"cleanups"}, function: lowerForLoops},
 	{name: "do-while", lacks: target.DoWhile, function: lowerDoWhile},
 
 	// Effects: these see While, DoWhile, Counted, Match and Goto, and may add Break, Continue and Goto.
 	{name: "order", on: otherOrder, program: refreshSummaries, function: fixOrder},
-	{name: "effects", lacks: target.EffectsInExpressions, needs: []string{"cleanups", "atomics", "literals"}, program: refreshSummaries, function: hoistEffects},
+	{
+		name: "effects", lacks: target.EffectsInExpressions, needs: []string{"cleanups", "atomics", "literals"},
+		program: refreshSummaries, function: hoistEffects,
+	},
 	{name: "bit-fields", lacks: target.BitFields, needs: []string{"effects"}, program: lowerBitFields},
-	{name: "complex", on: complexNumbers, lacks: target.ComplexNumbers, needs: []string{"effects"}, program: lowerComplexNumbers},
+	{
+		name: "complex", on: complexNumbers, lacks: target.ComplexNumbers, needs: []string{"effects"},
+		program: lowerComplexNumbers,
+	},
 	{name: "padding", lacks: target.ImplicitPadding, program: padRecords},
 	{name: "indexing", lacks: target.UncheckedIndexing, expr: checkedIndexing},
 	{name: "constants", lacks: target.EffectsInExpressions, program: tameConstants},
@@ -56,11 +65,20 @@ var passes = []pass{
 	{name: "parameters", lacks: target.AssignableParameters, function: copyParameters},
 	{name: "static-locals", lacks: target.StaticLocals, needs: []string{"computed-gotos"}, program: liftStaticLocals},
 	{name: "static-values", program: deferStaticValues},
-	{name: "aggregates", lacks: target.AggregateValues, needs: []string{"effects", "static-locals"}, program: storeAggregates},
+	{
+		name: "aggregates", lacks: target.AggregateValues, needs: []string{"effects", "static-locals"},
+		program: storeAggregates,
+	},
 
 	// Jumps and locals.
-	{name: "set-jumps", on: setJumps, lacks: target.ReturnsTwice, needs: []string{"computed-gotos", "for-loops", "do-while"}, program: lowerSetJumps},
-	{name: "inward-jumps", lacks: target.JumpsInward | target.Goto, needs: []string{"computed-gotos", "for-loops"}, program: lowerInwardJumps},
+	{
+		name: "set-jumps", on: setJumps, lacks: target.ReturnsTwice,
+		needs: []string{"computed-gotos", "for-loops", "do-while"}, program: lowerSetJumps,
+	},
+	{
+		name: "inward-jumps", lacks: target.JumpsInward | target.Goto, needs: []string{"computed-gotos", "for-loops"},
+		program: lowerInwardJumps,
+	},
 	{name: "gotos", lacks: target.Goto, needs: []string{"inward-jumps"}, program: lowerGotos},
 	{name: "endings", lacks: target.FallingOffTheEnd, needs: []string{"switches"}, function: endWithReturn},
 	{name: "tidy-exits", lacks: target.GeneralFor | target.DoWhile | target.Goto, function: tidyExits},
@@ -69,8 +87,15 @@ var passes = []pass{
 	{name: "outer-exits", lacks: target.OuterExits, function: replaceOuterExits},
 	{name: "nested-locals", lacks: target.NestedLocals, needs: []string{"for-loops"}, function: gatherLocals},
 	{name: "late-declarations", lacks: target.UninitialisedLocals, needs: []string{"switches"}, function: declareLate},
-	{name: "initial-values", lacks: target.UninitialisedLocals, needs: []string{"switches"}, function: initialiseLocals},
-	{name: "parts", lacks: target.LargeFunctions, needs: []string{"computed-gotos", "effects", "block-exits", "nested-locals"}, program: splitLargeFunctions},
+	{
+		name: "initial-values", lacks: target.UninitialisedLocals, needs: []string{"switches"},
+		function: initialiseLocals,
+	},
+	{
+		name: "parts", lacks: target.LargeFunctions, needs: []string{
+			"computed-gotos", "effects", "block-exits", "nested-locals",
+		}, program: splitLargeFunctions,
+	},
 
 	// Modules.
 	{name: "interfaces", lacks: target.CyclicInterfaces, program: untangleInterfaces},

@@ -19,7 +19,8 @@ type assignments struct {
 
 func initialiseLocals(_ *lowering, f *ir.Func) {
 	ir.Rewriter{Stmt: func(out []ir.Stmt, s ir.Stmt) []ir.Stmt {
-		if d, ok := s.(*ir.Declare); ok && d.Init != nil && d.Var.Storage == ir.Automatic && mentions(d.Init, d.Var) > 0 {
+		if d, ok := s.(*ir.Declare); ok && d.Init != nil && d.Var.Storage == ir.Automatic &&
+			mentions(d.Init, d.Var) > 0 {
 			return append(out, d, takeInitialiser(d))
 		}
 		return append(out, s)

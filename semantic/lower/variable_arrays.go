@@ -163,7 +163,9 @@ func (f *flattener) stmt(out []ir.Stmt, s ir.Stmt) []ir.Stmt {
 	if f.onHeap {
 		size := ir.NewBinary(ir.Mul, count, &ir.SizeOf{ExprInfo: ir.At(pos, ir.ULong), Of: ir.Unqualified(elem)})
 		v.Type = ir.PointerTo(elem)
-		declare.Init = &ir.Cast{ExprInfo: ir.At(pos, v.Type), X: builtin(pos, ir.ScopedAlloca, ir.PointerTo(ir.Void), size)}
+		declare.Init = &ir.Cast{
+			ExprInfo: ir.At(pos, v.Type), X: builtin(pos, ir.ScopedAlloca, ir.PointerTo(ir.Void), size),
+		}
 		return append(out, s)
 	}
 	length, single := count.(*ir.VarRef)

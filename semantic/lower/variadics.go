@@ -16,7 +16,9 @@ func lowerVariadics(l *lowering) {
 			if f := x.Callee(); f != nil && f.Type.Variadic && f.Body != nil {
 				calls[f] = append(calls[f], x)
 				extra := x.Args[len(f.Params):]
-				needsEntry[f] = needsEntry[f] || slices.ContainsFunc(extra, func(arg ir.Expr) bool { return slotType(arg.Type()) == nil })
+				needsEntry[f] = needsEntry[f] || slices.ContainsFunc(extra, func(arg ir.Expr) bool {
+					return slotType(arg.Type()) == nil
+				})
 			}
 		case *ir.AddressOf:
 			if ref, ok := x.X.(*ir.FuncRef); ok {
@@ -79,7 +81,9 @@ func addParameter(f *ir.Func, name string, t ir.Type) *ir.Var {
 	v := ir.NewTemp(f.Pos, name, t)
 	v.Storage = ir.Parameter
 	f.Params = append(f.Params, v)
-	f.Type = &ir.Signature{Result: f.Type.Result, Params: append(slices.Clone(f.Type.Params), ir.Param{Name: name, Type: t})}
+	f.Type = &ir.Signature{
+		Result: f.Type.Result, Params: append(slices.Clone(f.Type.Params), ir.Param{Name: name, Type: t}),
+	}
 	return v
 }
 
@@ -194,7 +198,8 @@ func argumentReader(t, listType ir.Type) *ir.Func {
 			fetch = append(fetch, set(element(slots, int64(i)), builtin(nowhere, ir.VaArg, word, pointer)))
 		}
 		fits := apply(ir.LogicalAnd,
-			apply(ir.Le, part(list, fields[0]), number(integerEnd)), apply(ir.Le, part(list, fields[1]), number(vectorEnd)))
+			apply(ir.Le, part(list, fields[0]), number(integerEnd)),
+			apply(ir.Le, part(list, fields[1]), number(vectorEnd)))
 		r.add(when(fits, append(fetch, r.result(reinterpreted(value, t)))...))
 	}
 	at := r.local("at", ir.ULong, part(list, fields[2]))

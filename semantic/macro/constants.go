@@ -115,7 +115,8 @@ func (f *folder) writable(e ir.Expr) ir.Expr {
 func (f *folder) forgetOperands(e ir.Expr) {
 	ir.Walk(e, func(n ir.Node) bool {
 		if size, ok := n.(*ir.SizeOf); ok {
-			if ref, ok := size.Operand.(*ir.VarRef); !ok || ref.Var.Storage != ir.Global || f.owner == nil || f.owner == ref.Var {
+			if ref, ok := size.Operand.(*ir.VarRef); !ok || ref.Var.Storage != ir.Global || f.owner == nil ||
+				f.owner == ref.Var {
 				size.Operand = nil
 			}
 		}

@@ -97,7 +97,8 @@ func mayTrap(n ir.Node) bool {
 
 func (s *survey) overlap(a, b location) bool {
 	switch {
-	case a.variable != b.variable && (a.variable != nil && b.variable != nil || s.isPrivate(a.variable) || s.isPrivate(b.variable)):
+	case a.variable != b.variable &&
+		(a.variable != nil && b.variable != nil || s.isPrivate(a.variable) || s.isPrivate(b.variable)):
 		return false
 	case a.field != nil && b.field != nil:
 		return a.field == b.field || a.field.Record != b.field.Record

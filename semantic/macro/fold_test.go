@@ -16,11 +16,14 @@ import (
 // verdict translates a definition of M and some statements that use it.
 func verdict(t *testing.T, rules, definition, uses string) macro.Verdict {
 	file := filepath.Join(t.TempDir(), "in.c")
-	text := "int g, next(void); struct s { int a, b : 3; } v, *p;\n" + definition + "\nint f(int n, double d) { " + uses + "; return n; }\n"
+	text := "int g, next(void); struct s { int a, b : 3; } v, *p;\n" + definition + "\nint f(int n, double d) { " +
+		uses + "; return n; }\n"
 	if err := os.WriteFile(file, []byte(text), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	options := driver.Options{Files: []string{file}, Config: config.Default(), Generator: registry.Find("rust"), Verify: true}
+	options := driver.Options{
+		Files: []string{file}, Config: config.Default(), Generator: registry.Find("rust"), Verify: true,
+	}
 	options.Config.Macros.Rules = rules
 	verdicts := difftest.Translate(t, options).Verdicts
 	return verdicts[slices.IndexFunc(verdicts, func(v macro.Verdict) bool { return v.Macro.Name == "M" })]
@@ -71,20 +74,23 @@ func TestPremises(t *testing.T) {
 		{"#define M(x) do { if (x) return 1; if (g) return 2; } while (0)", "M(n)", "one exit"},
 		{"#define M(x) ((x) + 1)", "switch (n) { case M(1): g++; }", "run-time arguments"},
 	} {
-		if v := verdict(t, macro.Extended, c.definition, c.uses); v.Kept != 0 || v.Refusal == nil || v.Refusal.Premise != c.premise {
+		if v := verdict(t, macro.Extended, c.definition, c.uses); v.Kept != 0 || v.Refusal == nil ||
+			v.Refusal.Premise != c.premise {
 			t.Errorf("%s: kept %d with %+v, want the premise %q", c.definition, v.Kept, v.Refusal, c.premise)
 		}
 	}
 }
 
 func TestDecidesPerInvocation(t *testing.T) {
-	if v := verdict(t, macro.Extended, "#define M(x) ((x) * (x))", "n = M(n); g = M(next())"); v.Kept != 1 || v.Uses != 2 {
+	if v := verdict(t, macro.Extended, "#define M(x) ((x) * (x))", "n = M(n); g = M(next())"); v.Kept != 1 ||
+		v.Uses != 2 {
 		t.Errorf("kept %d of %d", v.Kept, v.Uses)
 	}
 }
 
 func TestStrictRulesLeaveOutTheExtendedOnes(t *testing.T) {
-	if v := verdict(t, macro.Strict, "#define M(x) ((x) + n)", "g = M(1)"); v.Kept != 0 || v.Refusal.Premise != "base rules" {
+	if v := verdict(t, macro.Strict, "#define M(x) ((x) + n)", "g = M(1)"); v.Kept != 0 ||
+		v.Refusal.Premise != "base rules" {
 		t.Errorf("kept %d with %+v", v.Kept, v.Refusal)
 	}
 }

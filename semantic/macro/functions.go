@@ -188,7 +188,9 @@ func (f *folder) alias(use *ir.Invocation, e ir.Expr) *Refusal {
 
 func isForwardable(to *ir.Func) bool {
 	return !to.Type.Variadic && !to.Type.Unprototyped && !slices.Contains(returnTwice, to.Name) &&
-		!slices.ContainsFunc(to.Type.Params, func(p ir.Param) bool { return hasVariableLength(p.Type) || !ir.IsComplete(p.Type) })
+		!slices.ContainsFunc(to.Type.Params, func(p ir.Param) bool {
+			return hasVariableLength(p.Type) || !ir.IsComplete(p.Type)
+		})
 }
 
 // forwarder makes a function that calls another with its own arguments.

@@ -96,7 +96,10 @@ func (j *judge) index(p *ir.Program) {
 // collect finds the expansions below n, evaluated or not.
 func (j *judge) collect(n ir.Node, u usage) {
 	if x, ok := n.(*ir.MacroStmt); ok {
-		j.expansions[x.Use] = &expansion{use: x.Use, body: ir.NewBlock(x.Pos, x.Body...), usage: usage{access: discarded}, closed: !x.SemicolonFollows}
+		j.expansions[x.Use] = &expansion{
+			use: x.Use, body: ir.NewBlock(x.Pos, x.Body...), usage: usage{access: discarded},
+			closed: !x.SemicolonFollows,
+		}
 	}
 	ir.Children(n, func(child ir.Node) {
 		e, ok := child.(ir.Expr)
@@ -230,7 +233,8 @@ func (d *definition) onlyExpanded() *Refusal {
 // admissibleEverywhere tries the premises that every rule has, and gathers the expansions.
 func (d *definition) admissibleEverywhere() *Refusal {
 	for _, use := range d.macro.Invocations {
-		r := firstFailure(use, aligned, worthNaming, d.sameEverywhere, plainTokens, evaluated, expressionArguments, runTimeArguments)
+		r := firstFailure(use, aligned, worthNaming, d.sameEverywhere, plainTokens, evaluated, expressionArguments,
+			runTimeArguments)
 		x := d.expansions[use]
 		switch isType := use.Alignment == ir.AlignedType; {
 		case r != nil:
@@ -252,7 +256,8 @@ func (d *definition) admissibleEverywhere() *Refusal {
 
 // typeWordsOfCaller are the words by which a body can depend on a type without leaving a trace in the code.
 var typeWordsOfCaller = []string{"typeof", "__typeof", "__typeof__", "typeof_unqual", "_Generic", "__auto_type",
-	"__builtin_types_compatible_p", "__builtin_choose_expr", "__builtin_classify_type", "__builtin_object_size", "_Pragma"}
+	"__builtin_types_compatible_p", "__builtin_choose_expr", "__builtin_classify_type", "__builtin_object_size",
+	"_Pragma"}
 
 // sameWords holds when the words of the body mean at the definition what they mean at the invocations.
 func (d *definition) sameWords() *Refusal {
@@ -263,7 +268,8 @@ func (d *definition) sameWords() *Refusal {
 				return refuse("same words", "it uses %s, whose meaning may depend on the caller", word)
 			}
 			for _, other := range d.named[word] {
-				undefined := slices.ContainsFunc(other.Mentions, func(m ir.Mention) bool { return m.Kind == ir.InUndef })
+				undefined := slices.ContainsFunc(other.Mentions,
+					func(m ir.Mention) bool { return m.Kind == ir.InUndef })
 				if undefined && !slices.Contains(reached, other) && !slices.Contains(m.Params, word) {
 					return refuse("same words", "%s in its body is not the same macro everywhere", word).at(other.Pos)
 				}

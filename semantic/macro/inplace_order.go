@@ -160,7 +160,8 @@ func (j *judge) moveBelowNeeds(v *Verdict, reached []*ir.Macro) *Refusal {
 		below := j.laterProvider(n, m)
 		if below == nil || m.Local {
 			info := n.symbol.Info()
-			return refuse("declared first", "it needs %s, which its file does not declare or include", info.Name).at(info.Pos)
+			return refuse("declared first", "it needs %s, which its file does not declare or include", info.Name).at(
+				info.Pos)
 		}
 		if v.Rewrite.Below == nil || below.Pos.Off > v.Rewrite.Below.Pos.Off {
 			v.Rewrite.Below = below
@@ -191,7 +192,8 @@ func (j *judge) laterProvider(n need, m *ir.Macro) *ir.Decl {
 			return d
 		}
 	}
-	if m.Module == nil || m.Module.File != m.Pos.File || !j.met(n, source.Pos{File: m.Pos.File, Off: int32(len(m.Pos.File.Text))}) {
+	if m.Module == nil || m.Module.File != m.Pos.File ||
+		!j.met(n, source.Pos{File: m.Pos.File, Off: int32(len(m.Pos.File.Text))}) {
 		return nil
 	}
 	for _, d := range m.Module.Decls {
@@ -208,7 +210,8 @@ func nextLine(p source.Pos) source.Pos {
 
 // destination gives the place of the declaration below which m ends up, and how many moved macros lie between.
 func (j *judge) destination(m *ir.Macro) (at source.Pos, depth int) {
-	for at = m.Pos; m != nil && j.verdicts[m] != nil && j.verdicts[m].Rewrite != nil && j.verdicts[m].Rewrite.Below != nil; depth++ {
+	for at = m.Pos; m != nil && j.verdicts[m] != nil && j.verdicts[m].Rewrite != nil &&
+		j.verdicts[m].Rewrite.Below != nil; depth++ {
 		below := j.verdicts[m].Rewrite.Below
 		at = below.Pos
 		m, _ = below.Symbol.(*ir.Macro)

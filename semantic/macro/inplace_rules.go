@@ -82,7 +82,9 @@ func (d *definition) typeAlias() *Refusal {
 	switch {
 	case m.FunctionLike || m.Local:
 		return refuse("alias", "it has parameters, or is defined inside a declaration")
-	case slices.ContainsFunc(m.Body, func(word string) bool { return word == "{" || word == "*" || word == "[" || word == "(" }):
+	case slices.ContainsFunc(m.Body, func(word string) bool {
+		return word == "{" || word == "*" || word == "[" || word == "("
+	}):
 		return refuse("alias", "it is more than a type's name, and would bind otherwise as a typedef")
 	}
 	for _, use := range m.Invocations {
@@ -352,7 +354,9 @@ func (s *site) accepts(h *hole, t ir.Type) bool {
 	case ir.Identical(own, t) || ir.Identical(ir.Promoted(own), t):
 		return true
 	case ir.IsInteger(own) && ir.IsInteger(t):
-		return ir.Holds(t, own) && h.all(func(o *occurrence) bool { return o.count || isConvertedAsAsked(o) && !convertsToPointer(o) })
+		return ir.Holds(t, own) && h.all(func(o *occurrence) bool {
+			return o.count || isConvertedAsAsked(o) && !convertsToPointer(o)
+		})
 	case ir.IsPointer(own) && ir.IsPointer(t) && !ir.IsFuncPointer(own):
 		anyObject := ir.IsVoid(ir.Elem(t)) && ir.QualsOf(ir.Elem(own))&^ir.QualsOf(ir.Elem(t)) == 0
 		return anyObject && h.all(isConvertedAsAsked) || onlyAddsConst(own, t)

@@ -29,7 +29,8 @@ type declaration struct {
 func newLayout(p *ir.Program, language target.Target) *layout {
 	l := &layout{
 		ordered: !language.Has(target.CyclicInterfaces), definitions: map[ir.Symbol]position{},
-		declared: map[declaration]int{}, byFile: map[*source.File]*ir.Module{}, reached: map[*ir.Module]map[*ir.Module]bool{},
+		declared: map[declaration]int{}, byFile: map[*source.File]*ir.Module{},
+		reached: map[*ir.Module]map[*ir.Module]bool{},
 	}
 	for _, m := range p.Modules {
 		l.byFile[m.File] = m
@@ -105,7 +106,8 @@ func (l *layout) placeFor(s ir.Symbol) (place position, moved bool) {
 	shown := shownBy(s)
 	for _, need := range needs {
 		home := need.Info().Module
-		if linkage := linkageOf(need); home == place.module || linkage != nil && linkage.External && place.module.File != nil {
+		if linkage := linkageOf(need); home == place.module ||
+			linkage != nil && linkage.External && place.module.File != nil {
 			continue
 		}
 		private := place.module.File == nil || place.module.Header && !home.Header

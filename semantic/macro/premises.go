@@ -99,7 +99,8 @@ func expressionArguments(use *ir.Invocation) *Refusal {
 		case arg.Type != nil:
 			return refuse("expression arguments", "argument %s is a type", name)
 		default:
-			return refuse("expression arguments", "argument %s is not exactly one expression where the body uses it", name)
+			return refuse("expression arguments", "argument %s is not exactly one expression where the body uses it",
+				name)
 		}
 	}
 	return nil
@@ -246,7 +247,8 @@ func (s *site) callByValue(h *hole) *Refusal {
 	case e.changes() && !certain:
 		return refuse("call by value", "argument %s has an effect, and the body may skip it", h.name)
 	case e.changes() && reordered:
-		return refuse("call by value", "argument %s has an effect, and the body evaluates it twice or out of order", h.name)
+		return refuse("call by value", "argument %s has an effect, and the body evaluates it twice or out of order",
+			h.name)
 	case reordered:
 		return refuse("call by value", "argument %s depends on what the body does first", h.name)
 	case e.traps && !certain:
@@ -257,7 +259,8 @@ func (s *site) callByValue(h *hole) *Refusal {
 
 func addressable(h *hole) *Refusal {
 	if !isAddressable(h.arg) {
-		return refuse("addressable", "the body needs the address of %s, which is a bit-field, packed or no object", h.name)
+		return refuse("addressable", "the body needs the address of %s, which is a bit-field, packed or no object",
+			h.name)
 	}
 	return nil
 }

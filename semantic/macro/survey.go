@@ -49,7 +49,8 @@ func newSurvey(p *ir.Program) *survey {
 		for _, use := range m.Invocations {
 			h.shared = h.shared || h.visitor != nil && h.visitor != use.Site.File
 			h.visitor = use.Site.File
-			h.demanded = h.demanded || use.Context&needsConstant != 0 || use.Parent != nil && !use.Parent.Macro.FunctionLike && !m.FunctionLike
+			h.demanded = h.demanded || use.Context&needsConstant != 0 ||
+				use.Parent != nil && !use.Parent.Macro.FunctionLike && !m.FunctionLike
 			if use.Parent != nil && !m.System {
 				s.of(use.Parent.Macro).nests = true
 			}

@@ -31,7 +31,9 @@ func madeFrom(m *ir.Macro) ir.SymbolInfo {
 }
 
 func newFunction(m *ir.Macro) *ir.Func {
-	return &ir.Func{SymbolInfo: madeFrom(m), Linkage: ir.Linkage{Defined: true}, Type: &ir.Signature{Result: ir.Void}, Inline: true}
+	return &ir.Func{
+		SymbolInfo: madeFrom(m), Linkage: ir.Linkage{Defined: true}, Type: &ir.Signature{Result: ir.Void}, Inline: true,
+	}
 }
 
 func addParameter(f *ir.Func, name string, t ir.Type) *ir.Var {
@@ -203,6 +205,7 @@ func sameStorage(a, b ir.Symbol) bool {
 	if !isVar || !bothVars {
 		return isVar == bothVars
 	}
-	return x.Name == y.Name && x.Align == y.Align && ir.Identical(x.Type, y.Type) && ir.QualsOf(x.Type) == ir.QualsOf(y.Type) &&
+	return x.Name == y.Name && x.Align == y.Align && ir.Identical(x.Type, y.Type) &&
+		ir.QualsOf(x.Type) == ir.QualsOf(y.Type) &&
 		(!ir.IsPointer(x.Type) || ir.Align(ir.Elem(x.Type)) == ir.Align(ir.Elem(y.Type)))
 }

@@ -109,7 +109,8 @@ func (o *outcome) nameVariants(language target.Target) {
 	}
 	taken := map[string]bool{"": true}
 	for i, v := range o.variants[1:] {
-		if function, ok := v.symbol.(*ir.Func); ok && language.Has(target.Overloading) && canOverload(function, overloads) {
+		if function, ok := v.symbol.(*ir.Func); ok && language.Has(target.Overloading) &&
+			canOverload(function, overloads) {
 			overloads = append(overloads, function)
 			continue
 		}
@@ -130,7 +131,9 @@ func (o *outcome) nameVariants(language target.Target) {
 func canOverload(function *ir.Func, others []*ir.Func) bool {
 	alike := func(other *ir.Func) bool {
 		return other.Module != function.Module || len(other.Params) == 0 ||
-			slices.EqualFunc(other.Params, function.Params, func(a, b *ir.Var) bool { return confusable(a.Type, b.Type) })
+			slices.EqualFunc(other.Params, function.Params, func(a, b *ir.Var) bool {
+				return confusable(a.Type, b.Type)
+			})
 	}
 	return len(others) > 0 && len(function.Params) > 0 && !slices.ContainsFunc(others, alike)
 }

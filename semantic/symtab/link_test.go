@@ -162,8 +162,14 @@ func TestClashes(t *testing.T) {
 		{"int f(void) { return 1; }", "int f(void) { return 2; }", "b.c: error: 'f' is defined twice"},
 		{"int main(void) { return 1; }", "int main(void) { return 2; }", "b.c: error: 'main' is defined twice"},
 		{include, include, "h.h: error: 'shared' is defined twice, as several source files include this definition"},
-		{"int x = 1;", "int x(void); int g(void) { return x(); }", "b.c: error: 'x' is a function in one file and a variable in another"},
-		{"int x;", "int x = 1;", "a.c: warning: 'x' is defined in several source files, and taken as one variable, as with -fcommon"},
+		{
+			"int x = 1;", "int x(void); int g(void) { return x(); }",
+			"b.c: error: 'x' is a function in one file and a variable in another",
+		},
+		{
+			"int x;", "int x = 1;", "a.c: warning: 'x' is defined in several source files, and taken as one " +
+				"variable, as with -fcommon",
+		},
 	} {
 		t.Run(c.want, func(t *testing.T) {
 			if _, got := link(t, files{"a.c": c.a, "b.c": c.b, "h.h": "int shared = 1;"}); got != c.want {
@@ -176,7 +182,8 @@ func TestClashes(t *testing.T) {
 func TestSystemModuleHoldsWhatIsUsedOnce(t *testing.T) {
 	p, _ := link(t, files{
 		"a.c": "#include <stdlib.h>\nint fa(int n) { return div(n, 2).rem; }",
-		"b.c": "#define _GNU_SOURCE\n#include <stdio.h>\n#include <stdlib.h>\nint fa(int); int main(void) { return div(fa(3), 2).quot; }",
+		"b.c": "#define _GNU_SOURCE\n#include <stdio.h>\n#include <stdlib.h>\nint fa(int); int main(void) { " +
+			"return div(fa(3), 2).quot; }",
 	})
 	var got []string
 	for s := range p.System.Symbols {
@@ -208,6 +215,7 @@ func TestInvocationsInMergedCodeCountOnce(t *testing.T) {
 		"b.c": include + "struct s b; int fb(void) { return n() + N; }",
 	})
 	if len(p.Macros) != 1 || len(p.Macros[0].Invocations) != 5 {
-		t.Errorf("got %d macros, the first with %d invocations; want 1 with 5", len(p.Macros), len(p.Macros[0].Invocations))
+		t.Errorf("got %d macros, the first with %d invocations; want 1 with 5", len(p.Macros),
+			len(p.Macros[0].Invocations))
 	}
 }

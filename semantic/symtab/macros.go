@@ -45,7 +45,8 @@ func (l *linker) gatherLoose() {
 		var kept []ir.Expr
 		keep := func(e *ir.Expr, used bool) bool {
 			l.redirect(*e, false)
-			if !used && slices.ContainsFunc(earlier[(*e).Position()], func(other ir.Expr) bool { return ir.Equal(*e, other) }) {
+			if !used && slices.ContainsFunc(earlier[(*e).Position()],
+				func(other ir.Expr) bool { return ir.Equal(*e, other) }) {
 				return false
 			}
 			l.redirect(*e, true)

@@ -172,11 +172,15 @@ func (l *linker) alike(a, b ir.Symbol, standIn map[*entity]*entity) bool {
 	case *ir.Record:
 		y := b.(*ir.Record)
 		return x.Union == y.Union && x.Size == y.Size && x.Align == y.Align &&
-			slices.EqualFunc(x.Fields, y.Fields, func(f, g *ir.Field) bool { return sameSlot(f, g) && c.types(f.Type, g.Type) })
+			slices.EqualFunc(x.Fields, y.Fields, func(f, g *ir.Field) bool {
+				return sameSlot(f, g) && c.types(f.Type, g.Type)
+			})
 	case *ir.Enum:
 		y := b.(*ir.Enum)
 		return x.Base == y.Base &&
-			slices.EqualFunc(x.Members, y.Members, func(m, n *ir.Const) bool { return m.Name == n.Name && m.Int == n.Int })
+			slices.EqualFunc(x.Members, y.Members, func(m, n *ir.Const) bool {
+				return m.Name == n.Name && m.Int == n.Int
+			})
 	case *ir.Const:
 		y := b.(*ir.Const)
 		return x.Int == y.Int && c.types(x.Type, y.Type) && c.trees.Equal(x.Value, y.Value)

@@ -55,7 +55,9 @@ func (l *linker) buildModules() {
 	for _, unit := range l.units {
 		mains[unit.Main] = !unit.Header
 	}
-	for _, file := range slices.SortedFunc(maps.Keys(files), func(a, b *source.File) int { return cmp.Compare(a.Abs, b.Abs) }) {
+	for _, file := range slices.SortedFunc(maps.Keys(files), func(a, b *source.File) int {
+		return cmp.Compare(a.Abs, b.Abs)
+	}) {
 		base := filepath.Base(file.Path)
 		module := &ir.Module{Name: strings.TrimSuffix(base, filepath.Ext(base)), File: file, Header: !mains[file]}
 		l.fill(module, files[file], homes)

@@ -111,7 +111,8 @@ func callConverts(call *ir.Call, actual *ir.Signature) bool {
 // converts tells whether a conversion does what passing the value in its register would.
 func converts(from, to ir.Type) bool {
 	word := func(t ir.Type) bool { return ir.IsInteger(t) || ir.IsPointer(t) }
-	return ir.Identical(from, to) || word(from) && word(to) || ir.BasicOf(from) == ir.Double && ir.BasicOf(to) == ir.Float
+	return ir.Identical(from, to) || word(from) && word(to) ||
+		ir.BasicOf(from) == ir.Double && ir.BasicOf(to) == ir.Float
 }
 
 // convert is ir.Convert, with a written cast where C would not convert unasked.

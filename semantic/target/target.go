@@ -35,7 +35,8 @@ const (
 	ImplicitPadding
 	// VariadicDefinitions: a variadic function with a body takes a last parameter of type VaArgs instead, and its
 	// callers pass a VaPack. Where its address is taken or it is exported, it takes a pointer to a va_list
-	// record instead, and all uses name a stub with C's type and Entry set. VaCopy and VaEnd are gone; a VaArg gives only Long, ULong, Int, UInt, Double or a pointer.
+	// record instead, and all uses name a stub with C's type and Entry set. VaCopy and VaEnd are gone; a VaArg gives
+	// only Long, ULong, Int, UInt, Double or a pointer.
 	VariadicDefinitions
 	// VariableArrays: no type has LenVariable. A variable array became a pointer variable whose Declare has
 	// Init Cast(Builtin ScopedAlloca). Pointers to variable arrays are flattened for every target.

@@ -65,7 +65,8 @@ func (l *List) Render(w io.Writer, colour bool) error {
 	}
 	for severity, count := range seen {
 		if count > maxShown {
-			r.message(source.Pos{}, "note", fmt.Sprintf("%d more %ss are not shown", count-maxShown, Severity(severity)))
+			r.message(source.Pos{}, "note",
+				fmt.Sprintf("%d more %ss are not shown", count-maxShown, Severity(severity)))
 		}
 	}
 	_, err := io.WriteString(w, r.String())
@@ -91,7 +92,8 @@ func (r *renderer) message(pos source.Pos, label, text string) {
 	if pos.File != nil {
 		place = pos.String()
 	}
-	_, _ = fmt.Fprintf(r, "%s %s %s\n", r.paint("place", Printable(place)+":"), r.paint(label, label+":"), Printable(text))
+	_, _ = fmt.Fprintf(r, "%s %s %s\n", r.paint("place", Printable(place)+":"), r.paint(label, label+":"),
+		Printable(text))
 	if pos.File == nil {
 		return
 	}

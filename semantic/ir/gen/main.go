@@ -54,7 +54,8 @@ func main() {
 	f.Comment("Edit replaces the symbols and types that n itself mentions.")
 	f.Func().Params(jen.Id("r").Id("Refs")).Id("Edit").Params(n).Block(dispatch(nodes, each(editRef)))
 	f.Line().Func().Id("clone").Params(n).Id("Node").Block(dispatch(nodes, clone))
-	f.Line().Func().Params(jen.Id("m").Op("*").Id("Matcher")).Id("equal").Params(jen.Id("n"), jen.Id("other").Id("Node")).
+	f.Line().Func().Params(jen.Id("m").Op("*").Id("Matcher")).Id("equal").Params(jen.Id("n"),
+		jen.Id("other").Id("Node")).
 		Bool().Block(dispatch(nodes, equal))
 	if err := f.Save(output); err != nil {
 		log.Fatal(err)
@@ -180,7 +181,8 @@ func clone(n node) []jen.Code {
 		}
 		return nil
 	})(n)
-	return slices.Concat([]jen.Code{jen.Id("c").Op(":=").Op("*").Id("n")}, children, []jen.Code{jen.Return(jen.Op("&").Id("c"))})
+	return slices.Concat([]jen.Code{jen.Id("c").Op(":=").Op("*").Id("n")}, children,
+		[]jen.Code{jen.Return(jen.Op("&").Id("c"))})
 }
 
 func equal(n node) []jen.Code {
