@@ -7,6 +7,7 @@ import tomllib
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import toolchain
 from toolchain import CACHE, Failure, Run, must, run
 
 
@@ -20,6 +21,7 @@ class Program:
     packages: str = ""  # Debian binary packages that prepare needs
     prepare: str = "true"
     flags: list[str] = field(default_factory=list)
+    unsafe_operations: int = 0  # in the Rust that release fd028c9 wrote
 
     def tree(self) -> Path:
         tree = CACHE / "programs" / self.name
@@ -44,7 +46,7 @@ class Program:
     def exercise(self, exe: Path) -> Run:
         with tempfile.TemporaryDirectory() as folder:
             shutil.copy(exe, Path(folder) / "prog")
-            env = {"PROG": "./prog", "DATA": str(data()), "HERE": str(self.here)}
+            env = {"PROG": " ".join([*toolchain.platform.emulator, "./prog"]), "DATA": str(data()), "HERE": str(self.here)}
             return run("set -e\n" + self.workload, Path(folder), 300, env)
 
 
