@@ -10,6 +10,7 @@ import (
 	"xlate/frontend/project"
 	"xlate/internal/config"
 	"xlate/semantic/infer"
+	"xlate/semantic/infer/streams"
 	"xlate/semantic/ir"
 	"xlate/semantic/lower"
 	"xlate/semantic/macro"
@@ -132,7 +133,7 @@ func (b *builder) attempt(units []surveyed, diags *diag.List) *Translation {
 		{"analysing", stageInfer, func() { t.Remarks = improve(program, language, o.Config.Style) }},
 		{"lowering", StageFinal, func() {
 			options := lower.Options{
-				Order: lower.Order(o.Config.Dialect.EvaluationOrder), Workers: o.jobs(), Verify: o.Verify,
+				Order: ir.Order(o.Config.Dialect.EvaluationOrder), Workers: o.jobs(), Verify: o.Verify,
 				Only: o.OnlyLowering,
 			}
 			if o.DumpStage != "" {
@@ -178,7 +179,7 @@ func improve(program *ir.Program, language target.Target, style config.Style) (r
 	}
 	infer.Facts(program)
 	if style.UnfoldIO {
-		remarks = lower.UnfoldIO(program, language)
+		remarks = streams.Unfold(program, language)
 	}
 	infer.Types(program, language, infer.Options{Booleans: style.InferBooleans, References: style.InferReferences})
 	return remarks

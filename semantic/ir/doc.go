@@ -7,7 +7,7 @@
 //	parse.Unit(unit, parse.Options, diags) *ir.Unit  typed IR, per unit, in parallel
 //	symtab.Link(units, diags) *ir.Program            one symbol per entity, one module per own file
 //	macro.Fold(program, target, macro.Options)       macros become declarations or are expanded; gives verdicts
-//	infer.RemoveUnused, lower.UnfoldIO, infer.Types  unused locals, unfolded streams, booleans, references
+//	infer.RemoveUnused, streams.Unfold, infer.Types  unused locals, unfolded streams, booleans, references
 //	lower.Run(program, target, lower.Options, diags) removes what the target lacks; ends with infer.Facts
 //	Generator.Generate(program, options, diags)      names and prints
 //

@@ -5,11 +5,11 @@ import (
 	"xlate/semantic/target"
 )
 
-// rarity is a set of things that most programs lack, and that no pass adds to a program without any.
-type rarity uint16
+// constructs is a set of things that most programs lack, and that no pass adds to a program without any.
+type constructs uint16
 
 const (
-	cleanups rarity = 1 << iota
+	cleanups constructs = 1 << iota
 	variableArrays
 	complexNumbers
 	atomicObjects
@@ -21,24 +21,24 @@ const (
 )
 
 // census finds the rarities of the program in one walk.
-func (l *lowering) census() rarity {
-	var found rarity
-	found.add(otherOrder, l.options.Order != OrderGCC && l.target.Has(target.EffectsInExpressions))
-	spelled := typeMap{func(t ir.Type) ir.Type { found.inType(t); return t }}
-	for s := range l.program.Symbols {
-		spelled.declarations(s)
+func (l *runner) census() constructs {
+	var found constructs
+	found.add(otherOrder, l.Order != ir.OrderGCC && l.Target.Has(target.EffectsInExpressions))
+	spelled := ir.TypeMap{Replace: func(t ir.Type) ir.Type { found.inType(t); return t }}
+	for s := range l.Program.Symbols {
+		spelled.Declarations(s)
 	}
-	l.walk(found.inNode)
+	l.Program.Walk(found.inNode)
 	return found
 }
 
-func (r *rarity) add(thing rarity, present bool) {
+func (r *constructs) add(thing constructs, present bool) {
 	if present {
 		*r |= thing
 	}
 }
 
-func (r *rarity) inNode(n ir.Node) {
+func (r *constructs) inNode(n ir.Node) {
 	switch x := n.(type) {
 	case *ir.Declare:
 		r.inType(x.Var.Type)
@@ -57,12 +57,12 @@ func (r *rarity) inNode(n ir.Node) {
 		*r |= computedGotos
 	}
 	if x, ok := n.(ir.Expr); ok {
-		r.add(atomicObjects, isAtomic(x))
+		r.add(atomicObjects, ir.IsAtomic(x))
 	}
 }
 
 // inType looks at what t spells, and so not into named types.
-func (r *rarity) inType(t ir.Type) {
+func (r *constructs) inType(t ir.Type) {
 	r.add(variableArrays, ir.IsVariable(t))
 	r.add(complexNumbers, ir.IsComplex(t))
 	switch x := t.(type) {

@@ -8,23 +8,14 @@ import (
 
 	"xlate/semantic/infer"
 	"xlate/semantic/ir"
+	"xlate/semantic/lower/pass"
 	"xlate/semantic/target"
 	"xlate/support/diag"
 )
 
-// Order is the order in which operands and arguments are evaluated. Its values are those of the configuration.
-type Order string
-
-// The orders. The zero value means OrderGCC.
-const (
-	OrderGCC         Order = "gcc" // arguments right to left, operands left to right
-	OrderLeftToRight Order = "left-to-right"
-	OrderRightToLeft Order = "right-to-left"
-)
-
 // Options are the choices for one run.
 type Options struct {
-	Order   Order
+	Order   ir.Order
 	Workers int
 	// Verify checks the program after each pass, and panics on a fault.
 	Verify bool
@@ -34,15 +25,11 @@ type Options struct {
 	Only string
 }
 
-// lowering is what the passes of one run share.
-type lowering struct {
-	program *ir.Program
-	target  target.Target
+// runner takes a program through the passes.
+type runner struct {
+	*pass.Lowering
 	options Options
-	diags   *diag.List
-
-	summaries *summaries                      // as of the last pass that asked for them
-	pending   []func(l *lowering, f *ir.Func) // the function steps that have yet to run
+	pending []func(l *pass.Lowering, f *ir.Func) // the function steps that have yet to run
 }
 
 // Stages gives the names of all passes, in order.
@@ -58,7 +45,7 @@ func Stages() []string {
 // helper, and the facts up to date.
 func Run(p *ir.Program, t target.Target, options Options, diags *diag.List) {
 	if options.Order == "" {
-		options.Order = OrderGCC
+		options.Order = ir.OrderGCC
 	}
 	chosen := choose(t, options.Only)
 	if options.Only != "" {
@@ -66,7 +53,7 @@ func Run(p *ir.Program, t target.Target, options Options, diags *diag.List) {
 			t.Lacks |= step.lacks
 		}
 	}
-	l := &lowering{program: p, target: t, options: options, diags: diags}
+	l := &runner{Lowering: &pass.Lowering{Program: p, Target: t, Order: options.Order, Diags: diags}, options: options}
 	present := l.census()
 	for _, step := range chosen {
 		if step.on == 0 || step.on&present != 0 {
@@ -74,14 +61,14 @@ func Run(p *ir.Program, t target.Target, options Options, diags *diag.List) {
 		}
 		l.report(step.name)
 	}
-	l.catchUp()
+	l.runPending()
 	infer.Prune(p)
 	infer.Facts(p)
 }
 
-func choose(t target.Target, only string) []pass {
+func choose(t target.Target, only string) []row {
 	wanted := map[string]bool{only: true}
-	var chosen []pass
+	var chosen []row
 	for _, step := range slices.Backward(passes) {
 		if wanted[step.name] || step.lacks == 0 || only == "" && !t.Has(step.lacks) {
 			chosen = append(chosen, step)
@@ -94,42 +81,42 @@ func choose(t target.Target, only string) []pass {
 	return chosen
 }
 
-func (l *lowering) run(step pass) {
+func (l *runner) run(step row) {
 	if step.program != nil {
-		l.catchUp()
-		step.program(l)
+		l.runPending()
+		step.program(l.Lowering)
 	}
 	if step.expr != nil {
-		l.rewriteData(step.expr)
-		l.pending = append(l.pending, func(_ *lowering, f *ir.Func) { ir.Rewriter{Expr: step.expr}.Symbol(f) })
+		l.Program.RewriteData(step.expr)
+		l.pending = append(l.pending, func(_ *pass.Lowering, f *ir.Func) { ir.Rewriter{Expr: step.expr}.Symbol(f) })
 	}
 	if step.function != nil {
 		l.pending = append(l.pending, step.function)
 	}
 }
 
-// catchUp runs the pending steps, all of them on one function before the next: most of the cost of a walk is in
+// runPending runs the pending steps, all of them on one function before the next: most of the cost of a walk is in
 // bringing the body into the processor's cache.
-func (l *lowering) catchUp() {
+func (l *runner) runPending() {
 	if len(l.pending) == 0 {
 		return
 	}
-	l.program.EachFunc(l.options.Workers, func(f *ir.Func) {
+	l.Program.EachFunc(l.options.Workers, func(f *ir.Func) {
 		for _, step := range l.pending {
-			step(l, f)
+			step(l.Lowering, f)
 		}
 	})
 	l.pending = nil
 }
 
 // report shows the program after a pass to those who have asked.
-func (l *lowering) report(stage string) {
+func (l *runner) report(stage string) {
 	if !l.options.Verify && l.options.After == nil {
 		return
 	}
-	l.catchUp()
-	if l.options.Verify && !l.diags.HasErrors() {
-		if err := ir.Verify(l.program); err != nil {
+	l.runPending()
+	if l.options.Verify && !l.Diags.HasErrors() {
+		if err := ir.Verify(l.Program); err != nil {
 			panic(fmt.Errorf("after %s: %w", stage, err))
 		}
 	}
