@@ -34,18 +34,27 @@ func (g *project) libraryUnit(
 	clauses(w, it.needs)
 	w.Blank()
 	w.Line(opening + unitName + " is")
-	w.Line("begin")
 	return backends.File{Path: sourcePath(unitName, ".adb"), Text: w.String() + it.text + "end " + unitName + ";\n"}
 }
 
-// printStart writes the main procedure, and the package that runs the constructors.
+// printStart writes the main procedure, and the package that starts a library and runs the constructors.
 func (g *project) printStart() (files []backends.File) {
 	constructors, destructors := backends.StartAndEnd(g.program)
-	g.starts = len(constructors)+len(destructors) > 0
+	library := g.program.Kind == ir.Library
+	g.starts = library || len(constructors)+len(destructors) > 0
 	if g.starts {
 		spec := "package " + startName + " is\n   pragma Elaborate_Body;\nend " + startName + ";\n"
 		files = append(files, backends.File{Path: sourcePath(startName, ".ads"), Text: spec})
 		files = append(files, g.libraryUnit(startName, "package body ", elaborateAll, func(p *printer) {
+			if library {
+				p.keepHostSignals()
+				p.runAtUnload(destructors)
+				destructors = nil
+			}
+			if library && len(constructors) == 0 {
+				return
+			}
+			p.beginUnit()
 			p.startLikeC()
 			for _, f := range slices.Backward(destructors) {
 				p.Line(call(p.runtimeName("Run_At_Exit"), name(p.nameOf(f)+"'Address")).text + ";")
@@ -57,6 +66,7 @@ func (g *project) printStart() (files []backends.File) {
 	}
 	if main := g.program.Main; main != nil {
 		files = append(files, g.libraryUnit(g.mainName(), "procedure ", g.mainClauses, func(p *printer) {
+			p.beginUnit()
 			if !g.starts {
 				p.startLikeC()
 			}
@@ -71,6 +81,12 @@ func (g *project) printStart() (files []backends.File) {
 	return files
 }
 
+func (p *printer) beginUnit() {
+	p.Dedent()
+	p.Line("begin")
+	p.Indent()
+}
+
 func (p *printer) startStatement(f *ir.Func) {
 	if v := p.startCall(f); ir.IsVoid(f.Type.Result) {
 		p.Line(v.text + ";")
@@ -83,6 +99,9 @@ func elaborateAll(w *layout.Writer, needs []*item) {
 	var names []string
 	for _, it := range needs {
 		names = append(names, it.home.name)
+	}
+	if names == nil {
+		return
 	}
 	w.Line("pragma Elaborate_All" + layout.List(" (", slices.Compact(slices.Sorted(slices.Values(names))), ")") + ";")
 }
@@ -162,7 +181,7 @@ func (g *project) projectFile() backends.File {
 		w.Line(`for Library_Dir use "lib";`)
 		w.Line(`for Library_Kind use "dynamic";`)
 		w.Line("for Library_Interface use " + quotedList(g.writtenUnits()...) + ";")
-		w.Line("for Library_Options use " + quotedList(g.linkSwitches()...) + ";")
+		w.Line("for Library_Options use " + quotedList(append(g.linkSwitches(), wrapStartUp)...) + ";")
 	}
 	section("Compiler",
 		"--  As in C: no checks, any pointer may reach any object, and files may use each other.",

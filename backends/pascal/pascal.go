@@ -94,6 +94,7 @@ func (Generator) Generate(program *ir.Program, options backends.Options, diags *
 	g.publish()
 	out := g.writeUnits()
 	out.Files, out.NameOf = append(out.Files, g.programFile(start)), g.names.Of
+	out.Files = append(out.Files, g.threadFiles()...)
 	return out
 }
 
@@ -113,7 +114,7 @@ var alwaysNeeded = strings.Fields(
 
 // rtlUnits are those that a program may use without naming them.
 var rtlUnits = strings.Fields(`objpas fpintres si_prc si_c si_dll si_g ctypes cthreads cmem unixtype baseunix unix initc
-	errors syscall unixutil dl strings`)
+	errors syscall unixutil dl strings ` + threadsUnit)
 
 const runtimeName = "c_runtime"
 

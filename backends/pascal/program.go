@@ -72,7 +72,12 @@ func (p *printer) startCall(f *ir.Func) value {
 // printStart writes what follows the uses clause of the program or library.
 func (g *project) printStart() *item {
 	start := g.fill(&item{home: &unit{}}, func(p *printer) {
+		constructors, destructors := backends.StartAndEnd(g.program)
 		if g.program.Kind == ir.Library {
+			if len(destructors) > 0 {
+				p.runAtUnload(destructors)
+				destructors = nil
+			}
 			p.exports()
 		}
 		p.Line("begin")
@@ -80,7 +85,6 @@ func (g *project) printStart() *item {
 		if g.program.Main != nil {
 			p.Line(p.runtimeName("StartLikeC") + ";")
 		}
-		constructors, destructors := backends.StartAndEnd(g.program)
 		for _, f := range slices.Backward(destructors) {
 			p.Line(call(p.runtimeName("RunAtExit"), "@"+p.nameOf(f)).text + ";")
 		}
@@ -156,16 +160,11 @@ func (g *project) linkDirectives() (text string) {
 
 func (g *project) programFile(start *item) backends.File {
 	var units []string
-	threads := false
-	for s := range g.program.Symbols {
-		v, ok := s.(*ir.Var)
-		threads = threads || ok && v.ThreadLocal
-	}
 	if slices.ContainsFunc(g.runtime.items, func(it *item) bool { return strings.Contains(it.text, "TAllocation") }) {
 		units = append(units, "cmem") // the compiler's own heap does not expect threads that C starts
 	}
-	if threads {
-		units = append(units, "cthreads")
+	if g.hasThreadLocals() {
+		units = append(units, threadsUnit)
 	}
 	for _, u := range g.units {
 		if u.written {
