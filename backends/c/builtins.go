@@ -31,6 +31,11 @@ func (p *printer) builtin(x *ir.Builtin) value {
 			args = append(args, p.unconverted(arg).at(precAssign))
 		case ir.MakeComplex, ir.AddOverflow, ir.SubOverflow, ir.MulOverflow:
 			args = append(args, p.exact(arg).at(precAssign))
+		case ir.VaStart, ir.VaArg, ir.VaCopy, ir.VaEnd:
+			if !ir.Platform.List.IsArray {
+				arg = ir.NewDeref(arg)
+			}
+			fallthrough
 		default:
 			args = append(args, p.same(arg).at(precAssign))
 		}
@@ -47,7 +52,7 @@ func (p *printer) builtin(x *ir.Builtin) value {
 	case op == ir.ByteSwap:
 		name += fmt.Sprint(8 * ir.Size(x.T))
 	case op >= ir.LeadingZeros && op <= ir.PopCount && ir.Size(x.Args[0].Type()) == 8:
-		name += "l"
+		name += longWord()
 	case op == ir.AtomicCompareExchange:
 		args = append(args, "0", sequential, sequential)
 	case op >= ir.AtomicLoad:
@@ -55,6 +60,14 @@ func (p *printer) builtin(x *ir.Builtin) value {
 		args = append(args, sequential)
 	}
 	return value{name + layout.List("(", args, ")"), precPostfix, x.T}
+}
+
+// longWord gives the letters that mark a 64-bit integer in a built-in's name or a format.
+func longWord() string {
+	if ir.Int64 == ir.Long {
+		return "l"
+	}
+	return "ll"
 }
 
 func (p *printer) vaArguments(x *ir.Builtin, args []string) []string {
@@ -134,7 +147,7 @@ func conversion(item *ir.PrintItem) string {
 		text += fmt.Sprint(".", item.Precision)
 	}
 	if ir.IsInteger(t) && ir.Size(t) == 8 {
-		text += "l"
+		text += longWord()
 	}
 	if verb == 'd' && !ir.IsSigned(t) {
 		verb = 'u'

@@ -122,7 +122,7 @@ func (g *project) makeItems() {
 
 func (g *project) addDecl(home *scope, m *ir.Module, d *ir.Decl, bySource map[*source.File]*file) {
 	it := &item{comments: d.Comments, symbol: d.Symbol, defines: d.Defines && hasDefinition(d.Symbol)}
-	if r, ok := d.Symbol.(*ir.Record); ok && (g.nested[r] != nil || isVaList(r)) {
+	if r, ok := d.Symbol.(*ir.Record); ok && (g.nested[r] != nil || ir.IsVaList(r)) {
 		it.symbol = nil
 	}
 	if it.symbol != nil && (g.system.declares(it.symbol) ||

@@ -40,11 +40,11 @@ func (p *printer) integer(x *ir.IntLit) value {
 func negative(v int64) value {
 	switch {
 	case v == math.MinInt64:
-		return value{"-9223372036854775807L - 1", precSum, ir.Long}
+		return value{"-9223372036854775807L - 1", precSum, ir.Int64}
 	case v == math.MinInt32:
 		return value{"-2147483647 - 1", precSum, ir.Int}
 	case v < math.MinInt32:
-		return value{strconv.FormatInt(v, 10), precUnary, ir.Long}
+		return value{strconv.FormatInt(v, 10), precUnary, ir.Int64}
 	}
 	return value{strconv.FormatInt(v, 10), precUnary, ir.Int}
 }
@@ -56,16 +56,20 @@ func typeOfNumber(text string, want uint64) ir.Type {
 		return nil
 	}
 	unsigned, long := strings.ContainsAny(text, "uU"), strings.ContainsAny(text, "lL")
-	decimal := digits[0] != '0'
+	decimal, longer := digits[0] != '0', strings.Contains(strings.ToLower(text), "ll")
 	switch {
 	case !long && !unsigned && want <= math.MaxInt32:
 		return ir.Int
 	case !long && (unsigned || !decimal) && want <= math.MaxUint32:
 		return ir.UInt
-	case !unsigned && want <= math.MaxInt64:
+	case !longer && !unsigned && want <= math.MaxInt32:
 		return ir.Long
-	case unsigned || !decimal:
+	case !longer && (unsigned || !decimal) && want <= math.MaxUint32 && ir.Long != ir.Int64:
 		return ir.ULong
+	case !unsigned && want <= math.MaxInt64:
+		return ir.Int64
+	case unsigned || !decimal:
+		return ir.UInt64
 	}
 	return nil
 }

@@ -190,7 +190,7 @@ func legalize(name string) string {
 }
 
 func (g *project) nameOf(s ir.Symbol) string {
-	if f, ok := s.(*ir.Field); ok && (g.system.declares(f.Record) || isVaList(f.Record)) ||
+	if f, ok := s.(*ir.Field); ok && (g.system.declares(f.Record) || ir.IsVaList(f.Record)) ||
 		s.Info().System && g.system.declares(s) {
 		return s.Info().Name
 	}

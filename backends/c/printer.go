@@ -97,7 +97,7 @@ func (p *printer) complete(t ir.Type) {
 	for ir.IsArray(t) {
 		t = ir.Elem(t)
 	}
-	if r := ir.RecordOf(t); r != nil && r.Complete && !isVaList(r) {
+	if r := ir.RecordOf(t); r != nil && r.Complete && !ir.IsVaList(r) {
 		p.need(need{r, true})
 	}
 }

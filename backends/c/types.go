@@ -8,18 +8,14 @@ import (
 	"xlate/semantic/ir"
 )
 
-// isVaList recognises the record that a va_list is an array of. C has no name for it.
-func isVaList(r *ir.Record) bool {
-	return r != nil && r.System && len(r.Fields) == 4 && r.Fields[0].Name == "gp_offset"
-}
-
 // isBuiltinType recognises the typedefs that the compiler makes, and the ones that only rename its va_list.
 func isBuiltinType(s ir.Symbol) bool {
 	t, ok := s.(*ir.Typedef)
 	if !ok || !t.System {
 		return false
 	}
-	return ir.IsArray(t) && isVaList(ir.RecordOf(ir.Elem(t))) || strings.HasPrefix(t.Name, "__builtin_") ||
+	return ir.IsArray(t) && ir.IsVaList(ir.RecordOf(ir.Elem(t))) || ir.IsVaList(ir.RecordOf(t)) ||
+		strings.HasPrefix(t.Name, "__builtin_") ||
 		strings.HasSuffix(t.Name, "int128_t") || strings.HasPrefix(t.Name, "_Float") || t.Name == "__float128"
 }
 
@@ -66,7 +62,7 @@ func (p *printer) split(t ir.Type, quals ir.Quals, inner string, field *ir.Field
 	case *ir.Pointer:
 		return p.split(x.Elem, 0, "*"+join(quals.String(), inner), field)
 	case *ir.Array:
-		if isVaList(ir.RecordOf(x.Elem)) && x.Len == 1 {
+		if ir.IsVaList(ir.RecordOf(x.Elem)) && x.Len == 1 && ir.Platform.List.IsArray {
 			return p.standard(stdarg, "va_list", "__builtin_va_list"), inner
 		}
 		if r := ir.RecordOf(x.Elem); r == nil || p.nested[r] == nil {
@@ -141,7 +137,7 @@ func (p *printer) parameters(sig *ir.Signature, vars []*ir.Var) string {
 		switch {
 		case param.Passing != ir.ByValue:
 			t = ir.PointerTo(t)
-		case ir.IsPointer(t) && isVaList(ir.RecordOf(ir.Elem(t))):
+		case ir.IsPointer(t) && ir.IsVaList(ir.RecordOf(ir.Elem(t))):
 			t = &ir.Array{Elem: ir.Elem(t), Len: 1}
 		}
 		list = append(list, p.declare(t, name))
@@ -211,7 +207,9 @@ func recordKeyword(r *ir.Record) string {
 
 func (p *printer) recordName(r *ir.Record) string {
 	switch {
-	case isVaList(r):
+	case ir.IsVaList(r) && !ir.Platform.List.IsArray:
+		return p.standard(stdarg, "va_list", "__builtin_va_list")
+	case ir.IsVaList(r):
 		return "__typeof__(**(__builtin_va_list *)0)"
 	case r.Anonymous && p.system.declares(r):
 		return p.systemRecord(r)

@@ -1,5 +1,5 @@
 // Package literal turns the spelling of C's constants, strings and comments into IR, as gcc reads them on
-// x86-64 Linux. Expressions and errors carry no position: the caller adds it.
+// the platform. Expressions and errors carry no position: the caller adds it.
 package literal
 
 import (
@@ -44,12 +44,12 @@ func typed(t ir.Type) ir.ExprInfo { return ir.At(source.Pos{}, t) }
 
 // integerTypes lists, for each suffix, the types to try in order.
 var integerTypes = map[string][]*ir.Basic{
-	"":    {ir.Int, ir.UInt, ir.Long, ir.ULong},
-	"l":   {ir.Long, ir.ULong},
+	"":    {ir.Int, ir.UInt, ir.Long, ir.ULong, ir.LongLong, ir.ULongLong},
+	"l":   {ir.Long, ir.ULong, ir.LongLong, ir.ULongLong},
 	"ll":  {ir.LongLong, ir.ULongLong},
-	"u":   {ir.UInt, ir.ULong},
-	"ul":  {ir.ULong},
-	"lu":  {ir.ULong},
+	"u":   {ir.UInt, ir.ULong, ir.ULongLong},
+	"ul":  {ir.ULong, ir.ULongLong},
+	"lu":  {ir.ULong, ir.ULongLong},
 	"ull": {ir.ULongLong},
 	"llu": {ir.ULongLong},
 }
@@ -75,6 +75,9 @@ func integer(text string) (ir.Expr, error) {
 		if t.Signed && value <= limit/2 || !t.Signed && !onlySigned && value <= limit {
 			return &ir.IntLit{ExprInfo: typed(t), Value: int64(value), Text: text}, nil
 		}
+	}
+	if !ir.Platform.HasInt128 {
+		return &ir.IntLit{ExprInfo: typed(ir.LongLong), Value: int64(value)}, nil
 	}
 	// gcc gives a decimal constant beyond long long the type __int128, which an IntLit's 64 bits cannot hold.
 	bits := &ir.IntLit{ExprInfo: typed(ir.ULong), Value: int64(value), Text: digits + "UL"}
@@ -129,18 +132,12 @@ func floating(digits, written string) (ir.Expr, error) {
 	return lit, nil
 }
 
-// The format of long double: its bits, and the powers of two that bound it.
-const (
-	extendedBits     = 64
-	extendedLimit    = 16384
-	extendedSmallest = -16445
-)
-
 // extended rounds a floating constant to long double.
 func extended(digits string) *big.Float {
-	result := new(big.Float).SetPrec(extendedBits)
+	format := ir.Platform.LongDouble
+	result := new(big.Float).SetPrec(format.Precision)
 	// An estimate comes first, because exact arithmetic on a huge exponent would not end.
-	estimate, _, err := big.ParseFloat(digits, 0, 2*extendedBits, big.ToZero)
+	estimate, _, err := big.ParseFloat(digits, 0, 2*format.Precision, big.ToZero)
 	if err != nil || estimate.IsInf() {
 		if strings.Contains(digits, "-") {
 			return result
@@ -148,22 +145,22 @@ func extended(digits string) *big.Float {
 		return result.SetInf(false)
 	}
 	exponent := estimate.MantExp(nil)
-	if exponent > extendedLimit {
+	if exponent > format.Limit {
 		return result.SetInf(false)
 	}
-	exact, ok := new(big.Rat), estimate.Sign() != 0 && exponent >= extendedSmallest
+	exact, ok := new(big.Rat), estimate.Sign() != 0 && exponent >= format.Smallest
 	if ok {
 		_, ok = exact.SetString(digits)
 	}
-	switch bits := min(extendedBits, exponent-extendedSmallest); {
+	switch bits := min(int(format.Precision), exponent-format.Smallest); {
 	case !ok:
 		return result
 	case bits == 0:
-		return result.SetMantExp(big.NewFloat(1), extendedSmallest).SetPrec(extendedBits)
+		return result.SetMantExp(big.NewFloat(1), format.Smallest).SetPrec(format.Precision)
 	default:
-		result.SetPrec(uint(bits)).SetRat(exact).SetPrec(extendedBits)
+		result.SetPrec(uint(bits)).SetRat(exact).SetPrec(format.Precision)
 	}
-	if result.MantExp(nil) > extendedLimit {
+	if result.MantExp(nil) > format.Limit {
 		result.SetInf(false)
 	}
 	return result

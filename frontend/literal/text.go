@@ -79,7 +79,7 @@ func unquote(text string) (prefix, body string) {
 func elementType(prefix string, char ir.Type) ir.Type {
 	switch prefix {
 	case "L":
-		return ir.Int
+		return ir.WideChar
 	case "u":
 		return ir.UShort
 	case "U":

@@ -76,7 +76,7 @@ const defaultPriority = 65535
 func (c *checker) apply(t *traits, a attribute) {
 	switch a.name {
 	case "aligned":
-		align := c.attributeNumber(a, 16)
+		align := c.attributeNumber(a, ir.Platform.MaxAlign)
 		c.require(align >= 0 && bits.OnesCount64(uint64(align)) <= 1 && align <= 1<<28, a.at,
 			"the alignment is no power of two up to 2^28")
 		t.align = max(t.align, align)
@@ -93,7 +93,10 @@ func (c *checker) apply(t *traits, a attribute) {
 	case "destructor":
 		t.destructor = int(c.attributeNumber(a, defaultPriority))
 	case "mode":
-		sizes := map[string]int64{"QI": 1, "byte": 1, "HI": 2, "SI": 4, "DI": 8, "word": 8, "pointer": 8, "TI": 16}
+		sizes := map[string]int64{"QI": 1, "byte": 1, "HI": 2, "SI": 4, "DI": 8, "word": ir.Long.Size, "pointer": ir.Long.Size}
+		if ir.Platform.HasInt128 {
+			sizes["TI"] = 16
+		}
 		t.mode = sizes[strings.Trim(c.text(a.open+1), "_")]
 		if t.mode == 0 {
 			panic(c.unsupported(a.at, "this machine mode"))

@@ -26,7 +26,7 @@ func (c *checker) builtinCall(call *site) ir.Expr {
 	case full == "_Generic":
 		return c.generic(call)
 	case name == "alloca":
-		return c.builtin(ir.Alloca, voidPointer, call, c.assigned(c.arguments(call, 1)[0], ir.ULong))
+		return c.builtin(ir.Alloca, voidPointer, call, c.assigned(c.arguments(call, 1)[0], ir.SizeType))
 	case strings.HasPrefix(full, "__atomic_") || strings.HasPrefix(full, "__sync_"):
 		return c.atomic(call)
 	}
@@ -135,7 +135,7 @@ func (c *checker) typeBuiltin(name string, call *site) ir.Expr {
 		c.requireCount(call, 2)
 		c.unevaluated(call.nodes[0], 0)
 		// The answers that mean "not known".
-		return ir.NewInt(c.pos(call.name), ir.ULong, c.droppedConstant(call.nodes[1])>>1&1-1)
+		return ir.NewInt(c.pos(call.name), ir.SizeType, c.droppedConstant(call.nodes[1])>>1&1-1)
 	}
 	return nil
 }
@@ -157,13 +157,13 @@ func (c *checker) memberOffset(whole ir.Type, n cc.ExpressionNode) (offset ir.Ex
 	if step.Case == cc.PostfixExpressionIndex {
 		c.require(ir.IsArray(t), token, "only an array can be indexed here")
 		t = ir.Elem(t)
-		add(ir.NewBinary(ir.Mul, c.assigned(c.expr(step.ExpressionList), ir.ULong), c.variableSize(t, token)))
+		add(ir.NewBinary(ir.Mul, c.assigned(c.expr(step.ExpressionList), ir.SizeType), c.variableSize(t, token)))
 		return offset, t
 	}
 	c.require(step.Case == cc.PostfixExpressionSelect, token, "expected a member")
 	for _, field := range c.memberPath(t, c.at(step.Token2)) {
 		c.require(!field.BitField, token, "a bit-field has no offset in bytes")
-		add(&ir.OffsetOf{ExprInfo: c.typed(token, ir.ULong), Field: field})
+		add(&ir.OffsetOf{ExprInfo: c.typed(token, ir.SizeType), Field: field})
 		t = field.Type
 	}
 	return offset, t
@@ -199,7 +199,13 @@ func (c *checker) hintBuiltin(name string, call *site) ir.Expr {
 func (c *checker) variadicBuiltin(name string, call *site) ir.Expr {
 	list := func(i int) ir.Expr {
 		x := c.expr(call.nodes[i])
-		t := ir.PointerTo(ir.Elem(c.file.names["__builtin_va_list"].typ))
+		t := c.file.names["__builtin_va_list"].typ
+		if !ir.IsArray(t) {
+			c.learn(x.e, t, firm)
+			c.require(ir.Identical(x.e.Type(), t) && ir.IsLvalue(x.e), x.first, "this is no va_list")
+			return &ir.AddressOf{ExprInfo: c.typed(x.first, ir.PointerTo(x.e.Type())), X: x.e}
+		}
+		t = ir.PointerTo(ir.Elem(t))
 		c.learn(x.e, t, firm)
 		e := c.decayed(x)
 		c.require(ir.Identical(e.Type(), t), x.first, "this is no va_list")
@@ -231,11 +237,11 @@ var (
 )
 
 func (c *checker) bitBuiltin(name string, call *site) ir.Expr {
-	if t, ok := map[string]*ir.Basic{"bswap16": ir.UShort, "bswap32": ir.UInt, "bswap64": ir.ULong}[name]; ok {
+	if t, ok := map[string]*ir.Basic{"bswap16": ir.UShort, "bswap32": ir.UInt, "bswap64": ir.UInt64}[name]; ok {
 		return c.builtin(ir.ByteSwap, t, call, c.assigned(c.arguments(call, 1)[0], t))
 	}
 	if parts := countingName.FindStringSubmatch(name); parts != nil {
-		return c.countBits(parts[1], []*ir.Basic{ir.UInt, ir.ULong, ir.ULong}[len(parts[2])], call)
+		return c.countBits(parts[1], []*ir.Basic{ir.UInt, ir.ULong, ir.UInt64}[len(parts[2])], call)
 	}
 	parts := overflowName.FindStringSubmatch(name)
 	if parts == nil {

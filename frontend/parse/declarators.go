@@ -133,8 +133,8 @@ func (c *checker) arrayOf(elem ir.Type, length cc.ExpressionNode, over span) ir.
 	}
 	if !constant {
 		c.require(c.scope != c.file, x.first, "an array outside a function must have a constant length")
-		array.Len, array.LenVar = ir.LenVariable, ir.NewTemp(value.Position(), "length", ir.ULong)
-		c.bounds = slices.Insert(c.bounds, 0, bound{array.LenVar, ir.Convert(value, ir.ULong)})
+		array.Len, array.LenVar = ir.LenVariable, ir.NewTemp(value.Position(), "length", ir.SizeType)
+		c.bounds = slices.Insert(c.bounds, 0, bound{array.LenVar, ir.Convert(value, ir.SizeType)})
 		return array
 	}
 	c.require(count >= 0, x.first, "the length of this array is negative or too large")

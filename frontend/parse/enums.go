@@ -69,14 +69,14 @@ func (c *checker) enumerator(enum *ir.Enum, n *cc.Enumerator, value *big.Int) *b
 	switch {
 	case value.IsInt64():
 		member.Int = value.Int64()
-		if !fitsInt(member.Int, ir.Long) {
-			member.Type = ir.Long
+		if !fitsInt(member.Int, ir.Int64) {
+			member.Type = ir.Int64
 			if member.Value != nil {
 				member.Type = ir.BasicOf(member.Value.Type())
 			}
 		}
 	case value.IsUint64():
-		member.Int, member.Type = int64(value.Uint64()), ir.ULong
+		member.Int, member.Type = int64(value.Uint64()), ir.UInt64
 	default:
 		panic(c.invalid(name, "the value of '%s' is too large", member.Name))
 	}

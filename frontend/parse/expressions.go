@@ -290,7 +290,7 @@ func (c *checker) afterEffectsOf(unused, result ir.Expr) ir.Expr {
 
 // measure is sizeof or _Alignof.
 func (c *checker) measure(n *cc.UnaryExpression, keyword int32) operand {
-	node := &ir.SizeOf{ExprInfo: c.typed(keyword, ir.ULong), Alignment: c.word(keyword) == "_Alignof"}
+	node := &ir.SizeOf{ExprInfo: c.typed(keyword, ir.SizeType), Alignment: c.word(keyword) == "_Alignof"}
 	over, withLengths := span{keyword, 0}, func(e ir.Expr) ir.Expr { return e }
 	if n.TypeName != nil {
 		node.Of, withLengths = c.operandType(n.TypeName)
@@ -324,6 +324,9 @@ func (c *checker) constantMeasure(node *ir.SizeOf, keyword int32) ir.Expr {
 	for node.Alignment && ir.IsArray(node.Of) {
 		node.Of = ir.Elem(node.Of)
 	}
+	if number == 0 && c.text(keyword) != "_Alignof" {
+		number = preferredAlign(node.Of)
+	}
 	switch {
 	case ir.IsVoid(node.Of) || ir.IsFunc(node.Of):
 		number = 1
@@ -338,16 +341,25 @@ func (c *checker) constantMeasure(node *ir.SizeOf, keyword int32) ir.Expr {
 	if node.Operand != nil {
 		c.drop(node.Operand)
 	}
-	return ir.NewInt(node.Pos, ir.ULong, number)
+	return ir.NewInt(node.Pos, ir.SizeType, number)
+}
+
+// preferredAlign gives what __alignof__ says of t where that is more than _Alignof does, else 0.
+func preferredAlign(t ir.Type) int64 {
+	preferred := ir.Platform.PreferredAlignOf(ir.Size(ir.RealOf(t)))
+	if !ir.IsArithmetic(t) || ir.Align(t) != ir.PlainAlign(t) || preferred == ir.Align(t) {
+		return 0
+	}
+	return preferred
 }
 
 func (c *checker) variableSize(t ir.Type, token int32) ir.Expr {
 	pos := c.pos(token)
 	if !ir.IsVariable(t) {
-		return &ir.SizeOf{ExprInfo: ir.At(pos, ir.ULong), Of: t}
+		return &ir.SizeOf{ExprInfo: ir.At(pos, ir.SizeType), Of: t}
 	}
 	array := ir.ArrayOf(t)
-	var length ir.Expr = ir.NewInt(pos, ir.ULong, array.Len)
+	var length ir.Expr = ir.NewInt(pos, ir.SizeType, array.Len)
 	if array.Len == ir.LenVariable {
 		if array.LenVar == nil {
 			panic(c.unsupported(token, "the size of an array whose length only a prototype gives"))

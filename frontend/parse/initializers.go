@@ -268,7 +268,7 @@ func (a *aggregate) open(key int64) *aggregate {
 			for k := range size {
 				code |= int64(earlier.Value[i*size+k]) << (8 * k)
 			}
-			s.inner.slots[i] = &slot{value: ir.Convert(ir.NewInt(a.pos, ir.Long, code), elem)}
+			s.inner.slots[i] = &slot{value: ir.Convert(ir.NewInt(a.pos, ir.Int64, code), elem)}
 		}
 	}
 	s.value = nil

@@ -24,7 +24,7 @@ var librarySignatures = func() map[string]string {
 		"iS.": "printf scanf", "isS.": "sprintf", "iszS.": "snprintf", "iSS.": "sscanf", "ipS.": "fprintf fscanf",
 		"iS": "puts", "iSp": "fputs vprintf", "iip": "fputc putc", "zPzzp": "fwrite", "isSp": "vsprintf",
 		"iszSp": "vsnprintf",
-		"ipSp":  "vfprintf", "ll": "labs imaxabs", "qq": "llabs",
+		"ipSp":  "vfprintf", "ll": "labs", "jj": "imaxabs", "qq": "llabs",
 		"ii": "abs putchar toupper tolower toascii isalnum isalpha isascii isblank iscntrl isdigit isgraph " +
 			"islower isprint " +
 			"ispunct isspace isupper isxdigit",
@@ -54,8 +54,8 @@ var librarySignatures = func() map[string]string {
 func (c *checker) letterType(letter rune) ir.Type {
 	pointer, constant := ir.PointerTo, func(t ir.Type) ir.Type { return ir.PointerTo(ir.Qualify(t, ir.QualConst)) }
 	return map[rune]ir.Type{
-		'v': ir.Void, 'i': ir.Int, 'l': ir.Long, 'q': ir.LongLong, 'z': ir.ULong, 'f': ir.Float, 'd': ir.Double,
-		'e': ir.LongDouble,
+		'v': ir.Void, 'i': ir.Int, 'l': ir.Long, 'q': ir.LongLong, 'z': ir.SizeType, 'f': ir.Float, 'd': ir.Double,
+		'e': ir.LongDouble, 'j': ir.Int64,
 		'w': &ir.Complex{Elem: ir.Float}, 'x': &ir.Complex{Elem: ir.Double}, 'y': &ir.Complex{Elem: ir.LongDouble},
 		'I': pointer(ir.Int), 'F': pointer(ir.Float), 'D': pointer(ir.Double), 'E': pointer(ir.LongDouble),
 		'p': voidPointer, 'P': constant(ir.Void), 's': pointer(c.char), 'S': constant(c.char),

@@ -103,7 +103,9 @@ func (c *checker) pointerOperation(op ir.Op, a, b ir.Expr, token int32) ir.Expr 
 		return c.offset(b, a, false, token)
 	case op == ir.Sub && both && compatible(ir.Elem(s), ir.Elem(t)):
 		common := c.steppable(commonPointer(a, b), token)
-		return &ir.Distance{ExprInfo: ir.At(a.Position(), ir.Long), X: ir.Convert(a, common), Y: ir.Convert(b, common)}
+		return &ir.Distance{
+			ExprInfo: ir.At(a.Position(), ir.DistanceType), X: ir.Convert(a, common), Y: ir.Convert(b, common),
+		}
 	}
 	panic(c.badOperands(a, b, token))
 }

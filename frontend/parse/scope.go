@@ -2,6 +2,7 @@ package parse
 
 import (
 	"xlate/semantic/ir"
+	"xlate/semantic/platform"
 	"xlate/support/diag"
 )
 
@@ -85,22 +86,31 @@ func (c *checker) resolve(token int32) *entry {
 // declareBuiltinTypes declares the types that gcc knows without a header.
 func (c *checker) declareBuiltinTypes() {
 	c.chunk = &chunk{span: span{-1, -1}, system: true}
-	list := &ir.Record{SymbolInfo: ir.SymbolInfo{Name: "__va_list_tag", System: true}}
-	for i, name := range []string{"gp_offset", "fp_offset", "overflow_arg_area", "reg_save_area"} {
-		field := &ir.Field{SymbolInfo: ir.SymbolInfo{Name: name, System: true}, Record: list, Type: ir.UInt}
-		if i >= 2 {
-			field.Type = voidPointer
-		}
-		list.Fields = append(list.Fields, field)
+	c.file.define("__builtin_va_list", &entry{typ: c.vaListType(), isType: true})
+	if ir.Platform.HasInt128 {
+		c.file.define("__int128_t", &entry{typ: ir.Int128, isType: true})
+		c.file.define("__uint128_t", &entry{typ: ir.UInt128, isType: true})
+	}
+}
+
+func (c *checker) vaListType() ir.Type {
+	described := ir.Platform.List
+	if described.Fields == nil {
+		return ir.PointerTo(c.char)
+	}
+	types := [...]ir.Type{platform.Address: voidPointer, platform.SignedCursor: ir.Int, platform.UnsignedCursor: ir.UInt}
+	list := &ir.Record{SymbolInfo: ir.SymbolInfo{Name: described.Tag, System: true}}
+	for _, field := range described.Fields {
+		list.Fields = append(list.Fields,
+			&ir.Field{SymbolInfo: ir.SymbolInfo{Name: field.Name, System: true}, Record: list, Type: types[field.Type]})
 	}
 	layOut(list, make([]traits, len(list.Fields)), traits{}, 0)
 	c.indexMembers(list, -1)
 	c.emit(list, true)
-	for name, t := range map[string]ir.Type{
-		"__builtin_va_list": &ir.Array{Elem: list, Len: 1}, "__int128_t": ir.Int128, "__uint128_t": ir.UInt128,
-	} {
-		c.file.define(name, &entry{typ: t, isType: true})
+	if described.IsArray {
+		return &ir.Array{Elem: list, Len: 1}
 	}
+	return list
 }
 
 var voidPointer = ir.PointerTo(ir.Void)

@@ -35,6 +35,9 @@ func ReadUnits(units []project.Unit, cache *cpp.Cache, o Options, diags *diag.Li
 }
 
 func readUnits(units []project.Unit, cache *cpp.Cache, o Options, diags *diag.List) []surveyed {
+	if !usePlatform(units, diags) {
+		return nil
+	}
 	results := make([]surveyed, len(units))
 	var group errgroup.Group
 	group.SetLimit(o.jobs())

@@ -172,7 +172,7 @@ func newFloat(pos source.Pos, t Type, value *big.Float) *FloatLit {
 	lit := &FloatLit{ExprInfo: At(pos, t)}
 	lit.Value, _ = value.Float64()
 	if BasicOf(t) == LongDouble {
-		lit.Exact = value.SetPrec(64)
+		lit.Exact = value.SetPrec(Platform.LongDouble.Precision)
 	}
 	return lit
 }

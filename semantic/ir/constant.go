@@ -277,7 +277,7 @@ func evalAddress(e Expr) *big.Int {
 			return evalAddress(x.X)
 		}
 		if v := evalInt(x.X); v != nil {
-			return wrap(v, ULong)
+			return wrap(v, SizeType)
 		}
 	case *Offset:
 		return stepped(evalAddress(x.Ptr), x.Count, Elem(x.T), x.Subtract)
@@ -318,7 +318,7 @@ func stepped(base *big.Int, count Expr, elem Type, back bool) *big.Int {
 	if back {
 		bytes.Neg(bytes)
 	}
-	return wrap(bytes.Add(base, bytes), ULong)
+	return wrap(bytes.Add(base, bytes), SizeType)
 }
 
 func evalFloat(e Expr) *big.Float {
@@ -385,9 +385,8 @@ func rounded(v *big.Float, t Type) *big.Float {
 		f, _ := v.Float64()
 		return big.NewFloat(f)
 	}
-	const maxExponent = 16384
-	r := new(big.Float).SetPrec(64).Set(v)
-	if r.MantExp(nil) > maxExponent {
+	r := new(big.Float).SetPrec(Platform.LongDouble.Precision).Set(v)
+	if r.MantExp(nil) > Platform.LongDouble.Limit {
 		return r.SetInf(r.Signbit())
 	}
 	return r

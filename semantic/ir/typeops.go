@@ -191,7 +191,7 @@ func Size(t Type) int64 {
 	case *Complex:
 		return 2 * x.Elem.Size
 	case *Pointer:
-		return 8
+		return Platform.WordSize
 	case *Array:
 		return max(x.Len, 0) * Size(x.Elem)
 	case *Record:
@@ -209,15 +209,18 @@ func Align(t Type) int64 {
 		}
 		return Align(x.Type)
 	case *Qualified:
+		if x.Quals&QualAtomic != 0 {
+			return Platform.AtomicAlignOf(Size(x), Align(x.Type))
+		}
 		return Align(x.Type)
 	case *Array:
 		return Align(x.Elem)
 	case *Complex:
-		return x.Elem.Size
+		return Align(x.Elem)
 	case *Record:
 		return max(x.Align, 1)
 	}
-	return Size(t)
+	return Platform.AlignOf(Size(t))
 }
 
 // Identical tells whether two types are the same but for typedef names and top-level qualifiers. Qualifiers
@@ -267,7 +270,7 @@ func Unsigned(b *Basic) *Basic {
 
 // IntegerOfSize gives the integer type with that many bytes: 1, 2, 4, 8 or 16.
 func IntegerOfSize(size int64, signed bool) *Basic {
-	b := [...]*Basic{1: SChar, 2: Short, 4: Int, 8: Long, 16: Int128}[size]
+	b := [...]*Basic{1: SChar, 2: Short, 4: Int, 8: Int64, 16: Int128}[size]
 	if signed {
 		return b
 	}

@@ -40,7 +40,7 @@ type Basic struct {
 	rank   int
 }
 
-// The basic types.
+// The basic types. UsePlatform fills in the sizes that differ between platforms.
 var (
 	Void         = &Basic{KindVoid, "void", 1, false, 0}
 	Bool         = &Basic{KindBool, "_Bool", 1, false, 1}
@@ -52,18 +52,18 @@ var (
 	UShort       = &Basic{KindUShort, "unsigned short", 2, false, 3}
 	Int          = &Basic{KindInt, "int", 4, true, 4}
 	UInt         = &Basic{KindUInt, "unsigned int", 4, false, 4}
-	Long         = &Basic{KindLong, "long", 8, true, 5}
-	ULong        = &Basic{KindULong, "unsigned long", 8, false, 5}
+	Long         = &Basic{KindLong, "long", 0, true, 5}
+	ULong        = &Basic{KindULong, "unsigned long", 0, false, 5}
 	LongLong     = &Basic{KindLongLong, "long long", 8, true, 6}
 	ULongLong    = &Basic{KindULongLong, "unsigned long long", 8, false, 6}
 	Int128       = &Basic{KindInt128, "__int128", 16, true, 7}
 	UInt128      = &Basic{KindUInt128, "unsigned __int128", 16, false, 7}
 	Float        = &Basic{KindFloat, "float", 4, true, 8}
 	Double       = &Basic{KindDouble, "double", 8, true, 9}
-	LongDouble   = &Basic{KindLongDouble, "long double", 16, true, 10}
+	LongDouble   = &Basic{KindLongDouble, "long double", 0, true, 10}
 	// VaArgs is the type of the parameter that stands for "..." once variadic definitions are lowered:
 	// an array of 8-byte slots, made by VaPack.
-	VaArgs = &Basic{KindVaArgs, "...", 8, false, 0}
+	VaArgs = &Basic{KindVaArgs, "...", 0, false, 0}
 )
 
 // Complex is _Complex of a floating type.
