@@ -100,55 +100,6 @@ func Elements(lit *ir.StringLit) []uint64 {
 	return codes
 }
 
-// TextOf gives the literal behind a string or a string constant, or nil.
-func TextOf(e ir.Expr) *ir.StringLit {
-	for {
-		switch x := e.(type) {
-		case *ir.StringLit:
-			return x
-		case *ir.ConstRef:
-			e = x.Const.Value
-		default:
-			return nil
-		}
-	}
-}
-
-// Contains tells whether root, or a node below it that is evaluated, passes the test.
-func Contains(root ir.Node, test func(ir.Node) bool) (found bool) {
-	ir.Walk(root, func(n ir.Node) bool {
-		found = found || test(n)
-		_, measures := n.(*ir.SizeOf)
-		return !found && !measures
-	})
-	return found
-}
-
-// WithoutWidening removes the implicit conversions that leave an integer's value alone.
-func WithoutWidening(e ir.Expr) ir.Expr {
-	for {
-		cast, ok := e.(*ir.Cast)
-		if !ok || !cast.Implicit || !IsNumber(cast.T) || !IsNumber(cast.X.Type()) || !ir.KeepsValue(cast.X, cast.T) {
-			return e
-		}
-		e = cast.X
-	}
-}
-
-// WithoutPointerCasts removes the conversions from one pointer type to another.
-func WithoutPointerCasts(e ir.Expr) ir.Expr {
-	for {
-		cast, ok := e.(*ir.Cast)
-		if !ok || !ir.IsPointer(cast.T) || !ir.IsPointer(cast.X.Type()) {
-			return e
-		}
-		e = cast.X
-	}
-}
-
-// IsNumber holds for the integer types other than Bool.
-func IsNumber(t ir.Type) bool { return ir.IsInteger(t) && !ir.IsBool(t) }
-
 // ElseIf gives the If that is all of an else branch, or nil. Comments before it belong above its test.
 func ElseIf(block *ir.Block) (next *ir.If, before, after []ir.Stmt) {
 	if code := ir.Code(block.Stmts); len(code) == 1 && block.Label == nil {
@@ -160,9 +111,6 @@ func ElseIf(block *ir.Block) (next *ir.If, before, after []ir.Stmt) {
 	}
 	return nil, nil, nil
 }
-
-// CallableFromC tells whether a function must keep C's calling convention.
-func CallableFromC(f *ir.Func) bool { return f.AddressTaken || f.Exported || f.Body == nil }
 
 // EntryFault says why no stub can pass the fixed arguments of a variadic function on through a va_list, or nothing.
 func EntryFault(f *ir.Func) string {

@@ -118,7 +118,7 @@ func (p *printer) staticBits(x *ir.Binary) value {
 		if isShiftOfLiteral(e) {
 			return p.expr(e)
 		}
-		return p.converted(backends.WithoutWidening(e), unsigned)
+		return p.converted(ir.WithoutWidening(e), unsigned)
 	}
 	return call(p.typeName(x.T), operand(x))
 }

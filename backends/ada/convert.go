@@ -1,9 +1,6 @@
 package ada
 
-import (
-	"xlate/backends"
-	"xlate/semantic/ir"
-)
+import "xlate/semantic/ir"
 
 // converted prints e as a value of type t.
 func (p *printer) converted(e ir.Expr, t ir.Type) value {
@@ -15,9 +12,9 @@ func (p *printer) converted(e ir.Expr, t ir.Type) value {
 
 func (p *printer) cast(e ir.Expr, t ir.Type) value {
 	if ir.IsPointer(t) {
-		e = backends.WithoutPointerCasts(e)
-	} else if backends.IsNumber(t) || ir.IsBool(t) {
-		e = backends.WithoutWidening(e)
+		e = ir.WithoutPointerCasts(e)
+	} else if ir.IsNumber(t) || ir.IsBool(t) {
+		e = ir.WithoutWidening(e)
 	}
 	switch from := e.Type(); {
 	case p.same(from, t):
@@ -85,7 +82,7 @@ func (p *printer) pointer(e ir.Expr, t ir.Type) value {
 	case *ir.Null:
 		return p.null(t)
 	case *ir.Decay:
-		if backends.TextOf(x.X) != nil {
+		if ir.TextOf(x.X) != nil {
 			return p.textPointer(x.X, t)
 		}
 		if array := ir.ArrayOf(x.X.Type()); array.Len > 0 && p.same(x.T, t) && p.hasAccess(x.X, array.Elem) {
@@ -96,7 +93,7 @@ func (p *printer) pointer(e ir.Expr, t ir.Type) value {
 		if ref, ok := x.X.(*ir.FuncRef); ok {
 			return p.convert(p.functionAccess(ref.Func), x.T, t)
 		}
-		if backends.TextOf(x.X) != nil {
+		if ir.TextOf(x.X) != nil {
 			return p.textPointer(x.X, t)
 		}
 		if index, ok := x.X.(*ir.Index); ok && ir.IsPointer(index.X.Type()) {

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strings"
 
-	"xlate/backends"
 	"xlate/backends/layout"
 	"xlate/semantic/ir"
 )
@@ -73,7 +72,7 @@ func (p *printer) expr(e ir.Expr) value {
 func (p *printer) unary(x *ir.Unary) value {
 	if x.Op == ir.Not {
 		if cast, ok := x.X.(*ir.Cast); ok && !ir.IsBool(cast.X.Type()) {
-			operand := backends.WithoutWidening(cast.X)
+			operand := ir.WithoutWidening(cast.X)
 			return p.comparison(ir.NewBinary(ir.Eq, operand, ir.ZeroOf(x.Pos, operand.Type())))
 		}
 		if test, ok := x.X.(*ir.Binary); ok && test.Op.IsComparison() && ir.IsFloat(test.X.Type()) {
@@ -129,7 +128,7 @@ func (p *printer) operation(x value, op ir.Op, y value, t ir.Type) value {
 
 // narrowCount gives an index or a shift count, which any valid program keeps within int.
 func (p *printer) narrowCount(e ir.Expr) value {
-	e = backends.WithoutWidening(e)
+	e = ir.WithoutWidening(e)
 	if _, constant := ir.ConstBig(e); constant || !isNumber(e.Type()) || p.same(e.Type(), ir.Int) {
 		return p.converted(e, ir.Int)
 	}
@@ -140,7 +139,7 @@ func (p *printer) comparison(x *ir.Binary) value {
 	t := x.X.Type()
 	switch ordered := x.Op != ir.Eq && x.Op != ir.Ne; {
 	case ir.IsPointer(t) && !ordered && is[*ir.Null](x.Y):
-		t = backends.WithoutPointerCasts(x.X).Type()
+		t = ir.WithoutPointerCasts(x.X).Type()
 	case ir.IsPointer(t) && ordered:
 		t = voidPointer
 	case isChar(t) && ordered && ir.IsSigned(t):
@@ -161,7 +160,7 @@ func (p *printer) comparison(x *ir.Binary) value {
 // steps gives the count of a pointer operation. It is an int where that holds it, and else wrapped in Steps, so
 // that literals need no qualification.
 func (p *printer) steps(count ir.Expr) (v value, wide bool) {
-	count = backends.WithoutWidening(count)
+	count = ir.WithoutWidening(count)
 	if keepsItsValue(count, ir.Int) {
 		return p.converted(count, ir.Int), false
 	}
@@ -258,7 +257,7 @@ func (p *printer) place(e ir.Expr) value {
 		}
 		return name(p.prefix(x.X).text + "." + p.names.Of(x.Field))
 	case *ir.Index:
-		if ir.IsArray(x.X.Type()) && backends.TextOf(x.X) == nil {
+		if ir.IsArray(x.X.Type()) && ir.TextOf(x.X) == nil {
 			return call(p.prefix(x.X).text, p.narrowCount(x.At))
 		}
 	}
@@ -290,7 +289,7 @@ func (p *printer) pointerTo(e ir.Expr) (pointer value, through bool) {
 		}
 	case *ir.Index:
 		base, count = x.X, x.At
-		if backends.TextOf(base) != nil {
+		if ir.TextOf(base) != nil {
 			base = ir.NewDecay(base)
 		} else if ir.IsArray(base.Type()) {
 			return value{}, false

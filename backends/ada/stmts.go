@@ -285,7 +285,7 @@ func (p *printer) countedHead(x *ir.Counted) string {
 
 // choiceType gives the type in which a case statement looks at its tag: that of a character, if the cases are some.
 func choiceType(x *ir.Match) ir.Type {
-	narrow := backends.WithoutWidening(x.Tag).Type()
+	narrow := ir.WithoutWidening(x.Tag).Type()
 	for _, arm := range x.Arms {
 		for _, c := range arm.Cases {
 			if !isChar(narrow) || c.High != nil || !is[*ir.IntLit](c.Low) || !ir.KeepsValue(c.Low, narrow) {
@@ -300,7 +300,7 @@ func (p *printer) match(x *ir.Match) {
 	t := choiceType(x)
 	tag := p.converted(x.Tag, t)
 	switch {
-	case backends.Contains(x.Tag, is[*ir.StringLit]): // GNAT 12 mistypes some concatenations in a selector
+	case ir.Evaluates(x.Tag, is[*ir.StringLit]): // GNAT 12 mistypes some concatenations in a selector
 		selector := p.invent("Selector")
 		p.Line(layout.Block("declare", []string{
 			selector + " : constant " + p.typeName(t) + " :=" + layout.Hang + tag.text + ";",

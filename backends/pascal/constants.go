@@ -3,7 +3,6 @@ package pascal
 import (
 	"math"
 
-	"xlate/backends"
 	"xlate/semantic/ir"
 	"xlate/support/source"
 )
@@ -33,7 +32,7 @@ func isConstant(e ir.Expr) bool {
 	}
 	_, integer := ir.ConstBig(e)
 	real, float := ir.ConstFloat(e)
-	return (integer || float && !real.IsInf()) && !backends.Contains(e, func(n ir.Node) bool {
+	return (integer || float && !real.IsInf()) && !ir.Evaluates(e, func(n ir.Node) bool {
 		switch x := n.(type) {
 		case *ir.FloatLit:
 			return math.IsInf(x.Value, 0) && x.Exact == nil
@@ -50,7 +49,7 @@ func isConstant(e ir.Expr) bool {
 
 // isPlainConstant tells whether the integer e needs no type, so that it can stand before any type section.
 func isPlainConstant(e ir.Expr) bool {
-	return isConstant(e) && !backends.Contains(e, func(n ir.Node) bool {
+	return isConstant(e) && !ir.Evaluates(e, func(n ir.Node) bool {
 		ref, named := n.(*ir.ConstRef)
 		return is[*ir.SizeOf](n) || named && ref.Const.Enum == nil && !isPlainConstant(ref.Const.Value)
 	})
@@ -67,13 +66,13 @@ func isStaticValue(v *ir.Var, e ir.Expr) bool {
 		ir.ArrayOf(v.Type).Len > maxSpelled+16*int64(len(list.Elems)) {
 		return false
 	}
-	if ir.IsZero(e) || backends.TextOf(e) != nil {
+	if ir.IsZero(e) || ir.TextOf(e) != nil {
 		return true
 	}
 	if !ir.IsPointer(t) {
 		return isConstant(e)
 	}
-	switch x := backends.WithoutPointerCasts(e).(type) {
+	switch x := ir.WithoutPointerCasts(e).(type) {
 	case *ir.AddressOf:
 		return isStaticPlace(x.X) && (takesAddress(t, x) || ir.IsFunc(x.X.Type()) && ir.IsFuncPointer(t))
 	case *ir.Decay:

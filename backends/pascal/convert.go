@@ -1,9 +1,6 @@
 package pascal
 
-import (
-	"xlate/backends"
-	"xlate/semantic/ir"
-)
+import "xlate/semantic/ir"
 
 // exactly notes that v has just the type t.
 func exactly(v value, t ir.Type) value {
@@ -38,10 +35,10 @@ func (p *printer) clean(e ir.Expr) value { return p.within(p.expr(e), e.Type(), 
 
 // count prints an index, an offset or a shift count.
 func (p *printer) count(e ir.Expr) value {
-	switch e = backends.WithoutWidening(e); {
+	switch e = ir.WithoutWidening(e); {
 	case isHuge(e.Type()):
 		return p.converted(e, ir.Long)
-	case !backends.IsNumber(e.Type()) || isChar(e.Type()):
+	case !ir.IsNumber(e.Type()) || isChar(e.Type()):
 		return p.converted(e, ir.Int)
 	}
 	return p.within(p.expr(e), e.Type(), overflow)
@@ -71,7 +68,7 @@ func (p *printer) direct(e ir.Expr) value {
 	return p.expr(e)
 }
 
-func isOrdinaryNumber(t ir.Type) bool { return backends.IsNumber(t) && !isChar(t) && !isHuge(t) }
+func isOrdinaryNumber(t ir.Type) bool { return ir.IsNumber(t) && !isChar(t) && !isHuge(t) }
 
 func (p *printer) converted(e ir.Expr, t ir.Type) value {
 	if same(e.Type(), t) {
@@ -91,9 +88,9 @@ func (p *printer) cast(x *ir.Cast) value {
 	}
 	switch {
 	case ir.IsPointer(t) && ir.IsPointer(e.Type()):
-		return p.pointer(backends.WithoutPointerCasts(e), t)
+		return p.pointer(ir.WithoutPointerCasts(e), t)
 	case ir.IsBool(t) && !ir.IsBool(e.Type()):
-		e = backends.WithoutWidening(e)
+		e = ir.WithoutWidening(e)
 		return p.comparison(ir.NewBinary(ir.Ne, e, ir.ZeroOf(x.Pos, e.Type())))
 	}
 	return p.convert(p.expr(e), e.Type(), t)
@@ -167,7 +164,7 @@ func (p *printer) pointer(e ir.Expr, t ir.Type) value {
 		return atom("nil")
 	case *ir.Decay:
 		switch {
-		case backends.TextOf(x.X) != nil:
+		case ir.TextOf(x.X) != nil:
 			return p.textPointer(x.X, t)
 		case same(x.T, t) && ir.Size(x.X.Type()) > 0:
 			return atom(p.place(x.X).text + "[0]").prefixed("@")
@@ -189,7 +186,7 @@ func (p *printer) pointer(e ir.Expr, t ir.Type) value {
 			}
 			return atom(name).prefixed("@")
 		}
-		if backends.TextOf(x.X) != nil {
+		if ir.TextOf(x.X) != nil {
 			return p.textPointer(x.X, t)
 		}
 		if address := p.place(x.X).prefixed("@"); same(x.T, t) && ir.Size(x.X.Type()) > 0 {

@@ -218,7 +218,7 @@ func (g *project) printThreadValue(heading *item, v *ir.Var) {
 
 func (p *printer) staticValue(e ir.Expr, t ir.Type) string {
 	list, _ := e.(*ir.InitList)
-	lit := backends.TextOf(e)
+	lit := ir.TextOf(e)
 	switch array, record := ir.ArrayOf(t), ir.RecordOf(t); {
 	case record != nil:
 		return p.recordValue(cmp.Or(list, &ir.InitList{}).Elems, record)
@@ -246,10 +246,10 @@ func (p *printer) staticScalar(e ir.Expr) string {
 	if !ir.IsPointer(e.Type()) {
 		return p.within(p.direct(e), e.Type(), none).text
 	}
-	if decay, ok := backends.WithoutPointerCasts(e).(*ir.Decay); ok && isNarrowText(decay.X) {
+	if decay, ok := ir.WithoutPointerCasts(e).(*ir.Decay); ok && isNarrowText(decay.X) {
 		return p.narrowText(decay.X).text
 	}
-	if address := backends.WithoutPointerCasts(e); isVoidPointer(e.Type()) &&
+	if address := ir.WithoutPointerCasts(e); isVoidPointer(e.Type()) &&
 		(is[*ir.AddressOf](address) || is[*ir.Decay](address)) {
 		return p.expr(address).text
 	}

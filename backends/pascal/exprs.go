@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strconv"
 
-	"xlate/backends"
 	"xlate/semantic/ir"
 )
 
@@ -73,7 +72,7 @@ func hasTypedValue(c *ir.Const) bool {
 
 // base prints a pointer whose type must be plain from its text.
 func (p *printer) base(e ir.Expr) value {
-	if _, null := backends.WithoutPointerCasts(e).(*ir.Null); null {
+	if _, null := ir.WithoutPointerCasts(e).(*ir.Null); null {
 		return p.typecast(atom("nil"), e.Type())
 	}
 	return p.expr(e)
@@ -92,7 +91,7 @@ func isNatural(e ir.Expr) bool {
 	if x, ok := e.(*ir.Binary); ok && x.Op == ir.And && ir.IsSigned(x.T) {
 		return isNatural(x.Y) || isNatural(x.X)
 	}
-	return !ir.IsSigned(backends.WithoutWidening(e).Type())
+	return !ir.IsSigned(ir.WithoutWidening(e).Type())
 }
 
 // fullWidth prints an operand in the whole width of its type, which a narrower one would not get.
@@ -139,7 +138,7 @@ func (p *printer) unary(x *ir.Unary) value {
 func (p *printer) negation(e ir.Expr) value {
 	switch x := e.(type) {
 	case *ir.Cast:
-		if operand := backends.WithoutWidening(x.X); !ir.IsBool(operand.Type()) {
+		if operand := ir.WithoutWidening(x.X); !ir.IsBool(operand.Type()) {
 			return p.comparison(ir.NewBinary(ir.Eq, operand, ir.ZeroOf(x.Pos, operand.Type())))
 		}
 	case *ir.Unary:
@@ -156,7 +155,7 @@ func (p *printer) negation(e ir.Expr) value {
 }
 
 func ordersFloats(e ir.Expr) bool {
-	return backends.Contains(e, func(n ir.Node) bool {
+	return ir.Evaluates(e, func(n ir.Node) bool {
 		x, ok := n.(*ir.Binary)
 		return ok && x.Op >= ir.Lt && x.Op <= ir.Ge && ir.IsFloat(x.X.Type())
 	})
@@ -286,8 +285,8 @@ func (p *printer) comparison(x *ir.Binary) value {
 	_, null := x.Y.(*ir.Null)
 	switch ordered := x.Op != ir.Eq && x.Op != ir.Ne; {
 	case null && !ordered:
-		t = backends.WithoutPointerCasts(x.X).Type()
-		if ir.IsFuncPointer(t) && !ir.IsLvalue(backends.WithoutPointerCasts(x.X)) {
+		t = ir.WithoutPointerCasts(x.X).Type()
+		if ir.IsFuncPointer(t) && !ir.IsLvalue(ir.WithoutPointerCasts(x.X)) {
 			t = voidPointer
 		}
 	case ir.IsFuncPointer(t):
@@ -328,7 +327,7 @@ func (p *printer) elementCount(x *ir.Binary) (value, bool) {
 
 // neighbour spells e + 1 or e - 1.
 func (p *printer) neighbour(e ir.Expr, op ir.Op) value {
-	e = backends.WithoutWidening(e)
+	e = ir.WithoutWidening(e)
 	if !isOrdinaryNumber(e.Type()) || ir.Size(e.Type()) < ir.Int.Size {
 		e = ir.Convert(e, ir.Int)
 	}
@@ -356,7 +355,7 @@ func (p *printer) place(e ir.Expr) value {
 	case *ir.Member:
 		return atom(p.place(x.X).text + "." + p.names.Of(x.Field))
 	case *ir.Index:
-		if ir.IsArray(x.X.Type()) && backends.TextOf(x.X) == nil {
+		if ir.IsArray(x.X.Type()) && ir.TextOf(x.X) == nil {
 			return atom(p.place(x.X).text + "[" + p.count(x.At).text + "]")
 		} else if ir.IsArray(x.X.Type()) {
 			return p.element(ir.NewDecay(x.X), x.At)

@@ -166,14 +166,14 @@ func foldedFloat(x *ir.Binary) *ir.FloatLit {
 
 // isNarrowText tells whether e is a string, or a constant for one, of single bytes.
 func isNarrowText(e ir.Expr) bool {
-	return backends.TextOf(e) != nil && ir.Size(ir.Elem(e.Type())) == 1
+	return ir.TextOf(e) != nil && ir.Size(ir.Elem(e.Type())) == 1
 }
 
 func (p *printer) narrowText(e ir.Expr) value {
 	if ref, named := e.(*ir.ConstRef); named {
 		return atom(p.nameOf(ref.Const))
 	}
-	return text(backends.TextOf(e).Value)
+	return text(ir.TextOf(e).Value)
 }
 
 // textPointer gives the address of a string as a t.
@@ -181,7 +181,7 @@ func (p *printer) textPointer(e ir.Expr, t ir.Type) value {
 	if isNarrowText(e) {
 		return p.convert(exactly(call("PChar", p.narrowText(e).text), charPointer), charPointer, t)
 	}
-	lit := backends.TextOf(e)
+	lit := ir.TextOf(e)
 	it := &item{home: p.item.home, section: constSection, name: p.names.Claim(lit, "wide_text")}
 	if p.helpers[lit] == nil {
 		p.helpers[lit], it.home.helpers = it, append(it.home.helpers, it)

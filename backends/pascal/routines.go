@@ -91,7 +91,7 @@ func (p *printer) isRealigned(v *ir.Var) bool {
 
 func (g *project) directives(f *ir.Func) string {
 	text := ";"
-	if backends.CallableFromC(f) {
+	if f.CallableFromC() {
 		text += " cdecl;"
 	}
 	if len(f.Overloads) > 1 {
@@ -132,7 +132,7 @@ func (g *project) printRoutine(heading *item, f *ir.Func, d *ir.Decl) {
 	p.statementPart(declarations, code)
 	statements := p.String()
 	var switches []string
-	if backends.Contains(f.Body, ir.IsSetJump) { // locals must be in memory when it returns again
+	if ir.Evaluates(f.Body, ir.IsSetJump) { // locals must be in memory when it returns again
 		switches = append(switches, "{$optimization noregvar}")
 	}
 	if shiftsFar(f) {
@@ -304,7 +304,7 @@ func unfitToInline(program *ir.Program) map[*ir.Func]bool {
 			if x, ok := n.(*ir.Call); ok && x.Callee() != nil && x.Callee().Inline && x.Callee().Body != nil {
 				found[x.Callee()] = found[x.Callee()] || slices.ContainsFunc(x.Args, func(arg ir.Expr) bool {
 					return ir.IsScalar(arg.Type()) && isConstant(arg) &&
-						(ir.IsPointer(arg.Type()) || backends.Contains(x.Callee().Body, mayWrapAsConstant))
+						(ir.IsPointer(arg.Type()) || ir.Evaluates(x.Callee().Body, mayWrapAsConstant))
 				})
 			}
 			return true
@@ -318,7 +318,7 @@ func mayWrapAsConstant(n ir.Node) bool {
 	case *ir.Unary:
 		return x.Op == ir.Neg && same(x.T, ir.ULong)
 	case *ir.Binary:
-		return x.Op <= ir.Mul && same(x.T, ir.ULong) && !backends.Contains(x, is[*ir.Deref])
+		return x.Op <= ir.Mul && same(x.T, ir.ULong) && !ir.Evaluates(x, is[*ir.Deref])
 	}
 	return false
 }
@@ -326,7 +326,7 @@ func mayWrapAsConstant(n ir.Node) bool {
 // shiftsFar tells whether f may shift 64 bits right by 31 or more. The peephole optimiser of Free Pascal 3.2.2
 // joins that with a following left shift under a wrong mask.
 func shiftsFar(f *ir.Func) bool {
-	return f.Body != nil && backends.Contains(f.Body, func(n ir.Node) bool {
+	return f.Body != nil && ir.Evaluates(f.Body, func(n ir.Node) bool {
 		var op ir.Op
 		var operand ir.Expr
 		switch x := n.(type) {

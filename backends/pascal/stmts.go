@@ -136,7 +136,7 @@ func (p *printer) branch(list []ir.Stmt, tail bool, terminator string) {
 
 // test prints the condition of s. The compiler drops a branch that a constant rules out, labels and all.
 func (p *printer) test(condition ir.Expr, s ir.Stmt) value {
-	if isConstantInteger(condition) && backends.Contains(s, is[*ir.Mark]) {
+	if isConstantInteger(condition) && ir.Evaluates(s, is[*ir.Mark]) {
 		return call(p.runtimeName("AtRunTime"), p.expr(condition).text)
 	}
 	return p.expr(condition)
@@ -181,7 +181,7 @@ func (p *printer) counted(x *ir.Counted) {
 
 // labelType gives the type in which a case statement looks at its tag: that of a character, if the cases are some.
 func labelType(x *ir.Match) ir.Type {
-	narrow := backends.WithoutWidening(x.Tag).Type()
+	narrow := ir.WithoutWidening(x.Tag).Type()
 	for _, arm := range x.Arms {
 		for _, c := range arm.Cases {
 			if c.High != nil || !ir.KeepsValue(c.Low, narrow) || isChar(narrow) && !isLiteral(c.Low) {
@@ -209,7 +209,7 @@ func (p *printer) match(x *ir.Match, tail bool) {
 	}
 	tag := x.Tag
 	if !ir.Identical(t, tag.Type()) {
-		tag = backends.WithoutWidening(tag)
+		tag = ir.WithoutWidening(tag)
 	}
 	p.Line("case " + p.typed(p.expr(tag), t).text + " of")
 	p.Indent()
@@ -248,7 +248,7 @@ func (p *printer) caseLabels(cases []*ir.Case, t ir.Type) string {
 		if isChar(t) {
 			return p.converted(e, t).text
 		}
-		if narrow := backends.WithoutWidening(e); isOrdinaryNumber(narrow.Type()) {
+		if narrow := ir.WithoutWidening(e); isOrdinaryNumber(narrow.Type()) {
 			e = narrow
 		}
 		return p.clean(e).text
@@ -285,8 +285,8 @@ func (p *printer) assignment(x *ir.Assign) string {
 	switch {
 	case is[*ir.Zero](stored):
 		return call(p.system("FillChar"), target, size(), "0").text
-	case backends.TextOf(stored) != nil:
-		return p.storeText(target, backends.TextOf(stored), t)
+	case ir.TextOf(stored) != nil:
+		return p.storeText(target, ir.TextOf(stored), t)
 	case (x.Op == ir.Add || x.Op == ir.Sub) && (ir.IsPointer(t) || isOrdinaryNumber(t)):
 		args := []string{target}
 		if one, ok := stored.(*ir.IntLit); ir.IsPointer(t) && (!ok || one.Value != 1) {

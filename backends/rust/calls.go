@@ -4,18 +4,18 @@ import (
 	"slices"
 	"strconv"
 
-	"xlate/backends"
 	"xlate/backends/layout"
 	"xlate/semantic/ir"
+	"xlate/semantic/strict"
 )
 
 func (p *printer) call(x *ir.Call) value {
-	signature, callee := ir.SignatureOf(p.typeOf(x.Func)), x.Callee()
+	signature, callee := ir.SignatureOf(strict.TypeOf(x.Func)), x.Callee()
 	var function value
 	if callee != nil {
-		function, p.callees = atom(p.name(callee)), append(p.callees, callee)
+		function = atom(p.name(callee))
 	} else {
-		function, p.isUnsafe = p.natural(x.Func, alone).method("unwrap"), true
+		function = p.natural(x.Func, alone).method("unwrap")
 	}
 	var lets []string
 	args := make([]string, len(x.Args))
@@ -36,8 +36,8 @@ func (p *printer) call(x *ir.Call) value {
 		}
 	}
 	v := call(function.text, args...)
-	if isLongDouble(signature.Result) && (callee == nil || backends.CallableFromC(callee)) {
-		v, p.isUnsafe = v.method("pop"), true
+	if ir.IsLongDouble(signature.Result) && (callee == nil || callee.CallableFromC()) {
+		v = v.method("pop")
 	}
 	if lets != nil {
 		return value{text: layout.Block("{", append(lets, v.text), "}"), prec: precBlock, isBlock: true}
@@ -49,7 +49,7 @@ func (p *printer) call(x *ir.Call) value {
 func usesBorrowed(arg ir.Expr, earlier []ir.Expr) bool {
 	return slices.ContainsFunc(earlier, func(other ir.Expr) bool {
 		borrow, ok := other.(*ir.Borrow)
-		return ok && backends.Contains(arg, func(n ir.Node) bool {
+		return ok && ir.Evaluates(arg, func(n ir.Node) bool {
 			if inner, ok := n.(*ir.Borrow); ok && inner.Write {
 				return ir.RootVar(inner.X) == ir.RootVar(borrow.X)
 			}
@@ -64,19 +64,19 @@ func (p *printer) borrow(x *ir.Borrow, t ir.Type) string {
 	if x.Write {
 		operator = "&mut "
 	}
-	if !sameType(p.typeOf(x.X), t) {
-		return p.deref(p.pointerTo(x.X, x.Write).method("cast")).prefixed(operator).text
+	if !strict.Same(strict.TypeOf(x.X), t) {
+		return deref(p.pointerTo(x.X, x.Write).method("cast")).prefixed(operator).text
 	}
 	if ref, ok := x.X.(*ir.VarRef); ok && ref.Var.Passing != ir.ByValue {
 		return p.name(ref.Var)
 	}
-	return p.accessed(x.X, true).prefixed(operator).text
+	return p.place(x.X).prefixed(operator).text
 }
 
 func (p *printer) slotArguments(args []ir.Expr) []string {
 	items := make([]string, len(args))
 	for i, arg := range args {
-		t := p.typeOf(arg)
+		t := strict.TypeOf(arg)
 		if ir.IsFuncPointer(t) {
 			t = ir.PointerTo(ir.Void)
 		}
@@ -92,7 +92,7 @@ var bitMethods = map[ir.BuiltinOp]string{
 func (p *printer) builtin(x *ir.Builtin) value {
 	switch x.Builtin {
 	case ir.LeadingZeros, ir.TrailingZeros, ir.PopCount:
-		return p.receiver(x.Args[0], p.typeOf(x.Args[0])).method(bitMethods[x.Builtin]).as(p.typ(x.T))
+		return p.receiver(x.Args[0], strict.TypeOf(x.Args[0])).method(bitMethods[x.Builtin]).as(p.typ(x.T))
 	case ir.ByteSwap:
 		return p.receiver(x.Args[0], x.T).method("swap_bytes")
 	case ir.ReadByte:
@@ -106,7 +106,6 @@ func (p *printer) builtin(x *ir.Builtin) value {
 	case ir.Alloca, ir.ScopedAlloca:
 		return call(p.allocas+".add", p.to(x.Args[0], usize, coerced).text)
 	}
-	p.isUnsafe = true
 	switch x.Builtin {
 	case ir.VaStart:
 		return call(p.crt(partVariadic, "va_start"), p.natural(x.Args[0], alone).text, p.natural(x.Args[1], alone).text)

@@ -1,8 +1,8 @@
 package rust
 
 import (
-	"xlate/backends"
 	"xlate/semantic/ir"
+	"xlate/semantic/safety"
 )
 
 // isConstant tells whether rustc can evaluate e, and accepts its value in a constant or a static.
@@ -14,7 +14,7 @@ func isConstant(e ir.Expr) bool {
 		}
 		return false
 	}
-	return !backends.Contains(e, func(n ir.Node) bool {
+	return !ir.Evaluates(e, func(n ir.Node) bool {
 		switch x := n.(type) {
 		case *ir.Call, *ir.Distance, *ir.BlockExpr:
 			return true
@@ -39,7 +39,7 @@ func isConstantCast(x *ir.Cast) bool {
 		return !ir.IsPointer(x.X.Type()) || ir.IsPointer(x.T)
 	}
 	// Only a function's address is a valid function pointer to rustc.
-	switch from := backends.WithoutPointerCasts(x).(type) {
+	switch from := ir.WithoutPointerCasts(x).(type) {
 	case *ir.AddressOf:
 		return ir.IsFunc(from.X.Type())
 	case *ir.ConstRef:
@@ -49,22 +49,20 @@ func isConstantCast(x *ir.Cast) bool {
 }
 
 // isPlainNumber tells whether e, such as a hand-written offsetof, is printed as its value.
-func isPlainNumber(e ir.Expr) bool {
-	cast, ok := e.(*ir.Cast)
-	if !ok || !ir.IsPointer(cast.X.Type()) {
-		return false
+func isPlainNumber(e ir.Expr) (plain bool) {
+	if cast, ok := e.(*ir.Cast); ok {
+		_, plain = ir.PlainAddress(cast)
 	}
-	_, known := ir.ConstInt(cast)
-	return known && !mentionsConstant(cast)
+	return plain
 }
 
 func containsLongDouble(e ir.Expr) bool {
 	if _, list := e.(*ir.InitList); list {
 		return false
 	}
-	return backends.Contains(e, func(n ir.Node) bool {
+	return ir.Evaluates(e, func(n ir.Node) bool {
 		x, ok := n.(ir.Expr)
-		return ok && isLongDouble(x.Type())
+		return ok && ir.IsLongDouble(x.Type())
 	})
 }
 
@@ -82,35 +80,40 @@ func folded(e ir.Expr) ir.Expr {
 	}
 	lit := &ir.FloatLit{ExprInfo: *e.Info()}
 	lit.Value, _ = exact.Float64()
-	if isLongDouble(lit.T) && !exact.IsInf() {
+	if ir.IsLongDouble(lit.T) && !exact.IsInf() {
 		lit.Exact = exact
 	}
 	return lit
 }
 
-// evaluated prints something that the compiler evaluates, in an unsafe block if it needs one.
-func (p *printer) evaluated(spell func() string) string {
+// evaluated prints the constant e as a t.
+func (p *printer) evaluated(e ir.Expr, t ir.Type) string {
+	return p.atCompileTime(e, func() string { return p.to(e, t, coerced).text })
+}
+
+// atCompileTime has spell print e for the compiler to evaluate, in an unsafe block if it needs one.
+func (p *printer) atCompileTime(e ir.Expr, spell func() string) string {
 	outer, constant := p.body, p.constant
 	p.body, p.constant = &body{own: outer.own}, true
 	text := spell()
-	if p.isUnsafe {
-		text = braced("unsafe {", text)
-	}
 	p.body, p.constant = outer, constant
+	if safety.IsUnsafeConstant(e) {
+		return braced("unsafe {", text)
+	}
 	return text
 }
 
 // canBeConst tells whether a function made from a macro only computes with numbers.
 func canBeConst(f *ir.Func) bool {
 	return f.Origin != nil && !f.AddressTaken && !ir.IsVoid(f.Type.Result) &&
-		!backends.Contains(f.Body, func(n ir.Node) bool {
+		!ir.Evaluates(f.Body, func(n ir.Node) bool {
 			switch x := n.(type) {
 			case *ir.Call, *ir.Builtin, *ir.Counted, *ir.Print, *ir.Protect:
 				return true
 			case *ir.VarRef:
-				return isStatic(x.Var) || !ir.IsArithmetic(x.T) || isLongDouble(x.T) || isVolatile(x)
+				return ir.IsStatic(x.Var) || !ir.IsArithmetic(x.T) || ir.IsLongDouble(x.T) || ir.IsVolatile(x)
 			case ir.Expr:
-				return !ir.IsArithmetic(x.Type()) || isLongDouble(x.Type())
+				return !ir.IsArithmetic(x.Type()) || ir.IsLongDouble(x.Type())
 			}
 			return false
 		})

@@ -1,12 +1,12 @@
 package rust
 
 import (
-	"xlate/backends"
 	"xlate/semantic/ir"
+	"xlate/semantic/strict"
 )
 
 // natural prints e in the type that it has of itself.
-func (p *printer) natural(e ir.Expr, s site) value { return p.to(e, p.typeOf(e), s) }
+func (p *printer) natural(e ir.Expr, s site) value { return p.to(e, strict.TypeOf(e), s) }
 
 // to prints e converted to t, with no more casts than Rust needs.
 func (p *printer) to(e ir.Expr, t ir.Type, s site) value {
@@ -15,7 +15,7 @@ func (p *printer) to(e ir.Expr, t ir.Type, s site) value {
 	}
 	switch x := e.(type) {
 	case *ir.IntLit:
-		if isNumber(t) && ir.KeepsValue(x, t) && (x.Value >= 0 || ir.Size(t) <= 8) {
+		if ir.IsNumber(t) && ir.KeepsValue(x, t) && (x.Value >= 0 || ir.Size(t) <= 8) {
 			return p.integer(x, t, s)
 		}
 	case *ir.Null:
@@ -23,7 +23,7 @@ func (p *printer) to(e ir.Expr, t ir.Type, s site) value {
 			return p.null(t, s)
 		}
 	case *ir.Cast:
-		if n, known := ir.ConstInt(x); known && ir.IsPointer(x.X.Type()) && !mentionsConstant(x) {
+		if n, known := ir.PlainAddress(x); known {
 			return p.to(ir.NewInt(x.Pos, x.T, n), t, s)
 		}
 		if passesThrough(x, t) {
@@ -34,13 +34,13 @@ func (p *printer) to(e ir.Expr, t ir.Type, s site) value {
 			return p.functionAddress(ref.Func, t, s)
 		}
 	case *ir.Conditional:
-		if isRawPointer(x.T) && isRawPointer(t) && s == coerced {
+		if ir.IsDataPointer(x.T) && ir.IsDataPointer(t) && s == coerced {
 			return p.conditional(x, t, s)
 		}
 	}
-	from := p.typeOf(e)
+	from := strict.TypeOf(e)
 	switch {
-	case sameType(from, t), isWord(t) && isWord(from) && ir.IsSigned(t) == ir.IsSigned(from) && p.wordType(e) == nil:
+	case strict.Same(from, t), strict.IsWord(t) && ir.IsSigned(t) == ir.IsSigned(from) && strict.IsAnyWord(e):
 		return p.expr(e, t, s)
 	case ir.IsBool(t):
 		return p.truth(e, true)
@@ -52,11 +52,11 @@ func (p *printer) to(e ir.Expr, t ir.Type, s site) value {
 func passesThrough(x *ir.Cast, t ir.Type) bool {
 	from := x.X.Type()
 	switch {
-	case sameType(x.T, t):
+	case strict.Same(x.T, t):
 		return true
-	case isRawPointer(x.T):
-		return isRawPointer(t)
-	case !isNumber(x.T) || !isNumber(t):
+	case ir.IsDataPointer(x.T):
+		return ir.IsDataPointer(t)
+	case !ir.IsNumber(x.T) || !ir.IsNumber(t):
 		return false
 	case ir.Size(x.T) == ir.Size(t):
 		return !ir.IsFloat(from) || ir.IsSigned(x.T) == ir.IsSigned(t)
@@ -64,14 +64,10 @@ func passesThrough(x *ir.Cast, t ir.Type) bool {
 	return ir.IsInteger(from) && ir.KeepsValue(x.X, x.T)
 }
 
-func mentionsConstant(e ir.Expr) bool {
-	return backends.Contains(e, func(n ir.Node) bool { _, is := n.(*ir.ConstRef); return is })
-}
-
 // convert changes the type of v, which has no doubt about its own.
 func (p *printer) convert(v value, from, to ir.Type, s site) value {
 	switch {
-	case sameType(from, to):
+	case strict.Same(from, to):
 		return v
 	case !ir.IsScalar(to):
 		return p.transmuted(v, from, to)
@@ -82,9 +78,9 @@ func (p *printer) convert(v value, from, to ir.Type, s site) value {
 		return p.transmuted(v, from, to)
 	case ir.IsFuncPointer(from):
 		return p.convert(call(p.crt(partFunctions, "address"), v.text), ir.PointerTo(ir.Void), to, s)
-	case isLongDouble(to):
+	case ir.IsLongDouble(to):
 		return call(p.typ(ir.LongDouble)+"::from", v.text)
-	case isLongDouble(from):
+	case ir.IsLongDouble(from):
 		return p.fromLongDouble(v, to)
 	case ir.IsPointer(from) && ir.IsPointer(to):
 		return p.repointed(v, ir.Elem(from), to, s)
@@ -96,7 +92,7 @@ func (p *printer) convert(v value, from, to ir.Type, s site) value {
 
 func (p *printer) repointed(v value, from, to ir.Type, s site) value {
 	elem := ir.Elem(to)
-	same, dropsConst := sameType(from, elem), isConst(from) && !isConst(elem)
+	same, dropsConst := strict.Same(from, elem), ir.IsConst(from) && !ir.IsConst(elem)
 	switch {
 	case same && dropsConst:
 		return v.method("cast_mut")
@@ -119,7 +115,6 @@ func (p *printer) fromLongDouble(v value, to ir.Type) value {
 }
 
 func (p *printer) transmuted(v value, from, to ir.Type) value {
-	p.isUnsafe = true
 	source := "_"
 	if !ir.IsFuncPointer(from) {
 		source = p.typ(from)
@@ -133,9 +128,9 @@ func (p *printer) functionAddress(f *ir.Func, t ir.Type, s site) value {
 	switch {
 	case ir.IsBool(t):
 		return atom("true")
-	case isRawPointer(t):
+	case ir.IsDataPointer(t):
 		return name.as(p.typ(t))
-	case ir.IsFuncPointer(t) && sameType(f.Type, ir.Elem(t)):
+	case ir.IsFuncPointer(t) && strict.Same(f.Type, ir.Elem(t)):
 		if s != coerced {
 			name = name.as(p.typ(ir.Elem(t)))
 		}

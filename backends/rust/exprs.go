@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"math/big"
 
-	"xlate/backends"
 	"xlate/backends/layout"
 	"xlate/semantic/ir"
+	"xlate/semantic/strict"
 )
 
 // expr prints e, whose type in Rust is t.
@@ -36,8 +36,7 @@ func (p *printer) expr(e ir.Expr, t ir.Type, s site) value {
 	case *ir.Offset:
 		return p.offset(p.natural(x.Ptr, alone), x.Count, x.Subtract)
 	case *ir.Distance:
-		p.isUnsafe = true
-		from := p.typeOf(x.X)
+		from := strict.TypeOf(x.X)
 		origin := p.to(x.Y, ir.PointerTo(ir.Qualify(ir.Elem(from), ir.QualConst)), coerced)
 		return p.natural(x.X, alone).method("offset_from", origin.text)
 	case *ir.Cast:
@@ -123,7 +122,7 @@ func (p *printer) binary(x *ir.Binary, t ir.Type, s site) value {
 
 // shiftCount needs no conversion, since Rust shifts by any integer.
 func (p *printer) shiftCount(count ir.Expr) value {
-	count = backends.WithoutWidening(count)
+	count = ir.WithoutWidening(count)
 	if isLiteral(count) && ir.KeepsValue(count, ir.Int) {
 		return p.to(count, ir.Int, alone)
 	}
@@ -135,15 +134,15 @@ func (p *printer) comparison(x *ir.Binary) value {
 	switch t := left.Type(); {
 	case ir.IsPointer(t):
 		return p.pointerComparison(x)
-	case isLongDouble(t):
+	case ir.IsLongDouble(t):
 		return binary(x.Op, p.copied(left, inferred), p.copied(right, inferred))
-	case isNumber(t) && x.Op != ir.Eq && x.Op != ir.Ne &&
+	case ir.IsNumber(t) && x.Op != ir.Eq && x.Op != ir.Ne &&
 		(isLimit(left, x.Op == ir.Le || x.Op == ir.Gt) || isLimit(right, x.Op == ir.Lt || x.Op == ir.Ge)):
 		p.lints["unused_comparisons"] = true
 	case ir.IsFloat(t) && (isNaN(left) || isNaN(right)):
 		p.lints["invalid_nan_comparisons"] = true
 	}
-	t := p.commonType(left, right)
+	t := commonType(left, right)
 	return binary(x.Op, p.to(left, t, siteBeside(right, alone)), p.to(right, t, inferred))
 }
 
@@ -167,44 +166,44 @@ func (p *printer) pointerComparison(x *ir.Binary) value {
 	left, right := x.X, x.Y
 	if x.Op == ir.Eq || x.Op == ir.Ne {
 		if isNull(right) {
-			return p.truth(backends.WithoutPointerCasts(left), x.Op == ir.Ne)
+			return p.truth(ir.WithoutPointerCasts(left), x.Op == ir.Ne)
 		} else if isNull(left) {
-			return p.truth(backends.WithoutPointerCasts(right), x.Op == ir.Ne)
+			return p.truth(ir.WithoutPointerCasts(right), x.Op == ir.Ne)
 		}
 	}
 	if ir.IsFuncPointer(left.Type()) {
 		untyped := ir.PointerTo(ir.Void)
-		return binary(x.Op, p.to(backends.WithoutPointerCasts(left), untyped, alone),
-			p.to(backends.WithoutPointerCasts(right), untyped, alone))
+		return binary(x.Op, p.to(ir.WithoutPointerCasts(left), untyped, alone),
+			p.to(ir.WithoutPointerCasts(right), untyped, alone))
 	}
 	// rustc coerces the right operand to the type of the left one.
-	t, s := p.typeOf(left), inferred
-	if inner := backends.WithoutPointerCasts(right); isConst(ir.Elem(t)) && isRawPointer(inner.Type()) &&
-		sameType(ir.Elem(p.typeOf(inner)), ir.Elem(t)) {
+	t, s := strict.TypeOf(left), inferred
+	if inner := ir.WithoutPointerCasts(right); ir.IsConst(ir.Elem(t)) && ir.IsDataPointer(inner.Type()) &&
+		strict.Same(ir.Elem(strict.TypeOf(inner)), ir.Elem(t)) {
 		s = coerced
 	}
 	return binary(x.Op, p.to(left, t, alone), p.to(right, t, s))
 }
 
 func isNull(e ir.Expr) bool {
-	_, is := backends.WithoutPointerCasts(e).(*ir.Null)
+	_, is := ir.WithoutPointerCasts(e).(*ir.Null)
 	return is
 }
 
 // offset moves the pointer v by count elements.
 func (p *printer) offset(v value, count ir.Expr, back bool) value {
-	count = backends.WithoutWidening(count)
+	count = ir.WithoutWidening(count)
 	if negated, ok := count.(*ir.Unary); ok && negated.Op == ir.Neg && isLiteral(negated.X) && ir.IsSigned(negated.T) {
 		count, back = negated.X, !back
 	}
 	prefix := "wrapping_"
 	if !p.constant {
-		prefix, p.isUnsafe = "", true
+		prefix = ""
 	}
 	n, known := ir.ConstInt(count)
 	if !ir.IsSigned(count.Type()) && !known || known && n >= 0 {
 		method := map[bool]string{false: "add", true: "sub"}[back]
-		if !known && isWord(count.Type()) && mayHaveWrapped(count) {
+		if !known && strict.IsWord(count.Type()) && mayHaveWrapped(count) {
 			prefix = "wrapping_"
 		}
 		return v.method(prefix+method, p.to(count, usize, coerced).text)
@@ -263,12 +262,12 @@ func (p *printer) sizeOf(x *ir.SizeOf) value {
 	switch {
 	case ir.IsVoid(x.Of) || ir.IsFunc(x.Of):
 		return atom("1usize")
-	case x.Alignment && ir.Align(x.Of) != rustAlign(x.Of):
+	case x.Alignment && ir.Align(x.Of) != strict.Align(x.Of):
 		return atom(fmt.Sprint(ir.Align(x.Of), "usize"))
 	case x.Alignment:
 		return call("align_of::<" + p.typ(x.Of) + ">")
 	}
-	if v := p.measuredArray(x); v != nil {
+	if p.followsLength(x) {
 		if p.canBorrow(x.Operand) {
 			return call("size_of_val", p.place(x.Operand).prefixed("&").text)
 		}
@@ -277,21 +276,17 @@ func (p *printer) sizeOf(x *ir.SizeOf) value {
 	return call("size_of::<" + p.typ(x.Of) + ">")
 }
 
-// measuredArray gives the array variable whose size x takes, if the code can follow a change of its length.
-func (p *printer) measuredArray(x *ir.SizeOf) *ir.Var {
-	ref, ok := x.Operand.(*ir.VarRef)
-	if !ok || p.constant || x.Alignment || ir.ArrayOf(x.Of) == nil || !sameType(ref.Var.Type, x.Of) {
-		return nil
-	}
-	return ref.Var
+// followsLength tells whether x is spelled by the array that it measures.
+func (p *printer) followsLength(x *ir.SizeOf) bool {
+	return !p.constant && strict.MeasuredArray(x) != nil
 }
 
 // elementCount recognises sizeof a / sizeof a[0].
 func (p *printer) elementCount(x *ir.Binary) (value, bool) {
 	whole, _ := x.X.(*ir.SizeOf)
 	part, _ := x.Y.(*ir.SizeOf)
-	if x.Op != ir.Div || whole == nil || part == nil || part.Alignment || p.measuredArray(whole) == nil ||
-		!sameType(ir.Elem(whole.Of), part.Of) {
+	if x.Op != ir.Div || whole == nil || part == nil || part.Alignment || !p.followsLength(whole) ||
+		!strict.Same(ir.Elem(whole.Of), part.Of) {
 		return value{}, false
 	}
 	if p.canBorrow(whole.Operand) {

@@ -6,29 +6,19 @@ import (
 	"xlate/backends"
 	"xlate/backends/layout"
 	"xlate/semantic/ir"
+	"xlate/semantic/strict"
 	"xlate/support/source"
 )
 
 func (p *printer) startOfFile() source.Pos { return source.Pos{File: p.module.File} }
 
-func (p *printer) printBodies() {
-	for s := range p.module.Symbols {
-		if f, ok := s.(*ir.Func); ok && f.Body != nil {
-			p.printBody(f)
-		}
-	}
-	p.body = &body{}
-}
-
 func (p *printer) printBody(f *ir.Func) {
-	defer ir.Blame(f.Pos)
-	p.body, p.w = &body{function: f, mutable: mutableLocals(f.Body)}, p.newWriter()
+	p.body = &body{function: f}
 	p.nameLabels(f.Body)
-	p.w.Line("{") // so that a comment on the opening line has one to follow
 	p.w.Indent()
 	if p.compared[f] {
-		p.w.Line(call(p.crt(partFunctions, "keep_distinct"), p.quoted("", p.names.Of(p.module)+"::"+p.name(f))).text +
-			";")
+		path := p.quoted("", p.names.Of(p.module)+"::"+p.name(f))
+		p.w.Line(call(p.crt(partFunctions, "keep_distinct"), path).text + ";")
 	}
 	if allocatesForGood(f.Body) {
 		p.declareAllocations("allocations")
@@ -36,50 +26,18 @@ func (p *printer) printBody(f *ir.Func) {
 	p.statements(f.Body.Stmts, true)
 	p.w.Dedent()
 	p.w.Line("}")
-	p.code, p.bodies[f] = p.w.String(), p.body
+	p.body = &body{}
 }
 
 // allocatesForGood tells whether the body asks for stack memory that no declaration owns.
 func allocatesForGood(body *ir.Block) bool {
-	found := backends.Contains(body, isBuiltin(ir.Alloca))
+	found := ir.Evaluates(body, isBuiltin(ir.Alloca))
 	ir.Walk(body, func(n ir.Node) bool {
 		_, declares := n.(*ir.Declare)
 		found = found || isBuiltin(ir.ScopedAlloca)(n)
 		return !declares
 	})
 	return found
-}
-
-// unsafeFunctions finds those that do something unsafe, or call one that does.
-func unsafeFunctions(printers []*printer) map[*ir.Func]bool {
-	unsafe, callers := map[*ir.Func]bool{}, map[*ir.Func][]*ir.Func{}
-	var taint func(f *ir.Func)
-	taint = func(f *ir.Func) {
-		if !unsafe[f] {
-			unsafe[f] = true
-			for _, caller := range callers[f] {
-				taint(caller)
-			}
-		}
-	}
-	var sources []*ir.Func
-	for _, p := range printers {
-		for f, printed := range p.bodies {
-			if printed.isUnsafe {
-				sources = append(sources, f)
-			}
-			for _, callee := range printed.callees {
-				callers[callee] = append(callers[callee], f)
-				if callee.Body == nil {
-					sources = append(sources, callee)
-				}
-			}
-		}
-	}
-	for _, f := range sources {
-		taint(f)
-	}
-	return unsafe
 }
 
 // comparedFunctions finds those whose addresses the program may tell apart. rustc would merge any two of them
@@ -101,7 +59,7 @@ func comparedFunctions(program *ir.Program) map[*ir.Func]bool {
 	}
 	for f := range program.Funcs {
 		for _, t := range types {
-			compared[f] = compared[f] || f.AddressTaken && sameType(f.Type, t)
+			compared[f] = compared[f] || f.AddressTaken && strict.Same(f.Type, t)
 		}
 	}
 	return compared
@@ -109,7 +67,7 @@ func comparedFunctions(program *ir.Program) map[*ir.Func]bool {
 
 func functionAt(operands ...ir.Expr) *ir.Func {
 	for _, e := range operands {
-		if address, ok := backends.WithoutPointerCasts(e).(*ir.AddressOf); ok {
+		if address, ok := ir.WithoutPointerCasts(e).(*ir.AddressOf); ok {
 			if ref, ok := address.X.(*ir.FuncRef); ok {
 				return ref.Func
 			}
@@ -119,7 +77,7 @@ func functionAt(operands ...ir.Expr) *ir.Func {
 }
 
 func isFixedAddress(e ir.Expr) bool {
-	return !backends.Contains(e, func(n ir.Node) bool { _, is := n.(*ir.VarRef); return is })
+	return !ir.Evaluates(e, func(n ir.Node) bool { _, is := n.(*ir.VarRef); return is })
 }
 
 func (p *printer) visibility(s ir.Symbol) string {
@@ -141,7 +99,7 @@ func (p *printer) export(s ir.Symbol, linkage ir.Linkage) {
 }
 
 func (p *printer) definition(f *ir.Func) {
-	printed, foreign := p.bodies[f], backends.CallableFromC(f)
+	foreign := f.CallableFromC()
 	p.export(f, f.Linkage)
 	if f.Inline && !foreign {
 		p.w.Line("#[inline]")
@@ -150,7 +108,7 @@ func (p *printer) definition(f *ir.Func) {
 	if canBeConst(f) {
 		head += "const "
 	}
-	if p.unsafe[f] {
+	if f.Unsafe {
 		head += "unsafe "
 	}
 	if foreign {
@@ -159,12 +117,12 @@ func (p *printer) definition(f *ir.Func) {
 	params := make([]string, len(f.Params))
 	for i, v := range f.Params {
 		params[i] = p.name(v) + ": " + [...]string{ir.ByConstRef: "&", ir.ByRef: "&mut "}[v.Passing] + p.typ(v.Type)
-		if printed.mutable[v] && v.Passing == ir.ByValue {
+		if v.Mutable && v.Passing == ir.ByValue {
 			params[i] = "mut " + params[i]
 		}
 	}
 	p.w.Line(head + "fn " + p.name(f) + layout.ListComma("(", params, ")") + p.result(f.Type.Result, foreign) + " {")
-	p.w.Continue(printed.code[len("{"):])
+	p.printBody(f)
 }
 
 // prototype declares a function inside an extern block.
@@ -174,7 +132,7 @@ func (p *printer) prototype(f *ir.Func) {
 			"is defined", f.Name)
 	}
 	if result := f.Type.Result; ir.RecordOf(result) != nil && ir.Size(result) == ir.LongDouble.Size &&
-		containsType(result, isLongDouble) && !p.bindings() {
+		ir.ContainsType(result, ir.IsLongDouble) && !p.bindings() {
 		p.diags.Errorf(f.Pos, "'%s' cannot be called from Rust: it returns a record in the x87 registers", f.Name)
 	}
 	p.linkName(f, p.symbolOf(f))

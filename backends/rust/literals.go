@@ -12,6 +12,7 @@ import (
 	"xlate/backends"
 	"xlate/backends/layout"
 	"xlate/semantic/ir"
+	"xlate/semantic/strict"
 )
 
 var radixPrefixes = map[int]string{2: "0b", 8: "0o", 16: "0x"}
@@ -45,7 +46,7 @@ func (p *printer) integer(x *ir.IntLit, t ir.Type, s site) value {
 }
 
 func (p *printer) float(x *ir.FloatLit, s site) value {
-	if isLongDouble(x.T) {
+	if ir.IsLongDouble(x.T) {
 		return p.longDouble(x)
 	}
 	var v value
@@ -83,7 +84,7 @@ func (p *printer) longDouble(x *ir.FloatLit) value {
 }
 
 func isNaN(e ir.Expr) bool {
-	return backends.Contains(e, func(n ir.Node) bool {
+	return ir.Evaluates(e, func(n ir.Node) bool {
 		lit, ok := n.(*ir.FloatLit)
 		return ok && math.IsNaN(lit.Value)
 	})
@@ -91,13 +92,13 @@ func isNaN(e ir.Expr) bool {
 
 func (p *printer) null(t ir.Type, s site) value {
 	name, argument := "None", ""
-	if isRawPointer(t) {
-		name = p.std("ptr", map[bool]string{true: "null", false: "null_mut"}[isConst(ir.Elem(t))])
+	if ir.IsDataPointer(t) {
+		name = p.std("ptr", map[bool]string{true: "null", false: "null_mut"}[ir.IsConst(ir.Elem(t))])
 	}
 	if s >= alone {
 		argument = "::<" + p.typ(ir.Elem(t)) + ">"
 	}
-	if isRawPointer(t) {
+	if ir.IsDataPointer(t) {
 		return call(name + argument)
 	}
 	return atom(name + argument)
@@ -115,7 +116,7 @@ func (p *printer) zero(t ir.Type, s site) value {
 	return call(p.crt(partZero, "zeroed"))
 }
 
-func isText(e ir.Expr) bool { return backends.TextOf(e) != nil }
+func isText(e ir.Expr) bool { return ir.TextOf(e) != nil }
 
 func textElem(e ir.Expr) ir.Type { return ir.Elem(e.Type()) }
 
@@ -166,7 +167,7 @@ func (p *printer) quoted(prefix, text string) string {
 
 // textReference spells a reference to the elements of a string, and gives their type as it has them.
 func (p *printer) textReference(e ir.Expr) (value, ir.Type) {
-	lit := backends.TextOf(e)
+	lit := ir.TextOf(e)
 	elem := textElem(lit)
 	if isCString(lit) {
 		elem = ir.Char
@@ -188,7 +189,7 @@ func (p *printer) textReference(e ir.Expr) (value, ir.Type) {
 }
 
 func (p *printer) textType(e ir.Expr) string {
-	lit := backends.TextOf(e)
+	lit := ir.TextOf(e)
 	switch {
 	case isCString(lit):
 		return "&" + p.std("ffi", "CStr")
@@ -201,7 +202,7 @@ func (p *printer) textType(e ir.Expr) string {
 func (p *printer) textPointer(e ir.Expr) value {
 	reference, elem := p.textReference(e)
 	pointer := reference.method("as_ptr")
-	if !sameType(elem, textElem(e)) {
+	if !strict.Same(elem, textElem(e)) {
 		return pointer.method("cast::<" + p.typ(textElem(e)) + ">")
 	}
 	return pointer
@@ -221,7 +222,7 @@ func (p *printer) wideElements(lit *ir.StringLit, first site) (items []string) {
 
 // characters spells a string as the value of an array.
 func (p *printer) characters(e ir.Expr, array *ir.Array) value {
-	lit := backends.TextOf(e)
+	lit := ir.TextOf(e)
 	if ir.Size(array.Elem) > 1 {
 		return call(p.crt(partZero, "padded"), layout.ListComma("[", p.wideElements(lit, coerced), "]"))
 	}

@@ -7,6 +7,7 @@ import (
 	"xlate/backends"
 	"xlate/backends/layout"
 	"xlate/semantic/ir"
+	"xlate/semantic/strict"
 )
 
 // scrutiny is the type in which a match looks at its tag. A pattern must have exactly that type.
@@ -29,7 +30,7 @@ func caseValues(x *ir.Match) (values []ir.Expr) {
 
 // namedCase gives the constant that a case names, if conversions have left its value alone.
 func namedCase(e ir.Expr) *ir.ConstRef {
-	ref, _ := backends.WithoutWidening(e).(*ir.ConstRef)
+	ref, _ := ir.WithoutWidening(e).(*ir.ConstRef)
 	return ref
 }
 
@@ -43,13 +44,13 @@ func isCharacter(e ir.Expr) bool {
 
 // scrutinyOf picks the type of the constants or characters among the cases, where that tells the same values apart.
 func (p *printer) scrutinyOf(x *ir.Match) scrutiny {
-	values, tag := caseValues(x), backends.WithoutWidening(x.Tag)
+	values, tag := caseValues(x), ir.WithoutWidening(x.Tag)
 	allBelow := func(limit int64) bool {
 		return !slices.ContainsFunc(values, func(e ir.Expr) bool { n, _ := ir.ConstInt(e); return n < 0 || n >= limit })
 	}
 	if i := slices.IndexFunc(values, func(e ir.Expr) bool { return namedCase(e) != nil }); i >= 0 {
 		t := namedCase(values[i]).Const.Type
-		fits := isNumber(t) && ir.Size(t) >= ir.Int.Size
+		fits := ir.IsNumber(t) && ir.Size(t) >= ir.Int.Size
 		if fits && (ir.Identical(t, x.Tag.Type()) || allBelow(1<<31) && ir.Size(t) >= ir.Size(tag.Type())) {
 			return scrutiny{t: t}
 		}
@@ -57,7 +58,7 @@ func (p *printer) scrutinyOf(x *ir.Match) scrutiny {
 		!slices.ContainsFunc(values, func(e ir.Expr) bool { return !isLiteral(e) }) {
 		return scrutiny{ir.UChar, ir.Size(tag.Type()) > 1}
 	}
-	return scrutiny{t: p.typeOf(x.Tag)}
+	return scrutiny{t: strict.TypeOf(x.Tag)}
 }
 
 func (p *printer) match(x *ir.Match, tail bool) {
@@ -69,7 +70,7 @@ func (p *printer) match(x *ir.Match, tail bool) {
 	hasDefault := len(x.Arms) > 0 && x.Arms[len(x.Arms)-1].Default
 	tail = tail && label == "" && (hasDefault || ir.IsVoid(p.function.Type.Result))
 	if by.fallible {
-		p.w.Line("match " + call("u8::try_from", p.natural(backends.WithoutWidening(x.Tag), alone).text).text + " {")
+		p.w.Line("match " + call("u8::try_from", p.natural(ir.WithoutWidening(x.Tag), alone).text).text + " {")
 	} else {
 		p.w.Line("match " + p.to(x.Tag, by.t, alone).text + " {")
 	}
@@ -94,7 +95,7 @@ func (p *printer) arm(head string, body []ir.Stmt, tail bool) {
 	if len(body) == 1 {
 		switch x := body[0].(type) {
 		case *ir.Return:
-			if x.Value != nil && !isLongDouble(x.Value.Type()) {
+			if x.Value != nil && !ir.IsLongDouble(x.Value.Type()) {
 				keyword := map[bool]string{false: "return "}[tail]
 				p.w.Line(head + keyword + p.to(x.Value, p.function.Type.Result, coerced).text + ",")
 				return
@@ -114,9 +115,9 @@ func (p *printer) arm(head string, body []ir.Stmt, tail bool) {
 
 func (p *printer) isPattern(e ir.Expr, t ir.Type) bool {
 	if ref := namedCase(e); ref != nil {
-		return sameType(ref.Const.Type, t)
+		return strict.Same(ref.Const.Type, t)
 	}
-	return !mentionsConstant(e)
+	return !ir.MentionsConstant(e)
 }
 
 func (p *printer) pattern(arm *ir.Arm, by scrutiny) string {

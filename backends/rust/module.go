@@ -178,13 +178,13 @@ func (p *printer) namedConstant(c *ir.Const, value ir.Expr) {
 		reference, _ := p.textReference(value)
 		t, text = p.textType(value), reference.text
 	} else {
-		t, text = p.typ(c.Type), p.evaluated(func() string { return p.to(value, c.Type, coerced).text })
+		t, text = p.typ(c.Type), p.evaluated(value, c.Type)
 	}
 	p.w.Line(p.visibility(c) + "const " + p.name(c) + ": " + t + " =" + layout.Hang + text + ";")
 }
 
 func staticKeyword(v *ir.Var) string {
-	if isMutableStatic(v) {
+	if v.Mutable {
 		return "static mut "
 	}
 	return "static "
@@ -208,7 +208,7 @@ func (p *printer) static(v *ir.Var, init ir.Expr, visibility string) {
 	if init == nil {
 		init = ir.ZeroOf(v.Pos, v.Type)
 	}
-	value := p.evaluated(func() string { return p.storedValue(v, init) })
+	value := p.atCompileTime(init, func() string { return p.storedValue(v, init) })
 	if !v.ThreadLocal {
 		p.export(v, v.Linkage)
 		p.w.Line(visibility + staticKeyword(v) + p.name(v) + ": " + p.storageType(v) + " =" + layout.Hang + value + ";")

@@ -14,7 +14,6 @@ type printer struct {
 	*crate
 	module *ir.Module
 	w      *layout.Writer
-	bodies map[*ir.Func]*body
 	places []backends.Place
 	text   string
 
@@ -28,13 +27,9 @@ type printer struct {
 	constant bool // the compiler evaluates what is being printed
 }
 
-// body is the state and the result of printing one function or initialiser.
+// body is the state of printing one function or initialiser.
 type body struct {
 	function  *ir.Func
-	code      string
-	isUnsafe  bool
-	callees   []*ir.Func
-	mutable   map[*ir.Var]bool
 	labels    map[*ir.Label]string
 	bareExits map[ir.Stmt]bool
 	own       *naming.Scope // for the locals that the printer adds
@@ -43,7 +38,7 @@ type body struct {
 
 func newPrinter(c *crate, m *ir.Module) *printer {
 	return &printer{
-		crate: c, module: m, bodies: map[*ir.Func]*body{}, body: &body{},
+		crate: c, module: m, body: &body{},
 		modules: map[*ir.Module]bool{}, paths: map[string]bool{}, parts: map[string]bool{}, lints: map[string]bool{},
 		alignments: map[int64]bool{},
 	}

@@ -6,8 +6,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"xlate/backends"
 	"xlate/semantic/ir"
+	"xlate/semantic/strict"
 )
 
 // canPrint leaves out floating values, since Rust spells NaN in its own way.
@@ -49,12 +49,12 @@ func (p *printer) print(s *ir.Print) {
 			p.w.Line(call(p.crt(partPrint, "print_byte"), p.to(item.Value, ir.UChar, coerced).text).text + ";")
 		case item.Verb == 's':
 			flush()
-			p.isUnsafe = true
 			p.w.Line(call(p.crt(partPrint, "print_str"),
 				p.to(item.Value, ir.PointerTo(ir.Qualify(ir.Char, ir.QualConst)), coerced).text).text + ";")
 		default:
-			number, name := backends.WithoutWidening(item.Value), ""
-			if ref, ok := number.(*ir.VarRef); ok && p.canBorrow(ref) && !isVolatile(ref) && raisedAlign(ref.Var) == 0 {
+			number, name := ir.WithoutWidening(item.Value), ""
+			ref, named := number.(*ir.VarRef)
+			if named && p.canBorrow(ref) && !ir.IsVolatile(ref) && strict.RaisedAlign(ref.Var) == 0 {
 				name = p.name(ref.Var)
 			} else {
 				args = append(args, p.copied(number, alone).text)

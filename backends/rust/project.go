@@ -10,6 +10,7 @@ import (
 	"xlate/backends"
 	"xlate/backends/layout"
 	"xlate/semantic/ir"
+	"xlate/semantic/strict"
 )
 
 // oldestRust is the first release with naked functions.
@@ -169,7 +170,7 @@ func (p *printer) startCall(f *ir.Func) string {
 	var args []string
 	for i, v := range f.Params[:min(len(f.Params), len(startParameters))] {
 		name, _, _ := strings.Cut(startParameters[i], ":")
-		if !sameType(v.Type, ir.Int) && !sameType(v.Type, ir.PointerTo(ir.PointerTo(ir.Char))) {
+		if !strict.Same(v.Type, ir.Int) && !strict.Same(v.Type, ir.PointerTo(ir.PointerTo(ir.Char))) {
 			name += " as _"
 		}
 		args = append(args, name)
@@ -181,7 +182,7 @@ func (p *printer) startFunction(name string, functions []*ir.Func, lines []strin
 	count, head := 0, `extern "C" fn `
 	for _, f := range functions {
 		count = max(count, min(len(f.Params), len(startParameters)))
-		if p.unsafe[f] {
+		if f.Unsafe {
 			head = `unsafe extern "C" fn `
 		}
 	}
@@ -208,7 +209,7 @@ func (p *printer) main(f *ir.Func) {
 	lines := []string{"std::process::exit(" + p.startCall(f) + ");"}
 	if result := f.Type.Result; ir.IsVoid(result) {
 		lines = []string{p.startCall(f) + ";", "std::process::exit(0);"}
-	} else if !sameType(result, ir.Int) {
+	} else if !strict.Same(result, ir.Int) {
 		lines[0] = "std::process::exit(" + p.startCall(f) + " as i32);"
 	}
 	p.w.Blank()

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"xlate/semantic/ir"
+	"xlate/semantic/strict"
 )
 
 // shape says how a record gets C's layout. Rust cannot both pack a record and align it, so such a record wraps
@@ -12,14 +13,6 @@ import (
 type shape struct {
 	pack, align int64
 	unaligned   map[*ir.Field]bool
-}
-
-// rustAlign gives the alignment of t in Rust, where a type alias has none of its own.
-func rustAlign(t ir.Type) int64 {
-	if array := ir.ArrayOf(t); array != nil {
-		return rustAlign(array.Elem)
-	}
-	return ir.Align(ir.Under(t))
 }
 
 func (c *crate) shapeRecords() {
@@ -37,19 +30,19 @@ func (c *crate) shapeOf(record *ir.Record) *shape {
 	}
 	s, widest := &shape{unaligned: map[*ir.Field]bool{}}, int64(1)
 	for _, f := range record.Fields {
-		if align := rustAlign(f.Type); align > record.Align || f.Offset%align != 0 {
+		if align := strict.Align(f.Type); align > record.Align || f.Offset%align != 0 {
 			s.unaligned[f] = true
 		} else {
 			widest = max(widest, align)
 		}
 	}
 	isAligned := func(t ir.Type) bool {
-		return isLongDouble(t) || ir.RecordOf(t) != nil && c.shapeOf(ir.RecordOf(t)).align != 0
+		return ir.IsLongDouble(t) || ir.RecordOf(t) != nil && c.shapeOf(ir.RecordOf(t)).align != 0
 	}
 	resistsPacking := func(f *ir.Field) bool {
-		return f.Offset%min(rustAlign(f.Type), record.Align) != 0 || containsType(f.Type, isAligned)
+		return f.Offset%min(strict.Align(f.Type), record.Align) != 0 || ir.ContainsType(f.Type, isAligned)
 	}
-	reachesAlign := func(f *ir.Field) bool { return rustAlign(f.Type) >= record.Align }
+	reachesAlign := func(f *ir.Field) bool { return strict.Align(f.Type) >= record.Align }
 	if len(s.unaligned) > 0 && !slices.ContainsFunc(record.Fields, resistsPacking) &&
 		slices.ContainsFunc(record.Fields, reachesAlign) {
 		s.pack, s.unaligned = record.Align, nil

@@ -1,7 +1,7 @@
 // Package rust prints a program as a Cargo project for stable Rust, with a module for each file.
 //
-// Function bodies are printed first, which tells exactly which of them are unsafe (functions.go). The modules are then
-// written round them (module.go), and last the manifest, the crate root and the parts of the runtime that were used.
+// It spells what semantic/strict and semantic/safety have decided. The modules are written first (module.go), and then
+// the manifest, the crate root and the parts of the runtime that were used.
 package rust
 
 import (
@@ -28,7 +28,8 @@ func (Generator) Target() target.Target {
 			target.ImplicitPadding | target.VariadicDefinitions | target.VariableArrays | target.ComplexNumbers |
 			target.OverflowTests | target.UnprototypedCalls | target.CleanupAttribute | target.FallThrough |
 			target.GeneralFor | target.DoWhile | target.Goto | target.ComputedGoto | target.ReturnsTwice |
-			target.FallingOffTheEnd | target.UninitialisedLocals | target.Overloading | target.Preprocessor,
+			target.FallingOffTheEnd | target.UninitialisedLocals | target.Overloading | target.Preprocessor |
+			target.LooseTypes | target.UnmarkedHazards,
 		MaxNesting:  maxNesting,
 		StaticValue: func(_ *ir.Var, e ir.Expr) bool { return isConstant(e) },
 		Constant:    isConstant,
@@ -63,7 +64,6 @@ type crate struct {
 	shapes  map[*ir.Record]*shape
 	// compared holds the functions whose addresses the program tells apart.
 	compared map[*ir.Func]bool
-	unsafe   map[*ir.Func]bool // known once all bodies are printed
 }
 
 // Generate implements backends.Generator.
@@ -75,8 +75,6 @@ func (Generator) Generate(program *ir.Program, options backends.Options, diags *
 	for i, m := range program.Modules {
 		printers[i] = newPrinter(c, m)
 	}
-	backends.Each(printers, options.Workers, (*printer).printBodies)
-	c.unsafe = unsafeFunctions(printers)
 	backends.Each(printers, options.Workers, (*printer).printModule)
 	return c.output(printers)
 }

@@ -8,6 +8,7 @@ import (
 	"xlate/backends"
 	"xlate/backends/layout"
 	"xlate/semantic/ir"
+	"xlate/semantic/strict"
 )
 
 var (
@@ -80,7 +81,6 @@ func (p *printer) statement(s ir.Stmt, tail bool) {
 	case *ir.Return:
 		p.returned(x, tail)
 	case *ir.Protect:
-		p.isUnsafe = true
 		buffer := p.to(x.Buffer, ir.PointerTo(ir.Void), coerced).text
 		p.w.Line(p.name(x.Status) + " = " + p.crt(partJumps, "protect") + "(" + buffer + ", &mut || {")
 		p.inside(x.Body.Stmts, false)
@@ -149,8 +149,8 @@ func (p *printer) returned(x *ir.Return, tail bool) {
 		return
 	}
 	v := p.to(x.Value, p.function.Type.Result, coerced)
-	if isLongDouble(x.Value.Type()) && backends.CallableFromC(p.function) {
-		v, p.isUnsafe = v.method("push"), true
+	if ir.IsLongDouble(x.Value.Type()) && p.function.CallableFromC() {
+		v = v.method("push")
 	}
 	if tail {
 		p.w.Line(v.text)
@@ -235,39 +235,38 @@ func (p *printer) effect(e ir.Expr) string {
 	case *ir.BlockExpr:
 		return p.blockExpr(x, x.T, alone).text
 	}
-	if isVolatile(e) {
+	if ir.IsVolatile(e) {
 		return p.load(e).text
 	}
 	return "let _ = " + p.natural(e, alone).text
 }
 
 func (p *printer) assignment(x *ir.Assign) string {
-	t := p.typeOf(x.Target)
+	t := strict.TypeOf(x.Target)
 	var stored value
 	switch op := x.Op; {
 	case op == ir.OpNone:
 		stored = p.to(x.Value, t, coerced)
 	case ir.IsPointer(t):
 		stored = p.offset(p.load(x.Target), x.Value, op == ir.Sub)
-	case isVolatile(x.Target) || isLongDouble(t) || p.wraps(op, t):
+	case ir.IsVolatile(x.Target) || ir.IsLongDouble(t) || p.wraps(op, t):
 		stored = p.binary(&ir.Binary{ExprInfo: x.ExprInfo, Op: op, X: x.Target, Y: x.Value}, t, coerced)
 	case op.IsShift():
-		return p.accessed(x.Target, true).text + " " + op.String() + "=" + layout.Hang + p.shiftCount(x.Value).text
+		return p.place(x.Target).text + " " + op.String() + "=" + layout.Hang + p.shiftCount(x.Value).text
 	default:
-		return p.accessed(x.Target, true).text + " " + op.String() + "=" + layout.Hang + p.to(x.Value, t, inferred).text
+		return p.place(x.Target).text + " " + op.String() + "=" + layout.Hang + p.to(x.Value, t, inferred).text
 	}
-	if isVolatile(x.Target) {
-		p.isUnsafe = true
+	if ir.IsVolatile(x.Target) {
 		return p.writablePointer(x.Target).method("write_volatile", stored.text).text
 	}
-	if !p.writable(x.Target) {
-		return p.deref(p.writablePointer(x.Target)).text + " =" + layout.Hang + stored.text
+	if !strict.Writable(x.Target) {
+		return deref(p.writablePointer(x.Target)).text + " =" + layout.Hang + stored.text
 	}
-	return p.accessed(x.Target, false).text + " =" + layout.Hang + stored.text
+	return p.place(x.Target).text + " =" + layout.Hang + stored.text
 }
 
 func (p *printer) writablePointer(e ir.Expr) value {
-	if p.writable(e) {
+	if strict.Writable(e) {
 		return p.pointerTo(e, true)
 	}
 	return p.pointerTo(e, false).method("cast_mut")
@@ -279,20 +278,20 @@ func (p *printer) declare(x *ir.Declare) {
 		p.static(v, init, "")
 		return
 	}
-	if init == nil && (ir.QualsOf(v.Type)&ir.QualVolatile != 0 || raisedAlign(v) != 0) {
+	if init == nil && (ir.QualsOf(v.Type)&ir.QualVolatile != 0 || strict.RaisedAlign(v) != 0) {
 		init = ir.ZeroOf(x.Pos, v.Type)
 	}
-	if init != nil && backends.Contains(init, isBuiltin(ir.ScopedAlloca)) {
+	if init != nil && ir.Evaluates(init, isBuiltin(ir.ScopedAlloca)) {
 		outer := p.allocas
 		defer func() { p.allocas = outer }()
 		p.declareAllocations(p.name(v) + "_storage")
 	}
 	text := "let "
-	if p.mutable[v] || init != x.Init && v.Assigned {
+	if v.Mutable || init != x.Init && v.Assigned {
 		text += "mut "
 	}
 	text += p.name(v)
-	if init == nil || raisedAlign(v) != 0 || !showsItsType(init, v) {
+	if init == nil || strict.RaisedAlign(v) != 0 || !showsItsType(init, v) {
 		text += ": " + p.storageType(v)
 	}
 	if init != nil {
@@ -322,7 +321,7 @@ func showsItsType(init ir.Expr, v *ir.Var) bool {
 }
 
 func (p *printer) storageType(v *ir.Var) string {
-	if align := raisedAlign(v); align != 0 {
+	if align := strict.RaisedAlign(v); align != 0 {
 		p.alignments[align] = true
 		return p.crt(partAlignment, fmt.Sprint("Align", align)) + "<" + p.typ(v.Type) + ">"
 	}
@@ -331,7 +330,7 @@ func (p *printer) storageType(v *ir.Var) string {
 
 func (p *printer) storedValue(v *ir.Var, init ir.Expr) string {
 	text := p.to(init, v.Type, coerced).text
-	if align := raisedAlign(v); align != 0 {
+	if align := strict.RaisedAlign(v); align != 0 {
 		return call(p.crt(partAlignment, fmt.Sprint("Align", align)), text).text
 	}
 	return text

@@ -2,22 +2,18 @@ package rust
 
 import (
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
 	"xlate/backends/layout"
 	"xlate/semantic/ir"
+	"xlate/semantic/strict"
 )
 
-// Rust tells usize from u64 where C has one type. Those typedefs are followed here, and typeOf follows expressions.
 var (
-	usize = &ir.Typedef{SymbolInfo: ir.SymbolInfo{Name: "size_t", System: true}, Type: ir.ULong}
-	isize = &ir.Typedef{SymbolInfo: ir.SymbolInfo{Name: "ptrdiff_t", System: true}, Type: ir.Long}
+	usize, isize = strict.Size, strict.Distance
 
-	wordTypedefs = map[string]string{
-		"size_t": "usize", "uintptr_t": "usize", "ssize_t": "isize", "ptrdiff_t": "isize", "intptr_t": "isize",
-	}
+	wordNames  = map[*ir.Typedef]string{usize: "usize", isize: "isize"}
 	fixedWidth = regexp.MustCompile(`^(u_?)?int\d+_t$`)
 )
 
@@ -42,8 +38,8 @@ func primitive(t ir.Type) string {
 	case *ir.Qualified:
 		return primitive(x.Type)
 	case *ir.Typedef:
-		if x.System && wordTypedefs[x.Name] != "" {
-			return wordTypedefs[x.Name]
+		if word := strict.WordNamed(x); word != nil {
+			return wordNames[word]
 		}
 		return primitive(x.Type)
 	case *ir.Enum:
@@ -62,45 +58,7 @@ func isTransparent(s ir.Symbol) bool {
 	}
 	internal := strings.HasPrefix(t.Name, "__") && ir.IsArithmetic(t)
 	return t.NamesItsType() || t.Name == primitive(t) ||
-		t.System && (internal || wordTypedefs[t.Name] != "" || fixedWidth.MatchString(t.Name))
-}
-
-func isConst(t ir.Type) bool      { return ir.QualsOf(t)&ir.QualConst != 0 }
-func isLongDouble(t ir.Type) bool { return ir.BasicOf(t) == ir.LongDouble }
-func isNumber(t ir.Type) bool     { return ir.IsInteger(t) && !ir.IsBool(t) }
-func isRawPointer(t ir.Type) bool { return ir.IsPointer(t) && !ir.IsFuncPointer(t) }
-
-// sameType tells whether rustc takes a and b for one type.
-func sameType(a, b ir.Type) bool {
-	if a == b {
-		return true
-	}
-	switch x := ir.Under(a).(type) {
-	case *ir.Pointer:
-		y, ok := ir.Under(b).(*ir.Pointer)
-		return ok && (isConst(x.Elem) == isConst(y.Elem) || ir.IsFunc(x.Elem)) && sameType(x.Elem, y.Elem)
-	case *ir.Array:
-		y := ir.ArrayOf(b)
-		return y != nil && max(x.Len, 0) == max(y.Len, 0) && sameType(x.Elem, y.Elem)
-	case *ir.Signature:
-		y, ok := ir.Under(b).(*ir.Signature)
-		return ok && x.Variadic == y.Variadic && sameType(x.Result, y.Result) &&
-			slices.EqualFunc(x.Params, y.Params, func(p, q ir.Param) bool { return sameType(p.Type, q.Type) })
-	case *ir.Record:
-		return x == ir.RecordOf(b)
-	}
-	return primitive(a) == primitive(b)
-}
-
-// containsType tells whether an object of type t is or holds one for which test holds.
-func containsType(t ir.Type, test func(ir.Type) bool) bool {
-	switch x := ir.Under(t).(type) {
-	case *ir.Array:
-		return containsType(x.Elem, test)
-	case *ir.Record:
-		return test(t) || slices.ContainsFunc(x.Fields, func(f *ir.Field) bool { return containsType(f.Type, test) })
-	}
-	return test(t)
+		t.System && (internal || strict.WordNamed(t) != nil || fixedWidth.MatchString(t.Name))
 }
 
 // typ spells t.
@@ -114,7 +72,7 @@ func (p *printer) typ(t ir.Type) string {
 			return p.typ(x.Type)
 		case !isTransparent(x):
 			return p.name(x)
-		case isLongDouble(x):
+		case ir.IsLongDouble(x):
 			return p.typ(ir.LongDouble)
 		}
 		return primitive(x)
@@ -126,7 +84,7 @@ func (p *printer) typ(t ir.Type) string {
 		switch {
 		case ir.IsFunc(x.Elem):
 			return "Option<" + p.typ(x.Elem) + ">"
-		case isConst(x.Elem):
+		case ir.IsConst(x.Elem):
 			return "*const " + p.typ(x.Elem)
 		}
 		return "*mut " + p.typ(x.Elem)
@@ -159,7 +117,7 @@ func (p *printer) length(array *ir.Array) string {
 	if array.LenExpr == nil || !isConstant(array.LenExpr) || !p.canName(array.LenExpr) {
 		return strconv.FormatInt(max(array.Len, 0), 10)
 	}
-	return p.evaluated(func() string { return p.to(array.LenExpr, usize, coerced).text })
+	return p.evaluated(array.LenExpr, usize)
 }
 
 func (p *printer) canName(e ir.Expr) bool {
@@ -190,7 +148,7 @@ func (p *printer) result(t ir.Type, foreign bool) string {
 	switch {
 	case ir.IsVoid(t):
 		return ""
-	case foreign && isLongDouble(t):
+	case foreign && ir.IsLongDouble(t):
 		return " -> " + p.crt(partLongDouble, "OnX87Stack")
 	}
 	return " -> " + p.typ(t)

@@ -37,9 +37,14 @@ func (d *dumper) line(depth int, text string) {
 func (d *dumper) symbol(s Symbol) {
 	switch x := s.(type) {
 	case *Var:
-		d.line(1, "var "+Spell(x.Type, x.Name))
+		d.line(1, "var "+Spell(x.Type, x.Name)+flag(x.Mutable, "Mutable"))
 	case *Func:
-		d.line(1, "func "+Spell(x.Type, x.Name))
+		d.line(1, "func "+Spell(x.Type, x.Name)+flag(x.Unsafe, "Unsafe"))
+		for _, param := range x.Params {
+			if param.Mutable {
+				d.line(2, "param "+param.Name+" Mutable")
+			}
+		}
 	case *Const:
 		d.line(1, "const "+Spell(x.Type, x.Name))
 	case *Typedef:
@@ -70,8 +75,15 @@ func (d *dumper) node(depth int, n Node) {
 			text += " " + attribute
 		}
 	}
-	if e, ok := n.(Expr); ok {
-		text += " : " + Spell(e.Type(), "")
+	switch x := n.(type) {
+	case *Declare:
+		text += flag(x.Var.Mutable, "Mutable")
+	case Expr:
+		written := Spell(x.Type(), "")
+		text += " : " + written
+		if strict := x.Info().Strict; strict != nil && Spell(strict, "") != written {
+			text += " => " + Spell(strict, "")
+		}
 	}
 	d.line(depth, text)
 	Children(n, func(child Node) { d.node(depth+1, child) })
@@ -104,6 +116,13 @@ func (d *dumper) attribute(name string, value reflect.Value) string {
 		return fmt.Sprintf("%s=%q", name, x)
 	case Op, BuiltinOp, int, int64, byte, float64:
 		return fmt.Sprintf("%s=%v", name, x)
+	}
+	return ""
+}
+
+func flag(set bool, name string) string {
+	if set {
+		return " " + name
 	}
 	return ""
 }

@@ -20,6 +20,8 @@ type Expr interface {
 type ExprInfo struct {
 	Pos source.Pos
 	T   Type
+	// Strict is the type in a language whose types are stricter than C's, or nil if that is T. See strict.TypeOf.
+	Strict Type
 }
 
 // Position gives the place of the expression, or of the outermost invocation that made it.
@@ -156,7 +158,8 @@ type Distance struct {
 	X, Y Expr
 }
 
-// Cast converts between scalar types, or to void. To Bool it means X != 0.
+// Cast converts between scalar types, or to void. To Bool it means X != 0. Once retyped, it also converts between
+// aggregates that only C takes for the same.
 type Cast struct {
 	ExprInfo
 	X        Expr

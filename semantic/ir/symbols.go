@@ -60,6 +60,7 @@ type Var struct {
 
 	AddressTaken bool // fact: it or a part of it is the operand of AddressOf or Decay
 	Assigned     bool // fact: it or a part of it is assigned, or borrowed for writing, after its Declare
+	Mutable      bool // it must be declared as able to change; see package strict
 }
 
 // Func is a function.
@@ -83,6 +84,7 @@ type Func struct {
 	Untranslated string
 
 	AddressTaken bool // fact: used other than by a direct call, so it keeps C's convention
+	Unsafe       bool // it does something unsafe, or calls a function that does; set by safety.Mark
 }
 
 // Const is an enumerator, or a constant made from a macro: any arithmetic or pointer type, or an array of

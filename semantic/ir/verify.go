@@ -184,7 +184,8 @@ func (v *verifier) expr(e Expr) {
 	case *Distance:
 		v.hasType(x.Y, x.X.Type(), e)
 	case *Cast:
-		v.require(IsVoid(x.T) || IsScalar(x.T) && IsScalar(x.X.Type()), e, "converts what is no scalar")
+		retyped := x.Implicit && Identical(x.T, x.X.Type())
+		v.require(IsVoid(x.T) || IsScalar(x.T) && IsScalar(x.X.Type()) || retyped, e, "converts what is no scalar")
 	case *Decay:
 		v.require(IsArray(x.X.Type()), e, "needs an array")
 	case *AddressOf:

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 
-	"xlate/semantic/infer"
 	"xlate/semantic/ir"
 	"xlate/semantic/lower/pass"
 	"xlate/semantic/target"
@@ -62,8 +61,6 @@ func Run(p *ir.Program, t target.Target, options Options, diags *diag.List) {
 		l.report(step.name)
 	}
 	l.runPending()
-	infer.Prune(p)
-	infer.Facts(p)
 }
 
 func choose(t target.Target, only string) []row {

@@ -2,12 +2,15 @@ package lower
 
 import (
 	"xlate/semantic/analysis/effects"
+	"xlate/semantic/infer"
 	"xlate/semantic/ir"
 	"xlate/semantic/lower/data"
 	"xlate/semantic/lower/flow"
 	"xlate/semantic/lower/modules"
 	"xlate/semantic/lower/order"
 	"xlate/semantic/lower/pass"
+	"xlate/semantic/safety"
+	"xlate/semantic/strict"
 	"xlate/semantic/target"
 )
 
@@ -111,6 +114,32 @@ var passes = []row{
 
 	// Modules.
 	{name: "interfaces", lacks: target.CyclicInterfaces, program: modules.UntangleInterfaces},
+
+	// Decisions for the printer: these rest on the facts, and leave them true.
+	{name: "facts", program: settle},
+	{
+		name: "mutability", lacks: target.LooseTypes,
+		program: whole(strict.MarkGlobals), function: each(strict.MarkLocals),
+	},
+	{
+		name: "retype", lacks: target.LooseTypes, needs: []string{"mutability"},
+		program: whole(strict.RetypeData), function: each(strict.RetypeBody),
+	},
+	{name: "unsafe", lacks: target.UnmarkedHazards, needs: []string{"retype"}, program: whole(safety.Mark)},
 }
 
 func refreshSummaries(l *pass.Lowering) { l.Effects = effects.Summarise(l.Program) }
+
+// settle drops the helpers that nothing uses, and brings the facts up to date.
+func settle(l *pass.Lowering) {
+	infer.Prune(l.Program)
+	infer.Facts(l.Program)
+}
+
+func whole(step func(*ir.Program)) func(*pass.Lowering) {
+	return func(l *pass.Lowering) { step(l.Program) }
+}
+
+func each(step func(*ir.Func)) func(*pass.Lowering, *ir.Func) {
+	return func(_ *pass.Lowering, f *ir.Func) { step(f) }
+}

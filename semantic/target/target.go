@@ -96,6 +96,11 @@ const (
 	// types and constants its declarations need. Only a function body or an initialiser has a SizeOf.Operand.
 	CyclicInterfaces
 
+	// LooseTypes: each expression has its Strict type, and each variable says whether it is Mutable.
+	LooseTypes
+	// UnmarkedHazards: each function says whether it is Unsafe.
+	UnmarkedHazards
+
 	// Overloading: functions may not share a name. The Overloads of a polymorphic macro are still made.
 	Overloading
 	// ConstantFunctions: no function made from a macro is called where a constant is demanded.

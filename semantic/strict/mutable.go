@@ -1,80 +1,48 @@
-package rust
+package strict
 
 import (
 	"maps"
-	"slices"
-	"strconv"
 
 	"xlate/semantic/ir"
 )
 
-// nameLabels names the loops and blocks that some exit must name, and notes the exits that need not.
-func (p *printer) nameLabels(root *ir.Block) {
-	p.labels, p.bareExits = map[*ir.Label]string{}, map[ir.Stmt]bool{}
-	needed := map[*ir.Label]bool{}
-	var find func(n ir.Node, innermost *ir.Label)
-	find = func(n ir.Node, innermost *ir.Label) {
-		var body *ir.Block
-		switch x := n.(type) {
-		case *ir.Break:
-			p.bareExits[x], needed[x.Label] = x.Label == innermost, needed[x.Label] || x.Label != innermost
-		case *ir.Continue:
-			p.bareExits[x], needed[x.Label] = x.Label == innermost, needed[x.Label] || x.Label != innermost
-		case *ir.While:
-			body = x.Body
-		case *ir.Counted:
-			body = x.Body
-		case *ir.Block, *ir.Match:
-			if label := ir.LabelOf(x.(ir.Stmt)); label != nil && label.Uses > 0 {
-				innermost = nil
-			}
+// MarkGlobals sets Mutable in each module-level variable that must be declared as able to change. It needs the facts.
+func MarkGlobals(p *ir.Program) {
+	for s := range p.Symbols {
+		if v, ok := s.(*ir.Var); ok {
+			v.Mutable = isMutableStatic(v)
 		}
-		ir.Children(n, func(child ir.Node) {
-			switch {
-			case body == nil:
-				find(child, innermost)
-			case child == body:
-				find(child, ir.LabelOf(n.(ir.Stmt)))
-			default:
-				find(child, nil)
-			}
-		})
 	}
-	find(root, nil)
-	var enclosing []string
-	var name func(n ir.Node)
-	name = func(n ir.Node) {
-		if s, ok := n.(ir.Stmt); ok && needed[ir.LabelOf(s)] {
-			wish := p.labelWish(s)
-			text := wish
-			for i := 2; slices.Contains(enclosing, text); i++ {
-				text = wish + "_" + strconv.Itoa(i)
-			}
-			p.labels[ir.LabelOf(s)], enclosing = text, append(enclosing, text)
-			defer func() { enclosing = enclosing[:len(enclosing)-1] }()
-		}
-		ir.Children(n, name)
-	}
-	name(root)
 }
 
-func (p *printer) labelWish(s ir.Stmt) string {
-	if name := p.names.Of(ir.LabelOf(s)); name != "" {
-		return "'" + name
-	}
-	switch s.(type) {
-	case *ir.Match:
-		return "'switch"
-	case *ir.Block:
-		return "'block"
-	}
-	return "'outer"
+// isMutableStatic also holds for whatever has a pointer in it, which threads may not share otherwise.
+func isMutableStatic(v *ir.Var) bool {
+	reachable := v.AddressTaken || v.Exported || !v.Defined && v.Storage == ir.Global
+	return v.Assigned || v.ThreadLocal || reachable && !ir.IsConst(v.Type) ||
+		ir.QualsOf(v.Type)&ir.QualVolatile != 0 || ir.ContainsType(v.Type, ir.IsDataPointer)
 }
 
-// assignments finds the locals that need `mut`. It follows rustc, to which one declared without a value is mutable
+// Writable tells whether a pointer to the place e may write.
+func Writable(e ir.Expr) bool {
+	switch x := e.(type) {
+	case *ir.VarRef:
+		return x.Var.Passing != ir.ByConstRef && (!ir.IsStatic(x.Var) || x.Var.Mutable)
+	case *ir.Deref:
+		return !ir.IsConst(ir.Elem(TypeOf(x.X)))
+	case *ir.Index:
+		if ir.IsArray(x.X.Type()) {
+			return Writable(x.X)
+		}
+		return !ir.IsConst(ir.Elem(TypeOf(x.X)))
+	case *ir.Member:
+		return Writable(x.X)
+	}
+	return false
+}
+
+// assignments finds the locals that change. It follows rustc, to which one declared without a value is mutable
 // only if some path assigns it twice.
 type assignments struct {
-	mutable  map[*ir.Var]bool
 	deferred map[*ir.Var]bool
 	leaving  map[*ir.Label]assigned // at the breaks from a statement
 	again    map[*ir.Label]assigned // at the continues of a loop
@@ -92,19 +60,24 @@ func (a assigned) join(b assigned) assigned {
 	return a
 }
 
-func mutableLocals(body *ir.Block) map[*ir.Var]bool {
+// MarkLocals does the same for the parameters and locals of f.
+func MarkLocals(f *ir.Func) {
 	a := &assignments{
-		mutable: map[*ir.Var]bool{}, deferred: map[*ir.Var]bool{}, leaving: map[*ir.Label]assigned{},
-		again: map[*ir.Label]assigned{},
+		deferred: map[*ir.Var]bool{}, leaving: map[*ir.Label]assigned{}, again: map[*ir.Label]assigned{},
 	}
-	a.node(body, assigned{})
-	return a.mutable
+	a.node(f.Body, assigned{})
+}
+
+func markLocal(v *ir.Var) {
+	if v != nil && !ir.IsStatic(v) {
+		v.Mutable = true
+	}
 }
 
 func (a *assignments) change(target ir.Expr, whole bool, state assigned) {
 	v := ir.RootVar(target)
 	if _, plain := target.(*ir.VarRef); !whole || !plain || !a.deferred[v] || state[v] {
-		a.mutable[v] = true
+		markLocal(v)
 	} else if state != nil {
 		state[v] = true
 	}
@@ -153,25 +126,26 @@ func (a *assignments) after(n ir.Node, state assigned) assigned {
 		}
 	case *ir.Declare:
 		a.deferred[x.Var] = x.Init == nil
+		x.Var.Mutable = x.Var.Mutable || ir.IsStatic(x.Var) && isMutableStatic(x.Var)
 		delete(state, x.Var)
 	case *ir.Assign:
-		a.change(x.Target, x.Op == ir.OpNone && !isVolatile(x.Target), state)
+		a.change(x.Target, x.Op == ir.OpNone && !ir.IsVolatile(x.Target), state)
 	case *ir.Protect:
-		a.mutable[x.Status] = true
+		markLocal(x.Status)
 		return state.join(assigned{})
 	case *ir.Borrow:
 		a.addressed(x.X, x.Write)
 	case *ir.AddressOf:
-		a.addressed(x.X, !isConst(x.X.Type()))
+		a.addressed(x.X, !ir.IsConst(x.X.Type()))
 	case *ir.Decay:
-		a.addressed(x.X, !isConst(x.X.Type()))
+		a.addressed(x.X, !ir.IsConst(x.X.Type()))
 	}
 	return state
 }
 
 func (a *assignments) addressed(e ir.Expr, writes bool) {
 	if writes {
-		a.mutable[ir.RootVar(e)] = true
+		markLocal(ir.RootVar(e))
 	}
 }
 

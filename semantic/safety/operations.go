@@ -1,0 +1,70 @@
+package safety
+
+import (
+	"xlate/semantic/ir"
+	"xlate/semantic/strict"
+)
+
+// IsUnsafe tells whether n itself, apart from its operands and from what a callee does, is an operation that the
+// target's compiler cannot vouch for.
+func IsUnsafe(n ir.Node, at Context) bool {
+	if e, ok := n.(ir.Expr); ok && (at.Use == Read || at.Use == Written) && ir.IsVolatile(e) {
+		return true
+	}
+	switch x := n.(type) {
+	case *ir.VarRef:
+		return isUnsafeVariable(x.Var, at.Use)
+	case *ir.Deref:
+		return at.Use != Addressed
+	case *ir.Index:
+		throughPointer := ir.IsPointer(x.X.Type()) && (at.Use != Addressed || !at.Constant)
+		return throughPointer || ir.TextOf(x.X) != nil
+	case *ir.Member:
+		return x.Field.Record.Union && (at.Use == Read || at.Use == Reached)
+	case *ir.Offset:
+		return !at.Constant
+	case *ir.Assign:
+		return x.Op != ir.OpNone && ir.IsPointer(x.T)
+	case *ir.Cast:
+		return strict.Reinterprets(x.X, x.T)
+	case *ir.Call:
+		return isUnsafeCall(x)
+	case *ir.Return:
+		return x.Value != nil && ir.IsLongDouble(x.Value.Type()) && at.Function.CallableFromC()
+	case *ir.Builtin:
+		return !x.Builtin.IsPure() && !safeBuiltins[x.Builtin]
+	case *ir.PrintItem:
+		return x.Value != nil && x.Verb == 's'
+	case *ir.Distance, *ir.Protect:
+		return true
+	}
+	return false
+}
+
+var safeBuiltins = map[ir.BuiltinOp]bool{
+	ir.ReadByte: true, ir.Barrier: true, ir.AtomicFence: true, ir.Unreachable: true, ir.Alloca: true,
+	ir.ScopedAlloca: true,
+}
+
+func isUnsafeVariable(v *ir.Var, use Use) bool {
+	switch {
+	case !ir.IsStatic(v):
+		return false
+	case use == Addressed:
+		return v.ThreadLocal || v.Mutable && strict.RaisedAlign(v) != 0
+	}
+	return v.Mutable || !v.Defined
+}
+
+func isUnsafeCall(x *ir.Call) bool {
+	callee := x.Callee()
+	if callee == nil || callee.Body == nil || ir.IsLongDouble(x.T) && callee.CallableFromC() {
+		return true
+	}
+	for i, param := range callee.Type.Params {
+		if param.Passing != ir.ByValue && !strict.Same(strict.TypeOf(x.Args[i]), param.Type) {
+			return true
+		}
+	}
+	return false
+}

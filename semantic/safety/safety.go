@@ -1,0 +1,135 @@
+// Package safety finds what a language that marks unsafe code must mark. operations.go says which operations are
+// unsafe; this file finds them in trees, and in the functions that reach them. It needs the Strict types.
+package safety
+
+import (
+	"iter"
+
+	"xlate/semantic/ir"
+	"xlate/semantic/strict"
+)
+
+// Use says what is done with an expression.
+type Use uint8
+
+// The uses. Whatever is no object is Read.
+const (
+	Read      Use = iota
+	Written       // as a whole, without being read
+	Reached       // a part of it is selected, or it is borrowed
+	Addressed     // only its address is taken
+)
+
+// Context is where a node stands.
+type Context struct {
+	Function *ir.Func // nil outside one
+	Constant bool     // the compiler evaluates it
+	Use      Use
+}
+
+// Mark sets Unsafe in every function that does something unsafe, or calls one that does.
+func Mark(p *ir.Program) {
+	callers := map[*ir.Func][]*ir.Func{}
+	for f := range p.Funcs {
+		for n, at := range Operations(f.Body, Context{Function: f}) {
+			f.Unsafe = IsUnsafe(n, at)
+			if f.Unsafe {
+				break
+			}
+			if call, ok := n.(*ir.Call); ok && call.Callee() != nil {
+				callers[call.Callee()] = append(callers[call.Callee()], f)
+			}
+		}
+	}
+	var taintCallers func(f *ir.Func)
+	taintCallers = func(f *ir.Func) {
+		for _, caller := range callers[f] {
+			if !caller.Unsafe {
+				caller.Unsafe = true
+				taintCallers(caller)
+			}
+		}
+	}
+	for f := range p.Funcs {
+		if f.Unsafe {
+			taintCallers(f)
+		}
+	}
+}
+
+// IsUnsafeConstant tells whether the compiler meets an unsafe operation when it evaluates e.
+func IsUnsafeConstant(e ir.Expr) bool {
+	for n, at := range Operations(e, Context{Constant: true}) {
+		if IsUnsafe(n, at) {
+			return true
+		}
+	}
+	return false
+}
+
+// Operations yields root and each node below it that is evaluated with it, with its context.
+func Operations(root ir.Node, at Context) iter.Seq2[ir.Node, Context] {
+	return func(yield func(ir.Node, Context) bool) {
+		w := &walker{at: at, yield: yield}
+		w.read = func(n ir.Node) { w.node(n, Read) }
+		w.node(root, at.Use)
+	}
+}
+
+type walker struct {
+	at      Context
+	yield   func(ir.Node, Context) bool
+	read    func(ir.Node)
+	stopped bool
+}
+
+func (w *walker) node(n ir.Node, use Use) {
+	w.at.Use = use
+	w.stopped = w.stopped || !w.yield(n, w.at)
+	if !w.stopped {
+		w.operands(n)
+	}
+}
+
+func (w *walker) operands(n ir.Node) {
+	switch x := n.(type) {
+	case *ir.Member:
+		w.node(x.X, Reached)
+	case *ir.Borrow:
+		w.node(x.X, Reached)
+	case *ir.AddressOf:
+		w.node(x.X, Addressed)
+	case *ir.Index:
+		w.node(x.X, useIf(ir.IsArray(x.X.Type()), Reached, Read))
+		w.read(x.At)
+	case *ir.Decay: // an array without a first element gives its own address
+		w.node(x.X, useIf(ir.ArrayOf(strict.TypeOf(x.X)).Len > 0, Reached, Addressed))
+	case *ir.Assign:
+		w.node(x.Target, useIf(x.Op == ir.OpNone, Written, Read))
+		w.read(x.Value)
+	case *ir.SizeOf:
+		if v := strict.MeasuredArray(x); v != nil && !w.at.Constant {
+			w.node(x.Operand, useIf(ir.IsStatic(v) && v.Mutable, Addressed, Reached))
+		}
+	case *ir.Declare:
+		if x.Init != nil && !ir.IsStatic(x.Var) {
+			w.read(x.Init)
+		}
+	case *ir.Cast:
+		if _, known := ir.PlainAddress(x); !known {
+			w.read(x.X)
+		}
+	case *ir.Binary: // addresses are compared whatever their types
+		w.read(ir.WithoutPointerCasts(x.X))
+		w.read(ir.WithoutPointerCasts(x.Y))
+	default:
+		ir.Children(n, w.read)
+	}
+}
+
+func useIf(condition bool, then, otherwise Use) Use {
+	if condition {
+		return then
+	}
+	return otherwise
+}
