@@ -1,6 +1,20 @@
 version: "2"
 linters:
   default: standard
+  enable:
+    - dupl
+    - exhaustive
+    - gocritic
+    - lll
+    - revive
+    - unparam
+  settings:
+    exhaustive:
+      # A switch on a kind names every value, or says in a default what becomes of the rest.
+      default-signifies-exhaustive: true
+    lll:
+      line-length: 120
+      tab-width: 4
 formatters:
   enable:
     - gofmt
