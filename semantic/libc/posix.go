@@ -1,0 +1,86 @@
+package libc
+
+// addSystem adds unistd.h, fcntl.h, sys/stat.h, dirent.h, signal.h, sys/mman.h, sys/socket.h and their like.
+func (t rows) addSystem() {
+	t.add("getpid getppid getuid geteuid getgid getegid getpagesize pause sync fork setsid", system, plain)
+	t.add("close dup fsync fdatasync isatty fchdir umask sleep usleep alarm raise sysconf", system, plain, value)
+	t.add("dup2 ftruncate ftruncate64 fchmod flock kill listen shutdown", system, plain, value, value)
+	t.add("lseek lseek64 fchown socket", system, plain, value, value, value)
+	t.add("vfork", system|ReturnsTwice, plain)
+	t.add("getcontext savectx", system|ReturnsTwice, plain, kept)
+
+	t.add("read", system, plain, value, writes.sized(2), value)
+	t.add("write", system, plain, value, reads.sized(2), value)
+	t.add("pread pread64 recv", system, plain, value, writes.sized(2), value, value)
+	t.add("pwrite pwrite64 send", system, plain, value, reads.sized(2), value, value)
+	t.add("readv", system, plain, value, updates.with(Deep), value)
+	t.add("writev", system, plain, value, reads.with(Deep), value)
+	t.add("pipe", system, plain, writes)
+	t.add("open open64 creat access chmod mkdir mkfifo truncate", system, plain, text, value)
+	t.add("openat", system, plain, value, text, value)
+	t.add("fcntl fcntl64", system, plain, value, value).Rest = updates
+	t.add("unlink rmdir chdir", system, plain, text)
+	t.add("link symlink", system, plain, text, text)
+	t.add("chown lchown", system, plain, text, value, value)
+	t.add("readlink", system, plain, text, writes.sized(2), value)
+	t.add("getcwd", system, anywhere, kept.sized(1), value) // the buffer, or else a new allocation
+	t.add("gethostname", system, plain, writes.sized(1), value)
+	t.add("stat lstat stat64 lstat64", system, plain, text, writesOne)
+	t.add("fstat fstat64 getrusage getrlimit tcgetattr", system, plain, value, writesOne)
+	t.add("tcsetattr", system, plain, value, value, readsOne)
+	t.add("utime utimes", system, plain, text, reads.orNull())
+	t.add("utimensat", system, plain, value, text, reads.orNull(), value)
+	t.add("futimens", system, plain, value, reads.orNull())
+	t.add("uname times", system, plain, writesOne.orNull())
+	t.add("opendir getpwnam getgrnam", system, library.orNull(), text)
+	t.add("getpwuid getgrgid ttyname", system, library.orNull(), value)
+	t.add("readdir readdir64", system, library.orNull(), handle)
+	t.add("closedir", system, plain, closes)
+	t.add("fnmatch", Allocates, plain, text, text, value)
+	t.add("getopt", system, plain, value, updates.with(Deep|Keeps), text)
+	t.add("getopt_long", system, plain, value, updates.with(Deep|Keeps), text, updates.with(Deep), writesOne.orNull())
+
+	t.add("wait", system, plain, writesOne.orNull())
+	t.add("waitpid", system, plain, value, writesOne.orNull(), value)
+	t.add("execv execvp", system, plain, text, texts)
+	t.add("execve", system, plain, text, texts, texts)
+	t.add("execl execlp", system, plain, text, text).Rest = text.orNull()
+	t.add("signal", system, anywhere, value, handler)
+	t.add("sigaction", system, plain, value, readsOne.with(Deep|Keeps).orNull(), writesOne.orNull().storing(anywhere))
+	t.add("sigemptyset sigfillset", pure, plain, writesOne)
+	t.add("sigaddset sigdelset", pure, plain, updateOne, value)
+	t.add("sigismember", pure, plain, readsOne, value)
+	t.add("sigprocmask pthread_sigmask", system, plain, value, readsOne.orNull(), writesOne.orNull())
+
+	t.add("mmap mmap64", system, anywhere, kept, value, value, value, value, value)
+	t.add("munmap", system, plain, frees, value)
+	t.add("poll", system, plain, updates.orNull(), value, value)
+	set := updateOne.orNull()
+	t.add("select", system, plain, value, set, set, set, set)
+	t.add("bind connect", system, plain, value, reads.sized(2), value)
+	t.add("accept getsockname getpeername", system, plain, value, writes.orNull(), updateOne.orNull())
+	t.add("setsockopt", system, plain, value, value, value, reads.sized(4), value)
+	t.add("getsockopt", system, plain, value, value, value, writes, updateOne)
+	t.add("inet_pton", pure, plain, value, text, writes)
+	t.add("inet_ntop", pure, into(2).orNull(), value, reads, writes.sized(3), value)
+}
+
+// addThreads adds pthread.h. Other threads run during each of these, and they know a lock by its address.
+func (t rows) addThreads() {
+	t.add("pthread_create", system, plain, writesOne, readsOne.orNull(), callback(3).with(Keeps), kept)
+	t.add("pthread_join", system, plain, value, writesOne.orNull().storing(anywhere))
+	t.add("pthread_exit", system|NoReturn, plain, kept)
+	t.add("pthread_self sched_yield", system, plain)
+	t.add("pthread_detach", system, plain, value)
+	t.add("pthread_equal", pure, plain, value, value)
+	t.add("pthread_once", system, plain, kept, callback())
+	t.add("pthread_mutex_init pthread_cond_init pthread_rwlock_init", system, plain, kept, readsOne.orNull())
+	t.add(`pthread_mutex_lock pthread_mutex_trylock pthread_mutex_unlock pthread_mutex_destroy pthread_cond_signal
+		pthread_cond_broadcast pthread_cond_destroy pthread_rwlock_rdlock pthread_rwlock_wrlock pthread_rwlock_unlock
+		pthread_rwlock_destroy`, system, plain, kept)
+	t.add("pthread_cond_wait", system, plain, kept, kept)
+	t.add("pthread_cond_timedwait", system, plain, kept, kept, readsOne)
+	t.add("pthread_key_create", system, plain, writesOne, handler)
+	t.add("pthread_setspecific", system, plain, value, kept)
+	t.add("pthread_getspecific", ReadsState, anywhere, value)
+}
