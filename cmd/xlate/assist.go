@@ -22,6 +22,7 @@ import (
 	"xlate/internal/listing"
 	"xlate/internal/rewrite"
 	"xlate/semantic/macro"
+	"xlate/support/diag"
 	"xlate/support/source"
 )
 
@@ -39,7 +40,7 @@ func (a *assistance) addFlags(cmd *cobra.Command) {
 	flags.StringVar(&a.URL, "assist-url", "", "the base `URL` of an OpenAI-compatible server (default: assist.url)")
 	flags.StringVar(&a.Model, "assist-model", "", "the `MODEL` to ask (default: assist.model)")
 	flags.StringVar(&a.KeyVariable, "assist-key-env", "",
-		"the environment `VARIABLE` with the API key (default: assist.api_key_env)")
+		"the environment `VARIABLE` with the API key (default: assist.api_key_env, for the server of assist.url)")
 	flags.StringVar(&a.Prompt, "assist-prompt", assist.FewShot,
 		"the `STYLE` of prompt: zero-shot, few-shot or reasoning")
 	flags.IntVar(&a.Attempts, "assist-attempts", 2, "take at most `N` proposals for a macro")
@@ -82,10 +83,18 @@ func (m *macros) checkAssistFlags() (err error) {
 }
 
 // complete fills in what the flags left to the configuration.
-func (a *assistance) complete(c config.Assist) error {
-	a.URL, a.Model, a.KeyVariable = cmp.Or(a.URL, c.URL), cmp.Or(a.Model, c.Model), cmp.Or(a.KeyVariable, c.APIKeyEnv)
+func (a *assistance) complete(c config.Assist, diags *diag.List) error {
+	a.URL, a.Model, a.OtherKey = cmp.Or(a.URL, c.URL), cmp.Or(a.Model, c.Model), c.APIKeyEnv
 	if a.dryRun {
 		return nil
+	}
+	switch {
+	case a.KeyVariable != "" || c.APIKeyEnv == "" || a.URL == "":
+	case assist.KeyIsFor(c.APIKeyEnv, c.URL, a.URL):
+		a.KeyVariable = c.APIKeyEnv
+	default:
+		diags.Warnf(source.Pos{}, "no API key is sent: api_key_env in [assist] is for the url beside it; "+
+			"--assist-key-env names a key for this server")
 	}
 	address, err := url.Parse(a.URL)
 	switch {

@@ -94,7 +94,7 @@ func (m *macros) run(files []string) error {
 		return err
 	}
 	if m.assistance.wanted {
-		if err := m.assistance.complete(m.options.Config.Assist); err != nil {
+		if err := m.assistance.complete(m.options.Config.Assist, &m.diags); err != nil {
 			return err
 		}
 	}

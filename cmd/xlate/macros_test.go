@@ -121,3 +121,32 @@ func TestMacrosWithAModel(t *testing.T) {
 		}
 	}
 }
+
+func TestConfiguredKeyStaysWithItsServer(t *testing.T) {
+	t.Setenv("MADE_UP_KEY", "made-up-for-this-test")
+	var sent atomic.Value
+	handler := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		sent.Store(r.Header.Get("Authorization"))
+		w.WriteHeader(http.StatusUnauthorized)
+	})
+	own, other := httptest.NewServer(handler), httptest.NewServer(handler)
+	defer own.Close()
+	defer other.Close()
+	settings := filepath.Join(t.TempDir(), "xlate.toml")
+	text := "[assist]\nurl = '" + own.URL + "'\nmodel = 'test'\napi_key_env = 'MADE_UP_KEY'\n"
+	if err := os.WriteFile(settings, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for flags, wanted := range map[string]bool{
+		"": true, "--assist-url=" + own.URL + "/v2": true, "--assist-url=" + other.URL: false,
+		"--assist-key-env=MADE_UP_KEY --assist-url=" + other.URL: true,
+	} {
+		args := []string{
+			"--assist", "--config", settings, "--assist-cache", t.TempDir(), `--test-command=test -z "$MADE_UP_KEY"`,
+		}
+		status, printed, _ := runMacros(t, append(args, strings.Fields(flags)...)...)
+		if status != 0 || (sent.Swap("unasked") != "") != wanted || strings.Contains(printed, "no API key") == wanted {
+			t.Errorf("%s: status %d, printed\n%s", flags, status, printed)
+		}
+	}
+}

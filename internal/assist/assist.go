@@ -19,6 +19,7 @@ import (
 type Options struct {
 	URL, Model  string
 	KeyVariable string // the environment variable that holds the API key, if any
+	OtherKey    string // a variable with a key for another server, which the test command does not get either
 	Prompt      string // one of Prompts
 	MaxTokens   int
 	Concurrency int
@@ -81,7 +82,7 @@ func DryRun(out io.Writer, w *rewrite.Workspace, verdicts []macro.Verdict, o Opt
 	encoder.SetIndent("", "  ")
 	encoder.SetEscapeHTML(false)
 	for _, c := range open {
-		if err := encoder.Encode(request(c.messages, o)); err != nil {
+		if err := encoder.Encode(request(c.messages, o, dialect{})); err != nil {
 			return 0, err
 		}
 	}

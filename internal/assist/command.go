@@ -42,7 +42,7 @@ func runTests(ctx context.Context, w *rewrite.Workspace, version *rewrite.Analys
 	cmd := exec.CommandContext(limited, "/bin/sh", "-c", o.TestCommand)
 	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = scratch, &printed, &printed, time.Second
 	cmd.Env = slices.DeleteFunc(cmd.Environ(), func(entry string) bool {
-		return strings.HasPrefix(entry, o.KeyVariable+"=")
+		return strings.HasPrefix(entry, o.KeyVariable+"=") || strings.HasPrefix(entry, o.OtherKey+"=")
 	})
 	// A wrong proposal may loop for ever, in a process that the shell started.
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}

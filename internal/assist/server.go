@@ -3,8 +3,6 @@ package assist
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -12,9 +10,9 @@ import (
 	"net/http"
 	"net/url"
 	"os"
-	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/openai/openai-go/v3"
 	"github.com/openai/openai-go/v3/option"
@@ -44,6 +42,7 @@ type server struct {
 	options Options
 	key     string
 	chat    openai.ChatCompletionService
+	dialect atomic.Pointer[dialect]
 
 	mu       sync.Mutex
 	failures int
@@ -54,11 +53,17 @@ func connect(o Options) (*server, error) {
 	if err := os.MkdirAll(o.CacheDir, 0o700); err != nil {
 		return nil, fmt.Errorf("cannot make the folder for the model's answers: %w", err)
 	}
+	address, err := url.Parse(o.URL)
+	if err != nil {
+		return nil, err
+	}
 	s := &server{options: o, key: os.Getenv(o.KeyVariable)}
+	s.dialect.Store(&dialect{})
 	noRedirects := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
 	// Unlike openai.NewClient, the bare service takes no URL or key from the environment.
 	settings := []option.RequestOption{
-		option.WithBaseURL(o.URL), option.WithMaxRetries(o.Retries), option.WithMiddleware(limitReply),
+		option.WithBaseURL(o.URL), option.WithMaxRetries(o.Retries),
+		option.WithMiddleware(limitReply, keepQuery(address.RawQuery)),
 		option.WithHTTPClient(&http.Client{Timeout: o.Timeout, CheckRedirect: noRedirects}),
 	}
 	if s.key != "" {
@@ -76,51 +81,53 @@ func limitReply(request *http.Request, next option.MiddlewareNext) (*http.Respon
 	return response, err
 }
 
-func request(messages []message, o Options) openai.ChatCompletionNewParams {
-	// max_tokens is the one limit that all compatible servers know.
-	body := openai.ChatCompletionNewParams{
-		Model: o.Model, Temperature: openai.Float(0), MaxTokens: openai.Int(int64(o.MaxTokens)),
+// keepQuery puts the base URL's query, such as an API version, on every request.
+func keepQuery(query string) option.Middleware {
+	return func(request *http.Request, next option.MiddlewareNext) (*http.Response, error) {
+		request.URL.RawQuery = query
+		return next(request)
 	}
-	for _, m := range messages {
-		body.Messages = append(body.Messages, [...]openai.ChatCompletionMessageParamUnion{
-			system: openai.SystemMessage(m.text), user: openai.UserMessage(m.text),
-			assistant: openai.AssistantMessage(m.text),
-		}[m.role])
-	}
-	return body
 }
 
 // ask gives the model's reply. Neither that nor the error holds the key.
 func (s *server) ask(ctx context.Context, messages []message) (string, error) {
-	body := request(messages, s.options)
-	encoded, err := json.Marshal(body)
+	entry, err := entryFor(messages, s.options)
 	if err != nil {
 		return "", err
 	}
-	path := filepath.Join(s.options.CacheDir,
-		fmt.Sprintf("%x.json", sha256.Sum256(append([]byte(s.options.URL+"\n"), encoded...))))
-	var reply string
-	if cached, err := os.ReadFile(path); err == nil && json.Unmarshal(cached, &reply) == nil {
+	if reply, found := entry.load(); found {
 		return reply, nil
 	}
 	if err := s.givenUp(); err != nil {
 		return "", err
 	}
-	var response *http.Response
-	completion, err := s.chat.New(ctx, body, option.WithResponseInto(&response))
-	err = s.note(s.describe(err, response))
-	if err != nil {
+	completion, err := s.send(ctx, messages)
+	if s.note(err) != nil {
 		return "", err
 	}
-	reply, err = contentOf(completion)
+	reply, err := contentOf(completion)
 	if err != nil {
 		return "", err
 	}
 	reply = s.redact(reply)
-	// An entry that is half written is no JSON, and one that cannot be written only costs a request next time.
-	encoded, _ = json.Marshal(reply)
-	_ = os.WriteFile(path, encoded, 0o600)
+	entry.store(reply)
 	return reply, nil
+}
+
+// send repeats a request without the parameters that the server refuses, and keeps what works for later ones.
+func (s *server) send(ctx context.Context, messages []message) (*openai.ChatCompletion, error) {
+	for d := *s.dialect.Load(); ; {
+		var response *http.Response
+		completion, err := s.chat.New(ctx, request(messages, s.options, d), option.WithResponseInto(&response))
+		if err == nil {
+			s.dialect.Store(&d)
+		}
+		next := d.without(err)
+		if next == d {
+			return completion, s.describe(err, response)
+		}
+		d = next
+	}
 }
 
 func contentOf(completion *openai.ChatCompletion) (string, error) {

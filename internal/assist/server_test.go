@@ -174,3 +174,78 @@ func TestAnswerIn(t *testing.T) {
 		}
 	}
 }
+
+func TestQueryIsKept(t *testing.T) {
+	const query = "z=a%20b&api-version=2024-10-21"
+	f := newFixture(t, limit, func(w http.ResponseWriter, r *http.Request) {
+		if r.RequestURI != "/v1/chat/completions?"+query {
+			t.Error(r.RequestURI)
+		}
+		proposes(rightLimit)(w, r)
+	})
+	f.options.URL += "?" + query
+	f.expect(f.run(), Passed, "", "")
+}
+
+func TestRefusedParametersAreLeftOut(t *testing.T) {
+	for name, c := range map[string]struct {
+		refusals map[string]http.HandlerFunc // by a part of the request
+		kept     string
+	}{
+		"a reasoning model": {map[string]http.HandlerFunc{
+			`"max_tokens"`:  raw(400, `{"error": {"message": "Use max_completion_tokens.", "param": "max_tokens"}}`),
+			`"temperature"`: raw(400, `{"error": {"message": "Unsupported value.", "param": "temperature"}}`),
+			`"system"`:      raw(400, `{"error": {"message": "Unsupported value.", "param": "messages[0].role"}}`),
+		}, `"max_completion_tokens":100`},
+		"an older server": {map[string]http.HandlerFunc{
+			`"max_completion_tokens"`: raw(422, `{"detail": [{"loc": ["body", "max_completion_tokens"]}]}`),
+		}, `"max_tokens":100`},
+	} {
+		t.Run(name, func(t *testing.T) {
+			const macros = 6
+			var f *fixture
+			f = newFixture(t, manyMacros(macros), func(w http.ResponseWriter, r *http.Request) {
+				for part, refuse := range c.refusals {
+					if strings.Contains(f.bodies[len(f.bodies)-1], part) {
+						refuse(w, r)
+						return
+					}
+				}
+				ending(decline+": no", "stop")(w, r)
+			})
+			f.expect(f.run(), Declined, "", "no")
+			if last := f.bodies[len(f.bodies)-1]; len(f.bodies) > macros+2 || !strings.Contains(last, c.kept) {
+				t.Errorf("%d requests, the last of them %s", len(f.bodies), last)
+			}
+		})
+	}
+}
+
+func TestKeyIsFor(t *testing.T) {
+	for _, c := range []struct {
+		variable, configured, address string
+		want                          bool
+	}{
+		{"KEY", "https://a.test/v1", "https://A.test:443/v2?x=1", true},
+		{"KEY", "https://a.test/v1", "http://a.test/v1", false},
+		{"KEY", "https://a.test/v1", "https://a.test:8443/v1", false},
+		{"KEY", "https://a.test/v1", "https://a.test@b.test/v1", false},
+		{"KEY", "", "https://a.test/v1", false},
+		{"OPENAI_API_KEY", "", "https://a.test/v1", false},
+	} {
+		if KeyIsFor(c.variable, c.configured, c.address) != c.want {
+			t.Errorf("%+v", c)
+		}
+	}
+}
+
+// The file in testdata/cache is what the first release stored for this source and these options.
+func TestReleasedCacheIsRead(t *testing.T) {
+	cache := must(filepath.Abs("testdata/cache"))
+	f := newFixture(t, string(must(os.ReadFile("testdata/cached.c"))))
+	f.options.URL, f.options.CacheDir = "http://127.0.0.1:18473/v1", cache
+	_, open := choose(f.w, f.verdicts, f.options.Prompt)
+	if reply, _ := must(entryFor(open[0].messages, f.options)).load(); reply != rightLimit {
+		t.Errorf("the cache gives %q", reply)
+	}
+}

@@ -1,0 +1,2 @@
+#define LIMIT 8
+int f(int n) { return n < LIMIT; }
