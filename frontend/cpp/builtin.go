@@ -8,6 +8,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"xlate/frontend/gnu"
 )
 
 var builtins = []*Macro{
@@ -117,12 +119,12 @@ func (p *preprocessor) hasAttribute(name Token) (Kind, string) {
 	bare := func(t Token) string { return strings.TrimSuffix(strings.TrimPrefix(t.Text, "__"), "__") }
 	attribute := bare(operand[len(operand)-1])
 	if len(operand) > 1 {
-		return boolean(bare(operand[0]) == "gnu" && gnuAttributes[attribute])
+		return boolean(bare(operand[0]) == "gnu" && p.knows(attribute, gnu.Attribute))
 	}
 	if date := standardAttributes[attribute]; date != 0 {
 		return number(date)
 	}
-	return boolean(name.Text != "__has_c_attribute" && gnuAttributes[attribute])
+	return boolean(name.Text != "__has_c_attribute" && p.knows(attribute, gnu.Attribute))
 }
 
 func (p *preprocessor) hasBuiltin(name Token) (Kind, string) {
@@ -131,8 +133,11 @@ func (p *preprocessor) hasBuiltin(name Token) (Kind, string) {
 		return boolean(false)
 	}
 	text := operand[0].Text
-	bare, prefixed := strings.CutPrefix(text, "__builtin_")
-	return boolean(libraryBuiltins[bare] || prefixed && compilerBuiltins[bare] || atomicBuiltins[text])
+	return boolean(libraryBuiltins[strings.TrimPrefix(text, "__builtin_")] || p.knows(text, gnu.Builtin))
+}
+
+func (p *preprocessor) knows(name string, table func(string) gnu.Entry) bool {
+	return table(name).Treatment != gnu.Unknown && (p.opts.Knows == nil || p.opts.Knows[name])
 }
 
 func setOf(words string) map[string]bool {
@@ -149,35 +154,8 @@ var (
 		"deprecated": 201904, "fallthrough": 201904, "maybe_unused": 201904, "nodiscard": 202003,
 	}
 
-	gnuAttributes = setOf(`access alias aligned alloc_align alloc_size always_inline artificial assume_aligned cdecl
-		cleanup cold common const constructor copy deprecated designated_init destructor error externally_visible
-		fallthrough fastcall flatten format format_arg gcc_struct gnu_inline hot ifunc leaf malloc may_alias mode
-		ms_abi ms_struct naked no_icf no_instrument_function no_profile_instrument_function no_reorder no_sanitize
-		no_sanitize_address no_sanitize_coverage no_sanitize_thread no_sanitize_undefined no_split_stack
-		no_stack_protector noclone nocommon noinit noinline noipa nonnull nonstring noplt noreturn nothrow optimize
-		packed pure regparm retain returns_nonnull returns_twice scalar_storage_order section sentinel simd
-		stack_protect stdcall symver sysv_abi target target_clones tls_model transparent_union unavailable
-		uninitialized unused used vector_size visibility warn_if_not_aligned warn_unused_result warning weak weakref`)
-
-	compilerBuiltins = setOf(`add_overflow sub_overflow mul_overflow add_overflow_p sub_overflow_p mul_overflow_p
-		sadd_overflow saddl_overflow saddll_overflow uadd_overflow uaddl_overflow uaddll_overflow
-		ssub_overflow ssubl_overflow ssubll_overflow usub_overflow usubl_overflow usubll_overflow
-		smul_overflow smull_overflow smulll_overflow umul_overflow umull_overflow umulll_overflow
-		assume_aligned bswap16 bswap32 bswap64 bswap128 choose_expr classify_type clrsb clrsbl clrsbll clz clzl clzll
-		constant_p ctz ctzl ctzll dynamic_object_size expect expect_with_probability fpclassify frame_address
-		huge_val huge_valf huge_vall inf inff infl isfinite isgreater isgreaterequal isinf_sign isless islessequal
-		islessgreater isnormal isunordered object_size offsetof parity parityl parityll popcount popcountl popcountll
-		prefetch return_address trap types_compatible_p unreachable va_copy va_end va_start FILE FUNCTION LINE`)
-
 	libraryBuiltins = setOf(`abort abs alloca calloc ceil ceilf copysign copysignf cos exit exp fabs fabsf fabsl ffs
 		ffsl ffsll floor floorf fma fmax fmin fmod fprintf free isinf isnan labs llabs log log2 malloc memchr memcmp
 		memcpy memmove memset nan nanf nanl pow printf putchar puts realloc rint round signbit sin snprintf sprintf
 		sqrt sqrtf sqrtl strcat strchr strcmp strcpy strlen strncmp strncpy strrchr strstr trunc vsnprintf`)
-
-	atomicBuiltins = setOf(`__atomic_load __atomic_load_n __atomic_store __atomic_store_n __atomic_exchange
-		__atomic_exchange_n __atomic_compare_exchange __atomic_compare_exchange_n __atomic_fetch_add __atomic_fetch_sub
-		__atomic_fetch_and __atomic_fetch_or __atomic_fetch_xor __atomic_add_fetch __atomic_sub_fetch
-		__atomic_thread_fence __sync_synchronize __sync_fetch_and_add __sync_fetch_and_sub __sync_add_and_fetch
-		__sync_sub_and_fetch __sync_bool_compare_and_swap __sync_val_compare_and_swap __sync_lock_test_and_set
-		__sync_lock_release`)
 )

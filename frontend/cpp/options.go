@@ -16,4 +16,7 @@ type Options struct {
 
 	Std       string // as for -std; "" is gnu17
 	Trigraphs bool   // the ISO modes have them anyway
+
+	// Knows holds the attributes and built-ins of package gnu's tables that the compiler has. Nil means all.
+	Knows map[string]bool
 }

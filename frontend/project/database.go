@@ -107,7 +107,11 @@ func (c *command) configure(e entry, extra []string) error {
 		return fmt.Errorf("%s is %s; xlate reads only C (name the C files after -p to take only those)", e.File,
 			language)
 	}
-	if err := c.settings.parse(slices.Concat(args[1:], extra), c.dir); err != nil {
+	args, err := c.settings.chooseCompiler(args, c.dir)
+	if err != nil {
+		return fmt.Errorf("%s: %w", e.File, err)
+	}
+	if err := c.settings.parse(slices.Concat(args, extra), c.dir); err != nil {
 		return fmt.Errorf("%s: %w", e.File, err)
 	}
 	return nil

@@ -7,21 +7,29 @@ import (
 	"strings"
 
 	"github.com/kballard/go-shellquote"
+
+	"xlate/frontend/gnu"
 )
 
-// settings are the flags of one command that bear on its meaning.
+// settings are the compiler and the flags of one command.
 type settings struct {
-	std, language           string
-	unsignedChar, trigraphs bool
+	compiler []string // its name, and the words that stand before its flags
+	flags    []string // all but those that name inputs and outputs
+
+	std, language string // std is empty for the compiler's own choice
+	char          string // the flag that gives plain char its sign, if any
+	trigraphs     bool
+	hidden        bool // -fvisibility hides what does not say otherwise
 
 	quoteDirs, includeDirs, systemDirs, afterDirs []string
 	defines, includes, prefixMaps                 []string
 	libs, libDirs                                 []string
 	hostFlags                                     []string // they change the compiler's macros or paths
+	warnings                                      []string
 }
 
 func (s settings) clone() settings {
-	s.defines = slices.Clone(s.defines)
+	s.defines, s.flags = slices.Clone(s.defines), slices.Clone(s.flags)
 	return s
 }
 
@@ -39,39 +47,33 @@ var standards = map[string]string{
 	"c99": "c99", "c9x": "c99", "iso9899:1999": "c99", "gnu99": "gnu99", "gnu9x": "gnu99",
 	"c11": "c11", "c1x": "c11", "iso9899:2011": "c11", "gnu11": "gnu11", "gnu1x": "gnu11",
 	"c17": "c17", "c18": "c17", "iso9899:2017": "c17", "iso9899:2018": "c17", "gnu17": "gnu17", "gnu18": "gnu17",
-	"c2x": "c2x", "c23": "c2x", "gnu2x": "gnu2x", "gnu23": "gnu2x",
+	"c2x": "c2x", "c23": "c2x", "iso9899:2024": "c2x", "gnu2x": "gnu2x", "gnu23": "gnu2x",
 }
 
 // valueFlags take a value, joined or as the next word. Longer names stand before their prefixes.
 var valueFlags = []string{
 	"-I", "-D", "-U", "-l", "-L", "-isystem", "-iquote", "-idirafter", "-include", "-isysroot", "-x",
-	"-MF", "-MT", "-MQ", "-MJ", "-Xlinker", "-Xassembler", "-Xpreprocessor", "-imacros",
+	"-MF", "-MT", "-MQ", "-MJ", "-Xlinker", "-Xassembler", "-Xpreprocessor", "-imacros", "-mllvm",
 }
 
 // buildValueFlags take a value too, but occur only in a build's own commands.
 var buildValueFlags = []string{
-	"--sysroot", "--param", "-o", "-z", "-T", "-B", "-dumpbase-ext", "-dumpbase", "-dumpdir", "-Xclang",
+	"--sysroot", "--param", "-o", "-z", "-T", "-B", "-dumpbase-ext", "-dumpbase", "-dumpdir", "-target", "-aux-info",
+	"-include-pch", "--serialize-diagnostics", "-gcc-toolchain",
 }
 
-// refusedFlags change what a program means, in ways that xlate does not follow. Each is a prefix.
-var refusedFlags = []string{
-	"-m16", "-m32", "-mx32", "-mabi=ms", "-mms-bitfields", "-mlong-double-64", "-mlong-double-128", "-mfpmath=387",
-	"-malign-double", "-fshort-enums", "-fshort-wchar", "-fpack-struct", "-funsigned-bitfields",
-	"-fno-signed-bitfields", "-fms-extensions", "-fplan9-extensions", "-fopenmp", "-fopenacc", "-fblocks",
-	"-fsingle-precision-constant", "-fsso-struct", "-ftrapv", "-fexec-charset", "-fwide-exec-charset",
-	"-finput-charset", "-fleading-underscore", "-fpcc-struct-return", "-fno-asm", "-fpreprocessed",
-	"-traditional", "-imacros", "-Wl,--wrap", "-Wl,-wrap",
-}
+// outputFlags say what the compiler writes, and where. Each is a prefix.
+var outputFlags = []string{"-o", "-M", "-dump", "-save-temps", "-aux-info", "--serialize-diagnostics", "-x"}
 
-// Flags that cannot change what a valid program means, once the refused ones are out.
+// The compiler flags that xlate's own command line takes, apart from valueFlags.
 var (
-	idlePrefixes = []string{"-W", "-O", "-g", "-f", "-m", "-M", "-pedantic", "-static", "-save-temps", "-specs="}
-	idleFlags    = []string{
-		"-c", "-S", "-w", "-s", "-pipe", "-pg", "-pie", "-no-pie", "-shared", "-rdynamic", "-Qunused-arguments",
+	givenPrefixes = []string{
+		"@", "-W", "-O", "-g", "-f", "-m", "-M", "-pedantic", "-static", "-save-temps", "-specs=", "-std=", "-ansi",
+		"-pthread", "-trigraphs", "--sysroot=", "-traditional",
 	}
-	idleBuildFlags = []string{"-v", "-p", "-H", "--coverage", "--pedantic", "-no-canonical-prefixes"}
-	hostOnlyFlags  = []string{
-		"-nostdinc", "-undef", "-ffreestanding", "-fhosted", "-fgnu89-inline", "-fno-gnu89-inline",
+	givenFlags = []string{
+		"-c", "-S", "-w", "-s", "-pipe", "-pg", "-pie", "-no-pie", "-shared", "-rdynamic", "-Qunused-arguments",
+		"-nostdinc", "-undef",
 	}
 )
 
@@ -108,9 +110,7 @@ func SplitArgs(args []string) (compilerFlags, rest []string) {
 }
 
 func isCompilerFlag(arg string) bool {
-	others := []string{"@", "-std=", "-ansi", "-pthread", "-trigraphs", "--sysroot="}
-	return matchPrefix(arg, slices.Concat(valueFlags, idlePrefixes, refusedFlags, others)) != "" ||
-		slices.Contains(idleFlags, arg) || slices.Contains(hostOnlyFlags, arg)
+	return matchPrefix(arg, slices.Concat(valueFlags, givenPrefixes)) != "" || slices.Contains(givenFlags, arg)
 }
 
 // parse applies the flags of a command that runs in dir. Words that are no flags are passed over.
@@ -119,49 +119,74 @@ func (s *settings) parse(args []string, dir string) error {
 	if err != nil {
 		return err
 	}
-	args = unwrapPreprocessorFlags(args)
+	args = unwrap(args)
 	for i := 0; i < len(args); i++ {
 		arg := args[i]
-		if !strings.HasPrefix(arg, "-") || strings.HasSuffix(strings.ToLower(arg), "-charset=utf-8") {
+		if !strings.HasPrefix(arg, "-") {
 			continue
 		}
-		if matchPrefix(arg, refusedFlags) != "" {
-			return fmt.Errorf("the compiler flag %s changes what the program means, and is not supported", arg)
-		}
-		name := cmp.Or(matchPrefix(arg, valueFlags), matchPrefix(arg, buildValueFlags))
-		if name == "" {
-			if err := s.set(arg); err != nil {
-				return err
+		name := cmp.Or(matchPrefix(arg, buildValueFlags), matchPrefix(arg, valueFlags))
+		if name == "" || gnu.Flag(arg).Treatment == gnu.Refused {
+			err = s.set(arg)
+		} else {
+			value := arg[len(name):]
+			if value == "" {
+				i++
+				if i == len(args) || args[i] == "" {
+					return fmt.Errorf("the compiler flag %s needs a value", name)
+				}
+				value = args[i]
 			}
-			continue
+			err = s.setValue(name, value, dir)
 		}
-		value := arg[len(name):]
-		if value == "" {
-			i++
-			if i == len(args) || args[i] == "" {
-				return fmt.Errorf("the compiler flag %s needs a value", name)
-			}
-			value = args[i]
+		if err != nil {
+			return err
 		}
-		s.setValue(name, value, dir)
 	}
 	return nil
 }
 
+// judge looks a flag up, and refuses it or warns of it as the table says.
+func (s *settings) judge(flag string) (gnu.Treatment, error) {
+	if strings.HasSuffix(strings.ToLower(flag), "-charset=utf-8") {
+		return gnu.Harmless, nil
+	}
+	entry := gnu.Flag(flag)
+	switch entry.Treatment {
+	case gnu.Refused:
+		return gnu.Refused, fmt.Errorf("the compiler flag %s changes what the program means, and is not supported", flag)
+	case gnu.Dropped:
+		s.warnings = append(s.warnings, fmt.Sprintf("the compiler flag %s is not followed: %s", flag, entry.Reason))
+	case gnu.Unknown:
+		s.warnings = append(s.warnings, fmt.Sprintf("the compiler flag %s is unknown, and is not followed", flag))
+	}
+	return entry.Treatment, nil
+}
+
 func (s *settings) set(flag string) error {
+	treatment, err := s.judge(flag)
 	name, value, _ := strings.Cut(flag, "=")
-	switch name {
-	case "-std", "--std":
+	switch {
+	case err != nil:
+		return err
+	case name == "--target":
+		return s.setValue("-target", value, "")
+	case name == "-std" || name == "--std":
 		s.std = standards[value]
 		if s.std == "" {
-			return fmt.Errorf("%s is no C dialect: use kr, c89, c99, c11, c17 or a gnu form such as gnu17", flag)
+			return fmt.Errorf("%s is no C dialect: use kr, c89, c99, c11, c17, c23 or a gnu form such as gnu17", flag)
 		}
-	case "-ansi":
+		return nil
+	case name == "-ansi" || name == "--ansi":
 		s.std = "c89"
-	case "-funsigned-char", "-fno-signed-char":
-		s.unsignedChar = true
-	case "-fsigned-char", "-fno-unsigned-char":
-		s.unsignedChar = false
+		return nil
+	case flag == "-c" || flag == "-S" || matchPrefix(flag, outputFlags) != "":
+		return nil
+	}
+	s.flags = append(s.flags, flag)
+	switch name {
+	case "-funsigned-char", "-fno-signed-char", "-fsigned-char", "-fno-unsigned-char":
+		s.char = flag
 	case "-trigraphs":
 		s.trigraphs = true
 	case "-pthread":
@@ -169,18 +194,42 @@ func (s *settings) set(flag string) error {
 		s.libs = append(s.libs, "pthread")
 	case "-fmacro-prefix-map", "-ffile-prefix-map":
 		s.prefixMaps = append(s.prefixMaps, value)
+	case "-fvisibility":
+		s.hidden = value == "hidden" || value == "internal"
 	default:
-		if slices.Contains(hostOnlyFlags, flag) {
+		if treatment == gnu.Honoured || slices.Contains(announcedFlags, flag) {
 			s.hostFlags = append(s.hostFlags, flag)
-		} else if matchPrefix(flag, idlePrefixes) == "" &&
-			!slices.Contains(idleFlags, flag) && !slices.Contains(idleBuildFlags, flag) {
-			return fmt.Errorf("the compiler flag %s is not supported", flag)
 		}
 	}
 	return nil
 }
 
-func (s *settings) setValue(name, value, dir string) {
+// announcedFlags are not followed, but programs test the macros that they define.
+var announcedFlags = []string{"-ffast-math", "-fno-fast-math", "-ffinite-math-only", "-fno-finite-math-only"}
+
+// mayFuse tells whether the flags let gcc round a product and a sum only once, where the machine can.
+func (s settings) mayFuse() bool {
+	optimised, allowed := false, !strings.HasPrefix(s.std, "c")
+	for _, flag := range s.flags {
+		if mode, ok := strings.CutPrefix(flag, "-ffp-contract="); ok {
+			allowed = mode != "off"
+		} else if level, ok := strings.CutPrefix(flag, "-O"); ok {
+			optimised = !slices.Contains([]string{"", "0", "1", "g"}, level)
+		}
+	}
+	return optimised && allowed
+}
+
+func (s *settings) setValue(name, value, dir string) (err error) {
+	if name == "-target" && isHostTriple(value) {
+		return nil
+	}
+	if name == "--sysroot" || name == "--param" {
+		value = strings.TrimPrefix(value, "=")
+	}
+	if matchPrefix(name, outputFlags) == "" && name != "-l" && name != "-L" && name != "-include-pch" {
+		s.flags = append(s.flags, name, value)
+	}
 	switch name {
 	case "-I":
 		s.includeDirs = append(s.includeDirs, value)
@@ -207,17 +256,34 @@ func (s *settings) setValue(name, value, dir string) {
 			s.language = ""
 		}
 	case "--sysroot", "-isysroot":
-		s.hostFlags = append(s.hostFlags, "--sysroot="+absolute(within(dir, strings.TrimPrefix(value, "="))))
+		s.hostFlags = append(s.hostFlags, "--sysroot="+absolute(within(dir, value)))
+	case "-target":
+		s.hostFlags = append(s.hostFlags, "--target="+value)
+	case "-B":
+		s.hostFlags = append(s.hostFlags, name, value)
+	case "-T":
+		_, err = s.judge("-Wl,-T" + value)
+	case "-Xlinker":
+		if strings.HasPrefix(value, "-") {
+			_, err = s.judge("-Wl," + value)
+		}
 	}
+	return err
 }
 
-// unwrapPreprocessorFlags replaces -Wp,A,B and -Xpreprocessor A by the flags that they pass on.
-func unwrapPreprocessorFlags(args []string) []string {
+// unwrap replaces -Wp,A,B, -Xpreprocessor A and -Xclang A by the flags that they pass on, and splits -Wl,A,B
+// where a further flag starts.
+func unwrap(args []string) []string {
 	var out []string
 	for _, arg := range args {
-		if list, ok := strings.CutPrefix(arg, "-Wp,"); ok {
-			out = append(out, strings.Split(list, ",")...)
-		} else if arg != "-Xpreprocessor" {
+		switch {
+		case strings.HasPrefix(arg, "-Wp,"):
+			out = append(out, strings.Split(arg, ",")[1:]...)
+		case strings.HasPrefix(arg, "-Wl,-"):
+			for part := range strings.SplitSeq(arg[len("-Wl,-"):], ",-") {
+				out = append(out, "-Wl,-"+part)
+			}
+		case arg != "-Xpreprocessor" && arg != "-Xclang":
 			out = append(out, arg)
 		}
 	}

@@ -7,42 +7,76 @@ import (
 	"os"
 	"os/exec"
 	"regexp"
+	"slices"
 	"strings"
+	"sync"
 
+	"github.com/kballard/go-shellquote"
 	"golang.org/x/sync/errgroup"
+
+	"xlate/frontend/gnu"
 )
 
-// host is what the host's C compiler knows under one set of flags.
+// host is what one C compiler knows under one set of flags.
 type host struct {
-	predefined  string
+	macros      map[string]string // the body of each that it defines
+	predefined  string            // the #define lines that programs are shown
 	includeDirs []string
+	knows       map[string]bool // the attributes and built-ins that it has
+	added       settings        // the flags that a wrapper script passed on
 }
 
-// Compiler gives the command that runs the host's C compiler: CC, else cc.
-func Compiler() []string {
-	if words := strings.Fields(os.Getenv("CC")); len(words) > 0 {
-		return words
-	}
-	return []string{"cc"}
+func (h *host) defines(name string) bool {
+	_, defined := h.macros[name]
+	return defined
 }
 
-// hostKey joins the flags that the compiler's answer depends on.
-func (s settings) hostKey() string {
-	char := "-fsigned-char"
-	if s.unsignedChar {
-		char = "-funsigned-char"
+// std gives the dialect that the compiler read.
+func (h *host) std() string {
+	family, year := "gnu", "89"
+	if h.defines("__STRICT_ANSI__") {
+		family = "c"
 	}
-	return strings.Join(append([]string{"-std=" + s.compilerStd(), char}, s.hostFlags...), "\x00")
+	for _, next := range [][2]string{{"199901L", "99"}, {"201112L", "11"}, {"201710L", "17"}, {"202000L", "2x"}} {
+		if h.macros["__STDC_VERSION__"] >= next[0] {
+			year = next[1]
+		}
+	}
+	return family + year
+}
+
+// askedFlags are those that the compiler's answer depends on.
+func (s settings) askedFlags() (flags []string) {
+	if s.std != "" {
+		flags = append(flags, "-std="+s.compilerStd())
+	}
+	if s.char != "" {
+		flags = append(flags, s.char)
+	}
+	return append(flags, s.hostFlags...)
+}
+
+// folder is where the compiler is asked: that of the command, if a flag may name a file in it.
+func (c command) folder() string {
+	if slices.ContainsFunc(c.settings.hostFlags, func(flag string) bool { return strings.Contains(flag, "specs=") }) ||
+		slices.Contains(c.settings.hostFlags, "-B") {
+		return c.dir
+	}
+	return ""
+}
+
+func (c command) hostKey() string {
+	return strings.Join(slices.Concat([]string{c.folder()}, c.settings.compiler, c.settings.askedFlags()), "\x00")
 }
 
 func askHosts(commands []command) (map[string]*host, error) {
 	hosts := map[string]*host{}
 	var group errgroup.Group
 	for _, c := range commands {
-		if key := c.settings.hostKey(); hosts[key] == nil {
-			h := &host{}
+		if key := c.hostKey(); hosts[key] == nil {
+			h := &host{macros: map[string]string{}, knows: map[string]bool{}}
 			hosts[key] = h
-			group.Go(func() error { return h.ask(strings.Split(key, "\x00")) })
+			group.Go(func() error { return h.ask(c) })
 		}
 	}
 	return hosts, group.Wait()
@@ -61,36 +95,102 @@ const clangQueries = `#define __has_feature(x) 0
 #define __is_identifier(x) 1
 `
 
-func (h *host) ask(flags []string) error {
-	compiler := Compiler()
-	cmd := exec.Command(compiler[0], append(append(compiler[1:], flags...), "-x", "c", "-E", "-dM", "-v", "-")...)
-	cmd.Env = append(os.Environ(), "LC_ALL=C")
+// knownPrefix starts the macros by which the compiler answers the questions.
+const knownPrefix = "__xlate_knows_"
+
+// questions is a source that asks about every attribute and built-in.
+var questions = sync.OnceValue(func() string {
+	var text strings.Builder
+	ask := func(operator string, names []string) {
+		fmt.Fprintf(&text, "#ifdef %s\n", operator)
+		for _, name := range names {
+			fmt.Fprintf(&text, "#if %s(%s)\n#define %s%[2]s\n#endif\n", operator, name, knownPrefix)
+		}
+		text.WriteString("#endif\n")
+	}
+	ask("__has_attribute", gnu.Attributes())
+	ask("__has_builtin", gnu.Builtins())
+	return text.String()
+})
+
+func (h *host) ask(c command) error {
+	words := slices.Concat(c.settings.compiler, c.settings.askedFlags())
+	cmd := exec.Command(words[0], slices.Concat(words[1:], []string{"-x", "c", "-E", "-dM", "-v", "-"})...)
 	var log bytes.Buffer
-	cmd.Stderr = &log
+	cmd.Dir, cmd.Env = c.folder(), append(os.Environ(), "LC_ALL=C")
+	cmd.Stdin, cmd.Stderr = strings.NewReader(questions()), &log
 	macros, err := cmd.Output()
 	if _, ran := errors.AsType[*exec.ExitError](err); err != nil && !ran {
 		return fmt.Errorf("cannot run the C compiler %q, which xlate asks for its macros and include paths: "+
-			"install one (on Debian or Ubuntu: sudo apt-get install build-essential), or set CC", compiler[0])
+			"install one (on Debian or Ubuntu: sudo apt-get install build-essential), or set CC", words[0])
 	}
+	name := shellquote.Join(words...)
 	if err != nil || !bytes.Contains(macros, []byte("#define __STDC__")) {
-		lines := strings.Split(strings.TrimSpace(log.String()), "\n")
-		return fmt.Errorf("the C compiler %q did not list its macros for %s (set CC to gcc or clang): %s",
-			compiler[0], strings.Join(flags, " "), lines[len(lines)-1])
+		return fmt.Errorf("the C compiler `%s` did not list its macros (xlate needs gcc or clang): %s", name,
+			complaint(log.String()))
 	}
-	var predefined strings.Builder
-	for line := range strings.Lines(string(macros)) {
-		if !unannounced.MatchString(line) {
-			predefined.WriteString(line)
-		}
-	}
-	if bytes.Contains(macros, []byte("#define __clang__ ")) {
-		predefined.WriteString(clangQueries)
-	}
-	h.predefined = predefined.String()
+	h.readMacros(string(macros))
 	_, list, _ := strings.Cut(log.String(), "#include <...> search starts here:\n")
 	list, _, _ = strings.Cut(list, "End of search list.")
 	for line := range strings.Lines(list) {
 		h.includeDirs = append(h.includeDirs, strings.TrimSpace(line))
+	}
+	if fault := checkPlatform(h.macros); fault != "" {
+		return &platformError{name, fault}
+	}
+	if err := h.readAddedFlags(log.String(), words); err != nil {
+		return fmt.Errorf("the C compiler `%s` adds a flag of its own: %w", name, err)
+	}
+	return nil
+}
+
+// complaint picks the first error from what a compiler printed, or else its last line.
+func complaint(log string) (last string) {
+	for line := range strings.Lines(log) {
+		last = strings.TrimSpace(line)
+		if strings.Contains(last, "error: ") {
+			break
+		}
+	}
+	return last
+}
+
+func (h *host) readMacros(lines string) {
+	var predefined strings.Builder
+	for line := range strings.Lines(lines) {
+		name, body, _ := strings.Cut(strings.TrimSpace(strings.TrimPrefix(line, "#define ")), " ")
+		if known, ok := strings.CutPrefix(name, knownPrefix); ok {
+			h.knows[known] = true
+			continue
+		}
+		h.macros[name] = body
+		if !unannounced.MatchString(line) {
+			predefined.WriteString(line)
+		}
+	}
+	if h.defines("__clang__") {
+		predefined.WriteString(clangQueries)
+	}
+	h.predefined = predefined.String()
+}
+
+// The lines of a log on which gcc and clang show the flags that reached them, and those of the flags that count.
+var (
+	flagsLine = regexp.MustCompile(`(?m)^COLLECT_GCC_OPTIONS=.*| -cc1 .*`)
+	addedFlag = regexp.MustCompile(`[ '](-[fm][^ ']+)`)
+)
+
+// readAddedFlags judges the flags that reached the compiler although they were not among the words of its command.
+func (h *host) readAddedFlags(log string, words []string) error {
+	for _, match := range addedFlag.FindAllStringSubmatch(flagsLine.FindString(log), -1) {
+		flag := match[1]
+		// clang's driver makes up flags of its own for its inner stage.
+		if slices.Contains(words, flag) || h.defines("__clang__") && gnu.Flag(flag).Treatment == gnu.Unknown {
+			continue
+		}
+		if err := h.added.set(flag); err != nil {
+			return err
+		}
 	}
 	return nil
 }

@@ -23,7 +23,7 @@ type Input struct {
 	Database string   // compile_commands.json, or the folder that holds it
 
 	// Defaults from the configuration, which flags override.
-	Std          string
+	Std          string // "" or "auto" is the compiler's own choice
 	UnsignedChar bool
 	IncludeDirs  []string
 	Defines      []string // "X" or "X=1"
@@ -31,8 +31,13 @@ type Input struct {
 
 // Unit is one file and how to read it.
 type Unit struct {
-	Path         string // absolute, or relative to the current folder
-	Preprocess   cpp.Options
+	Path       string // absolute, or relative to the current folder
+	Preprocess cpp.Options
+	Compiler   []string // the command that runs its compiler
+	// Flags are the user's own, for a command that runs in Preprocess.Dir, but for those that name the inputs, the
+	// outputs and the libraries.
+	Flags        []string
+	Hidden       bool   // -fvisibility hides what does not say otherwise
 	Std          string // "kr", "c89", "c99", "c11", "c17", "c2x" or a gnu form
 	UnsignedChar bool
 	GNUInline    bool // inline has its gnu89 meaning
@@ -62,12 +67,18 @@ func (c command) path() string { return within(c.dir, c.name) }
 
 // Load resolves the input. Warnings go to diags; every refusal is in the error, one per line.
 func Load(in Input, diags *diag.List) (*Project, error) {
-	defaults := settings{std: cmp.Or(in.Std, "gnu17"), unsignedChar: in.UnsignedChar}
-	for _, define := range in.Defines {
-		defaults.defines = append(defaults.defines, "-D"+define)
+	defaults := settings{std: standards[in.Std]}
+	if in.UnsignedChar {
+		defaults.char, defaults.flags = "-funsigned-char", []string{"-funsigned-char"}
 	}
-	given := defaults.clone()
-	if err := given.parse(in.Flags, ""); err != nil {
+	for _, define := range in.Defines {
+		defaults.defines, defaults.flags = append(defaults.defines, "-D"+define), append(defaults.flags, "-D"+define)
+	}
+	given, flags := defaults.clone(), in.Flags
+	if in.Database == "" {
+		flags = slices.Concat(given.useCompiler(Compiler()), flags)
+	}
+	if err := given.parse(flags, ""); err != nil {
 		return nil, &UsageError{err.Error()}
 	}
 	var commands []command
@@ -90,30 +101,53 @@ func Load(in Input, diags *diag.List) (*Project, error) {
 		return nil, err
 	}
 	hosts, err := askHosts(commands)
-	if err != nil {
+	if _, foreign := errors.AsType[*platformError](err); foreign && in.Database == "" && len(given.hostFlags) > 0 {
+		return nil, &UsageError{err.Error()}
+	} else if err != nil {
 		return nil, err
 	}
+	warn(commands, hosts, diags)
 	project := &Project{}
 	for _, c := range commands {
-		project.Units = append(project.Units, c.unit(hosts[c.settings.hostKey()], in.IncludeDirs))
+		project.Units = append(project.Units, c.unit(hosts[c.hostKey()], in.IncludeDirs))
 		project.Libs = appendNew(project.Libs, c.settings.libs)
 		project.LibDirs = appendNew(project.LibDirs, c.settings.libDirs)
 	}
 	return project, nil
 }
 
+// warn names each flag that is not followed, once.
+func warn(commands []command, hosts map[string]*host, diags *diag.List) {
+	var warnings []string
+	for _, c := range commands {
+		host := hosts[c.hostKey()]
+		warnings = appendNew(appendNew(warnings, c.settings.warnings), host.added.warnings)
+		if host.defines("__FP_FAST_FMA") && c.settings.mayFuse() {
+			warnings = appendNew(warnings, []string{"with these flags the compiler fuses products and sums, which " +
+				"the translation does not, so floating results may differ; -ffp-contract=off makes them agree"})
+		}
+	}
+	for _, text := range warnings {
+		diags.Warnf(source.Pos{}, "%s", text)
+	}
+}
+
 func (c command) unit(host *host, configDirs []string) Unit {
 	s := c.settings
-	includeDirs := slices.Clone(s.includeDirs)
+	s.std = cmp.Or(s.std, host.std())
+	includeDirs, flags := slices.Clone(s.includeDirs), append([]string{"-std=" + s.compilerStd()}, s.flags...)
 	for _, dir := range configDirs {
-		includeDirs = append(includeDirs, fromHere(dir, c.dir))
+		includeDirs, flags = append(includeDirs, fromHere(dir, c.dir)), append(flags, "-I"+fromHere(dir, c.dir))
 	}
 	return Unit{
 		Path:         c.path(),
 		Std:          s.std,
 		SystemDirs:   slices.Concat(s.systemDirs, s.afterDirs),
-		UnsignedChar: s.unsignedChar,
-		GNUInline:    strings.Contains(host.predefined, "#define __GNUC_GNU_INLINE__ "),
+		Compiler:     slices.Clip(s.compiler),
+		Flags:        slices.Clip(flags),
+		Hidden:       s.hidden || host.added.hidden,
+		UnsignedChar: host.defines("__CHAR_UNSIGNED__"),
+		GNUInline:    host.defines("__GNUC_GNU_INLINE__"),
 		Header:       s.language == "c-header" || s.language == "" && filepath.Ext(c.name) == ".h",
 		Preprocess: cpp.Options{
 			Dir:         c.dir,
@@ -127,6 +161,7 @@ func (c command) unit(host *host, configDirs []string) Unit {
 			PrefixMaps:  s.prefixMaps,
 			Std:         s.compilerStd(),
 			Trigraphs:   s.trigraphs,
+			Knows:       host.knows,
 		},
 	}
 }
@@ -146,8 +181,8 @@ func distinct(commands []command, diags *diag.List) ([]command, error) {
 		if !seen {
 			byFile[file] = c
 			files = append(files, file)
-		} else if !slices.Equal(first.settings.defines, c.settings.defines) {
-			diags.Warnf(source.Pos{}, "%s is listed twice with different macros; the first entry is used", c.path())
+		} else if first.hostKey() != c.hostKey() || !slices.Equal(first.settings.flags, c.settings.flags) {
+			diags.Warnf(source.Pos{}, "%s is listed twice with different flags; the first entry is used", c.path())
 		}
 	}
 	slices.Sort(files)

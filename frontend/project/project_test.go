@@ -96,14 +96,14 @@ func TestDatabase(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	inFolder(t, "a.c", "", "b.cpp", "", "loop.rsp", "@loop.rsp", "empty.json", "[]", "cut.json", "[\n{\"file\": }]",
-		"object.json", "{}", "enums.json", `[{"directory": ".", "file": "a.c", "command": "cc -fshort-enums a.c"}, {}]`)
+		"object.json", "{}", "enums.json", `[{"directory": ".", "file": "a.c", "command": "cc -ftrapv a.c"}, {}]`)
 	for _, c := range []struct {
 		in    Input
 		usage bool
 		want  string
 	}{
 		{Input{}, true, "no input"},
-		{Input{Files: []string{"a.c"}, Flags: []string{"-m32"}}, true, "-m32 changes what the program means"},
+		{Input{Files: []string{"a.c"}, Flags: []string{"-m32"}}, true, "-m32` builds for a platform"},
 		{Input{Files: []string{"a.c"}, Flags: []string{"-std=c++17"}}, true, "is no C dialect"},
 		{Input{Files: []string{"a.c"}, Flags: []string{"-I"}}, true, "-I needs a value"},
 		{Input{Files: []string{"a.c"}, Flags: []string{"@loop.rsp"}}, true, "includes itself"},
@@ -114,7 +114,7 @@ func TestRefusals(t *testing.T) {
 		{Input{Database: "empty.json"}, false, "lists no files"},
 		{Input{Database: "cut.json"}, false, "cut.json:2:10: not valid JSON"},
 		{Input{Database: "object.json"}, false, "object.json:1:1: unexpected object"},
-		{Input{Database: "enums.json"}, false, "entry 1: a.c: the compiler flag -fshort-enums"},
+		{Input{Database: "enums.json"}, false, "entry 1: a.c: the compiler flag -ftrapv"},
 		{Input{Database: "enums.json"}, false, `entry 2: "file" is missing`},
 	} {
 		_, err := Load(c.in, &diag.List{})
