@@ -133,8 +133,8 @@ func (c *checker) oldStyleParameters(
 			if !compatible(passed, param.Type) && !compatible(passed, promotedArgument(param.Type)) {
 				panic(c.clash(d.name, "'%s' was declared with other parameters", f))
 			}
-		} else if ir.BasicOf(passed) == ir.Float {
-			passed = ir.Double
+		} else if promoted := promotedArgument(passed); ir.Size(promoted) > ir.Size(passed) {
+			passed = promoted
 		}
 		if !ir.Identical(passed, param.Type) {
 			local := param

@@ -97,3 +97,29 @@ func IsVaList(r *Record) bool {
 	fields := Platform.List.Fields
 	return r != nil && r.System && len(fields) > 0 && len(r.Fields) == len(fields) && r.Fields[0].Name == fields[0].Name
 }
+
+// StubOf gives the machine code of a function that has an Entry.
+func StubOf(f *Func) platform.Stub {
+	way := platform.InRegisters
+	if !IsVoid(f.Type.Result) {
+		way, _ = Platform.Result(ShapeOf(f.Type.Result))
+	}
+	return Platform.Stub(way)
+}
+
+// NewVaList makes the record behind va_list, on a platform that has one.
+func NewVaList() *Record {
+	types := [...]Type{platform.Address: PointerTo(Void), platform.SignedCursor: Int, platform.UnsignedCursor: UInt}
+	list := &Record{
+		SymbolInfo: SymbolInfo{Name: Platform.List.Tag, System: true}, Complete: true, Natural: true,
+		Align: Platform.WordSize,
+	}
+	for _, field := range Platform.List.Fields {
+		t := types[field.Type]
+		list.Fields = append(list.Fields, &Field{
+			SymbolInfo: SymbolInfo{Name: field.Name, System: true}, Record: list, Type: t, Offset: list.Size, Align: Align(t),
+		})
+		list.Size += Size(t)
+	}
+	return list
+}

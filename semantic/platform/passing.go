@@ -226,3 +226,23 @@ func (p *Platform) StartsEven(passing Passing) bool {
 	return p.List.Exhausts && passing.Align > p.WordSize && len(passing.Pieces) > 0 &&
 		passing.Pieces[0].Class == General
 }
+
+// DependsOnMembers tells whether more than its size and alignment decides how a record is passed or returned.
+func (p *Platform) DependsOnMembers(s Shape) bool {
+	switch p.Arch {
+	case X8664:
+		return s.Size <= 16
+	case AArch64:
+		return s.Size <= 16 || slices.ContainsFunc(s.Scalars, func(s Scalar) bool { return s.Float })
+	case I686:
+		return s.Size == 0 || s.Align > p.WordSize
+	case ARMHF:
+	}
+	return true
+}
+
+// CalleePopsAddress tells whether a function that returns ThroughArgument takes that argument off the stack.
+func (p *Platform) CalleePopsAddress() bool { return p.Arch == I686 }
+
+// CountsFloatingRegisters tells whether the caller of a variadic function says how many floating registers it uses.
+func (p *Platform) CountsFloatingRegisters() bool { return p.Arch == X8664 }

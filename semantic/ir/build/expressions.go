@@ -68,7 +68,7 @@ func FloatLiteral(pos source.Pos, t ir.Type, value *big.Float) *ir.FloatLit {
 	lit := &ir.FloatLit{ExprInfo: ir.At(pos, t)}
 	lit.Value, _ = value.Float64()
 	if ir.BasicOf(t) == ir.LongDouble && !value.IsInf() {
-		lit.Exact = new(big.Float).SetPrec(64).Set(value)
+		lit.Exact = new(big.Float).SetPrec(ir.Platform.LongDouble.Precision).Set(value)
 	}
 	return lit
 }

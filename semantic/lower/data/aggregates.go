@@ -73,7 +73,7 @@ func wideStringAsList(x ir.Expr) ir.Expr {
 				code |= int64(b) << (8 * i)
 			}
 			list.Elems = append(list.Elems, &ir.InitElem{
-				Index: int64(len(list.Elems)), Value: ir.Convert(ir.NewInt(text.Pos, ir.Long, code), elem),
+				Index: int64(len(list.Elems)), Value: ir.Convert(ir.NewInt(text.Pos, ir.Int64, code), elem),
 			})
 		}
 		*e = list

@@ -7,6 +7,7 @@ import (
 	"xlate/semantic/ir"
 	"xlate/semantic/ir/build"
 	"xlate/semantic/lower/pass"
+	"xlate/support/source"
 )
 
 // TameConstants rewrites the constant operations that C compilers accept and stricter ones reject, even in code
@@ -15,7 +16,16 @@ func TameConstants(l *pass.Lowering) {
 	l.Program.Rewrite(func(x ir.Expr) ir.Expr {
 		switch x := x.(type) {
 		case *ir.Binary:
+			if folded := foldedNaN(x); folded != ir.Expr(x) {
+				return folded
+			}
 			return tamedBinary(l, x)
+		case *ir.FloatLit:
+			return spelledAboveUnderflow(x)
+		case *ir.Call:
+			if null, ok := ir.WithoutCasts(x.Func).(*ir.Null); ok {
+				x.Func = ir.Convert(ir.Convert(zeroAtRunTime(l, null.Pos), ir.SizeType), x.Func.Type())
+			}
 		case *ir.Assign:
 			if x.Op != ir.OpNone && !ir.IsPointer(x.T) {
 				x.Value = tamedOperand(l, x.Op, x.Value, x.Compute)
@@ -25,6 +35,9 @@ func TameConstants(l *pass.Lowering) {
 				return foldedUnlessExact(x, new(big.Int).Neg(value))
 			}
 		case *ir.Cast:
+			if folded := foldedNaN(x); folded != ir.Expr(x) {
+				return folded
+			}
 			return tamedCast(x)
 		case *ir.Distance:
 			if value, ok := ir.ConstBig(x); ok && ir.IsInteger(ir.WithoutCasts(x.X).Type()) {
@@ -78,6 +91,13 @@ func staticTruth(cond ir.Expr) (int64, bool) {
 
 const zeroName = "zero_at_run_time"
 
+func zeroAtRunTime(l *pass.Lowering, pos source.Pos) ir.Expr {
+	return ir.NewCall(pos, build.SupportFunc(l.Program, zeroName, ir.Int, func(r *build.Routine) {
+		r.Inline = false
+		r.Add(r.Result(build.Number(0)))
+	}))
+}
+
 func callsZero(x ir.Expr) bool {
 	return ir.Contains(x, func(n ir.Node) bool {
 		ref, ok := n.(*ir.FuncRef)
@@ -101,10 +121,7 @@ func tamedOperand(l *pass.Lowering, op ir.Op, y ir.Expr, t ir.Type) ir.Expr {
 	if (!isWhole || whole != 0) && (!isReal || real.Sign() != 0) {
 		return y
 	}
-	zero := ir.Convert(ir.NewCall(y.Position(), build.SupportFunc(l.Program, zeroName, ir.Int, func(r *build.Routine) {
-		r.Inline = false
-		r.Add(r.Result(build.Number(0)))
-	})), y.Type())
+	zero := ir.Convert(zeroAtRunTime(l, y.Position()), y.Type())
 	if isReal && real.Signbit() {
 		return build.Negated(zero)
 	}
@@ -180,9 +197,10 @@ func integerLiteral(x ir.Expr, value *big.Int) ir.Expr {
 // foldedUnlessFinite gives the value of x, whose operands are constant, as a literal if it is infinite or NaN.
 func foldedUnlessFinite(x ir.Expr) ir.Expr {
 	switch value, ok := ir.ConstFloat(x); {
-	case !ok:
-		// The processor's own NaN has its sign set.
+	case !ok && ir.Platform.NegativeNaN:
 		return build.Negated(&ir.FloatLit{ExprInfo: *x.Info(), Value: math.NaN()})
+	case !ok:
+		return &ir.FloatLit{ExprInfo: *x.Info(), Value: math.NaN()}
 	case value.IsInf() && value.Signbit():
 		return build.Negated(&ir.FloatLit{ExprInfo: *x.Info(), Value: math.Inf(1)})
 	case value.IsInf():
@@ -234,11 +252,11 @@ func TruncateLikeGCC(l *pass.Lowering) {
 		}
 		value, constant := ir.ConstBig(cast)
 		switch size := ir.Size(cast.T); {
-		case ir.IsSigned(cast.T) && size >= ir.Int.Size || size > ir.Long.Size:
+		case ir.IsSigned(cast.T) && size >= ir.Int.Size || size > ir.Int64.Size:
 		case size < ir.Int.Size:
 			cast.X = ir.Convert(cast.X, ir.Int)
-		case size < ir.Long.Size || constant && value.IsInt64():
-			cast.X = ir.Convert(cast.X, ir.Long)
+		case size < ir.Int64.Size || constant && value.IsInt64():
+			cast.X = ir.Convert(cast.X, ir.Int64)
 		case constant:
 			return integerLiteral(cast, value)
 		default:
@@ -249,10 +267,10 @@ func TruncateLikeGCC(l *pass.Lowering) {
 }
 
 func toUnsignedLong(l *pass.Lowering, from *ir.Basic) *ir.Func {
-	return build.SupportFunc(l.Program, build.TypeWord(from)+"_to_ulong", ir.ULong, func(r *build.Routine) {
+	return build.SupportFunc(l.Program, build.TypeWord(from)+"_to_ulong", ir.UInt64, func(r *build.Routine) {
 		x, half := r.Param("x", from), build.FloatLiteral(build.Nowhere, from, big.NewFloat(0x1p63))
-		upper := build.Apply(ir.Xor, build.As(build.As(build.Apply(ir.Sub, x, half), ir.Long), ir.ULong),
-			hexadecimal(ir.ULong, 1<<63))
-		r.Add(build.When(build.Apply(ir.Ge, x, half), r.Result(upper)), r.Result(build.As(x, ir.Long)))
+		upper := build.Apply(ir.Xor, build.As(build.As(build.Apply(ir.Sub, x, half), ir.Int64), ir.UInt64),
+			hexadecimal(ir.UInt64, 1<<63))
+		r.Add(build.When(build.Apply(ir.Ge, x, half), r.Result(upper)), r.Result(build.As(x, ir.Int64)))
 	})
 }

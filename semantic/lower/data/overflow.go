@@ -26,7 +26,7 @@ func LowerOverflowTests(l *pass.Lowering) {
 		name := [...]string{ir.Add: "add", ir.Sub: "sub", ir.Mul: "mul"}[op] + "_overflows_" + strings.Join(words, "_")
 		f := build.SupportFunc(l.Program, name, ir.Bool, func(r *build.Routine) {
 			x, y, out := r.Param("a", a), r.Param("b", b), ir.NewDeref(r.Param("result", ir.PointerTo(result)))
-			if size := max(a.Size, b.Size, result.Size); size < ir.Int128.Size {
+			if size := max(a.Size, b.Size, result.Size); size < widestInteger().Size {
 				overflowByWidening(r, op, x, y, out,
 					ir.IntegerOfSize(2*max(size, ir.Int.Size), op != ir.Mul || a.Signed || b.Signed))
 			} else {
@@ -38,6 +38,13 @@ func LowerOverflowTests(l *pass.Lowering) {
 		}
 		return ir.NewCall(test.Pos, f, test.Args...)
 	})
+}
+
+func widestInteger() *ir.Basic {
+	if ir.Platform.HasInt128 {
+		return ir.UInt128
+	}
+	return ir.UInt64
 }
 
 func overflowByWidening(r *build.Routine, op ir.Op, a, b, out ir.Expr, wide ir.Type) {
@@ -52,7 +59,7 @@ func overflowByMagnitude(r *build.Routine, op ir.Op, a, b, out ir.Expr) {
 	split := func(name string, x ir.Expr) (negative, size ir.Expr) {
 		negative, size = r.Local(name+"_negative", ir.Bool,
 			build.Apply(ir.Lt, x, build.Number(0))), r.Local(name+"_size",
-			ir.UInt128, x)
+			widestInteger(), x)
 		r.Add(build.When(negative, build.Set(size, build.Apply(ir.Sub, build.Number(0), size))))
 		return negative, size
 	}
@@ -61,7 +68,7 @@ func overflowByMagnitude(r *build.Routine, op ir.Op, a, b, out ir.Expr) {
 	if op == ir.Sub {
 		bNegative = ir.Negate(bNegative)
 	}
-	negative, size := r.Local("negative", ir.Bool, aNegative), r.Local("size", ir.UInt128, build.Number(0))
+	negative, size := r.Local("negative", ir.Bool, aNegative), r.Local("size", widestInteger(), build.Number(0))
 	lost := r.Local("lost", ir.Bool, build.Number(0))
 	if op == ir.Mul {
 		r.Add(build.Set(negative, build.Apply(ir.Ne, aNegative, bNegative)),
@@ -76,6 +83,6 @@ func overflowByMagnitude(r *build.Routine, op ir.Op, a, b, out ir.Expr) {
 				build.Set(size, build.Apply(ir.Sub, bSize, aSize)), build.Set(negative, bNegative))))
 	}
 	r.Add(build.When(negative, build.Set(size, build.Apply(ir.Sub, build.Number(0), size))), build.Set(out, size))
-	r.Add(r.Result(build.Apply(ir.LogicalOr, lost, build.Apply(ir.Ne, build.As(out, ir.UInt128), size),
+	r.Add(r.Result(build.Apply(ir.LogicalOr, lost, build.Apply(ir.Ne, build.As(out, widestInteger()), size),
 		build.Apply(ir.Ne, build.Apply(ir.Lt, out, build.Number(0)), build.Apply(ir.LogicalAnd, negative, size)))))
 }

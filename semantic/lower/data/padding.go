@@ -5,6 +5,7 @@ import (
 
 	"xlate/semantic/ir"
 	"xlate/semantic/lower/pass"
+	"xlate/semantic/platform"
 )
 
 // PadRecords spells out the padding of each record that C's plain rules do not lay out.
@@ -21,11 +22,13 @@ func PadRecords(l *pass.Lowering) {
 func fillGaps(record *ir.Record, alignment func(natural int64) int64) {
 	var fields []*ir.Field
 	var end, widest int64 = 0, 1
-	classes := registerClasses(record)
+	pieces := ir.Platform.Argument(ir.ShapeOf(record)).Pieces
 	pad := func(from, to int64) {
 		// Bytes would make the ABI pass an otherwise floating part of a small record in an integer register.
 		elem := ir.UChar
-		if classes != nil && from%4 == 0 && to%4 == 0 && slices.Contains(classes[from/8:(to+7)/8], ir.Double) {
+		if from%ir.Float.Size == 0 && to%ir.Float.Size == 0 && slices.ContainsFunc(pieces, func(p platform.Piece) bool {
+			return p.Class == platform.Floating && p.Offset < to && from < p.Offset+p.Size
+		}) {
 			elem = ir.Float
 		}
 		fields = append(fields, &ir.Field{

@@ -75,11 +75,11 @@ func fixedElement(t ir.Type) ir.Type {
 func scaled(count ir.Expr, t ir.Type) ir.Expr {
 	for ; ir.IsVariable(t); t = ir.Elem(t) {
 		array := ir.ArrayOf(t)
-		var length ir.Expr = ir.NewInt(count.Position(), ir.ULong, array.Len)
+		var length ir.Expr = ir.NewInt(count.Position(), ir.SizeType, array.Len)
 		if array.LenVar != nil {
 			length = ir.Ref(count.Position(), array.LenVar)
 		}
-		wide := ir.IntegerOfSize(8, ir.IsSigned(count.Type()))
+		wide := ir.IntegerOfSize(ir.SizeType.Size, ir.IsSigned(count.Type()))
 		if one, ok := count.(*ir.IntLit); ok && one.Value == 1 {
 			count = ir.Convert(length, wide)
 		} else {
@@ -124,7 +124,7 @@ func (f *flattener) expr(x ir.Expr) ir.Expr {
 		}
 	case *ir.Distance:
 		if row := f.steps[x]; ir.IsVariable(row) {
-			return ir.NewBinary(ir.Div, x, scaled(ir.NewInt(x.Pos, ir.Long, 1), row))
+			return ir.NewBinary(ir.Div, x, ir.Convert(scaled(ir.NewInt(x.Pos, x.T, 1), row), x.T))
 		}
 	case *ir.SizeOf:
 		if x.Operand != nil && !ir.Identical(x.Operand.Type(), x.Of) {
@@ -162,10 +162,17 @@ func (f *flattener) stmt(out []ir.Stmt, s ir.Stmt) []ir.Stmt {
 		v.Type = elem
 		return append(out, s)
 	}
-	count := scaled(ir.NewInt(pos, ir.ULong, 1), v.Type)
+	count := scaled(ir.NewInt(pos, ir.SizeType, 1), v.Type)
 	if f.onHeap {
-		size := ir.NewBinary(ir.Mul, count, &ir.SizeOf{ExprInfo: ir.At(pos, ir.ULong), Of: ir.Unqualified(elem)})
-		v.Type = ir.PointerTo(elem)
+		size := ir.NewBinary(ir.Mul, count, &ir.SizeOf{ExprInfo: ir.At(pos, ir.SizeType), Of: ir.Unqualified(elem)})
+		align := max(v.Align, ir.Align(elem))
+		v.Type, v.Align = ir.PointerTo(elem), 0
+		if align > ir.Platform.MaxAlign {
+			storage := ir.NewTemp(pos, v.Name+"_storage", ir.PointerTo(ir.UChar))
+			room := build.Builtin(pos, ir.ScopedAlloca, ir.PointerTo(ir.Void), build.Apply(ir.Add, size, build.Size(align)))
+			declare.Init = ir.Convert(build.Aligned(ir.Ref(pos, storage), align), v.Type)
+			return append(out, build.Declaration(pos, storage, &ir.Cast{ExprInfo: ir.At(pos, storage.Type), X: room}), s)
+		}
 		declare.Init = &ir.Cast{
 			ExprInfo: ir.At(pos, v.Type), X: build.Builtin(pos, ir.ScopedAlloca, ir.PointerTo(ir.Void), size),
 		}
@@ -173,7 +180,7 @@ func (f *flattener) stmt(out []ir.Stmt, s ir.Stmt) []ir.Stmt {
 	}
 	length, single := count.(*ir.VarRef)
 	if !single {
-		length = ir.Ref(pos, ir.NewTemp(pos, v.Name+"_count", ir.ULong))
+		length = ir.Ref(pos, ir.NewTemp(pos, v.Name+"_count", ir.SizeType))
 		out = append(out, build.Declaration(pos, length.Var, count))
 	}
 	v.Type = &ir.Array{Elem: elem, Len: ir.LenVariable, LenVar: length.Var}

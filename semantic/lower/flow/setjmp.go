@@ -6,6 +6,7 @@ import (
 	"xlate/semantic/ir"
 	"xlate/semantic/ir/build"
 	"xlate/semantic/lower/pass"
+	"xlate/semantic/platform"
 	"xlate/support/source"
 )
 
@@ -148,7 +149,7 @@ func (p *protector) land(out *[]ir.Stmt, call *ir.Builtin) ir.Expr {
 		return status
 	}
 	saving := ir.Ref(pos, p.local(pos, "saving_mask", ir.Bool))
-	mask := ir.NewDecay(ir.Ref(pos, p.local(pos, "signal_mask", &ir.Array{Elem: ir.ULong, Len: signalSetWords})))
+	mask := ir.NewDecay(ir.Ref(pos, p.local(pos, "signal_mask", wordsOf(platform.SignalSetSize))))
 	*out = append(*out,
 		build.Set(saving, call.Args[1]), build.When(saving, p.changeMask(build.Number(0), mask)),
 		site.place, build.When(build.Apply(ir.LogicalAnd, saving, status), p.changeMask(mask, build.Number(0))))
@@ -192,7 +193,7 @@ func (p *protector) protectRest(list []ir.Stmt) []ir.Stmt {
 // buffer and jump back in.
 func (p *protector) protectAll(l *pass.Lowering, f *ir.Func) {
 	pos := f.Body.Pos
-	unarmed := ir.NewDecay(ir.Ref(pos, p.local(pos, "unarmed", &ir.Array{Elem: ir.Long, Len: jumpBufferWords})))
+	unarmed := ir.NewDecay(ir.Ref(pos, p.local(pos, "unarmed", wordsOf(ir.Platform.JumpBufferSize))))
 	rearm := build.NewLabel(pos, "rearm")
 	var arms []*ir.Arm
 	var start []ir.Stmt
@@ -275,12 +276,10 @@ func (p *protector) thenReturn(s ir.Stmt) []ir.Stmt {
 	return []ir.Stmt{s, &ir.Return{StmtInfo: ir.StmtInfo{Pos: s.Position()}, Value: ir.Ref(s.Position(), p.result)}}
 }
 
-// Facts of glibc on x86-64.
-const (
-	jumpBufferWords = 25
-	signalSetWords  = 16
-	sigSetMask      = 2
-)
+// sigSetMask is Linux's SIG_SETMASK.
+const sigSetMask = 2
+
+func wordsOf(size int64) ir.Type { return &ir.Array{Elem: ir.ULong, Len: size / ir.ULong.Size} }
 
 func savesMask(call *ir.Builtin) bool {
 	if call.Builtin != ir.SetJump || len(call.Args) < 2 {
