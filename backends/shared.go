@@ -2,7 +2,6 @@ package backends
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -69,25 +68,6 @@ func IsNegative(lit *ir.IntLit) bool { return lit.Value < 0 && ir.IsSigned(lit.T
 // Character gives the ASCII code of a literal that C spelled as a character.
 func Character(lit *ir.IntLit) (code byte, ok bool) {
 	return byte(lit.Value), strings.HasPrefix(lit.Text, "'") && lit.Value >= 0 && lit.Value < 0x7f && !ir.IsBool(lit.T)
-}
-
-// longDoubleDigits tell every long double from its neighbours.
-const longDoubleDigits = 21
-
-var decimalFloat = regexp.MustCompile(`^(\d*)\.?(\d*)([eE][-+]?\d+)?[fFlL]?$`)
-
-// Decimal spells the magnitude of a finite literal with digits on both sides of the point, as C did if it can.
-func Decimal(lit *ir.FloatLit) string {
-	parts := decimalFloat.FindStringSubmatch(lit.Text)
-	if lit.Text == "" || parts == nil ||
-		lit.Value == 0 && strings.Trim(parts[1]+parts[2], "0") != "" && lit.Exact == nil {
-		text := strconv.FormatFloat(lit.Value, 'g', -1, int(min(8*ir.Size(lit.T), 64)))
-		if lit.Exact != nil {
-			text = lit.Exact.Text('g', longDoubleDigits)
-		}
-		parts = decimalFloat.FindStringSubmatch(strings.TrimPrefix(text, "-"))
-	}
-	return cmp.Or(parts[1], "0") + "." + cmp.Or(parts[2], "0") + parts[3]
 }
 
 // Elements gives the values of a string's elements, without the terminator.

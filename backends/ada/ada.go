@@ -28,7 +28,8 @@ func (Generator) Target() target.Target {
 			target.UnprototypedCalls | target.AssignableParameters | target.StaticLocals | target.CleanupAttribute |
 			target.FallThrough | target.GeneralFor | target.ExclusiveRanges | target.DoWhile | target.JumpsInward |
 			target.ComputedGoto | target.BlockExits | target.Continue | target.FallingOffTheEnd |
-			target.CyclicInterfaces | target.ConstantFunctions | target.Preprocessor,
+			target.CyclicInterfaces | target.ConstantFunctions | target.Preprocessor | target.LateDeclarations |
+			target.RoundedConstants,
 		StaticValue: func(v *ir.Var, e ir.Expr) bool {
 			return !v.ThreadLocal || ir.IsZero(e) || ir.IsArithmetic(e.Type()) || ir.IsArray(e.Type())
 		},

@@ -1,21 +1,25 @@
 package ada
 
-import "xlate/semantic/ir"
+import (
+	"cmp"
+
+	"xlate/semantic/ir"
+	"xlate/semantic/lower/exact"
+)
 
 // converted prints e as a value of type t.
 func (p *printer) converted(e ir.Expr, t ir.Type) value {
 	if p.same(e.Type(), t) {
 		return p.expr(e)
 	}
-	return p.expr(&ir.Cast{ExprInfo: ir.At(e.Position(), t), X: e})
+	return p.expr(p.folded(&ir.Cast{ExprInfo: ir.At(e.Position(), t), X: e}))
 }
 
+// folded gives an operation of the printer's own making as the pass would have left it.
+func (p *printer) folded(e ir.Expr) ir.Expr { return cmp.Or(exact.Literal(e, p.mode), e) }
+
 func (p *printer) cast(e ir.Expr, t ir.Type) value {
-	if ir.IsPointer(t) {
-		e = ir.WithoutPointerCasts(e)
-	} else if ir.IsNumber(t) || ir.IsBool(t) {
-		e = ir.WithoutWidening(e)
-	}
+	e = ir.OperandFor(e, t)
 	switch from := e.Type(); {
 	case p.same(from, t):
 		return p.expr(e)
@@ -23,13 +27,13 @@ func (p *printer) cast(e ir.Expr, t ir.Type) value {
 		return p.comparison(ir.NewBinary(ir.Ne, e, ir.ZeroOf(e.Position(), from)))
 	case ir.IsPointer(t) && ir.IsPointer(from):
 		return p.pointer(e, t)
-	case !ir.IsInteger(from) || !ir.IsInteger(t) || ir.IsBool(from) || !keepsItsValue(e, t):
+	case !ir.IsInteger(from) || !ir.IsInteger(t) || ir.IsBool(from) || !ir.KeepsConstant(e, t):
 		return p.convert(p.expr(e), from, t)
-	case isChar(t) && (isNatural(e) || !ir.IsSigned(t) || !ir.IsSigned(from)):
+	case isChar(t) && (ir.IsNaturalConstant(e) || !ir.IsSigned(t) || !ir.IsSigned(from)):
 		return call(p.typeName(t)+"'Val", p.alone(e))
 	case isChar(t):
 		return p.convert(p.expr(e), from, t)
-	case isChar(from) && (!ir.IsSigned(from) || isNatural(e)):
+	case isChar(from) && (!ir.IsSigned(from) || ir.IsNaturalConstant(e)):
 		position := call(p.typeName(from)+"'Pos", p.expr(e))
 		position.loose = true
 		return position
@@ -70,7 +74,7 @@ func (p *printer) convert(v value, from, to ir.Type) value {
 	case ir.IsFloat(to) || ir.Holds(to, from):
 		return call(p.typeName(to), p.typed(v, from))
 	// GNAT raises an exception for the Mod of a negative variable whose value it has traced.
-	case !ir.IsSigned(to) && ir.Size(from) <= 8 && ir.Size(to) <= 8 && (!ir.IsSigned(from) || p.mode != running):
+	case !ir.IsSigned(to) && ir.Size(from) <= 8 && ir.Size(to) <= 8 && (!ir.IsSigned(from) || p.mode != exact.Running):
 		return call(p.typeName(to)+"'Mod", p.typed(v, from))
 	}
 	return p.wrapped(v, from, to)

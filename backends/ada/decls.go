@@ -9,6 +9,7 @@ import (
 	"xlate/backends"
 	"xlate/backends/layout"
 	"xlate/semantic/ir"
+	"xlate/semantic/lower/exact"
 )
 
 var comments = backends.Comments{Opener: "--  ", Gap: " "}
@@ -113,7 +114,7 @@ func (p *printer) enum(e *ir.Enum) {
 }
 
 func (p *printer) constant(c *ir.Const, e ir.Expr) {
-	defer p.demand(preferred)()
+	defer p.demand(exact.Preferred)()
 	t := p.indication
 	if array := ir.ArrayOf(c.Type); array != nil && isChar(array.Elem) {
 		t = func(ir.Type) string { return p.arrayName(array.Elem) }
@@ -186,7 +187,7 @@ func (p *printer) local(v *ir.Var, init ir.Expr) {
 }
 
 func (p *printer) global(v *ir.Var) {
-	defer p.demand(preferred)()
+	defer p.demand(exact.Preferred)()
 	if !v.Defined && v.Weak && v.AddressTaken {
 		p.diags.Errorf(v.Pos, "the weak variable '%s' cannot be translated to Ada, which takes it to be defined",
 			v.Name)
@@ -213,7 +214,7 @@ func (g *project) printSplitValue(declaration *item, v *ir.Var) {
 	it := &item{home: declaration.home, declares: declaration, freezes: true}
 	declaration.completion, it.home.items = it, append(it.home.items, it)
 	g.fill(it, func(p *printer) {
-		defer p.demand(preferred)()
+		defer p.demand(exact.Preferred)()
 		p.need(declaration)
 		p.object(p.names.Claim(it, declaration.name+"_Value"), v, false, v.Init, "Export", "Convention => C",
 			externalName(p.symbolOf(v)))

@@ -6,6 +6,7 @@ import (
 
 	"xlate/backends/layout"
 	"xlate/semantic/ir"
+	"xlate/semantic/lower/exact"
 )
 
 var operators = map[ir.Op]string{
@@ -15,15 +16,10 @@ var operators = map[ir.Op]string{
 }
 
 func (p *printer) expr(e ir.Expr) value {
-	if v, folded := p.foldedConstant(e); folded {
-		return v
-	}
-	v, folded, checked := p.roundedConstant(e)
-	if folded {
-		return v
-	} else if checked {
-		p.exact = true
-		defer func() { p.exact = false }()
+	if ir.IsInteger(e.Type()) && ir.Size(e.Type()) > 8 {
+		if n := exact.Value(e, p.mode); n != nil {
+			return p.integer(n, e.Type())
+		}
 	}
 	switch x := e.(type) {
 	case *ir.IntLit:
@@ -72,8 +68,7 @@ func (p *printer) expr(e ir.Expr) value {
 func (p *printer) unary(x *ir.Unary) value {
 	if x.Op == ir.Not {
 		if cast, ok := x.X.(*ir.Cast); ok && !ir.IsBool(cast.X.Type()) {
-			operand := ir.WithoutWidening(cast.X)
-			return p.comparison(ir.NewBinary(ir.Eq, operand, ir.ZeroOf(x.Pos, operand.Type())))
+			return p.comparison(ir.NewBinary(ir.Eq, cast.X, ir.ZeroOf(x.Pos, cast.X.Type())))
 		}
 		if test, ok := x.X.(*ir.Binary); ok && test.Op.IsComparison() && ir.IsFloat(test.X.Type()) {
 			// GNAT turns "not (A < B)" into "A >= B", which differs for NaN.
@@ -87,7 +82,7 @@ func (p *printer) unary(x *ir.Unary) value {
 		return operand.negated()
 	case !ir.IsSigned(x.T):
 		return p.typed(operand, x.T).inverted()
-	case p.mode != running:
+	case p.mode != exact.Running:
 		return infix(operand.negated(), "-", number(1))
 	default:
 		p.need(p.signedBits("not", x.T))
@@ -103,12 +98,12 @@ func (p *printer) binary(x *ir.Binary) value {
 	case x.Op.IsComparison():
 		return p.comparison(x)
 	case x.Op.IsLogical():
-	case x.Op.IsShift() && hasStaticForm(x) && (p.mode != running || isShiftOfLiteral(x)):
+	case x.Op.IsShift() && exact.HasStaticForm(x) && (p.mode != exact.Running || isShiftOfLiteral(x)):
 		p.operatorsOf(x.T)
 		return p.staticShift(x)
 	case x.Op.IsShift():
 		return call(p.use(p.shift(x.Op, x.T)), p.alone(x.X), p.narrowCount(x.Y))
-	case bitwise && ir.IsSigned(x.T) && p.mode != running && hasStaticForm(x):
+	case bitwise && ir.IsSigned(x.T) && p.mode != exact.Running && exact.HasStaticForm(x):
 		return p.staticBits(x)
 	case bitwise && ir.IsSigned(x.T):
 		p.need(p.signedBits(operators[x.Op], x.T))
@@ -128,7 +123,6 @@ func (p *printer) operation(x value, op ir.Op, y value, t ir.Type) value {
 
 // narrowCount gives an index or a shift count, which any valid program keeps within int.
 func (p *printer) narrowCount(e ir.Expr) value {
-	e = ir.WithoutWidening(e)
 	if _, constant := ir.ConstBig(e); constant || !isNumber(e.Type()) || p.same(e.Type(), ir.Int) {
 		return p.converted(e, ir.Int)
 	}
@@ -138,8 +132,6 @@ func (p *printer) narrowCount(e ir.Expr) value {
 func (p *printer) comparison(x *ir.Binary) value {
 	t := x.X.Type()
 	switch ordered := x.Op != ir.Eq && x.Op != ir.Ne; {
-	case ir.IsPointer(t) && !ordered && is[*ir.Null](x.Y):
-		t = ir.WithoutPointerCasts(x.X).Type()
 	case ir.IsPointer(t) && ordered:
 		t = voidPointer
 	case isChar(t) && ordered && ir.IsSigned(t):
@@ -160,8 +152,7 @@ func (p *printer) comparison(x *ir.Binary) value {
 // steps gives the count of a pointer operation. It is an int where that holds it, and else wrapped in Steps, so
 // that literals need no qualification.
 func (p *printer) steps(count ir.Expr) (v value, wide bool) {
-	count = ir.WithoutWidening(count)
-	if keepsItsValue(count, ir.Int) {
+	if ir.KeepsConstant(count, ir.Int) {
 		return p.converted(count, ir.Int), false
 	}
 	t := ir.IntegerOfSize(min(ir.Size(count.Type()), 8), ir.IsSigned(count.Type()))
@@ -203,7 +194,8 @@ func (p *printer) sizeOf(x *ir.SizeOf) value {
 	}
 	p.operatorsOf(x.T)
 	p.item.freezes = true
-	if ref, ok := x.Operand.(*ir.VarRef); ok && p.mode == running && ir.IsArray(x.Of) && p.same(ref.Var.Type, x.Of) {
+	if ref, ok := x.Operand.(*ir.VarRef); ok && p.mode == exact.Running && ir.IsArray(x.Of) &&
+		p.same(ref.Var.Type, x.Of) {
 		return infix(universal(p.place(ref).text+"'Size"), "/", number(8))
 	}
 	return infix(universal(p.typeName(x.Of)+"'Object_Size"), "/", number(8))
@@ -217,7 +209,7 @@ func (p *printer) elementCount(x *ir.Binary) (value, bool) {
 		!p.same(ir.Elem(whole.Of), part.Of) {
 		return value{}, false
 	}
-	if ref, ok := whole.Operand.(*ir.VarRef); ok && p.mode == running && p.same(ref.Var.Type, whole.Of) {
+	if ref, ok := whole.Operand.(*ir.VarRef); ok && p.mode == exact.Running && p.same(ref.Var.Type, whole.Of) {
 		return universal(p.place(ref).text + "'Length"), true
 	}
 	return number(ir.ArrayOf(whole.Of).Len), true

@@ -6,6 +6,7 @@ import (
 	"xlate/backends"
 	"xlate/backends/layout"
 	"xlate/semantic/ir"
+	"xlate/semantic/lower/exact"
 )
 
 // unit is one package.
@@ -54,8 +55,7 @@ type printer struct {
 	item   *item
 	needed map[*item]bool
 	hidden map[string]bool // the names that parameters, locals or fields take, in lower case
-	mode   constancy
-	exact  bool // Ada's exact arithmetic is known to give C's value for the constant being printed
+	mode   exact.Demand
 	*routine
 }
 

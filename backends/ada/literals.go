@@ -9,6 +9,7 @@ import (
 	"xlate/backends"
 	"xlate/backends/layout"
 	"xlate/semantic/ir"
+	"xlate/semantic/lower/exact"
 )
 
 var characterNames = map[byte]string{0: "nul", '\n': "LF", '\t': "HT", '\r': "CR"}
@@ -62,10 +63,10 @@ func (p *printer) float(x *ir.FloatLit) value {
 		return p.convert(name(p.runtimeName("Not_A_Number")), ir.Double, x.T)
 	case math.IsInf(x.Value, 0) && x.Exact == nil:
 		v = p.convert(name(p.runtimeName("Infinity")), ir.Double, x.T)
-	case isLargest(x):
+	case x.IsLargest():
 		v = name(p.typeName(x.T) + "'Last")
 	default:
-		v = universal(strings.Replace(backends.Decimal(x), "e", "E", 1))
+		v = universal(strings.Replace(x.Decimal(), "e", "E", 1))
 	}
 	if math.Signbit(x.Value) {
 		p.operatorsOf(x.T)
@@ -119,7 +120,8 @@ func (p *printer) textValue(lit *ir.StringLit, array *ir.Array) value {
 	if !isChar(array.Elem) {
 		list := &ir.InitList{ExprInfo: ir.At(lit.Pos, array)}
 		for i, code := range backends.Elements(lit) {
-			element := &ir.Cast{ExprInfo: ir.At(lit.Pos, array.Elem), X: ir.NewInt(lit.Pos, ir.ULong, int64(code))}
+			element := exact.Literal(
+				&ir.Cast{ExprInfo: ir.At(lit.Pos, array.Elem), X: ir.NewInt(lit.Pos, ir.ULong, int64(code))}, p.mode)
 			list.Elems = append(list.Elems, &ir.InitElem{Index: int64(i), Value: element})
 		}
 		return p.aggregate(list)
@@ -158,16 +160,4 @@ func (p *printer) textPointer(e ir.Expr, t ir.Type) value {
 		return p.convert(call(p.runtimeName("C_Str"), p.textObject(e)), charPointer, t)
 	}
 	return p.convert(name(p.textObject(e).text+"'Address"), voidPointer, t)
-}
-
-// isLargest tells whether x is the last value of its type, whose decimal form may lie just out of range.
-func isLargest(x *ir.FloatLit) bool {
-	if x.Exact == nil {
-		return math.Abs(x.Value) == map[*ir.Basic]float64{
-			ir.Float: math.MaxFloat32, ir.Double: math.MaxFloat64,
-		}[ir.BasicOf(x.T)]
-	}
-	const lastExponent = 16384
-	largest := new(big.Float).SetUint64(math.MaxUint64)
-	return new(big.Float).Abs(x.Exact).Cmp(largest.SetMantExp(largest, lastExponent-64)) == 0
 }

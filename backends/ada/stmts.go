@@ -9,6 +9,7 @@ import (
 	"xlate/backends/layout"
 	"xlate/naming"
 	"xlate/semantic/ir"
+	"xlate/semantic/lower/exact"
 )
 
 // routine is the state of the subprogram being printed.
@@ -78,19 +79,9 @@ func (p *printer) block(list []ir.Stmt) {
 	p.Line("end;")
 }
 
-// scope prints the declarations of a list, "begin" and its statements. A declaration that follows code moves up and
-// leaves an assignment, unless it is of a variable array, which starts a block of its own.
+// scope prints the declarations that lead a list, "begin" and its statements.
 func (p *printer) scope(list []ir.Stmt) {
-	head := 0
-	for i, s := range list {
-		d, declares := s.(*ir.Declare)
-		if note, ok := s.(*ir.Note); ok && note.Trailing && i == head ||
-			declares && !mentions(d.Init, d.Var) && !jumpsPast(list, i) {
-			head = i + 1
-		} else if !ok {
-			break
-		}
-	}
+	head := ir.LeadingDeclarations(list, func(*ir.Declare) bool { return true })
 	p.Indent()
 	for _, s := range list[:head] {
 		if d, ok := s.(*ir.Declare); ok {
@@ -99,51 +90,9 @@ func (p *printer) scope(list []ir.Stmt) {
 			p.statement(s)
 		}
 	}
-	rest := p.hoisted(list[head:])
 	p.Dedent()
 	p.Line("begin")
-	p.sequence(rest)
-}
-
-func mentions(e ir.Expr, v *ir.Var) bool {
-	return e != nil && holdsWhere(e, func(ref *ir.VarRef) bool { return ref.Var == v })
-}
-
-// jumpsPast tells whether the declaration at i must run inside the statements, since a long jump may return to it.
-func jumpsPast(list []ir.Stmt, i int) bool {
-	return holdsWhere(list[i], func(x *ir.Builtin) bool { return x.Builtin == ir.SetJump })
-}
-
-// hoisted declares the variables of a list, and gives its statements.
-func (p *printer) hoisted(list []ir.Stmt) (rest []ir.Stmt) {
-	for i := 0; i < len(list); i++ {
-		d, ok := list[i].(*ir.Declare)
-		switch {
-		case !ok:
-			rest = append(rest, list[i])
-		case ir.IsVariable(d.Var.Type):
-			end := i + 1
-			for end < len(list) && !isTargetFrom(list[end], list[:i]) {
-				end++
-			}
-			rest, i = append(rest, ir.NewBlock(d.Pos, list[i:end]...)), end-1
-		default:
-			p.local(d.Var, nil)
-			if d.Init != nil {
-				rest = append(rest, ir.Do(&ir.Assign{
-					ExprInfo: ir.At(d.Pos, d.Var.Type), Target: ir.Ref(d.Pos, d.Var), Value: d.Init,
-				}))
-			}
-		}
-	}
-	return rest
-}
-
-func isTargetFrom(s ir.Stmt, earlier []ir.Stmt) bool {
-	mark, ok := s.(*ir.Mark)
-	return ok && slices.ContainsFunc(earlier, func(s ir.Stmt) bool {
-		return holdsWhere(s, func(jump *ir.Goto) bool { return jump.Label == mark.Label })
-	})
+	p.sequence(list[head:])
 }
 
 func (p *printer) statements(list []ir.Stmt) {
@@ -342,7 +291,7 @@ func (p *printer) isCounter(e ir.Expr) bool {
 }
 
 func (p *printer) choices(cases []*ir.Case, t ir.Type) string {
-	defer p.demand(static)()
+	defer p.demand(exact.Static)()
 	var choices []string
 	for _, c := range cases {
 		text := p.converted(c.Low, t).atLeast(precSum).text

@@ -7,6 +7,7 @@ import (
 
 	"xlate/backends/layout"
 	"xlate/semantic/ir"
+	"xlate/semantic/lower/exact"
 	"xlate/support/source"
 )
 
@@ -191,9 +192,9 @@ func (p *printer) bounds(array *ir.Array) string {
 		return "0 .. " + p.converted(ir.Ref(array.LenVar.Pos, array.LenVar), ir.Int).text + " - 1"
 	case array.Len > math.MaxInt32:
 		p.diags.Errorf(p.position(), "an array of more than %d elements cannot be written in Ada", math.MaxInt32)
-	case array.LenExpr != nil && array.Len > 0 && isStatic(array.LenExpr):
-		defer p.demand(static)()
-		return "0 .. " + p.predecessor(ir.Convert(array.LenExpr, ir.Int)).text
+	case array.LenExpr != nil && array.Len > 0:
+		defer p.demand(exact.Static)()
+		return "0 .. " + p.predecessor(p.folded(ir.Convert(array.LenExpr, ir.Int))).text
 	}
 	return "0 .. " + strconv.FormatInt(max(array.Len, 0)-1, 10)
 }

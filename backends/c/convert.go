@@ -65,14 +65,7 @@ func assignable(to, from ir.Type) bool {
 }
 
 func keepsValue(x ir.Expr, t ir.Type) bool {
-	from := x.Type()
-	switch {
-	case ir.IsInteger(from) && ir.IsInteger(t):
-		return ir.KeepsValue(x, t)
-	case ir.IsFloat(from) && ir.IsFloat(t):
-		return ir.Size(t) >= ir.Size(from)
-	}
-	return ir.IsPointer(from) && ir.IsPointer(t) && assignable(t, from)
+	return ir.IsLossless(x, t) || ir.IsPointer(x.Type()) && ir.IsPointer(t) && assignable(t, x.Type())
 }
 
 func (p *printer) castTo(t ir.Type, v value) value {

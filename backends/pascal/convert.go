@@ -35,7 +35,7 @@ func (p *printer) clean(e ir.Expr) value { return p.within(p.expr(e), e.Type(), 
 
 // count prints an index, an offset or a shift count.
 func (p *printer) count(e ir.Expr) value {
-	switch e = ir.WithoutWidening(e); {
+	switch {
 	case isHuge(e.Type()):
 		return p.converted(e, ir.Long)
 	case !ir.IsNumber(e.Type()) || isChar(e.Type()):
@@ -88,9 +88,8 @@ func (p *printer) cast(x *ir.Cast) value {
 	}
 	switch {
 	case ir.IsPointer(t) && ir.IsPointer(e.Type()):
-		return p.pointer(ir.WithoutPointerCasts(e), t)
+		return p.pointer(ir.OperandFor(e, t), t)
 	case ir.IsBool(t) && !ir.IsBool(e.Type()):
-		e = ir.WithoutWidening(e)
 		return p.comparison(ir.NewBinary(ir.Ne, e, ir.ZeroOf(x.Pos, e.Type())))
 	}
 	return p.convert(p.expr(e), e.Type(), t)

@@ -128,18 +128,12 @@ func (p *printer) constant(c *ir.Const, e ir.Expr) {
 		v = p.typed(p.expr(e), c.Type)
 	default:
 		if cast, ok := e.(*ir.Cast); ok && isOrdinaryNumber(cast.X.Type()) && isOrdinaryNumber(c.Type) &&
-			sameValue(cast.X, e) {
+			ir.Size(cast.X.Type()) <= 4 && ir.KeepsConstant(cast.X, c.Type) {
 			e = cast.X
 		}
 		v = p.clean(e)
 	}
 	p.Line(p.names.Of(c) + " =" + layout.Hang + v.text + ";")
-}
-
-func sameValue(a, b ir.Expr) bool {
-	x, _ := ir.ConstBig(a)
-	y, _ := ir.ConstBig(b)
-	return x != nil && y != nil && x.Cmp(y) == 0 && ir.Size(a.Type()) <= 4
 }
 
 // symbolOf gives the name for the linker.

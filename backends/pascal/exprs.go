@@ -138,8 +138,8 @@ func (p *printer) unary(x *ir.Unary) value {
 func (p *printer) negation(e ir.Expr) value {
 	switch x := e.(type) {
 	case *ir.Cast:
-		if operand := ir.WithoutWidening(x.X); !ir.IsBool(operand.Type()) {
-			return p.comparison(ir.NewBinary(ir.Eq, operand, ir.ZeroOf(x.Pos, operand.Type())))
+		if !ir.IsBool(x.X.Type()) {
+			return p.comparison(ir.NewBinary(ir.Eq, x.X, ir.ZeroOf(x.Pos, x.X.Type())))
 		}
 	case *ir.Unary:
 		return p.expr(x.X)
@@ -285,8 +285,7 @@ func (p *printer) comparison(x *ir.Binary) value {
 	_, null := x.Y.(*ir.Null)
 	switch ordered := x.Op != ir.Eq && x.Op != ir.Ne; {
 	case null && !ordered:
-		t = ir.WithoutPointerCasts(x.X).Type()
-		if ir.IsFuncPointer(t) && !ir.IsLvalue(ir.WithoutPointerCasts(x.X)) {
+		if ir.IsFuncPointer(t) && !ir.IsLvalue(x.X) {
 			t = voidPointer
 		}
 	case ir.IsFuncPointer(t):

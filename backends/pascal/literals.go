@@ -108,7 +108,7 @@ func (p *printer) float(x *ir.FloatLit) value {
 		// Rounding by way of Extended would land on a neighbour.
 		v = atom(strconv.FormatFloat(math.Abs(x.Value), 'e', 20, 64))
 	default:
-		v = atom(backends.Decimal(x))
+		v = atom(x.Decimal())
 	}
 	if math.Signbit(x.Value) {
 		return v.prefixed("-")
@@ -129,7 +129,7 @@ const extendedPrecision = 64
 
 // extended gives the magnitude that the compiler reads from a finite literal.
 func extended(x *ir.FloatLit) *big.Float {
-	v, _, _ := big.ParseFloat(backends.Decimal(x), 10, extendedPrecision, big.ToNearestEven)
+	v, _, _ := big.ParseFloat(x.Decimal(), 10, extendedPrecision, big.ToNearestEven)
 	return v
 }
 

@@ -162,21 +162,10 @@ func (g *project) printRoutine(heading *item, f *ir.Func, d *ir.Decl) {
 
 // splitBody parts the comment on a routine's opening line, its declarations with their comments, and its code.
 func splitBody(list []ir.Stmt) (opening, declarations, code []ir.Stmt) {
-	isTrailing := func(i int) bool {
-		note, ok := list[i].(*ir.Note)
-		return ok && note.Trailing
-	}
-	if len(list) > 0 && isTrailing(0) {
+	if len(list) > 0 && ir.IsTrailingNote(list[0]) {
 		opening, list = list[:1], list[1:]
 	}
-	end := 0
-	for i, s := range list {
-		if is[*ir.Declare](s) || i == end && i > 0 && isTrailing(i) {
-			end = i + 1
-		} else if !is[*ir.Note](s) {
-			break
-		}
-	}
+	end := ir.LeadingDeclarations(list, func(*ir.Declare) bool { return true })
 	return opening, list[:end], list[end:]
 }
 

@@ -48,20 +48,17 @@ func (p *printer) to(e ir.Expr, t ir.Type, s site) value {
 	return p.convert(p.expr(e, from, casting), from, t, s)
 }
 
-// passesThrough tells whether converting the operand of x straight to t gives the same as going through x.
+// passesThrough adds to ir.CanSkip the casts that change nothing in Rust, or that `as` does in one step.
 func passesThrough(x *ir.Cast, t ir.Type) bool {
-	from := x.X.Type()
 	switch {
-	case strict.Same(x.T, t):
+	case strict.Same(x.T, t), ir.IsDataPointer(x.T) && ir.IsDataPointer(t):
 		return true
-	case ir.IsDataPointer(x.T):
-		return ir.IsDataPointer(t)
 	case !ir.IsNumber(x.T) || !ir.IsNumber(t):
 		return false
-	case ir.Size(x.T) == ir.Size(t):
-		return !ir.IsFloat(from) || ir.IsSigned(x.T) == ir.IsSigned(t)
+	case ir.Size(x.T) == ir.Size(t) && (ir.IsPointer(x.X.Type()) || ir.IsSigned(x.T) == ir.IsSigned(t)):
+		return true
 	}
-	return ir.IsInteger(from) && ir.KeepsValue(x.X, x.T)
+	return ir.CanSkip(x, t)
 }
 
 // convert changes the type of v, which has no doubt about its own.

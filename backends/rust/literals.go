@@ -56,9 +56,9 @@ func (p *printer) float(x *ir.FloatLit, s site) value {
 	case math.IsInf(x.Value, 0):
 		v = atom(name + "::INFINITY")
 	case s == casting || s == alone && name != "f64":
-		v = atom(backends.Decimal(x) + name)
+		v = atom(x.Decimal() + name)
 	default:
-		v = atom(backends.Decimal(x))
+		v = atom(x.Decimal())
 	}
 	if math.Signbit(x.Value) {
 		return v.prefixed("-")
@@ -80,7 +80,7 @@ func (p *printer) longDouble(x *ir.FloatLit) value {
 		exponent |= signBit
 	}
 	return call(name+"::from_bits", fmt.Sprintf("%#x", exponent),
-		fmt.Sprintf("%#x /* %s */", mantissa, backends.Decimal(x)))
+		fmt.Sprintf("%#x /* %s */", mantissa, x.Decimal()))
 }
 
 func isNaN(e ir.Expr) bool {

@@ -63,3 +63,12 @@ func PlainAddress(x *Cast) (int64, bool) {
 	n, known := ConstInt(x)
 	return n, known && !MentionsConstant(x)
 }
+
+// IsPlainChar holds for char without a written sign, which other languages take for a character and no number.
+func IsPlainChar(t Type) bool { return BasicOf(t) == Char || BasicOf(t) == CharUnsigned }
+
+// IsNaturalConstant tells whether e is an integer constant that is not negative.
+func IsNaturalConstant(e Expr) bool {
+	n, constant := ConstBig(e)
+	return constant && n.Sign() >= 0
+}

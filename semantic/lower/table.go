@@ -5,6 +5,7 @@ import (
 	"xlate/semantic/infer"
 	"xlate/semantic/ir"
 	"xlate/semantic/lower/data"
+	"xlate/semantic/lower/exact"
 	"xlate/semantic/lower/flow"
 	"xlate/semantic/lower/modules"
 	"xlate/semantic/lower/order"
@@ -114,6 +115,17 @@ var passes = []row{
 
 	// Modules.
 	{name: "interfaces", lacks: target.CyclicInterfaces, program: modules.UntangleInterfaces},
+
+	// Spelling.
+	{name: "casts", lacks: target.EffectsInExpressions, expr: data.WithoutNeedlessCasts},
+	{
+		name: "leading-declarations", lacks: target.LateDeclarations, needs: []string{"effects"},
+		function: each(flow.DeclareFirst),
+	},
+	{
+		name: "exact-constants", lacks: target.RoundedConstants, needs: []string{"switches"},
+		program: whole(exact.FoldData), function: each(exact.FoldBody),
+	},
 
 	// Decisions for the printer: these rest on the facts, and leave them true.
 	{name: "facts", program: settle},

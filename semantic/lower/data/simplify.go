@@ -47,9 +47,7 @@ func Simplified(x ir.Expr) ir.Expr {
 			x.Func = address.X
 		}
 	case *ir.Index:
-		if cast, ok := x.At.(*ir.Cast); ok && cast.Implicit && keepsInteger(cast) && !ir.IsBool(cast.X.Type()) {
-			x.At = cast.X
-		}
+		x.At = ir.WithoutWidening(x.At)
 	case *ir.Deref:
 		if address, ok := x.X.(*ir.AddressOf); ok &&
 			ir.QualsOf(x.T)&^ir.QualConst == ir.QualsOf(address.X.Type())&^ir.QualConst {
@@ -75,11 +73,6 @@ func Simplified(x ir.Expr) ir.Expr {
 	return x
 }
 
-// keepsInteger tells whether x converts one integer to another of the same value.
-func keepsInteger(x *ir.Cast) bool {
-	return ir.IsInteger(x.T) && ir.IsInteger(x.X.Type()) && ir.KeepsValue(x.X, x.T)
-}
-
 func simplifiedCast(x *ir.Cast) ir.Expr {
 	// C would promote a bit-field otherwise than its declared type.
 	if ir.Identical(x.X.Type(), x.T) && ir.BitFieldOf(x.X) == nil {
@@ -90,7 +83,7 @@ func simplifiedCast(x *ir.Cast) ir.Expr {
 	}
 	switch inner := x.X.(type) {
 	case *ir.Cast:
-		if skippable(inner, x.T) {
+		if ir.CanSkip(inner, x.T) {
 			return simplifiedCast(&ir.Cast{ExprInfo: x.ExprInfo, X: inner.X, Implicit: x.Implicit && inner.Implicit})
 		}
 	case *ir.Conditional:
@@ -100,26 +93,6 @@ func simplifiedCast(x *ir.Cast) ir.Expr {
 		}
 	}
 	return x
-}
-
-// skippable tells whether converting the operand of inner straight to t gives the same as going through inner.
-func skippable(inner *ir.Cast, t ir.Type) bool {
-	from, via := inner.X.Type(), inner.T
-	switch {
-	case ir.IsPointer(from) && ir.IsPointer(via):
-		return ir.IsBool(t) || ir.IsPointer(t) && ir.IsFuncPointer(from) == ir.IsFuncPointer(t)
-	case ir.IsPointer(from) && ir.IsInteger(via):
-		return ir.Size(via) == ir.Size(from) && ir.IsPointer(t) && !ir.IsFuncPointer(from) && !ir.IsFuncPointer(t)
-	case ir.IsFloat(from) && ir.IsFloat(via):
-		return ir.Size(via) >= ir.Size(from) && (ir.IsFloat(t) || ir.IsInteger(t))
-	case !ir.IsInteger(from) || !ir.IsInteger(via) || ir.IsBool(via):
-		return false
-	case ir.IsBool(t):
-		return ir.Size(via) >= ir.Size(from)
-	case ir.IsInteger(t):
-		return ir.Size(t) <= ir.Size(via) || keepsInteger(inner)
-	}
-	return ir.IsFloat(t) && !ir.IsBool(from) && keepsInteger(inner)
 }
 
 // convertedLiteral gives the literal x, which may be negated, as a literal of type t and the same value, or nil.
