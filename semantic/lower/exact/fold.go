@@ -71,6 +71,9 @@ type folder struct {
 }
 
 func (f folder) expr(e ir.Expr) ir.Expr {
+	if ir.Strip(e) != e { // the text of a macro that stays is not ours to change
+		return e
+	}
 	if lit := Literal(e, f.demand); lit != nil {
 		return lit
 	}
