@@ -15,6 +15,7 @@ var mentionObstacles = map[ir.MentionKind]string{
 	ir.InDirective:   "a directive uses it",
 	ir.InSkipped:     inSkippedBranch,
 	ir.InSkippedCode: inSkippedBranch,
+	ir.Discarded:     inSkippedBranch,
 	ir.Quoted:        "another macro quotes it",
 	ir.Pasted:        "another macro pastes it",
 	ir.InSystemCode:  "a system header invokes it",
@@ -42,6 +43,9 @@ func unanswerable(w *rewrite.Workspace, x *index, m *ir.Macro) string {
 		if reason := mentionObstacles[mention.Kind]; reason != "" {
 			return reason
 		}
+	}
+	if culprit := w.Varies(m); culprit != "" {
+		return culprit + " has another definition or may get one, which no gate can check"
 	}
 	for _, use := range m.Invocations {
 		fragment := func(arg ir.Argument) bool { return arg.Aligned != arg.Substituted }

@@ -27,7 +27,10 @@ type Analysis struct {
 	lineUses    map[*source.File][]int32
 	terminators map[*source.File][]terminator
 	warnings    map[int]map[warning]bool // the compiler's, for the units that were asked about
+	cache       *cpp.Cache
 	mu          sync.Mutex
+
+	configurations *configurations // see configurationsOf
 }
 
 // unitFacts is what is kept of a unit's preprocessing.
@@ -36,6 +39,8 @@ type unitFacts struct {
 	own      []*source.File
 	includes []cpp.Include // of own files
 	branches []cpp.Branch
+	// includesOf lists the #include lines that each file ran, system headers too. Under nil is -include.
+	includesOf map[*source.File][]cpp.Include
 	// paths gives, for each file, the offsets of the #include lines that first lead to it.
 	paths map[*source.File][]int32
 }
@@ -55,6 +60,7 @@ func (w *Workspace) analyse(texts map[string]string, diags *diag.List) *Analysis
 		terminators: map[*source.File][]terminator{}, warnings: map[int]map[warning]bool{},
 	}
 	cache := cpp.NewCache()
+	a.cache = cache
 	for path, text := range texts {
 		cache.Overlay(path, text)
 	}
@@ -78,8 +84,10 @@ func (w *Workspace) analyse(texts map[string]string, diags *diag.List) *Analysis
 func (a *Analysis) record(unit *cpp.Unit) {
 	facts := &unitFacts{
 		main: unit.Main, own: unit.Own, branches: unit.Branches, paths: map[*source.File][]int32{unit.Main: {}},
+		includesOf: map[*source.File][]cpp.Include{},
 	}
 	for i, include := range unit.Includes {
+		facts.includesOf[include.Pos.File] = append(facts.includesOf[include.Pos.File], include)
 		if include.Own {
 			facts.includes = append(facts.includes, include)
 		}

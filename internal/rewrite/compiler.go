@@ -31,7 +31,7 @@ type message struct {
 }
 
 // Compile asks the host's compiler about each unit that the draft touches, until one has errors or warnings
-// under -Wall -Wextra that the current version lacks.
+// that the current version lacks.
 func (w *Workspace) Compile(d *Draft) ([]Fault, error) {
 	faults, _, err := w.compileUntilFault(d, w.unitsToCompile())
 	return faults, err
@@ -77,7 +77,7 @@ func (w *Workspace) compileUntilFault(d *Draft, units []int) (faults []Fault, le
 }
 
 func (w *Workspace) newMessages(d *Draft, unit int) ([]Fault, error) {
-	messages, err := w.compile(unit, d.texts)
+	messages, err := w.compile(unit, d.texts, d.touchesHeader(d.base.units[unit]))
 	if err != nil || len(messages) == 0 {
 		return nil, err
 	}
@@ -85,7 +85,7 @@ func (w *Workspace) newMessages(d *Draft, unit int) ([]Fault, error) {
 	var faults []Fault
 	for _, m := range messages {
 		m.at = d.old(m.at)
-		if known[m.warning] {
+		if known[m.warning] || known[m.anywhereInFile()] {
 			continue
 		}
 		fault := Fault{Text: m.text, places: []place{m.at}, unit: unit}
@@ -105,13 +105,16 @@ func (w *Workspace) knownMessages(unit int) (map[warning]bool, error) {
 	if known != nil {
 		return known, nil
 	}
-	messages, err := w.compile(unit, a.texts)
+	messages, err := w.compile(unit, a.texts, true)
 	known = map[warning]bool{}
 	for _, m := range messages {
 		known[m.warning] = true
+		if m.excusesFile(w.project.Units[unit]) {
+			known[m.anywhereInFile()] = true
+		}
 		if m.flag == "" && strings.HasPrefix(m.text, "error") {
 			return nil, fmt.Errorf("%s refuses %s as it is, so no rewrite can be checked: %s:%d: %s",
-				project.Compiler()[0], w.project.Units[unit].Path, m.at.path, m.at.line, m.text)
+				w.project.Units[unit].Compiler[0], w.project.Units[unit].Path, m.at.path, m.at.line, m.text)
 		}
 	}
 	a.mu.Lock()
@@ -130,8 +133,21 @@ func absoluteIn(dir, path string) string {
 	return dir + "/" + path
 }
 
-// compile checks one unit in a scratch folder that mirrors its own files.
-func (w *Workspace) compile(unit int, texts map[string]string) (messages []message, err error) {
+// compile gives the messages about one unit as C, and if asked those about its headers as C++.
+func (w *Workspace) compile(unit int, texts map[string]string, headers bool) ([]message, error) {
+	text := func(path, onDisk string) string { return cmp.Or(texts[path], onDisk) }
+	messages, err := w.runCompiler(unit, text, checkingFlags(w.project.Units[unit]))
+	if err == nil && headers {
+		messages = append(messages, w.compileAsCPlusPlus(unit, text)...)
+	}
+	return messages, err
+}
+
+// version gives the text that a file has in one version of the sources.
+type version func(path, current string) string
+
+// runCompiler checks one unit in a scratch folder that mirrors its own files.
+func (w *Workspace) runCompiler(unit int, text version, flags []string) (messages []message, err error) {
 	mirror, err := os.MkdirTemp("", "xlate-rewrite-")
 	if err != nil {
 		return nil, err
@@ -143,9 +159,8 @@ func (w *Workspace) compile(unit int, texts map[string]string) (messages []messa
 	}
 	input, facts := w.project.Units[unit], w.Current.units[unit]
 	for _, file := range facts.own {
-		text := cmp.Or(texts[file.Abs], file.Text)
 		if err := errors.Join(os.MkdirAll(mirror+filepath.Dir(file.Abs), 0o700),
-			os.WriteFile(mirror+file.Abs, []byte(text), 0o600)); err != nil {
+			os.WriteFile(mirror+file.Abs, []byte(text(file.Abs, file.Text)), 0o600)); err != nil {
 			return nil, err
 		}
 	}
@@ -164,8 +179,8 @@ func (w *Workspace) compile(unit int, texts map[string]string) (messages []messa
 	for _, include := range facts.includes {
 		link(include.Path, include.File.Abs)
 	}
-	compiler := project.Compiler()
-	cmd := exec.Command(compiler[0], slices.Concat(compiler[1:], compilerFlags(input, mirror))...)
+	compiler := input.Compiler
+	cmd := exec.Command(compiler[0], slices.Concat(compiler[1:], flags, inputFlags(input, mirror))...)
 	cmd.Env = append(os.Environ(), "LC_ALL=C")
 	printed, err := cmd.CombinedOutput()
 	messages = parseMessages(strings.ReplaceAll(string(printed), mirror, ""), real)
@@ -175,9 +190,40 @@ func (w *Workspace) compile(unit int, texts map[string]string) (messages []messa
 	return messages, nil
 }
 
-func compilerFlags(unit project.Unit, mirror string) []string {
+// warningFlags gives the warnings that a unit's own command turns on. None of them is an error here, as any new
+// message refuses a rewrite anyway.
+func warningFlags(unit project.Unit) (flags []string) {
+	for _, flag := range unit.Flags {
+		name, isWarning := strings.CutPrefix(strings.Replace(flag, "-Werror=", "-W", 1), "-W")
+		passedOn := len(name) > 1 && name[1] == ',' // such as -Wl,
+		if isWarning && !passedOn && !strings.HasPrefix(name, "no-") && name != "error" && name != "fatal-errors" {
+			flags = append(flags, "-W"+name)
+		}
+	}
+	return flags
+}
+
+func checkingFlags(unit project.Unit) []string {
+	flags := []string{"-fsyntax-only"}
+	if slices.ContainsFunc(unit.Flags, func(flag string) bool { return strings.HasPrefix(flag, "-Werror") }) {
+		// Some warnings come only with code, and here one would break the build.
+		flags = []string{"-S", "-o", os.DevNull}
+		for _, flag := range unit.Flags {
+			if strings.HasPrefix(flag, "-O") {
+				flags = append(flags, flag)
+			}
+		}
+	}
+	language := "c"
+	if unit.Header {
+		language = "c-header"
+	}
+	flags = append(flags, "-Wall", "-Wextra", "-pedantic", compatWarning, "-std="+unit.Preprocess.Std, "-x", language)
+	return append(flags, warningFlags(unit)...)
+}
+
+func inputFlags(unit project.Unit, mirror string) (flags []string) {
 	o := unit.Preprocess
-	flags := []string{"-fsyntax-only", "-Wall", "-Wextra", "-pedantic", "-std=" + o.Std}
 	for flag, wanted := range map[string]bool{
 		"-funsigned-char": unit.UnsignedChar, "-fgnu89-inline": unit.GNUInline, "-trigraphs": o.Trigraphs,
 	} {
@@ -201,11 +247,7 @@ func compilerFlags(unit project.Unit, mirror string) []string {
 		}
 		flags = append(flags, "-include", name)
 	}
-	language := "c"
-	if unit.Header {
-		language = "c-header"
-	}
-	return slices.Concat(flags, o.Defines, []string{"-x", language, mirror + absoluteIn("", unit.Path)})
+	return slices.Concat(flags, o.Defines, []string{mirror + absoluteIn("", unit.Path)})
 }
 
 var messagePattern = regexp.MustCompile(

@@ -71,7 +71,8 @@ type candidate struct {
 // verdicts gives what the rules say of the current version's macros, before any check of the text.
 func (w *Workspace) verdicts() []macro.Verdict {
 	rules := w.options.Config.Macros
-	verdicts := macro.InPlace(w.Current.Program, macro.Options{Rules: rules.Rules, Skip: rules.Skip}, w.Current)
+	verdicts := macro.InPlace(w.Current.Program, macro.Options{Rules: rules.Rules, Skip: rules.Skip},
+		w.configurationsOf(w.Current))
 	return slices.DeleteFunc(verdicts, func(v macro.Verdict) bool { return v.Macro.Pos.File == nil })
 }
 

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -39,6 +40,7 @@ type Workspace struct {
 	root          string            // its real path
 	suspect       []int             // the units that the compiler has faulted, which are asked about first
 	systemFolders map[string]string // their real paths
+	twins         map[string]bool   // see hasTwin
 	declarations  map[identity]string
 }
 
@@ -120,7 +122,7 @@ func (w *Workspace) Write() error {
 		}
 		files = append(files, output.File{Path: path, Data: []byte(w.Current.texts[path])})
 	}
-	return output.Replace(files)
+	return output.Update(files)
 }
 
 // CopyTo fills an empty folder with a copy of the root folder in which the sources are those of version.
@@ -168,6 +170,9 @@ func (w *Workspace) Protected(m *ir.Macro) (premise, reason string) {
 	if a.Program.Kind != ir.Executable && !w.options.Headers && (m.Module == nil || m.Module.Header) {
 		return UnknownUsers, "no main is given, so other sources may include its header (see --rewrite-headers)"
 	}
+	if w.hasTwin(file) {
+		return "read once", "the program reads its file under two names, which are hard links"
+	}
 	if a.repeated[a.definitions[m.Pos]] {
 		return "read once", "a unit reads this #define twice, and a declaration cannot be repeated"
 	}
@@ -195,4 +200,30 @@ func (w *Workspace) inSystemFolder(file *source.File) bool {
 		}
 	}
 	return false
+}
+
+// hasTwin tells whether another own file is a hard link to this one, so that a change of one would change both.
+func (w *Workspace) hasTwin(file *source.File) bool {
+	if w.twins == nil {
+		w.twins = map[string]bool{}
+		paths := map[[2]uint64]string{}
+		for path := range w.Original.files {
+			var stat syscall.Stat_t
+			if syscall.Stat(path, &stat) != nil {
+				continue
+			}
+			inode := [2]uint64{stat.Dev, stat.Ino}
+			if twin := paths[inode]; twin != "" {
+				w.twins[twin], w.twins[path] = true, true
+			}
+			paths[inode] = path
+		}
+	}
+	return w.twins[file.Abs]
+}
+
+// Varies names a macro that m is or uses, and that has another definition or may get one. It gives "" for none.
+func (w *Workspace) Varies(m *ir.Macro) string {
+	culprit, _ := w.configurationsOf(w.Current).Varies(m.Name, m.Pos)
+	return culprit
 }

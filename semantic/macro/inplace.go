@@ -9,6 +9,7 @@ import (
 
 // Reading says how the units read the sources.
 type Reading interface {
+	Configurations
 	// Before tells whether every unit that reads the second place has read the first by then.
 	Before(first, second source.Pos) bool
 	// Compiles tells whether some unit that has read a definition takes the branch of a conditional directive.
@@ -21,7 +22,7 @@ func InPlace(p *ir.Program, options Options, reading Reading) []Verdict {
 	j := &judge{
 		survey: newSurvey(p), options: options, Reading: reading, expansions: map[*ir.Invocation]*expansion{},
 		decls: map[ir.Symbol][]*ir.Decl{}, inner: map[*ir.Macro][]*ir.Macro{}, verdicts: map[*ir.Macro]*Verdict{},
-		needs: map[*ir.Macro][]need{}, skipped: map[*ir.Macro]ir.Mention{},
+		needs: map[*ir.Macro][]need{}, skipped: map[*ir.Macro]source.Pos{}, retyped: map[ir.Symbol]bool{},
 	}
 	j.index(p)
 	var own []*ir.Macro
@@ -50,7 +51,8 @@ type judge struct {
 	expansions map[*ir.Invocation]*expansion
 	decls      map[ir.Symbol][]*ir.Decl  // in own files
 	inner      map[*ir.Macro][]*ir.Macro // the macros that each one's body invokes
-	skipped    map[*ir.Macro]ir.Mention  // where a branch that is not compiled reaches each, if only through others
+	skipped    map[*ir.Macro]source.Pos  // where code that is not compiled reaches each, if only through others
+	retyped    map[ir.Symbol]bool        // the answers of TypeVaries
 	verdicts   map[*ir.Macro]*Verdict
 	needs      map[*ir.Macro][]need
 }
@@ -85,11 +87,7 @@ func (j *judge) index(p *ir.Program) {
 				j.inner[use.Parent.Macro] = append(j.inner[use.Parent.Macro], m)
 			}
 		}
-		for _, mention := range m.Mentions {
-			if mention.Branch.File != nil && !j.Compiles(mention.Branch, m.Pos) {
-				j.noteSkipped(m, mention)
-			}
-		}
+		j.noteUnseenUses(m)
 	}
 }
 
@@ -132,7 +130,8 @@ type definition struct {
 func (j *judge) verdict(m *ir.Macro) *Verdict {
 	v, d := &Verdict{Macro: m, Uses: len(m.Invocations)}, &definition{judge: j, macro: m}
 	v.Refusal = firstFailure(d, (*definition).invoked, (*definition).definedOnce, (*definition).onlyExpanded,
-		(*definition).admissibleEverywhere, (*definition).sameWords, (*definition).applyRule, (*definition).allUsesSeen)
+		(*definition).admissibleEverywhere, (*definition).sameWords, (*definition).applyRule, (*definition).allUsesSeen,
+		(*definition).sameInEveryConfiguration)
 	if v.Refusal != nil {
 		return v
 	}

@@ -4,66 +4,63 @@ import (
 	"slices"
 
 	"xlate/semantic/ir"
+	"xlate/support/source"
 )
 
-// noteSkipped records that a branch which is not compiled reaches m, and so the macros of its body.
-func (j *judge) noteSkipped(m *ir.Macro, mention ir.Mention) {
-	if known, ok := j.skipped[m]; ok && (known.Kind == ir.InSkipped || known.Kind == mention.Kind) {
+// noteUnseenUses records where code that is not compiled names m: a skipped branch, a header that only such a branch
+// includes, or an argument that a macro drops, as a disabled assertion does.
+func (j *judge) noteUnseenUses(m *ir.Macro) {
+	for _, mention := range m.Mentions {
+		if mention.Kind == ir.Discarded || mention.Branch.File != nil && !j.Compiles(mention.Branch, m.Pos) {
+			j.noteSkipped(m, mention.Pos)
+		}
+	}
+	if at := j.InUnreadHeader(m.Name); at.File != nil {
+		j.noteSkipped(m, at)
+	}
+}
+
+// noteSkipped records that code which is not compiled reaches m, and so the macros of its body.
+func (j *judge) noteSkipped(m *ir.Macro, at source.Pos) {
+	if _, known := j.skipped[m]; known {
 		return
 	}
-	j.skipped[m] = mention
-	if m.FunctionLike || m.Pastes || holdsCall(m.Body) {
-		mention.Kind = ir.InSkipped
-	}
+	j.skipped[m] = at
 	for _, word := range m.Body {
 		for _, inner := range j.named[word] {
 			if !slices.Contains(m.Params, word) {
-				j.noteSkipped(inner, mention)
+				j.noteSkipped(inner, at)
 			}
 		}
 	}
 }
 
-func holdsCall(words []string) bool {
-	for i := 1; i < len(words); i++ {
-		if last := words[i-1][len(words[i-1])-1]; words[i] == "(" && (last == ')' || isWordByte(last)) {
-			return true
-		}
-	}
-	return false
-}
-
-func isWordByte(b byte) bool {
-	return b == '_' || b == '$' || b >= 0x80 || b >= '0' && b <= '9' || b|0x20 >= 'a' && b|0x20 <= 'z'
-}
-
-// allUsesSeen holds when no skipped branch uses the macro. The exception is an int that is one operand wherever it
-// stands: in plain code, nothing can tell it from its enumerator.
+// allUsesSeen holds when all code that uses the macro is compiled. The exception is an int that is one operand
+// wherever it stands: in plain code, nothing can tell it from its enumerator.
 func (d *definition) allUsesSeen() *Refusal {
-	mention, skipped := d.skipped[d.macro]
-	if !skipped || mention.Kind == ir.InSkippedCode && d.rule == Enumerator && !d.macro.Local && isPlainInt(d.macro) &&
+	m := d.macro
+	at, skipped := d.skipped[m]
+	if !skipped || d.rule == Enumerator && !m.Local && !d.Delicate(m.Name) && d.isOneOperand(m) &&
 		d.everywhere(oneType(ir.Int)) == nil {
 		return nil
 	}
-	return refuse("all uses seen", "a branch of #if that this configuration skips uses it").at(mention.Pos)
+	return refuse("all uses seen", "code that this configuration skips or drops uses it").at(at)
 }
 
-// isPlainInt tells whether the body of m is a number, or a formula of numbers in parentheses, and so means the same in
-// every configuration.
-func isPlainInt(m *ir.Macro) bool {
+// isOneOperand tells whether the body of m expands to one token, or to a formula in parentheses.
+func (j *judge) isOneOperand(m *ir.Macro) bool {
 	depth := 0
 	for i, word := range m.Body {
-		switch {
-		case word == "(":
+		switch word {
+		case "(":
 			depth++
-		case word == ")":
+		case ")":
 			depth--
-		case word[0] > '9' && isWordByte(word[0]):
-			return false
 		}
 		if depth == 0 && i < len(m.Body)-1 && (i > 0 || word != "-") {
 			return false
 		}
 	}
-	return true
+	isFormula := func(inner *ir.Macro) bool { return !j.isOneOperand(inner) }
+	return len(m.Body) > 2 || !slices.ContainsFunc(j.inner[m], isFormula)
 }

@@ -27,8 +27,9 @@ int main(void) {
     SHOW("square", SQUARE(s.end));
     SHOW("length", LENGTH(p));
     printf("%d\n", TWICE(putchar('0' + i)));
+    printf("%g\n", RATIO);
 #if VERBOSE
-    printf("%lu %g\n", cells, RATIO);
+    printf("%lu\n", cells);
 #endif
     return 0;
 }

@@ -1,0 +1,1 @@
+#define NEGATIVE KEEP_NEGATED(0.5)
