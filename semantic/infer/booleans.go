@@ -74,7 +74,7 @@ func (t *truths) findCandidates(p *ir.Program, own map[*ir.Func]bool) {
 			}
 		}
 	}
-	walkProgram(p, func(n ir.Node) {
+	p.Walk(func(n ir.Node) {
 		if d, ok := n.(*ir.Declare); ok {
 			addVar(d.Var)
 		}

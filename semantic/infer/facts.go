@@ -3,6 +3,7 @@ package infer
 import (
 	"slices"
 
+	"xlate/semantic/analysis/escape"
 	"xlate/semantic/ir"
 )
 
@@ -104,39 +105,12 @@ func ownerOf(s ir.Symbol) ir.Symbol {
 }
 
 func (f factFinder) node(n ir.Node) {
-	switch x := n.(type) {
-	case *ir.AddressOf:
-		markAddressed(x.X)
-	case *ir.Decay:
-		markAddressed(x.X)
-	case *ir.Assign:
-		markAssigned(x.Target)
-	case *ir.IncDec:
-		markAssigned(x.Target)
-	case *ir.Borrow:
-		if x.Write {
-			markAssigned(x.X)
+	if v, use := escape.Step(n); v != nil {
+		v.AddressTaken, v.Assigned = v.AddressTaken || use == escape.Addresses, v.Assigned || use == escape.Assigns
+	} else if address, ok := n.(*ir.AddressOf); ok {
+		if ref, ok := ir.Strip(address.X).(*ir.FuncRef); ok {
+			ref.Func.AddressTaken = true
 		}
-	case *ir.Protect:
-		x.Status.Assigned = true
-	case *ir.Declare:
-		if x.Var.Cleanup != nil {
-			x.Var.AddressTaken = true
-		}
-	}
-}
-
-func markAddressed(e ir.Expr) {
-	if ref, ok := ir.Strip(e).(*ir.FuncRef); ok {
-		ref.Func.AddressTaken = true
-	} else if v := ir.RootVar(e); v != nil {
-		v.AddressTaken = true
-	}
-}
-
-func markAssigned(e ir.Expr) {
-	if v := ir.RootVar(e); v != nil {
-		v.Assigned = true
 	}
 }
 

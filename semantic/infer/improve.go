@@ -61,20 +61,12 @@ func changeableFuncs(p *ir.Program) map[*ir.Func]bool {
 			}
 		})
 	}
-	walkProgram(p, func(n ir.Node) {
+	p.Walk(func(n ir.Node) {
 		if d, ok := n.(*ir.Declare); ok {
 			delete(own, d.Var.Cleanup)
 		}
 	})
 	return own
-}
-
-func walkProgram(p *ir.Program, visit func(ir.Node)) {
-	for s := range p.Symbols {
-		for root := range ir.Roots(s) {
-			ir.Walk(root, func(n ir.Node) bool { visit(n); return true })
-		}
-	}
 }
 
 // updateSignature gives f a type of its own with this result and its parameters as they are now.
@@ -85,15 +77,6 @@ func updateSignature(f *ir.Func, result ir.Type) {
 			ir.Param{Name: f.Type.Params[i].Name, Type: p.Type, Passing: p.Passing})
 	}
 	f.Type = signature
-}
-
-func holds(root ir.Node, wanted func(ir.Node) bool) bool {
-	found := false
-	ir.Walk(root, func(n ir.Node) bool {
-		found = found || wanted(n)
-		return !found
-	})
-	return found
 }
 
 func isPlain(t ir.Type) bool { return ir.QualsOf(t)&^ir.QualConst == 0 }

@@ -2,9 +2,9 @@ package infer
 
 import (
 	"slices"
-	"strings"
 
 	"xlate/semantic/ir"
+	"xlate/semantic/libc"
 )
 
 // borrows decides which pointer parameters are references. One is if it is only dereferenced or handed to another,
@@ -18,14 +18,6 @@ type borrows struct {
 	lenders    map[*ir.Var][]*ir.Var // the parameters whose object it is handed
 	readOnly   map[*ir.Var]bool      // some call hands it what is constant, or is read at the same time
 	jumpsBack  bool                  // the function being visited calls setjmp
-}
-
-// borrowingFuncs are the functions of libc that keep no pointer, though those marked true return one.
-var borrowingFuncs = map[string]bool{
-	"memset": true, "memcpy": true, "memmove": true, "strcpy": true, "strncpy": true, "strcat": true,
-	"memcmp": false, "strlen": false, "strcmp": false, "strncmp": false, "fread": false, "fwrite": false,
-	"printf": false, "fprintf": false, "sprintf": false, "snprintf": false, "puts": false, "fputs": false,
-	"scanf": false, "fscanf": false, "sscanf": false,
 }
 
 func inferReferences(p *ir.Program, own map[*ir.Func]bool) {
@@ -44,7 +36,7 @@ func inferReferences(p *ir.Program, own map[*ir.Func]bool) {
 		}
 	}
 	for f := range p.Funcs {
-		b.jumpsBack = holds(f.Body, ir.IsSetJump)
+		b.jumpsBack = ir.Contains(f.Body, ir.IsSetJump)
 		b.visit(f.Body)
 	}
 	spread(b.written, b.lenders)
@@ -160,8 +152,8 @@ func (b *borrows) call(call *ir.Call, resultUsed bool) {
 			if place == nil || !b.lend(call, i, place) {
 				b.failed[f.Params[i]], place = true, nil
 			}
-		} else if place != nil && onlyBorrows(f, resultUsed) &&
-			(!b.candidates[b.objectOf(place).root] || staysInside(call, place)) {
+		} else if place != nil && onlyBorrows(call, i, resultUsed) &&
+			(!b.candidates[b.objectOf(place).root] || staysInside(call, i, place)) {
 			if !ir.IsPointer(arg.Type()) || ir.QualsOf(ir.Elem(arg.Type()))&ir.QualConst == 0 {
 				b.written[b.objectOf(place).root] = true
 			}
@@ -176,19 +168,16 @@ func (b *borrows) call(call *ir.Call, resultUsed bool) {
 	}
 }
 
-func onlyBorrows(f *ir.Func, resultUsed bool) bool {
-	if f == nil || f.Defined {
-		return false
-	}
-	returnsIt, listed := borrowingFuncs[f.Name]
-	return listed && (!returnsIt || !resultUsed)
+// onlyBorrows tells whether call is one of libc that leaves no pointer to this argument behind.
+func onlyBorrows(call *ir.Call, at int, resultUsed bool) bool {
+	f := libc.OfCall(call)
+	return f != nil && f.Borrows(call, at) && (!resultUsed || !f.Returns(at))
 }
 
-// staysInside tells whether a call of libc can be trusted not to take place for the first of many.
-func staysInside(call *ir.Call, place ir.Expr) bool {
-	size, known := ir.ConstInt(call.Args[len(call.Args)-1])
-	return ir.IsArray(place.Type()) ||
-		strings.HasPrefix(call.Callee().Name, "mem") && known && size <= ir.Size(place.Type())
+// staysInside tells whether a call of libc can be trusted not to take place, an argument, for the first of many.
+func staysInside(call *ir.Call, at int, place ir.Expr) bool {
+	size, known := libc.OfCall(call).Extent(call, at)
+	return ir.IsArray(place.Type()) || known && size <= ir.Size(place.Type())
 }
 
 // lend records that the argument of a candidate is place, and tells whether that can be a reference.
@@ -204,7 +193,8 @@ func (b *borrows) lend(call *ir.Call, at int, place ir.Expr) bool {
 		b.readOnly[param] = true
 	}
 	for i, other := range call.Args {
-		if i == at || !holds(other, func(n ir.Node) bool { ref, ok := n.(*ir.VarRef); return ok && ref.Var == root }) {
+		if i == at || !ir.Contains(other,
+			func(n ir.Node) bool { ref, ok := n.(*ir.VarRef); return ok && ref.Var == root }) {
 			continue
 		}
 		if ir.HasEffects(other) {

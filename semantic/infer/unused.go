@@ -55,7 +55,7 @@ func settled(cond ir.Expr) (value, known bool) {
 		return false, false
 	}
 	number, known := ir.ConstInt(cond)
-	return number != 0, known && !holds(cond, func(n ir.Node) bool {
+	return number != 0, known && !ir.Contains(cond, func(n ir.Node) bool {
 		ref, ok := n.(*ir.ConstRef)
 		return ok && !ref.Const.System
 	})
@@ -74,7 +74,7 @@ func chosenArm(x ir.Expr) ir.Expr {
 
 // dispensable tells whether b has no comment and no way in but its start.
 func dispensable(b *ir.Block) bool {
-	return b == nil || !holds(b, func(n ir.Node) bool {
+	return b == nil || !ir.Contains(b, func(n ir.Node) bool {
 		switch x := n.(type) {
 		case *ir.Mark, *ir.Case:
 			return true

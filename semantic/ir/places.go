@@ -80,3 +80,57 @@ func ElementSlots(slots []*Expr, slot *Expr) []*Expr {
 	}
 	return slots
 }
+
+// WholeOf gives the object that n is a member or an element of, or nil.
+func WholeOf(n Node) Expr {
+	switch x := n.(type) {
+	case *Member:
+		return x.X
+	case *Index:
+		if IsArray(x.X.Type()) {
+			return x.X
+		}
+	case *Unary:
+		if x.Op == Real || x.Op == Imag {
+			return x.X
+		}
+	}
+	return nil
+}
+
+// Overwritten gives the variable of `v = value`, or nil for any other node.
+func Overwritten(n Node) *Var {
+	if assign, ok := n.(*Assign); ok && assign.Op == OpNone {
+		if ref, ok := Strip(assign.Target).(*VarRef); ok {
+			return ref.Var
+		}
+	}
+	return nil
+}
+
+// NamedVars visits the variables that n itself reads, changes, lends or takes the address of, in whole or in part,
+// once its operands are evaluated.
+func NamedVars(n Node, visit func(*Var)) {
+	switch x := n.(type) {
+	case *Call:
+		for _, arg := range x.Args {
+			if IsNode[*Borrow](arg) {
+				NamedVars(arg, visit)
+			}
+		}
+	case *Declare:
+		for t := x.Var.Type; t != nil; t = Elem(t) {
+			if array := ArrayOf(t); array != nil && array.LenVar != nil {
+				visit(array.LenVar)
+			}
+		}
+	case *Unary:
+		if v := RootVar(x); v != nil {
+			visit(v)
+		}
+	default:
+		if v := RootVar(PlaceOf(n)); v != nil {
+			visit(v)
+		}
+	}
+}

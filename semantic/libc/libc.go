@@ -3,6 +3,7 @@
 package libc
 
 import (
+	"math"
 	"regexp"
 
 	"xlate/semantic/ir"
@@ -160,4 +161,28 @@ func Replaces(f *ir.Func) bool {
 		return f.Defined && f.External
 	}
 	return false
+}
+
+// MayReturnTwice tells whether f has the name of a function that must be called from the frame that it returns to.
+// As for gcc, it does not matter who declares it.
+func MayReturnTwice(f *ir.Func) bool {
+	row := table()[f.Name]
+	return row != nil && row.Is(ReturnsTwice)
+}
+
+// Extent gives the most bytes that a call of f touches through an argument, if that is a constant.
+func (f *Function) Extent(call *ir.Call, index int) (bytes int64, known bool) {
+	p := f.Argument(call, index)
+	if t := call.Args[index].Type(); p.Has(Single) && ir.IsPointer(t) {
+		return ir.Size(ir.Elem(t)), ir.IsComplete(ir.Elem(t))
+	}
+	bytes = 1
+	for _, factor := range p.Bytes {
+		value, constant := ir.ConstInt(call.Args[factor])
+		if !constant || value < 0 || value > math.MaxInt32 {
+			return 0, false
+		}
+		bytes *= value
+	}
+	return bytes, p.Bytes != nil
 }

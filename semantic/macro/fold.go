@@ -1,6 +1,7 @@
 package macro
 
 import (
+	"xlate/semantic/analysis/effects"
 	"xlate/semantic/ir"
 	"xlate/semantic/target"
 )
@@ -11,7 +12,8 @@ import (
 func Fold(p *ir.Program, language target.Target, options Options) []Verdict {
 	f := &folder{
 		survey: newSurvey(p), layout: newLayout(p, language), program: p, language: language, options: options,
-		textual: language.Has(target.Preprocessor), outcomes: map[*ir.Macro]*outcome{}, calls: map[*ir.Call]effects{},
+		textual: language.Has(target.Preprocessor), outcomes: map[*ir.Macro]*outcome{},
+		calls: map[*ir.Call]effects.Set{},
 	}
 	probed, probes := f.probes()
 	eachRoot(p, func(root ir.Node, _ ir.Symbol) { f.visit(root, usage{}) })
@@ -44,11 +46,11 @@ type folder struct {
 	options  Options
 	textual  bool // the target has a preprocessor
 	outcomes map[*ir.Macro]*outcome
-	made     []*variant           // in the order of making, so each follows those that it needs
-	calls    map[*ir.Call]effects // of the calls that replaced invocations
-	owner    ir.Symbol            // of the code being folded; nil for a loose expression
-	probed   *ir.Macro            // the macro being bound
-	depth    int                  // how many invocations enclose the node being folded
+	made     []*variant               // in the order of making, so each follows those that it needs
+	calls    map[*ir.Call]effects.Set // of the calls that replaced invocations
+	owner    ir.Symbol                // of the code being folded; nil for a loose expression
+	probed   *ir.Macro                // the macro being bound
+	depth    int                      // how many invocations enclose the node being folded
 }
 
 // context is what the surroundings demand of an expression.

@@ -3,7 +3,9 @@ package macro
 import (
 	"slices"
 
+	"xlate/semantic/analysis/escape"
 	"xlate/semantic/ir"
+	"xlate/semantic/libc"
 )
 
 // shape is what the function for an expression gives.
@@ -21,11 +23,11 @@ func (sh shape) usage() usage {
 
 // shapeOf goes by all uses of the macro, so that they can share a function.
 func (f *folder) shapeOf(x *ir.MacroUse, u usage) shape {
-	habits := f.of(x.Use.Macro)
+	uses := f.of(x.Use.Macro)
 	switch {
-	case u.needsPlace() || habits.placed && isAddressable(x.Body):
+	case u.needsPlace() || uses.placed && isAddressable(x.Body):
 		return place
-	case ir.IsVoid(x.T) || u.access == discarded && !habits.valued:
+	case ir.IsVoid(x.T) || u.access == discarded && !uses.valued:
 		return procedure
 	}
 	return valued
@@ -83,7 +85,7 @@ func (f *folder) call(x *ir.MacroUse, c context, sh shape) (ir.Expr, *Refusal) {
 		return call, nil
 	}
 	if v := ir.RootVar(x.Body); v != nil {
-		f.escaped[v] = true
+		f.effects.Note(v, escape.Addresses)
 	}
 	return ir.NewDeref(call), nil
 }
@@ -160,7 +162,7 @@ func (f *folder) invoke(s *site, function *ir.Func, rules []Rule) (*ir.Call, *Re
 	for _, h := range s.holes {
 		call.Args = append(call.Args, h.argument())
 	}
-	f.calls[call] = s.outerEffects()
+	f.calls[call] = *s.outerEffects()
 	return call, nil
 }
 
@@ -187,7 +189,7 @@ func (f *folder) alias(use *ir.Invocation, e ir.Expr) *Refusal {
 }
 
 func isForwardable(to *ir.Func) bool {
-	return !to.Type.Variadic && !to.Type.Unprototyped && !slices.Contains(returnTwice, to.Name) &&
+	return !to.Type.Variadic && !to.Type.Unprototyped && !libc.MayReturnTwice(to) &&
 		!slices.ContainsFunc(to.Type.Params, func(p ir.Param) bool {
 			return hasVariableLength(p.Type) || !ir.IsComplete(p.Type)
 		})

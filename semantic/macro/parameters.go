@@ -36,19 +36,19 @@ func (s *site) parameterType(h *hole) ir.Type {
 	if h.captured != nil {
 		return own
 	}
-	habits := s.of(s.use.Macro).params[h.param]
+	given := s.of(s.use.Macro).params[h.param]
 	t, implicit := h.commonConversion()
 	switch {
-	case t != nil && implicit && (habits.mixed || len(habits.variable) == 0):
+	case t != nil && implicit && (given.mixed || len(given.variable) == 0):
 		return t
-	case !habits.mixed:
+	case !given.mixed:
 		return own
 	case t != nil && !s.onlyConverts(h):
 		return t
 	case ir.IsInteger(own) && h.all(takesAnyInteger):
-		return widestHolding(h.arg, habits.variable)
+		return widestHolding(h.arg, given.variable)
 	case ir.IsPointer(own) && h.all(onlyReadsThrough):
-		return constPointerAmong(own, habits.variable)
+		return constPointerAmong(own, given.variable)
 	}
 	return own
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"xlate/semantic/analysis/effects"
 	"xlate/semantic/ir"
 	"xlate/support/source"
 )
@@ -184,7 +185,7 @@ func (s *site) exitMayReachLocals() bool {
 		return false
 	}
 	for v := range s.locals {
-		if s.escaped[v] {
+		if s.effects.Exposed(v) {
 			return true
 		}
 	}
@@ -203,7 +204,7 @@ func notOnlyMeasured(s *site) *Refusal {
 
 // doesSomething keeps calls of empty procedures, such as a disabled assertion, out of the output.
 func doesSomething(s *site) *Refusal {
-	if !s.outerEffects().changes() && len(s.exits) == 0 {
+	if !s.outerEffects().Acts() && len(s.exits) == 0 {
 		return refuse("does something", "it does nothing in this configuration")
 	}
 	return nil
@@ -229,10 +230,12 @@ func (s *site) oneMeaning(h *hole) *Refusal {
 }
 
 // argumentEffects gives the effects of passing h.
-func (s *site) argumentEffects(h *hole) effects {
+func (s *site) argumentEffects(h *hole) effects.Set {
 	if h.byAddress {
 		e := s.effectsOf(h.arg, usage{access: addressed})
-		e.traps = e.traps || ir.RootVar(h.arg) == nil // it goes through a pointer, which may be null
+		if ir.RootVar(h.arg) == nil {
+			e.AddTrap() // it goes through a pointer, which may be null
+		}
 		return e
 	}
 	return s.effectsOf(h.arg, usage{})
@@ -242,16 +245,16 @@ func (s *site) argumentEffects(h *hole) effects {
 func (s *site) callByValue(h *hole) *Refusal {
 	e := s.argumentEffects(h)
 	certain := s.flow.certain&h.bit != 0
-	reordered := h.any(func(o *occurrence) bool { return !s.commute(e, o.before) })
+	reordered := h.any(func(o *occurrence) bool { return !e.Commutes(&o.before) })
 	switch {
-	case e.changes() && !certain:
+	case e.Acts() && !certain:
 		return refuse("call by value", "argument %s has an effect, and the body may skip it", h.name)
-	case e.changes() && reordered:
+	case e.Acts() && reordered:
 		return refuse("call by value", "argument %s has an effect, and the body evaluates it twice or out of order",
 			h.name)
 	case reordered:
 		return refuse("call by value", "argument %s depends on what the body does first", h.name)
-	case e.traps && !certain:
+	case e.Traps() && !certain:
 		return refuse("harmless", "argument %s may trap, and the body guards it", h.name)
 	}
 	return nil

@@ -3,7 +3,9 @@ package macro
 import (
 	"slices"
 
+	"xlate/semantic/analysis/effects"
 	"xlate/semantic/ir"
+	"xlate/semantic/libc"
 )
 
 // site is one invocation, taken apart into the code of the macro and the holes that the caller fills.
@@ -11,7 +13,7 @@ type site struct {
 	*survey
 	use   *ir.Invocation
 	body  ir.Node // an expression, or a *Block of the statements
-	calls map[*ir.Call]effects
+	calls map[*ir.Call]effects.Set
 
 	holes   []*hole // the arguments in their order, then the captured variables
 	exits   []ir.Stmt
@@ -42,13 +44,13 @@ type occurrence struct {
 	usage       usage
 	parent      ir.Node
 	parentUsage usage
-	before      effects // of all that may run between the start of the body and here
-	count       bool    // see isCount
+	before      effects.Set // of all that may run between the start of the body and here
+	count       bool        // see isCount
 }
 
 // flow describes a part of the body.
 type flow struct {
-	effects
+	effects.Set
 	occurrences []*occurrence
 	certain     uint64 // the holes that every run evaluates
 	stops       bool   // a run may not reach its end
@@ -57,7 +59,7 @@ type flow struct {
 // maxHoles is the number of bits in flow.certain.
 const maxHoles = 64
 
-func newSite(s *survey, use *ir.Invocation, body ir.Node, u usage, calls map[*ir.Call]effects) *site {
+func newSite(s *survey, use *ir.Invocation, body ir.Node, u usage, calls map[*ir.Call]effects.Set) *site {
 	at := &site{survey: s, use: use, body: body, calls: calls, locals: map[*ir.Var]bool{}, labels: map[*ir.Label]bool{}}
 	if e, ok := body.(ir.Expr); ok {
 		at.flow = at.operand(nil, usage{}, e, u)
@@ -137,14 +139,14 @@ func (s *site) operand(parent ir.Node, parentUsage usage, e ir.Expr, u usage) fl
 		o.expr = arg.X
 	}
 	h.occurrences = append(h.occurrences, o)
-	return flow{effects: s.effectsOf(o.expr, u), occurrences: []*occurrence{o}, certain: h.bit}
+	return flow{Set: s.effectsOf(o.expr, u), occurrences: []*occurrence{o}, certain: h.bit}
 }
 
 // effectsOf gives the effects of the caller's own code.
-func (s *site) effectsOf(e ir.Expr, u usage) effects {
+func (s *site) effectsOf(e ir.Expr, u usage) effects.Set {
 	s.inside++
 	defer func() { s.inside-- }()
-	return s.read(e, u).effects
+	return s.read(e, u).Set
 }
 
 // read describes n, and notes the holes, exits and locals in it.
@@ -173,8 +175,8 @@ func (s *site) read(n ir.Node, u usage) flow {
 			parts = append(parts, s.read(child, usage{}))
 		}
 	})
-	f := combine(n, parts)
-	f.add(s.ownEffects(n, u))
+	f := s.combine(n, parts)
+	s.addOwnEffects(n, u, &f.Set)
 	f.stops = f.stops || jumpTarget(n) != nil
 	return f
 }
@@ -196,37 +198,25 @@ func (s *site) isExit(n ir.Node) bool {
 	return jumpTarget(n) != nil && !s.labels[jumpTarget(n)]
 }
 
-// ownEffects gives the effects of n apart from those of its operands.
-func (s *site) ownEffects(n ir.Node, u usage) effects {
-	var e effects
-	switch x := n.(type) {
-	case *ir.VarRef, *ir.Deref, *ir.Index, *ir.Member:
-		if !u.part && !u.needsPlace() {
-			e = accessOf(x.(ir.Expr), false)
+// addOwnEffects adds the effects of n apart from those of its operands.
+func (s *site) addOwnEffects(n ir.Node, u usage, e *effects.Set) {
+	x, ok := n.(ir.Expr)
+	call, _ := n.(*ir.Call)
+	folded, isFolded := s.calls[call]
+	switch {
+	case isFolded:
+		e.Add(&folded)
+	case ok && ir.IsLvalue(x) && (u.part || u.needsPlace()):
+		if effects.MayTrap(x) {
+			e.AddTrap()
 		}
-	case *ir.Unary:
-		if wholeOf(x) != nil && !u.needsPlace() {
-			e = accessOf(x, false)
-		}
-	case *ir.Assign:
-		e = accessOf(x.Target, true)
-	case *ir.IncDec:
-		e = accessOf(x.Target, true)
-	case *ir.Builtin:
-		e.opaque = !x.Builtin.IsPure()
-	case *ir.Call:
-		var folded bool
-		e, folded = s.calls[x]
-		if !folded {
-			e.opaque = true
-		}
+	case ok:
+		s.effects.AddStep(x, e)
 	}
-	e.traps = e.traps || mayTrap(n)
-	return e
 }
 
 // combine joins the flows of the children of n by the order in which C runs them.
-func combine(n ir.Node, parts []flow) flow {
+func (s *site) combine(n ir.Node, parts []flow) flow {
 	switch x := n.(type) {
 	case *ir.Block, *ir.MacroStmt, *ir.BlockExpr, *ir.Comma:
 		return sequence(parts...)
@@ -238,7 +228,7 @@ func combine(n ir.Node, parts []flow) flow {
 		}
 	case *ir.Assign:
 		if x.Op != ir.OpNone {
-			parts[0].add(accessOf(x.Target, false))
+			s.effects.AddAccess(x.Target, &parts[0].Set, false)
 		}
 	case *ir.DoWhile:
 		if runsOnce(x) {
@@ -259,21 +249,21 @@ func combine(n ir.Node, parts []flow) flow {
 	return unordered(parts)
 }
 
-func (f flow) follows(e effects) {
+func (f flow) follows(e *effects.Set) {
 	for _, o := range f.occurrences {
-		o.before.add(e)
+		o.before.Add(e)
 	}
 }
 
 func (f *flow) include(other flow) {
-	f.add(other.effects)
+	f.Add(&other.Set)
 	f.occurrences = append(f.occurrences, other.occurrences...)
 	f.stops = f.stops || other.stops
 }
 
 func sequence(parts ...flow) (f flow) {
 	for _, part := range parts {
-		part.follows(f.effects)
+		part.follows(&f.Set)
 		if !f.stops {
 			f.certain |= part.certain
 		}
@@ -295,8 +285,8 @@ func either(arms []flow) (f flow) {
 
 func unordered(parts []flow) (f flow) {
 	for _, part := range parts {
-		part.follows(f.effects)
-		f.follows(part.effects)
+		part.follows(&f.Set)
+		f.follows(&part.Set)
 		f.include(part)
 		f.certain |= part.certain
 	}
@@ -307,13 +297,10 @@ func unordered(parts []flow) (f flow) {
 }
 
 func repeated(round flow) flow {
-	round.follows(round.effects)
+	round.follows(&round.Set)
 	round.stops = true
 	return round
 }
-
-// returnTwice lists the functions that must be called from the frame that they return to.
-var returnTwice = []string{"vfork", "getcontext", "savectx"}
 
 // misfitOf names n if it means something else, or nothing, in another function.
 func (s *site) misfitOf(n ir.Node, u usage) string {
@@ -344,7 +331,7 @@ func (s *site) misfitOf(n ir.Node, u usage) string {
 			return "setjmp, alloca or a variable argument list"
 		}
 	case *ir.FuncRef:
-		if slices.Contains(returnTwice, x.Func.Name) {
+		if libc.MayReturnTwice(x.Func) {
 			return "a call that returns twice"
 		}
 	}
@@ -364,11 +351,7 @@ func hasVariableLength(t ir.Type) bool {
 }
 
 // outerEffects gives the effects of the whole invocation, as its caller sees them.
-func (s *site) outerEffects() effects {
-	e, own := s.flow.effects, func(l location) bool { return s.locals[l.variable] }
-	e.reads, e.writes = slices.DeleteFunc(slices.Clone(e.reads), own), slices.DeleteFunc(slices.Clone(e.writes), own)
-	return e
-}
+func (s *site) outerEffects() *effects.Set { return s.flow.Without(s.locals) }
 
 func (s *site) captures() bool { return len(s.holes) > 0 && s.holes[len(s.holes)-1].captured != nil }
 

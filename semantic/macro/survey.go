@@ -3,31 +3,34 @@ package macro
 import (
 	"slices"
 
+	"xlate/semantic/analysis/effects"
+	"xlate/semantic/analysis/escape"
 	"xlate/semantic/ir"
 	"xlate/support/source"
 )
 
 // survey is what must be known of the whole program before any one invocation is decided.
 type survey struct {
-	habits  map[*ir.Macro]*habits
-	escaped map[*ir.Var]bool // the locals that a pointer may reach
+	uses    map[*ir.Macro]*invocations
+	effects *effects.Summaries
 	named   map[string][]*ir.Macro
 	located map[*ir.Macro]bool // see dependsOnPlace
 }
 
-// habits says how a macro is used, so that its invocations can agree on one declaration.
-type habits struct {
+// invocations sums up the uses of a macro, so that they can agree on one declaration.
+type invocations struct {
 	valued  bool // some use needs its value
 	placed  bool // some use needs its address
 	shared  bool // several files use it
 	nests   bool // its body invokes an own macro
-	params  []paramHabits
+	params  []argumentTypes
 	visitor *source.File
 	// demanded says that some use stands where a constant is demanded, or in what may become a constant.
 	demanded bool
 }
 
-type paramHabits struct {
+// argumentTypes sums up what one parameter is given.
+type argumentTypes struct {
 	first    ir.Type
 	mixed    bool      // the arguments differ in type
 	variable []ir.Type // the types of those that are no constants
@@ -40,7 +43,7 @@ const maxSurveyedTypes = 12
 
 func newSurvey(p *ir.Program) *survey {
 	s := &survey{
-		habits: map[*ir.Macro]*habits{}, escaped: map[*ir.Var]bool{},
+		uses: map[*ir.Macro]*invocations{}, effects: effects.Wary(escape.In()),
 		named: map[string][]*ir.Macro{}, located: map[*ir.Macro]bool{},
 	}
 	for _, m := range p.Macros {
@@ -59,28 +62,23 @@ func newSurvey(p *ir.Program) *survey {
 	return s
 }
 
-func (s *survey) of(m *ir.Macro) *habits {
-	h := s.habits[m]
+func (s *survey) of(m *ir.Macro) *invocations {
+	h := s.uses[m]
 	if h == nil {
-		h = &habits{params: make([]paramHabits, len(m.Params))}
-		s.habits[m] = h
+		h = &invocations{params: make([]argumentTypes, len(m.Params))}
+		s.uses[m] = h
 	}
 	return h
 }
 
-// visit records the habits below n, and applies decayInsideMarks on the way.
+// visit records the invocations below n, and applies decayInsideMarks on the way.
 func (s *survey) visit(n ir.Node, u usage) {
+	if v, use := escape.Step(n); v != nil {
+		s.effects.Note(v, use)
+	}
 	switch x := n.(type) {
 	case *ir.SizeOf:
 		return
-	case *ir.Declare:
-		if x.Var.Cleanup != nil {
-			s.escaped[x.Var] = true
-		}
-	case *ir.VarRef:
-		if u.access == addressed {
-			s.escaped[x.Var] = true
-		}
 	case *ir.MacroUse:
 		h := s.of(x.Use.Macro)
 		h.valued = h.valued || u.access != discarded
@@ -106,7 +104,7 @@ func (s *survey) visit(n ir.Node, u usage) {
 	}.Children(n)
 }
 
-func (p *paramHabits) note(arg ir.Expr) {
+func (p *argumentTypes) note(arg ir.Expr) {
 	t := ir.Unqualified(arg.Type())
 	if p.first == nil {
 		p.first = t
@@ -116,11 +114,6 @@ func (p *paramHabits) note(arg ir.Expr) {
 	if !known && len(p.variable) < maxSurveyedTypes && !isConstant(arg) {
 		p.variable = append(p.variable, t)
 	}
-}
-
-// isPrivate tells whether only its name can reach v.
-func (s *survey) isPrivate(v *ir.Var) bool {
-	return v != nil && v.Storage <= ir.Parameter && !s.escaped[v]
 }
 
 var placeWords = []string{

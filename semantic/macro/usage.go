@@ -35,31 +35,14 @@ func operandUsage(parent ir.Node, operand ir.Expr, u usage) usage {
 		}
 	}
 	switch {
-	case operand == wholeOf(parent) && u.needsPlace():
+	case operand == ir.WholeOf(parent) && u.needsPlace():
 		return usage{u.access, true}
-	case operand == wholeOf(parent):
+	case operand == ir.WholeOf(parent):
 		return usage{read, true}
 	case discards(parent, operand, u):
 		return usage{access: discarded}
 	}
 	return usage{}
-}
-
-// wholeOf gives the object that n is a member or an element of, or nil.
-func wholeOf(n ir.Node) ir.Expr {
-	switch x := n.(type) {
-	case *ir.Member:
-		return x.X
-	case *ir.Index:
-		if ir.IsArray(x.X.Type()) {
-			return x.X
-		}
-	case *ir.Unary:
-		if x.Op == ir.Real || x.Op == ir.Imag {
-			return x.X
-		}
-	}
-	return nil
 }
 
 func discards(parent ir.Node, operand ir.Expr, u usage) bool {
@@ -118,7 +101,7 @@ func isAddressable(e ir.Expr) bool {
 		case *ir.Unary, *ir.StringLit:
 			return false
 		}
-		e = wholeOf(ir.Strip(e))
+		e = ir.WholeOf(ir.Strip(e))
 	}
 	return true
 }

@@ -143,8 +143,7 @@ func NeverReturns(x ir.Expr) bool {
 
 func returnsTwice(n ir.Node) bool {
 	if call, ok := n.(*ir.Call); ok {
-		row := libc.Of(call.Callee())
-		return row != nil && row.Is(libc.ReturnsTwice)
+		return call.Callee() != nil && libc.MayReturnTwice(call.Callee())
 	}
 	return ir.IsSetJump(n)
 }

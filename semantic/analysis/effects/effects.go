@@ -2,88 +2,54 @@
 package effects
 
 import (
-	"slices"
-
+	"xlate/semantic/analysis/ranges"
 	"xlate/semantic/ir"
 )
 
-// reach is a set of kinds of state, named or not.
-type reach uint8
-
-const (
-	reachMemory     reach = 1 << iota // anything that a pointer can reach
-	reachExposed                      // a listed variable that a pointer can reach
-	reachAllStatics                   // every variable of static storage
-	reachStatic                       // a listed variable of static storage
-	reachDevice                       // volatile objects and the world outside the program
-	reachAnything   = reachMemory | reachAllStatics | reachDevice
-)
-
-// places is a set of objects.
-type places struct {
-	reach reach
-	vars  []*ir.Var
-	// forSummary leaves out what a summary would drop, since a long function has too many variables to search.
-	forSummary bool
-}
-
-func (p *places) empty() bool { return p.reach == 0 && len(p.vars) == 0 }
-
-func (p *places) addVar(v *ir.Var) {
-	if p.forSummary && (!ir.IsStatic(v) || len(p.vars) > maxNamedStatics) {
-		return
-	}
-	if !slices.Contains(p.vars, v) {
-		p.vars = append(p.vars, v)
-	}
-}
-
-func (p *places) add(other *places) {
-	p.reach |= other.reach
-	for _, v := range other.vars {
-		p.addVar(v)
-	}
-}
-
-// shared gives a variable that both sets list, or nil.
-func (p *places) shared(other *places) *ir.Var {
-	for _, v := range p.vars {
-		if slices.Contains(other.vars, v) {
-			return v
-		}
-	}
-	return nil
-}
-
-func (p *places) overlaps(other *places) bool {
-	covers := func(a, b reach) bool {
-		return a&reachMemory != 0 && b&(reachMemory|reachExposed) != 0 ||
-			a&reachAllStatics != 0 && b&(reachAllStatics|reachStatic) != 0 ||
-			a&b&reachDevice != 0
-	}
-	return covers(p.reach, other.reach) || covers(other.reach, p.reach) || p.shared(other) != nil
-}
-
-// Set is what running some code may touch.
+// Set is what running some code may touch. The zero Set is nothing, and a Set may be copied.
 type Set struct {
 	reads, writes places
 	jumps         bool // it may leave the expression that holds it
+	traps         bool
 }
 
 // Acts tells whether the code does more than give a value.
 func (e *Set) Acts() bool { return e.jumps || !e.writes.empty() }
 
+// Traps tells whether the code may be undefined, or never end, where the program would not have run it.
+func (e *Set) Traps() bool { return e.traps }
+
+// AddTrap notes that the code may be undefined.
+func (e *Set) AddTrap() { e.traps = true }
+
 // Add adds other to e.
 func (e *Set) Add(other *Set) {
 	e.reads.add(&other.reads)
 	e.writes.add(&other.writes)
-	e.jumps = e.jumps || other.jumps
+	e.jumps, e.traps = e.jumps || other.jumps, e.traps || other.traps
 }
 
-// Conflicts tells whether it can matter which of the two runs first.
+// Without gives the effects as they show outside the scope of the chosen locals.
+func (e *Set) Without(locals map[*ir.Var]bool) *Set {
+	chosen, outer := func(v *ir.Var) bool { return locals[v] }, *e
+	outer.reads, outer.writes = e.reads.without(chosen), e.writes.without(chosen)
+	return &outer
+}
+
+// Changes tells whether the code may write what the other code reads.
+func (e *Set) Changes(other *Set) bool { return e.writes.overlaps(&other.reads) }
+
+// Conflicts tells whether it can matter which of the two runs first, given that both may.
 func (e *Set) Conflicts(other *Set) bool {
-	return e.writes.overlaps(&other.writes) || e.writes.overlaps(&other.reads) || other.writes.overlaps(&e.reads) ||
+	return e.writes.overlaps(&other.writes) || e.Changes(other) || other.Changes(e) ||
 		e.jumps && other.Acts() || other.jumps && e.Acts()
+}
+
+// Commutes tells whether the two may change places even where C orders them: then one that may end the program may
+// also guard the other.
+func (e *Set) Commutes(other *Set) bool {
+	guards := func(a, b *Set) bool { return a.writes.reach&reachDevice != 0 && b.traps }
+	return !e.Conflicts(other) && !guards(e, other) && !guards(other, e)
 }
 
 // Contested gives a variable that one of the two writes and the other uses, or nil.
@@ -135,11 +101,10 @@ func (s *Summaries) AddAll(n ir.Node, e *Set) {
 
 // AddStep adds what n itself does once its operands are evaluated.
 func (s *Summaries) AddStep(n ir.Node, e *Set) {
+	e.traps = e.traps || MayTrap(n)
 	switch x := n.(type) {
-	case *ir.VarRef, *ir.Deref, *ir.Index, *ir.Member:
+	case *ir.VarRef, *ir.Deref, *ir.Index, *ir.Member, *ir.Unary:
 		s.AddAccess(x.(ir.Expr), e, false)
-	case *ir.Unary:
-		s.AddAccess(x, e, false)
 	case *ir.Assign:
 		s.AddAccess(x.Target, e, true)
 	case *ir.IncDec:
@@ -163,6 +128,23 @@ func (s *Summaries) AddStep(n ir.Node, e *Set) {
 	case *ir.Return, *ir.Goto, *ir.ComputedGoto, *ir.Break, *ir.Continue:
 		e.jumps = true
 	}
+}
+
+// MayTrap tells whether the operation itself, not its access to memory, is undefined for some operands.
+func MayTrap(n ir.Node) bool {
+	switch x := n.(type) {
+	case *ir.Index:
+		array := ir.ArrayOf(x.X.Type())
+		return array != nil && !ranges.Of(x.At).Within(0, array.Len-1)
+	case *ir.Binary:
+		if x.Op.IsShift() {
+			return !ranges.Of(x.Y).Within(0, 8*ir.Size(x.T)-1)
+		}
+		return (x.Op == ir.Div || x.Op == ir.Rem) && ir.IsInteger(x.T) && ranges.Of(x.Y).Low <= 0
+	case *ir.Call:
+		return true
+	}
+	return false
 }
 
 func builtinReach(op ir.BuiltinOp) reach {
@@ -192,15 +174,17 @@ func (s *Summaries) AddAccess(x ir.Expr, e *Set, write bool) {
 	}
 	v := ir.RootVar(x)
 	if v == nil {
-		set.reach |= reachMemory
+		e.traps, set.reach = true, set.reach|reachExposed
+		set.list(location{field: fieldOf(x), exposed: true})
 		return
 	}
-	exposed, static := s.exposed(v), ir.IsStatic(v)
-	if !write && (static && !exposed && !s.assigned[v] ||
+	static := ir.IsStatic(v)
+	exposed := s.Exposed(v) || static && s.wary
+	if !write && (static && !exposed && !s.Assigned(v) ||
 		ir.QualsOf(v.Type)&ir.QualConst != 0 && v.Passing == ir.ByValue) {
 		return
 	}
-	set.addVar(v)
+	set.list(location{v, fieldOf(x), exposed})
 	switch {
 	case v.Passing != ir.ByValue:
 		set.reach |= reachMemory | reachAllStatics

@@ -1,6 +1,7 @@
 package data
 
 import (
+	"xlate/semantic/analysis/escape"
 	"xlate/semantic/ir"
 	"xlate/semantic/ir/build"
 	"xlate/semantic/lower/pass"
@@ -9,23 +10,10 @@ import (
 // CopyParameters turns each parameter that the body assigns or takes the address of into a local, which keeps
 // the name and starts as a copy of a new parameter.
 func CopyParameters(_ *pass.Lowering, f *ir.Func) {
-	changed := map[*ir.Var]bool{}
-	ir.Walk(f.Body, func(n ir.Node) bool {
-		switch x := n.(type) {
-		case *ir.Assign, *ir.IncDec, *ir.AddressOf, *ir.Decay:
-			if place := ir.PlaceOf(x); place != nil {
-				changed[ir.RootVar(place)] = true
-			}
-		case *ir.Borrow:
-			if x.Write {
-				changed[ir.RootVar(x.X)] = true
-			}
-		}
-		return true
-	})
+	escapes := escape.In(f.Body)
 	var copies []ir.Stmt
 	for i, p := range f.Params {
-		if !changed[p] || p.Passing != ir.ByValue {
+		if !escapes.Assigned(p) && !escapes.Addressed(p) || p.Passing != ir.ByValue {
 			continue
 		}
 		given := ir.NewTemp(p.Pos, p.Name+"_arg", p.Type)

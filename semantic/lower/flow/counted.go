@@ -115,7 +115,7 @@ func (c *counters) counted(loop *ir.For) []ir.Stmt {
 func (c *counters) mayCount(v *ir.Var) bool {
 	_, enum := ir.Under(v.Type).(*ir.Enum)
 	size := ir.Size(v.Type)
-	return v.Storage == ir.Automatic && v.Cleanup == nil && !c.addressed[v] && ir.QualsOf(v.Type) == 0 &&
+	return v.Storage == ir.Automatic && v.Cleanup == nil && !c.escapes.Addressed(v) && ir.QualsOf(v.Type) == 0 &&
 		ir.IsInteger(v.Type) && !enum && (size == ir.Int.Size || size == ir.Long.Size)
 }
 
@@ -177,7 +177,7 @@ func writesOf(body *ir.Block) stores {
 
 // invariant tells whether x has no effects and the same value in every round.
 func (c *counters) invariant(x ir.Expr, w stores) bool {
-	shared := func(v *ir.Var) bool { return ir.IsStatic(v) || c.addressed[v] || v.Passing != ir.ByValue }
+	shared := func(v *ir.Var) bool { return ir.IsStatic(v) || c.escapes.Addressed(v) || v.Passing != ir.ByValue }
 	memoryChanges := w.calls || w.indirect
 	for v := range w.vars {
 		memoryChanges = memoryChanges || v != nil && shared(v)

@@ -1,11 +1,11 @@
 package flow
 
 import (
-	"cmp"
 	"slices"
 
 	"xlate/semantic/ir"
 	"xlate/semantic/ir/build"
+	"xlate/support/graph"
 )
 
 // segment is a run of statements that is entered only at its start, and left only by jumps.
@@ -93,49 +93,14 @@ func dropUnreached(segments []*segment) (kept []*segment, notes []ir.Stmt) {
 }
 
 // components groups the segments that can reach each other by open jumps. Each group comes after those that lead
-// to it, and otherwise keeps its place. It is Tarjan's algorithm, run against the direction of the jumps.
+// to it, and otherwise keeps its place.
 func components(segments []*segment) [][]*segment {
-	type visit struct {
-		order, number, low int
-		done               bool
-	}
-	visits := make(map[*segment]*visit, len(segments))
-	for i, p := range segments {
-		visits[p] = &visit{order: i}
-	}
-	var groups [][]*segment
-	var stack []*segment
-	var search func(p *segment)
-	count := 0
-	search = func(p *segment) {
-		count++
-		v, base := visits[p], len(stack)
-		v.number, v.low, stack = count, count, append(stack, p)
+	return graph.Components(segments, func(p *segment) (sources []*segment) {
 		for _, j := range p.in {
-			if !j.open() {
-				continue
-			}
-			from := visits[j.from]
-			if from.number == 0 {
-				search(j.from)
-			}
-			if !from.done {
-				v.low = min(v.low, from.low)
+			if j.open() {
+				sources = append(sources, j.from)
 			}
 		}
-		if v.low == v.number {
-			group := slices.Clone(stack[base:])
-			for _, member := range group {
-				visits[member].done = true
-			}
-			slices.SortFunc(group, func(a, b *segment) int { return cmp.Compare(visits[a].order, visits[b].order) })
-			groups, stack = append(groups, group), stack[:base]
-		}
-	}
-	for _, p := range segments {
-		if visits[p].number == 0 {
-			search(p)
-		}
-	}
-	return groups
+		return sources
+	})
 }

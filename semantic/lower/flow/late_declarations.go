@@ -3,6 +3,7 @@ package flow
 import (
 	"slices"
 
+	"xlate/semantic/analysis/escape"
 	"xlate/semantic/ir"
 	"xlate/semantic/ir/build"
 	"xlate/semantic/lower/pass"
@@ -23,7 +24,7 @@ func DeclareLate(_ *pass.Lowering, f *ir.Func) {
 	if ir.HasNode[*ir.Mark](f.Body) {
 		return
 	}
-	addressed := newScopes(f.Body).addressed
+	escapes := escape.In(f.Body)
 	locals := map[*ir.Var]*lateLocal{}
 	var ed ir.Editor
 	ed.Expr = func(x ir.Expr) ir.Expr {
@@ -42,7 +43,7 @@ func DeclareLate(_ *pass.Lowering, f *ir.Func) {
 				delete(locals, guard.Status)
 			}
 			if v, value := ir.WholeAssignment(s); locals[v] != nil && locals[v].first == nil {
-				if local := locals[v]; ir.Mentions(value, v) == 0 && (local.declared == here || !addressed[v]) {
+				if local := locals[v]; ir.Mentions(value, v) == 0 && (local.declared == here || !escapes.Addressed(v)) {
 					local.first, local.home = s, here
 				}
 			}

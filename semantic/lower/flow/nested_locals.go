@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"xlate/semantic/analysis/escape"
 	"xlate/semantic/ir"
 	"xlate/semantic/lower/pass"
 )
@@ -14,11 +15,11 @@ type localKind struct {
 
 // gatherer moves all declarations of a function to its start.
 type gatherer struct {
-	addressed map[*ir.Var]bool
-	front     []ir.Stmt
-	idle      map[localKind][]*ir.Var // those whose scope has ended
-	merged    map[*ir.Var]*ir.Var
-	editor    ir.Editor
+	escapes *escape.Facts
+	front   []ir.Stmt
+	idle    map[localKind][]*ir.Var // those whose scope has ended
+	merged  map[*ir.Var]*ir.Var
+	editor  ir.Editor
 	// blockExprs counts those being visited. Their locals outlive their list, in their value.
 	blockExprs int
 }
@@ -27,7 +28,7 @@ type gatherer struct {
 // that name.
 func GatherLocals(_ *pass.Lowering, f *ir.Func) {
 	g := &gatherer{
-		addressed: newScopes(f.Body).addressed, idle: map[localKind][]*ir.Var{}, merged: map[*ir.Var]*ir.Var{},
+		escapes: escape.In(f.Body), idle: map[localKind][]*ir.Var{}, merged: map[*ir.Var]*ir.Var{},
 	}
 	g.editor = ir.Editor{Expr: g.expr, Stmts: g.scope}
 	g.editor.Children(f.Body)
@@ -47,7 +48,7 @@ func (g *gatherer) expr(x ir.Expr) ir.Expr {
 }
 
 func (g *gatherer) kindOf(v *ir.Var) localKind {
-	return localKind{v.Name, ir.Spell(ir.WithoutConst(v.Type), ""), v.Align, g.addressed[v]}
+	return localKind{v.Name, ir.Spell(ir.WithoutConst(v.Type), ""), v.Align, g.escapes.Addressed(v)}
 }
 
 func (g *gatherer) scope(list []ir.Stmt) []ir.Stmt {

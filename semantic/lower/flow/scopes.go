@@ -3,17 +3,18 @@ package flow
 import (
 	"slices"
 
+	"xlate/semantic/analysis/escape"
 	"xlate/semantic/ir"
 )
 
 // scopes keeps the locals of one function visible and alive while statements move between lists.
 type scopes struct {
-	uses      map[*ir.Var]int
-	addressed map[*ir.Var]bool
+	uses    map[*ir.Var]int
+	escapes *escape.Facts
 }
 
 func newScopes(list ...ir.Stmt) *scopes {
-	s := &scopes{uses: map[*ir.Var]int{}, addressed: map[*ir.Var]bool{}}
+	s := &scopes{uses: map[*ir.Var]int{}, escapes: escape.In()}
 	for _, stmt := range list {
 		s.count(stmt)
 	}
@@ -32,10 +33,9 @@ func (s *scopes) count(n ir.Node) {
 			if array := ir.ArrayOf(x.Var.Type); array != nil && array.LenVar != nil {
 				s.uses[array.LenVar]++
 			}
-		case *ir.AddressOf:
-			s.addressed[ir.RootVar(x.X)] = true
-		case *ir.Decay:
-			s.addressed[ir.RootVar(x.X)] = true
+		}
+		if v, use := escape.Step(n); v != nil {
+			s.escapes.Note(v, use)
 		}
 		return true
 	})
@@ -50,7 +50,7 @@ func (s *scopes) release(front *[]ir.Stmt, part []ir.Stmt) []ir.Stmt {
 	inside := newScopes(part...)
 	return moveDeclarations(front, part, func(d *ir.Declare) bool {
 		v := d.Var
-		if allocates(d) || inside.uses[v] == s.uses[v] && !s.addressed[v] && v.Storage == ir.Automatic {
+		if allocates(d) || inside.uses[v] == s.uses[v] && !s.escapes.Addressed(v) && v.Storage == ir.Automatic {
 			return false
 		}
 		if d.Init != nil {
