@@ -112,6 +112,8 @@ func (p *printer) builtin(x *ir.Builtin) value {
 		return call(p.use(p.intrinsic("Byte_Swap", fmt.Sprint("__builtin_bswap", 8*t.Size), t, t)), p.alone(x.Args[0]))
 	case ir.Alloca, ir.ScopedAlloca:
 		return call(p.use(p.intrinsic("Alloca", "__builtin_alloca", voidPointer, ir.ULong)), p.expr(x.Args[0]))
+	case ir.PeekByte:
+		return name(p.runtimeName("Peek_Byte"))
 	case ir.ReadByte:
 		return name(p.runtimeName("Get_Byte"))
 	case ir.Unreachable:
@@ -182,6 +184,6 @@ func (p *printer) atomic(x *ir.Builtin) value {
 }
 
 func canPrint(item *ir.PrintItem) bool {
-	plain := item.Precision < 0 && !item.Left && !item.ZeroPad
+	plain := item.IsPlain()
 	return item.Value == nil || plain && (item.Verb == 'd' || item.Width == 0 && (item.Verb == 's' || item.Verb == 'c'))
 }

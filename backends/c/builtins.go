@@ -2,7 +2,6 @@ package c
 
 import (
 	"fmt"
-	"strings"
 
 	"xlate/backends/layout"
 	"xlate/semantic/ir"
@@ -115,42 +114,4 @@ func (p *printer) vaPack(x *ir.VaPack) value {
 		slots[i] = member + p.same(arg).at(precUnary) + "}"
 	}
 	return value{"(union { long i; double d; }[])" + layout.List("{", slots, "}"), precPostfix, x.T}
-}
-
-func (p *printer) printStatement(x *ir.Print) {
-	var format strings.Builder
-	args := []string{""}
-	for _, item := range x.Items {
-		if item.Value == nil {
-			format.WriteString(strings.ReplaceAll(item.Text, "%", "%%"))
-			continue
-		}
-		format.WriteString(conversion(item))
-		args = append(args, p.promoted(item.Value).at(precAssign))
-	}
-	args[0] = quote(format.String())
-	p.w.Line("__builtin_printf" + layout.List("(", args, ")") + ";")
-}
-
-func conversion(item *ir.PrintItem) string {
-	text, verb, t := "%", item.Verb, item.Value.Type()
-	if item.Left {
-		text += "-"
-	}
-	if item.ZeroPad {
-		text += "0"
-	}
-	if item.Width > 0 {
-		text += fmt.Sprint(item.Width)
-	}
-	if item.Precision >= 0 {
-		text += fmt.Sprint(".", item.Precision)
-	}
-	if ir.IsInteger(t) && ir.Size(t) == 8 {
-		text += longWord()
-	}
-	if verb == 'd' && !ir.IsSigned(t) {
-		verb = 'u'
-	}
-	return text + string(verb)
 }

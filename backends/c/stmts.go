@@ -135,8 +135,6 @@ func (p *printer) statement(s ir.Stmt) {
 		p.w.Line(status + " = " + jumped + ";")
 		p.w.Dedent()
 		p.w.Line("}")
-	case *ir.Print:
-		p.printStatement(x)
 	case *ir.MacroStmt:
 		p.macroStatement(x)
 	default:

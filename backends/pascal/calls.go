@@ -86,6 +86,8 @@ func (p *printer) builtin(x *ir.Builtin) value {
 			p.ownLocal("allocations", "allocations", p.runtimeName("TAllocations")), arg(0))
 	case ir.ScopedAlloca:
 		return call(p.runtimeName("Reallocate"), p.ownLocal(x, "storage", p.runtimeName("TAllocation")), arg(0))
+	case ir.PeekByte:
+		return exactly(call(p.runtimeName("PeekByte")), x.T)
 	case ir.ReadByte:
 		return exactly(call(p.runtimeName("ReadByte")), x.T)
 	case ir.Unreachable:
@@ -137,13 +139,16 @@ func (p *printer) atomic(x *ir.Builtin) value {
 }
 
 func canPrint(item *ir.PrintItem) bool {
-	plain := item.Precision < 0 && !item.Left && !item.ZeroPad
+	plain := item.IsPlain()
 	return item.Value == nil || plain && (item.Verb == 'd' || item.Verb == 's' || item.Verb == 'c')
 }
 
 func (p *printer) print(s *ir.Print) string {
 	function := "Write"
 	var args []string
+	if s.Errors {
+		args = append(args, p.system("StdErr"))
+	}
 	for i, item := range s.Items {
 		if item.Value == nil {
 			bytes := item.Text
@@ -160,6 +165,9 @@ func (p *printer) print(s *ir.Print) string {
 			t = map[byte]ir.Type{'s': charPointer, 'c': ir.Char}[item.Verb]
 		}
 		arg := p.within(p.converted(item.Value, t), t, none).text
+		if item.Verb == 's' && !ir.IsNode[*ir.Decay](ir.WithoutPointerCasts(item.Value)) {
+			arg = call(p.runtimeName("OrNull"), arg).text
+		}
 		if item.Width > 0 {
 			arg += ":" + strconv.Itoa(item.Width)
 		}

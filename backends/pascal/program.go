@@ -85,6 +85,9 @@ func (g *project) printStart() *item {
 		if g.program.Main != nil {
 			p.Line(p.runtimeName("StartLikeC") + ";")
 		}
+		if slices.ContainsFunc(slices.Collect(g.program.Funcs), prints) {
+			p.Line(p.runtimeName("WriteLikeC") + ";")
+		}
 		for _, f := range slices.Backward(destructors) {
 			p.Line(call(p.runtimeName("RunAtExit"), "@"+p.nameOf(f)).text + ";")
 		}
@@ -106,6 +109,8 @@ func (g *project) printStart() *item {
 	}
 	return start
 }
+
+func prints(f *ir.Func) bool { return ir.HasNode[*ir.Print](f.Body) }
 
 func (p *printer) exports() {
 	var list []string

@@ -10,6 +10,9 @@ import (
 )
 
 func (p *printer) call(x *ir.Call) value {
+	if place, asserts := p.failedAssertion(x); asserts {
+		return call(p.crt(partAssert, "assertion_failed"), place)
+	}
 	signature, callee := ir.SignatureOf(strict.TypeOf(x.Func)), x.Callee()
 	var function value
 	if callee != nil {
@@ -95,8 +98,8 @@ func (p *printer) builtin(x *ir.Builtin) value {
 		return p.receiver(x.Args[0], strict.TypeOf(x.Args[0])).method(bitMethods[x.Builtin]).as(p.typ(x.T))
 	case ir.ByteSwap:
 		return p.receiver(x.Args[0], x.T).method("swap_bytes")
-	case ir.ReadByte:
-		return call(p.crt(partRead, "read_byte"))
+	case ir.ReadByte, ir.PeekByte, ir.FlushOutput, ir.FlushErrors:
+		return call(p.crt(partStdio, streamOperations[x.Builtin]))
 	case ir.Barrier:
 		return call(p.crt(partAtomics, "barrier"))
 	case ir.AtomicFence:

@@ -1,11 +1,13 @@
 package rust
 
 import (
+	"slices"
 	"strconv"
 
 	"xlate/backends"
 	"xlate/backends/layout"
 	"xlate/semantic/ir"
+	"xlate/semantic/safety"
 	"xlate/semantic/strict"
 	"xlate/support/source"
 )
@@ -143,7 +145,14 @@ func (p *printer) prototype(f *ir.Func) {
 	if f.Type.Variadic {
 		params = append(params, "...")
 	}
-	p.w.Line("pub fn " + p.name(f) + layout.ListComma("(", params, ")") + p.result(f.Type.Result, true) + ";")
+	if !p.bindings() && slices.Contains(runtimeImports, f.LinkName) {
+		p.w.Line("#[allow(clashing_extern_declarations)]")
+	}
+	head := "pub fn "
+	if safety.IsSafeImport(f) {
+		head = "pub safe fn "
+	}
+	p.w.Line(head + p.name(f) + layout.ListComma("(", params, ")") + p.result(f.Type.Result, true) + ";")
 }
 
 func (p *printer) linkName(s ir.Symbol, name string) {

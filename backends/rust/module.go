@@ -85,7 +85,7 @@ func (p *printer) declarations(decls []*ir.Decl) {
 
 func (p *printer) externBlock(decls []*ir.Decl) {
 	p.w.Blank()
-	p.w.Line(`extern "C" {`)
+	p.w.Line(`unsafe extern "C" {`)
 	p.w.Indent()
 	for _, d := range decls {
 		p.declaration(d)

@@ -6,80 +6,203 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"xlate/backends/layout"
 	"xlate/semantic/ir"
 	"xlate/semantic/strict"
 )
 
-// canPrint leaves out floating values, since Rust spells NaN in its own way.
-func canPrint(item *ir.PrintItem) bool {
-	switch {
-	case item.Value == nil:
-		return utf8.ValidString(item.Text) && !strings.ContainsFunc(item.Text, func(r rune) bool {
-			return r >= utf8.RuneSelf && !unicode.IsPrint(r)
-		})
-	case item.Verb == 's' || item.Verb == 'c':
-		return item.Width == 0 && item.Precision < 0
-	}
-	return item.Verb != 'f' && item.Precision < 0
+// runtimeImports are the functions of the C library that the runtime declares with types of its own.
+var runtimeImports = strings.Fields("fflush flockfile funlockfile fputc fwrite getc ungetc snprintf strnlen __assert_fail")
+
+var streamOperations = map[ir.BuiltinOp]string{
+	ir.ReadByte: "getchar", ir.PeekByte: "peek_input", ir.FlushOutput: "flush_stdout", ir.FlushErrors: "flush_stderr",
 }
 
-// print writes strings and characters as bytes, which need not be UTF-8, and all else through a format.
+// fitsStr tells whether text can stand in a literal of type &str.
+func fitsStr(text string) bool {
+	return utf8.ValidString(text) && !strings.ContainsFunc(text, func(r rune) bool {
+		return r >= utf8.RuneSelf && !unicode.IsPrint(r)
+	})
+}
+
 func (p *printer) print(s *ir.Print) {
+	if item := s.Items[0]; len(s.Items) == 1 && item.Verb == 'c' && item.Width == 0 && item.IsPlain() && !s.Errors {
+		p.w.Line(call(p.crt(partStdio, "putchar"), p.to(item.Value, ir.UChar, coerced).text).text + ";")
+		return
+	}
 	var format string
 	var args []string
-	flush := func() {
-		name := "print!"
-		if line, ends := strings.CutSuffix(format, "\n"); ends {
-			name, format = "println!", line
-		} else if format == "" {
-			return
-		}
-		if format != "" {
-			args = append([]string{p.quoted("", format)}, args...)
-		}
-		p.w.Line(call(name, args...).text + ";")
-		format, args = "", nil
-	}
 	for _, item := range s.Items {
-		switch {
-		case item.Value == nil:
-			format += strings.NewReplacer("{", "{{", "}", "}}").Replace(item.Text)
-		case item.Verb == 'c':
-			flush()
-			p.w.Line(call(p.crt(partPrint, "print_byte"), p.to(item.Value, ir.UChar, coerced).text).text + ";")
-		case item.Verb == 's':
-			flush()
-			p.w.Line(call(p.crt(partPrint, "print_str"),
-				p.to(item.Value, ir.PointerTo(ir.Qualify(ir.Char, ir.QualConst)), coerced).text).text + ";")
-		default:
-			number, name := ir.WithoutWidening(item.Value), ""
-			ref, named := number.(*ir.VarRef)
-			if named && p.canBorrow(ref) && !ir.IsVolatile(ref) && strict.RaisedAlign(ref.Var) == 0 {
-				name = p.name(ref.Var)
-			} else {
-				args = append(args, p.copied(number, alone).text)
+		if item.Value == nil {
+			format, args = p.printedLiteral(item.Text, format, args)
+			continue
+		}
+		argument, spec, named := p.printed(item)
+		if spec != "" {
+			spec = ":" + spec
+		}
+		if named {
+			spec = argument + spec
+		} else {
+			args = append(args, argument)
+		}
+		format += "{" + spec + "}"
+	}
+	name := "print"
+	if s.Errors {
+		name = "eprint"
+	}
+	if line, ends := strings.CutSuffix(format, "\n"); ends {
+		name, format = name+"ln", line
+	}
+	if format != "" {
+		args = append([]string{p.quoted("", format)}, args...)
+	}
+	p.w.Line(call(p.crtType(partStdio, name)+"!", args...).text + ";")
+}
+
+// printedLiteral adds text to a format. A line with bytes that are no printable UTF-8 becomes an argument.
+func (p *printer) printedLiteral(text, format string, args []string) (string, []string) {
+	for line := range strings.Lines(text) {
+		if fitsStr(line) {
+			format += strings.NewReplacer("{", "{{", "}", "}}").Replace(line)
+			continue
+		}
+		bytes := strings.TrimSuffix(line, "\n")
+		format, args = format+"{}"+line[len(bytes):], append(args, call(p.crt(partText, "text"), p.quoted("c", bytes)).text)
+	}
+	return format, args
+}
+
+// printed gives the argument for an item and its format. A named argument can stand in the format itself.
+func (p *printer) printed(item *ir.PrintItem) (argument, spec string, named bool) {
+	format := *item
+	switch item.Verb {
+	case 's':
+		argument = p.printedText(&format)
+	case 'p':
+		argument = p.to(item.Value, item.Value.Type(), alone).text
+	case 'c':
+		argument = p.to(item.Value, ir.UChar, alone).text
+	default:
+		number := ir.WithoutWidening(item.Value)
+		if hasNativeFormat(item) && item.Verb != 'f' {
+			ref, isVariable := number.(*ir.VarRef)
+			if isVariable && p.canBorrow(ref) && !ir.IsVolatile(ref) && strict.RaisedAlign(ref.Var) == 0 {
+				return p.name(ref.Var), formatSpec(item), true
 			}
-			format += "{" + name + formatSpec(item) + "}"
+			return p.copied(number, alone).text, formatSpec(item), false
+		}
+		argument = p.natural(item.Value, alone).text
+	}
+	switch {
+	case !hasNativeFormat(&format):
+		return p.formatted(&format, argument), "", false
+	case item.Verb == 'c':
+		argument = call(p.crt(partStdio, "character"), argument).text
+	case item.Verb == 'f':
+		argument = call(p.crt(partConversions, "fixed"), argument).text
+	}
+	return argument, formatSpec(&format), false
+}
+
+// printedText spells the string of a %s. It takes the precision out of item where that limits what may be read.
+func (p *printer) printedText(item *ir.PrintItem) string {
+	if ir.IsBoundedText(item.Value) {
+		return call(p.crt(partText, "text"), p.boundedText(item.Value)).text
+	}
+	start := p.to(item.Value, ir.PointerTo(ir.Qualify(ir.Char, ir.QualConst)), coerced).text
+	most := strconv.Itoa(item.Precision)
+	if item.GivenPrecision != nil {
+		most = p.to(item.GivenPrecision, ir.Int, coerced).text
+	} else if item.Precision < 0 {
+		return call(p.crt(partText, "text_at"), start).text
+	}
+	item.Precision, item.GivenPrecision = -1, nil
+	return call(p.crt(partText, "text_within"), start, most).text
+}
+
+// boundedText spells a reference to what ir.IsBoundedText accepts.
+func (p *printer) boundedText(e ir.Expr) string {
+	if x, ok := ir.WithoutPointerCasts(e).(*ir.Conditional); ok {
+		otherwise := p.boundedText(x.Else)
+		if !ir.IsNode[*ir.Conditional](ir.WithoutPointerCasts(x.Else)) {
+			otherwise = braced("{", otherwise)
+		}
+		return layout.Group("if " + p.condition(x.Cond) + " " + braced("{", p.boundedText(x.Then)) + " else " + otherwise)
+	}
+	array := ir.WithoutPointerCasts(e).(*ir.Decay).X
+	if isText(array) {
+		reference, _ := p.textReference(array)
+		return reference.text
+	}
+	return p.place(array).prefixed("&").text
+}
+
+func (p *printer) formatted(item *ir.PrintItem, argument string) string {
+	v := call(p.crt(partConversions, "formatted"), strconv.Quote(item.Conversion()), argument)
+	for _, given := range []ir.Expr{item.GivenWidth, item.GivenPrecision} {
+		if given != nil {
+			v = v.method("star", p.to(given, ir.Int, coerced).text)
 		}
 	}
-	flush()
+	return v.text
+}
+
+// hasNativeFormat tells whether one of Rust's formats writes the same bytes.
+func hasNativeFormat(item *ir.PrintItem) bool {
+	if item.GivenWidth != nil || item.GivenPrecision != nil || item.Marks != "" && item.Marks != "+" {
+		return false
+	}
+	verb := string(rune(item.Verb))
+	return strings.Contains("sf", verb) || strings.Contains("dxXoc", verb) && item.Precision < 0
 }
 
 func formatSpec(item *ir.PrintItem) (spec string) {
 	switch {
-	case item.Width == 0:
-	case item.Left:
-		spec = "<" + strconv.Itoa(item.Width)
-	case item.ZeroPad:
-		spec = "0" + strconv.Itoa(item.Width)
-	default:
-		spec = strconv.Itoa(item.Width)
+	case item.Width > 0 && item.Left:
+		spec = "<"
+	case item.Width > 0 && (item.Verb == 's' || item.Verb == 'c'):
+		spec = ">"
 	}
-	if item.Verb != 'd' {
+	spec += item.Marks
+	if item.Width > 0 && item.ZeroPad {
+		spec += "0"
+	}
+	if item.Width > 0 {
+		spec += strconv.Itoa(item.Width)
+	}
+	if item.Precision >= 0 {
+		spec += "." + strconv.Itoa(item.Precision)
+	}
+	if strings.Contains("xXo", string(rune(item.Verb))) {
 		spec += string(rune(item.Verb))
 	}
-	if spec == "" {
-		return ""
+	return spec
+}
+
+// failedAssertion spells what identifies the assertion, if e is the call that assert makes when its test fails.
+func (p *printer) failedAssertion(e ir.Expr) (place string, ok bool) {
+	x, isCall := e.(*ir.Call)
+	if !isCall {
+		return "", false
 	}
-	return ":" + spec
+	text, ok := ir.FailedAssertion(x)
+	return p.quoted("", text), ok
+}
+
+// assertion prints s as the assert that it was, and tells whether it was one.
+func (p *printer) assertion(s ir.Stmt) bool {
+	if block, ok := s.(*ir.Block); ok && len(block.Stmts) == 1 && p.labels[block.Label] == "" {
+		return p.assertion(block.Stmts[0])
+	}
+	x, ok := s.(*ir.If)
+	if !ok || x.Else != nil || len(x.Then.Stmts) != 1 || !ir.IsNode[*ir.ExprStmt](x.Then.Stmts[0]) {
+		return false
+	}
+	place, ok := p.failedAssertion(x.Then.Stmts[0].(*ir.ExprStmt).X)
+	if ok {
+		p.w.Line(call(p.crtType(partAssert, "assert")+"!", p.condition(ir.Negate(x.Cond)), place).text + ";")
+	}
+	return ok
 }

@@ -20,19 +20,24 @@ const runtimeModule = "crt"
 
 // The parts of the runtime, each a file in runtime/.
 const (
-	partAlignment  = "alignment"
-	partAlloca     = "alloca"
-	partArrays     = "arrays"
-	partAtomics    = "atomics"
-	partEntry      = "entry"
-	partFunctions  = "functions"
-	partJumps      = "jumps"
-	partLongDouble = "long_double"
-	partPrint      = "print"
-	partRead       = "read"
-	partVariadic   = "variadic"
-	partZero       = "zero"
+	partAlignment   = "alignment"
+	partAlloca      = "alloca"
+	partArrays      = "arrays"
+	partAssert      = "assert"
+	partConversions = "conversions"
+	partAtomics     = "atomics"
+	partEntry       = "entry"
+	partFunctions   = "functions"
+	partJumps       = "jumps"
+	partLongDouble  = "long_double"
+	partStdio       = "stdio"
+	partText        = "text"
+	partVariadic    = "variadic"
+	partZero        = "zero"
 )
+
+// partNeeds lists a part that another needs before those that it needs itself.
+var partNeeds = []struct{ by, part string }{{partConversions, partText}, {partText, partStdio}}
 
 //go:embed runtime/*.rs
 var runtimeFiles embed.FS
@@ -96,7 +101,12 @@ func (c *crate) buildScript() string {
 }
 
 func (p *printer) runtime() string {
-	text := "//! What C has and Rust lacks.\n"
+	text := "//! What C has and Rust lacks.\n#![allow(dead_code, unused_imports, unused_macros)]\n"
+	for _, need := range partNeeds {
+		if p.parts[need.by] {
+			p.parts[need.part] = true
+		}
+	}
 	for _, part := range slices.Sorted(maps.Keys(p.parts)) {
 		source, err := runtimeFiles.ReadFile("runtime/" + part + ".rs")
 		if err != nil {

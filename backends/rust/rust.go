@@ -33,7 +33,8 @@ func (Generator) Target() target.Target {
 		MaxNesting:  maxNesting,
 		StaticValue: func(_ *ir.Var, e ir.Expr) bool { return isConstant(e) },
 		Constant:    isConstant,
-		Prints:      canPrint,
+		Prints:      func(*ir.PrintItem) bool { return true }, // what Rust's formats lack is left to snprintf
+		Streams:     target.Streams{Errors: true, AtOnce: true, Flushes: true},
 	}
 }
 

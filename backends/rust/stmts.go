@@ -49,6 +49,9 @@ func (p *printer) block(head string, list []ir.Stmt, tail bool) {
 }
 
 func (p *printer) statement(s ir.Stmt, tail bool) {
+	if p.assertion(s) {
+		return
+	}
 	switch x := s.(type) {
 	case *ir.Note:
 		lineComments.Note(p.w, x)

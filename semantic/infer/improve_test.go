@@ -23,7 +23,8 @@ const examples = "../../testdata/programs/flow-inferences.c"
 type capable struct{ backends.Generator }
 
 func (capable) Target() target.Target {
-	return target.Target{Lacks: target.Preprocessor, Prints: func(item *ir.PrintItem) bool { return item.Verb != 'f' }}
+	prints := func(item *ir.PrintItem) bool { return item.Verb != 'f' }
+	return target.Target{Lacks: target.Preprocessor, Prints: prints}
 }
 
 func (capable) Generate(*ir.Program, backends.Options, *diag.List) backends.Output {
@@ -116,30 +117,28 @@ func TestSignaturesThatOthersSeeStay(t *testing.T) {
 	}
 }
 
-func TestOneObstacleKeepsAllOutputWithLibc(t *testing.T) {
+func TestAnObstacleKeepsOnlyItsCallWithLibc(t *testing.T) {
 	for statement, want := range map[string]string{
-		`printf("%f", 1.0);`:            "this printf writes a %f conversion",
-		`printf("%+d", 1);`:             `this printf has the conversion "%+d"`,
+		`printf("%f", 1.0);`:            "this printf stays with libc: it writes a %f conversion",
+		`printf("%n", &n);`:             `has the conversion "%n"`,
 		`printf("%ld", 1);`:             "no argument of the type that %ld needs",
+		`printf("%*d", 1L, 1);`:         "no argument of the type that %*d needs",
 		`printf(text);`:                 "not a string literal",
-		`n = puts("a");`:                "this puts is part of a larger expression",
-		`fwrite("a", 1, 1, stdout);`:    "stdout may use it",
-		`system("true");`:               "system may use it",
-		`scanf("%x", &n);`:              `standard input stays with libc: this scanf has the conversion "%x"`,
+		`n = puts("a");`:                "is part of a larger expression",
+		`scanf("%x", &n);`:              `this scanf stays with libc: it has the conversion "%x"`,
 		`n = scanf("%d", &n);`:          "has a result that is used",
 		`n = scanf("%d,", &n) == 1;`:    "has a result that is used",
 		`scanf("%d %c", &n, text + n);`: "an argument that reading might change",
-		`scanf("%d", &n); perror("");`:  "this reads errno",
-		`fgets(text, 9, stdin);`:        "fgets may use it",
+		`scanf("%d", &n); perror("");`:  "sees through perror",
 	} {
 		file := fileOf(t, "#include <stdio.h>\n#include <stdlib.h>\nint n; char *text;\n"+
-			"void output(void) { puts(\"first\");\n"+statement+"}\nint main(void) { output(); }")
+			"void output(void) { puts(\"first\"); system(\"true\");\n"+statement+"}\nint main(void) { output(); }")
 		translation := improved(t, file, config.Default().Style)
-		if findings(translation.Program)["prints"] != nil {
-			t.Errorf("%s: output was unfolded", statement)
+		if findings(translation.Program)["prints"] == nil {
+			t.Errorf("%s: the puts before it was not unfolded", statement)
 		}
-		if remarks := translation.Remarks; len(remarks) == 0 || !strings.Contains(remarks[0].Text, want) ||
-			remarks[0].Pos.Line() != 5 {
+		remarks := translation.Remarks
+		if len(remarks) != 1 || !strings.Contains(remarks[0].Text, want) || remarks[0].Pos.Line() != 5 {
 			t.Errorf("%s: got %v, want %q on line 5", statement, remarks, want)
 		}
 	}

@@ -16,7 +16,10 @@ const (
 	ScopedAlloca // (size ULong) void*; lives until the block of its Declare ends. Made by lowering
 	Unreachable  // ()
 	Barrier      // (); an empty asm statement
-	ReadByte     // () Int; the next byte of standard input, or -1. It first shows a pending prompt on a terminal
+	ReadByte     // () Int; getchar
+	PeekByte     // () Int; getchar, and then ungetc
+	FlushOutput  // () Int; fflush(stdout)
+	FlushErrors  // () Int; fflush(stderr)
 	// SetJump and LongJump stand for all of libc's setjmp and longjmp functions, and take a void pointer to
 	// the jmp_buf, whose first 64 bytes a target may use as it likes.
 	SetJump  // (buffer) Int, or (buffer, saveMask Int) for sigsetjmp

@@ -174,28 +174,3 @@ type Protect struct {
 	Status *Var
 	Body   *Block
 }
-
-// Print writes to standard output with the target's own statements, byte for byte as printf would.
-type Print struct {
-	StmtInfo
-	Items []*PrintItem
-}
-
-// PrintItem is literal Text, or a Value in one of printf's formats. Once lowered, the Value has no effects.
-type PrintItem struct {
-	Text      string
-	Value     Expr // already of the type that the format's length asks for
-	Verb      byte // 'd' (any integer, by its type's sign), 'x', 'X', 'o', 'c' (a UChar), 's' or 'f'
-	Width     int
-	Precision int // -1 when not given
-	Left      bool
-	ZeroPad   bool
-}
-
-// Position gives the place of the value, if there is one.
-func (p *PrintItem) Position() source.Pos {
-	if p.Value == nil {
-		return source.Pos{}
-	}
-	return p.Value.Position()
-}

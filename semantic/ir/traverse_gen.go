@@ -154,6 +154,20 @@ func Children(n Node, visit func(Node)) {
 		for i := range n.Body {
 			visit(n.Body[i])
 		}
+	case *Print:
+		for i := range n.Items {
+			visit(n.Items[i])
+		}
+	case *PrintItem:
+		if n.Value != nil {
+			visit(n.Value)
+		}
+		if n.GivenWidth != nil {
+			visit(n.GivenWidth)
+		}
+		if n.GivenPrecision != nil {
+			visit(n.GivenPrecision)
+		}
 	case *Note:
 	case *Block:
 		for i := range n.Stmts {
@@ -261,14 +275,6 @@ func Children(n Node, visit func(Node)) {
 		if n.Body != nil {
 			visit(n.Body)
 		}
-	case *Print:
-		for i := range n.Items {
-			visit(n.Items[i])
-		}
-	case *PrintItem:
-		if n.Value != nil {
-			visit(n.Value)
-		}
 	default:
 		panic(fmt.Sprintf("unknown node %T", n))
 	}
@@ -359,6 +365,14 @@ func (ed Editor) Children(n Node) {
 		ed.expr(&n.X)
 	case *MacroStmt:
 		ed.stmts(&n.Body)
+	case *Print:
+		for i := range n.Items {
+			ed.Children(n.Items[i])
+		}
+	case *PrintItem:
+		ed.expr(&n.Value)
+		ed.expr(&n.GivenWidth)
+		ed.expr(&n.GivenPrecision)
 	case *Note:
 	case *Block:
 		ed.stmts(&n.Stmts)
@@ -430,12 +444,6 @@ func (ed Editor) Children(n Node) {
 		if n.Body != nil {
 			ed.stmts(&n.Body.Stmts)
 		}
-	case *Print:
-		for i := range n.Items {
-			ed.Children(n.Items[i])
-		}
-	case *PrintItem:
-		ed.expr(&n.Value)
 	default:
 		panic(fmt.Sprintf("unknown node %T", n))
 	}
@@ -523,6 +531,8 @@ func (r Refs) Edit(n Node) {
 	case *MacroArg:
 		r.editType(&n.T)
 	case *MacroStmt:
+	case *Print:
+	case *PrintItem:
 	case *Note:
 	case *Block:
 		editSymbol(r, &n.Label)
@@ -557,8 +567,6 @@ func (r Refs) Edit(n Node) {
 	case *Return:
 	case *Protect:
 		editSymbol(r, &n.Status)
-	case *Print:
-	case *PrintItem:
 	default:
 		panic(fmt.Sprintf("unknown node %T", n))
 	}
@@ -772,6 +780,22 @@ func clone(n Node) Node {
 		c := *n
 		c.Body = cloneAll(n.Body)
 		return &c
+	case *Print:
+		c := *n
+		c.Items = cloneAll(n.Items)
+		return &c
+	case *PrintItem:
+		c := *n
+		if n.Value != nil {
+			c.Value = Clone(n.Value)
+		}
+		if n.GivenWidth != nil {
+			c.GivenWidth = Clone(n.GivenWidth)
+		}
+		if n.GivenPrecision != nil {
+			c.GivenPrecision = Clone(n.GivenPrecision)
+		}
+		return &c
 	case *Note:
 		c := *n
 		return &c
@@ -911,16 +935,6 @@ func clone(n Node) Node {
 			c.Body = Clone(n.Body)
 		}
 		return &c
-	case *Print:
-		c := *n
-		c.Items = cloneAll(n.Items)
-		return &c
-	case *PrintItem:
-		c := *n
-		if n.Value != nil {
-			c.Value = Clone(n.Value)
-		}
-		return &c
 	default:
 		panic(fmt.Sprintf("unknown node %T", n))
 	}
@@ -1036,6 +1050,12 @@ func (m *Matcher) equal(n, other Node) bool {
 	case *MacroStmt:
 		o, ok := other.(*MacroStmt)
 		return ok && matchInvocations(n.Use, o.Use) && matchAll(m, Code(n.Body), Code(o.Body)) && n.SemicolonFollows == o.SemicolonFollows
+	case *Print:
+		o, ok := other.(*Print)
+		return ok && n.Errors == o.Errors && matchAll(m, n.Items, o.Items)
+	case *PrintItem:
+		o, ok := other.(*PrintItem)
+		return ok && n.Text == o.Text && m.Equal(n.Value, o.Value) && n.Verb == o.Verb && n.Width == o.Width && n.Precision == o.Precision && m.Equal(n.GivenWidth, o.GivenWidth) && m.Equal(n.GivenPrecision, o.GivenPrecision) && n.Left == o.Left && n.ZeroPad == o.ZeroPad && n.Marks == o.Marks
 	case *Note:
 		_, ok := other.(*Note)
 		return ok
@@ -1096,12 +1116,6 @@ func (m *Matcher) equal(n, other Node) bool {
 	case *Protect:
 		o, ok := other.(*Protect)
 		return ok && m.Equal(n.Buffer, o.Buffer) && matchSymbols(m, n.Status, o.Status) && m.blocks(n.Body, o.Body)
-	case *Print:
-		o, ok := other.(*Print)
-		return ok && matchAll(m, n.Items, o.Items)
-	case *PrintItem:
-		o, ok := other.(*PrintItem)
-		return ok && n.Text == o.Text && m.Equal(n.Value, o.Value) && n.Verb == o.Verb && n.Width == o.Width && n.Precision == o.Precision && n.Left == o.Left && n.ZeroPad == o.ZeroPad
 	default:
 		panic(fmt.Sprintf("unknown node %T", n))
 	}

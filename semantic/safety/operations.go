@@ -34,7 +34,7 @@ func IsUnsafe(n ir.Node, at Context) bool {
 	case *ir.Builtin:
 		return !x.Builtin.IsPure() && !safeBuiltins[x.Builtin]
 	case *ir.PrintItem:
-		return x.Value != nil && x.Verb == 's'
+		return x.Value != nil && x.Verb == 's' && !ir.IsBoundedText(x.Value)
 	case *ir.Distance, *ir.Protect:
 		return true
 	}
@@ -43,7 +43,7 @@ func IsUnsafe(n ir.Node, at Context) bool {
 
 var safeBuiltins = map[ir.BuiltinOp]bool{
 	ir.ReadByte: true, ir.Barrier: true, ir.AtomicFence: true, ir.Unreachable: true, ir.Alloca: true,
-	ir.ScopedAlloca: true,
+	ir.ScopedAlloca: true, ir.PeekByte: true, ir.FlushOutput: true, ir.FlushErrors: true,
 }
 
 func isUnsafeVariable(v *ir.Var, use Use) bool {
@@ -58,6 +58,9 @@ func isUnsafeVariable(v *ir.Var, use Use) bool {
 
 func isUnsafeCall(x *ir.Call) bool {
 	callee := x.Callee()
+	if _, asserts := ir.FailedAssertion(x); asserts || callee != nil && IsSafeImport(callee) {
+		return false
+	}
 	if callee == nil || callee.Body == nil || ir.IsLongDouble(x.T) && callee.CallableFromC() {
 		return true
 	}

@@ -92,6 +92,10 @@ func (a *assignments) node(n ir.Node, state assigned) assigned {
 			state = a.node(x.Else, state)
 		}
 		return state.join(then)
+	case *ir.PrintItem:
+		if x.Verb == 's' && ir.IsBoundedText(x.Value) && ir.IsNode[*ir.Decay](ir.WithoutPointerCasts(x.Value)) {
+			return a.node(&ir.PrintItem{GivenWidth: x.GivenWidth, GivenPrecision: x.GivenPrecision}, state) // only read
+		}
 	case *ir.Match:
 		return a.match(x, a.node(x.Tag, state))
 	case *ir.While:

@@ -125,7 +125,8 @@ type Target struct {
 	// cannot, the macro becomes a function or the expression is folded. Nil means all.
 	Constant func(e ir.Expr) bool
 	// Prints tells whether the language's own output can write the item exactly. Nil means none.
-	Prints func(item *ir.PrintItem) bool
+	Prints  func(item *ir.PrintItem) bool
+	Streams Streams
 }
 
 // Has tells whether the language has all of the features.

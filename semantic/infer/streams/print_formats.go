@@ -10,12 +10,13 @@ import (
 )
 
 // printConversion matches the conversions of printf that a PrintItem can stand for.
-var printConversion = regexp.MustCompile(`^%([-0]*)([1-9]\d{0,3})?(\.\d{0,3})?(hh|h|ll|l|z|j|t)?([diuxXocsf])`)
+var printConversion = regexp.MustCompile(
+	`^%([-0+ #]*)([1-9]\d{0,3}|\*)?(\.\*|\.\d{0,3})?(hh|h|ll|l|z|j|t)?([diuxXocspaAeEfFgG])`)
 
 // printout collects the items of one call.
 type printout []*ir.PrintItem
 
-// itemsOf gives what a call that writes to standard output writes, or says why it cannot.
+// itemsOf gives what a call that writes to a standard stream writes, or says why it cannot.
 func itemsOf(call *ir.Call) (items []*ir.PrintItem, obstacle string) {
 	var out printout
 	name, args := call.Callee().Name, call.Args
@@ -68,7 +69,14 @@ func (p *printout) format(format ir.Expr, args []ir.Expr) (obstacle string) {
 			end := strings.IndexAny(rest+"n", "diouxXeEfFgGaAcspnm")
 			return "has the conversion " + strconv.Quote(rest[:min(end+1, len(rest))])
 		}
-		if len(args) == 0 || !p.value(itemFor(m), args[0], m[4]+m[5]) {
+		item := itemFor(m)
+		if m[2] == "*" {
+			item.GivenWidth, args = takeInt(args)
+		}
+		if m[3] == ".*" {
+			item.GivenPrecision, args = takeInt(args)
+		}
+		if len(args) == 0 || !p.value(item, args[0], m[4]+m[5]) {
 			return "has no argument of the type that " + m[0] + " needs"
 		}
 		rest, args = rest[len(m[0]):], args[1:]
@@ -79,15 +87,32 @@ func (p *printout) format(format ir.Expr, args []ir.Expr) (obstacle string) {
 	return ""
 }
 
+// takeInt gives the argument for a *, and those after it. None are left if it is no int.
+func takeInt(args []ir.Expr) (number ir.Expr, rest []ir.Expr) {
+	if len(args) == 0 || !ir.IsInteger(args[0].Type()) || ir.Size(args[0].Type()) != ir.Size(ir.Int) {
+		return nil, nil
+	}
+	return ir.Convert(args[0], ir.Int), args[1:]
+}
+
 // itemFor makes an item, without its value, from the parts of a conversion.
 func itemFor(m []string) *ir.PrintItem {
 	item := &ir.PrintItem{Verb: m[5][0], Precision: -1, Left: strings.Contains(m[1], "-")}
 	item.Width, _ = strconv.Atoi(m[2])
-	if m[3] != "" {
+	if m[3] != "" && m[3] != ".*" {
 		item.Precision, _ = strconv.Atoi(m[3][1:])
 	}
-	padsWithZeros := item.Verb == 'f' || item.Verb != 's' && item.Verb != 'c' && item.Precision < 0
+	is := func(verbs string) bool { return strings.Contains(verbs, m[5]) }
+	for _, mark := range m[1] {
+		if mark == '#' && !is("diucs") || (mark == '+' || mark == ' ') && !is("uxXocs") {
+			item.Marks += string(mark)
+		}
+	}
+	padsWithZeros := !is("sc") && (!is("diuxXo") || item.Precision < 0)
 	item.ZeroPad = strings.Contains(m[1], "0") && !item.Left && padsWithZeros
+	if is("uxXo") && m[2] != "*" && item.Marks == "" && item.Precision >= max(item.Width, 1) {
+		item.Width, item.Precision, item.ZeroPad, item.Left = item.Precision, -1, true, false
+	}
 	if item.Verb == 'i' || item.Verb == 'u' {
 		item.Verb = 'd'
 	}
@@ -99,7 +124,7 @@ func (p *printout) value(item *ir.PrintItem, arg ir.Expr, spec string) bool {
 	t, length := arg.Type(), spec[:len(spec)-1]
 	switch item.Verb {
 	case 's':
-		if text, literal := ir.LiteralText(arg); literal && spec == "s" && item.Width == 0 && item.Precision < 0 {
+		if text, literal := ir.LiteralText(arg); literal && spec == "s" && item.Width == 0 && item.IsPlain() {
 			p.text(text)
 			return true
 		}
@@ -110,7 +135,12 @@ func (p *printout) value(item *ir.PrintItem, arg ir.Expr, spec string) bool {
 		if elem := ir.BasicOf(ir.Elem(t)); elem != ir.Char && elem != ir.CharUnsigned {
 			item.Value = ir.Convert(arg, ir.PointerTo(ir.Qualify(ir.Char, ir.QualConst)))
 		}
-	case 'f':
+	case 'p':
+		if length != "" || !ir.IsPointer(t) {
+			return false
+		}
+		item.Value = ir.Convert(arg, ir.PointerTo(ir.Qualify(ir.Void, ir.QualConst)))
+	case 'a', 'A', 'e', 'E', 'f', 'F', 'g', 'G':
 		if ir.BasicOf(t) != ir.Double || length != "" && length != "l" {
 			return false
 		}
@@ -119,7 +149,7 @@ func (p *printout) value(item *ir.PrintItem, arg ir.Expr, spec string) bool {
 		if length != "" || !ir.IsInteger(t) {
 			return false
 		}
-		if lit, ok := arg.(*ir.IntLit); ok && item.Width == 0 && byte(lit.Value) != 0 {
+		if lit, ok := arg.(*ir.IntLit); ok && item.Width == 0 && item.IsPlain() && byte(lit.Value) != 0 {
 			p.text(string([]byte{byte(lit.Value)}))
 			return true
 		}

@@ -8,12 +8,11 @@ import (
 	"xlate/support/source"
 )
 
-// scanner writes the functions that do scanf's steps as glibc does, on top of the target's way to read a byte.
+// scanner writes the functions that do scanf's steps as glibc does, on top of C's own stream.
 // Each tells whether it succeeded.
 type scanner struct{ program *ir.Program }
 
-// Values of the byte that has been looked at, but not taken.
-const endOfInput, notLookedAt = -1, -2
+const endOfInput = -1
 
 // scan gives the test that does the steps in turn, until one fails.
 func (s scanner) scan(pos source.Pos, steps []scanStep) (all ir.Expr) {
@@ -54,31 +53,9 @@ func (s scanner) function(name string, result ir.Type, write func(r *build.Routi
 	return f
 }
 
-func (s scanner) lookahead() ir.Expr {
-	return ir.Ref(build.Nowhere, build.SupportSymbol(s.program, "next_input", func() ir.Symbol {
-		v := ir.NewTemp(build.Nowhere, "next_input", ir.Int)
-		v.Storage, v.Defined, v.Init = ir.Global, true, build.Number(notLookedAt)
-		return v
-	}).(*ir.Var))
-}
+func (s scanner) peek() ir.Expr { return operation(build.Nowhere, ir.PeekByte) }
 
-func (s scanner) peek() ir.Expr {
-	return ir.NewCall(build.Nowhere, s.function("peek_input", ir.Int, func(r *build.Routine) {
-		next := s.lookahead()
-		r.Add(build.When(build.Apply(ir.Eq, next, build.Number(notLookedAt)),
-			build.Set(next, build.Builtin(build.Nowhere, ir.ReadByte, ir.Int))),
-			r.Result(next))
-	}))
-}
-
-// take is getchar. The end of the input stays.
-func (s scanner) take(pos source.Pos) ir.Expr {
-	return ir.NewCall(pos, s.function("take_input", ir.Int, func(r *build.Routine) {
-		taken := r.Local("taken", ir.Int, s.peek())
-		r.Add(build.When(build.Apply(ir.Ne, taken, build.Number(endOfInput)),
-			build.Set(s.lookahead(), build.Number(notLookedAt))), r.Result(taken))
-	}))
-}
+func (s scanner) take() ir.Expr { return operation(build.Nowhere, ir.ReadByte) }
 
 func character(code byte) ir.Expr {
 	lit := ir.NewInt(build.Nowhere, ir.Int, int64(code))
@@ -109,7 +86,7 @@ func while(cond ir.Expr, body ...ir.Stmt) ir.Stmt {
 
 func (s scanner) space() *ir.Func {
 	return s.function("read_space", ir.Bool, func(r *build.Routine) {
-		r.Add(while(s.atSpace(), ir.Do(s.take(build.Nowhere))), truth(r, true))
+		r.Add(while(s.atSpace(), ir.Do(s.take())), truth(r, true))
 	})
 }
 
@@ -118,7 +95,7 @@ func (s scanner) skipSpace() ir.Stmt { return ir.Do(ir.NewCall(build.Nowhere, s.
 func (s scanner) literal() *ir.Func {
 	return s.function("read_literal", ir.Bool, func(r *build.Routine) {
 		r.Add(build.When(build.Apply(ir.Ne, s.peek(), r.Param("wanted", ir.Int)), truth(r, false)),
-			ir.Do(s.take(build.Nowhere)),
+			ir.Do(s.take()),
 			truth(r, true))
 	})
 }
@@ -126,7 +103,7 @@ func (s scanner) literal() *ir.Func {
 func (s scanner) char() *ir.Func {
 	return s.function("read_char", ir.Bool, func(r *build.Routine) {
 		target := ir.NewDeref(r.Param("target", ir.PointerTo(ir.Char)))
-		r.Add(build.When(s.atEnd(), truth(r, false)), build.Set(target, build.As(s.take(build.Nowhere), ir.Char)),
+		r.Add(build.When(s.atEnd(), truth(r, false)), build.Set(target, build.As(s.take(), ir.Char)),
 			truth(r, true))
 	})
 }
@@ -140,7 +117,7 @@ func (s scanner) word() *ir.Func {
 		r.Add(
 			while(build.Apply(ir.LogicalAnd, build.Apply(ir.Ne, length, limit), ir.Negate(s.atEnd()),
 				ir.Negate(s.atSpace())),
-				build.Set(next, build.As(s.take(build.Nowhere), ir.Char)), build.Set(length,
+				build.Set(next, build.As(s.take(), ir.Char)), build.Set(length,
 					build.Apply(ir.Add, length, build.Number(1)))),
 			build.Set(next, build.As(build.Number(0), ir.Char)), truth(r, true))
 	})
@@ -177,7 +154,7 @@ func (s scanner) number() *ir.Func {
 			r.Local("digit", ir.ULong, build.Number(0))
 		r.Add(
 			while(atDigit,
-				build.Set(digit, build.As(build.Apply(ir.Sub, s.take(build.Nowhere), character('0')), ir.ULong)),
+				build.Set(digit, build.As(build.Apply(ir.Sub, s.take(), character('0')), ir.ULong)),
 				build.Set(fits, build.Apply(ir.LogicalAnd, fits,
 					build.Apply(ir.Le, value, build.Apply(ir.Div, build.Apply(ir.Sub, limit, digit), ten)))),
 				build.Set(value, build.Apply(ir.Add, build.Apply(ir.Mul, value, ten), digit))),

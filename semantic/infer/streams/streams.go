@@ -8,230 +8,208 @@ import (
 
 	"xlate/semantic/infer"
 	"xlate/semantic/ir"
+	"xlate/semantic/ir/build"
 	"xlate/semantic/target"
 	"xlate/support/diag"
 	"xlate/support/source"
 )
 
-// harmlessImports have nothing to do with standard input or output, with the order in which streams are written, or
-// with how the process ends, unless they are handed a stream. Any other import might.
-var harmlessImports = strings.Fields(`malloc calloc realloc free aligned_alloc posix_memalign abs labs llabs div ldiv
-	atoi atol atoll atof qsort bsearch rand srand random srandom getenv time clock difftime mktime gmtime localtime
-	clock_gettime gettimeofday tolower toupper sprintf snprintf vsprintf vsnprintf sscanf frexp modf ldexp abort
-	__assert_fail __errno_location __ctype_b_loc __ctype_tolower_loc __ctype_toupper_loc
-	isalnum isalpha isblank iscntrl isdigit isgraph islower isprint ispunct isspace isupper isxdigit
-	fprintf vfprintf fputs fputc putc fwrite perror stderr`)
+// runtimeImports are what the targets' statements use of the C library.
+var runtimeImports = strings.Fields(`stdin stdout stderr fwrite fputc putchar fflush getc fgetc ungetc flockfile
+	funlockfile snprintf strlen strnlen`)
 
-var inputImports = strings.Fields("scanf vscanf getchar gets stdin")
+var threadStarters = strings.Fields("pthread_create thrd_create clone timer_create")
 
-func harmless(s ir.Symbol) bool {
-	name := s.Info().Name
-	if f, ok := s.(*ir.Func); ok && len(f.Type.Params) > 0 &&
-		(ir.IsFloat(f.Type.Params[0].Type) || ir.IsComplex(f.Type.Params[0].Type)) {
-		return f.System
-	}
-	return s.Info().System && (strings.HasPrefix(name, "str") || strings.HasPrefix(name, "mem") ||
-		slices.Contains(harmlessImports, name))
+// scanWitnesses can tell scanf from the same steps done byte by byte: it sets errno, and gives up when a read is
+// interrupted or would block.
+var scanWitnesses = strings.Fields("__errno_location perror warn err sigaction siginterrupt fcntl ioctl")
+
+// unfolder replaces calls one by one.
+type unfolder struct {
+	target.Streams
+	prints   func(*ir.PrintItem) bool
+	input    scanner
+	threaded bool   // the program's code may run in several threads
+	witness  string // one of the scanWitnesses that the program uses
+	remarks  []diag.Note
 }
 
-// streams finds out whether the target's own statements can do all of the program's standard input and output.
-type streams struct {
-	prints        func(*ir.PrintItem) bool
-	unfolded      map[ir.Stmt]*ir.Print
-	scans         map[ir.Expr]bool // the calls whose result is dropped, and the tests that one read all
-	reads, writes bool
-	obstacle      *diag.Note // the first
-	errno         *diag.Note // an obstacle if there is a scan
-}
-
-// Unfold replaces all uses of standard input and output or none: two buffers must not mix, and libc shows a
-// pending prompt before it reads. It gives the reason why each stream stays with libc. It needs the facts,
-// and keeps them up to date.
-func Unfold(p *ir.Program, t target.Target) (obstacles []diag.Note) {
-	if p.Kind != ir.Executable || t.Prints == nil {
+// Unfold replaces each call that writes to a standard stream or reads from one, if the target's own statements do
+// exactly the same. It gives the reason for each call that stays. It needs the facts, and keeps them up to date.
+func Unfold(p *ir.Program, t target.Target) (remarks []diag.Note) {
+	if p.Kind == ir.Bindings || t.Prints == nil {
 		return nil
 	}
-	s := &streams{prints: t.Prints, unfolded: map[ir.Stmt]*ir.Print{}, scans: map[ir.Expr]bool{}}
+	u := &unfolder{Streams: t.Streams, prints: t.Prints, input: scanner{p}, threaded: p.Kind == ir.Library}
 	for symbol := range p.Symbols {
-		if f, ok := symbol.(*ir.Func); ok && f.Defined && (f.Exported || f.Destructor != 0) {
-			s.obstruct(f.Pos, f.Name+" may run where the program does not call it")
+		name, linkage := symbol.Info().Name, linkageOf(symbol)
+		if linkage.Exported && linkage.Defined && slices.Contains(runtimeImports, linkage.LinkName) {
+			text := "the standard streams stay with libc: the program exports its own " + name
+			return []diag.Note{{Pos: symbol.Info().Pos, Text: text}}
 		}
-		for root := range ir.Roots(symbol) {
-			ir.Walk(root, s.visit)
-		}
-	}
-	if s.obstacle == nil && len(s.scans) > 0 {
-		s.obstacle = s.errno
-	}
-	if s.obstacle == nil {
-		s.unfold(scanner{p})
-		return nil
-	}
-	for i, stream := range []string{"input", "output"} {
-		if []bool{s.reads, s.writes}[i] {
-			obstacles = append(obstacles,
-				diag.Note{Pos: s.obstacle.Pos, Text: "standard " + stream + " stays with libc: " + s.obstacle.Text})
+		u.threaded = u.threaded || linkage.Exported && linkage.Defined || slices.Contains(threadStarters, name)
+		if linkage.External && !linkage.Defined && slices.Contains(scanWitnesses, name) {
+			u.witness = name
 		}
 	}
-	return obstacles
+	for _, f := range slices.Collect(p.Funcs) {
+		u.function(f)
+	}
+	infer.Facts(p)
+	return u.remarks
 }
 
-func (s *streams) unfold(input scanner) {
-	writer := ir.Rewriter{Stmt: func(out []ir.Stmt, stmt ir.Stmt) []ir.Stmt {
-		if replacement := s.unfolded[stmt]; replacement == nil {
-			out = append(out, stmt)
-		} else if len(replacement.Items) > 0 {
-			out = append(out, replacement)
+func linkageOf(s ir.Symbol) ir.Linkage {
+	switch x := s.(type) {
+	case *ir.Var:
+		return x.Linkage
+	case *ir.Func:
+		return x.Linkage
+	}
+	return ir.Linkage{}
+}
+
+func (u *unfolder) function(f *ir.Func) {
+	// A scan's result may be dropped, or compared to see that it read all.
+	dropped, compared := map[ir.Expr]bool{}, map[ir.Expr]bool{}
+	ir.Walk(f.Body, func(n ir.Node) bool {
+		switch x := n.(type) {
+		case *ir.ExprStmt:
+			dropped[withoutCasts(x.X)] = true
+		case *ir.Binary:
+			compared[x.X] = testsWholeScan(x)
 		}
-		return out
-	}}
-	reader := ir.Rewriter{Expr: func(x ir.Expr) ir.Expr {
-		if readsByte(x) {
-			return input.take(x.Position())
+		return true
+	})
+	scanned := map[ir.Expr]bool{}
+	rewriter := ir.Rewriter{Stmt: u.statement, Expr: func(x ir.Expr) ir.Expr {
+		if test, ok := x.(*ir.Binary); ok && scanned[test.X] {
+			if test.Op == ir.Eq {
+				return test.X
+			}
+			return ir.Negate(test.X)
 		}
-		if !s.scans[x] {
+		call, ok := x.(*ir.Call)
+		if !ok {
 			return x
 		}
-		args, _ := readCall(scanIn(x), "scanf", "fscanf")
-		steps, _ := stepsOf(args) // again, as the arguments have been rewritten
-		all := input.scan(x.Position(), steps)
-		if test, ok := x.(*ir.Binary); ok && test.Op != ir.Eq {
-			return ir.Negate(all)
-		}
-		return all
+		replacement := u.call(call, dropped[x], compared[x])
+		scanned[replacement] = replacement != x && compared[x]
+		return replacement
 	}}
-	for _, f := range slices.Collect(input.program.Funcs) {
-		writer.Symbol(f)
-		if s.reads {
-			reader.Symbol(f)
+	rewriter.Symbol(f)
+}
+
+func (u *unfolder) keep(call *ir.Call, obstacle string) {
+	text := fmt.Sprintf("this %s stays with libc: it %s", call.Callee().Name, obstacle)
+	u.remarks = append(u.remarks, diag.Note{Pos: call.Pos, Text: text})
+}
+
+// call gives what stands for a call that reads or flushes.
+func (u *unfolder) call(call *ir.Call, dropped, compared bool) ir.Expr {
+	if args, ok := readCall(call, "getchar", "getc", "fgetc"); ok && len(args) == 0 {
+		return operation(call.Pos, ir.ReadByte)
+	}
+	if args, ok := readCall(call, "scanf", "fscanf"); ok {
+		return u.scan(call, args, dropped || compared)
+	}
+	if u.Flushes && isImport(call, "fflush") && len(call.Args) == 1 {
+		if isStream(call.Args[0], "stdout") {
+			return operation(call.Pos, ir.FlushOutput)
+		} else if isStream(call.Args[0], "stderr") {
+			return operation(call.Pos, ir.FlushErrors)
 		}
 	}
-	if s.reads {
-		infer.Facts(input.program)
+	if _, writes := u.outputOf(call); writes && !dropped {
+		u.keep(call, "is part of a larger expression")
 	}
+	return call
 }
 
-func (s *streams) obstruct(pos source.Pos, reason string) {
-	if s.obstacle == nil {
-		s.obstacle = &diag.Note{Pos: pos, Text: reason}
+func operation(pos source.Pos, op ir.BuiltinOp) ir.Expr { return build.Builtin(pos, op, ir.Int) }
+
+func (u *unfolder) scan(call *ir.Call, args []ir.Expr, onlySuccessCounts bool) ir.Expr {
+	steps, obstacle := stepsOf(args)
+	switch {
+	case obstacle != "":
+	case !onlySuccessCounts:
+		obstacle = "has a result that is used other than to test that it read all"
+	case u.threaded:
+		obstacle = "may share its stream with another thread"
+	case u.witness != "":
+		obstacle = "may fail in ways that the program sees through " + u.witness
+	default:
+		return u.input.scan(call.Pos, steps)
 	}
+	u.keep(call, obstacle)
+	return call
 }
 
-func readsByte(x ir.Expr) bool {
-	args, ok := readCall(x, "getchar", "getc", "fgetc")
-	return ok && len(args) == 0
+// testsWholeScan tells whether test compares the result of scanf with the number of its conversions.
+func testsWholeScan(test *ir.Binary) bool {
+	args, scans := readCall(test.X, "scanf", "fscanf")
+	if !scans || test.Op != ir.Eq && test.Op != ir.Ne && test.Op != ir.Lt {
+		return false
+	}
+	steps, _ := stepsOf(args)
+	count, _ := ir.ConstInt(test.Y)
+	return count > 0 && count == conversionCount(steps)
 }
 
-// scanIn gives the left operand of a comparison, or else x.
-func scanIn(x ir.Expr) ir.Expr {
-	if test, ok := x.(*ir.Binary); ok && (test.Op == ir.Eq || test.Op == ir.Ne || test.Op == ir.Lt) {
-		return test.X
+// statement makes a Print of a call whose result is dropped.
+func (u *unfolder) statement(out []ir.Stmt, s ir.Stmt) []ir.Stmt {
+	statement, ok := s.(*ir.ExprStmt)
+	if !ok {
+		return append(out, s)
+	}
+	call, _ := withoutCasts(statement.X).(*ir.Call)
+	stream, writes := u.outputOf(call)
+	if !writes {
+		return append(out, s)
+	}
+	items, obstacle := itemsOf(call)
+	unfit := slices.IndexFunc(items, func(item *ir.PrintItem) bool { return !u.prints(item) })
+	switch {
+	case obstacle != "":
+	case unfit >= 0:
+		obstacle = "writes " + describeItem(items[unfit]) + ", which the target's own statements do not do exactly"
+	case u.threaded && !u.AtOnce:
+		obstacle = "may share its stream with another thread"
+	case len(items) == 0:
+		return out
+	default:
+		return append(out, &ir.Print{StmtInfo: statement.StmtInfo, Errors: stream == "stderr", Items: items})
+	}
+	u.keep(call, obstacle)
+	return append(out, s)
+}
+
+func withoutCasts(x ir.Expr) ir.Expr {
+	if cast, ok := x.(*ir.Cast); ok {
+		return withoutCasts(cast.X)
 	}
 	return x
 }
 
-// scan notes x if it is a call of scanf or a comparison of its result, and tells whether it is.
-func (s *streams) scan(x ir.Expr, dropped bool) bool {
-	args, ok := readCall(scanIn(x), "scanf", "fscanf")
-	if !ok {
-		return false
-	}
-	steps, obstacle := stepsOf(args)
-	if test, compared := x.(*ir.Binary); compared {
-		count, _ := ir.ConstInt(test.Y)
-		dropped = count > 0 && count == conversionCount(steps)
-	}
-	if obstacle == "" && !dropped {
-		obstacle = "has a result that is used other than to test that it read all"
-	}
-	s.reads, s.scans[x] = true, true
-	if obstacle != "" {
-		s.obstruct(x.Position(), "this scanf "+obstacle)
-	}
-	for _, arg := range args {
-		ir.Walk(arg, s.visit)
-	}
-	return true
+func isImport(call *ir.Call, names ...string) bool {
+	return call != nil && call.Callee() != nil && !call.Callee().Defined && slices.Contains(names, call.Callee().Name)
 }
 
-func (s *streams) visit(n ir.Node) bool {
-	if x, ok := n.(ir.Expr); ok && (readsByte(x) || s.scan(x, false)) {
-		s.reads = true
-		return false
+// outputOf names the stream that a call writes to, if the target's own statements can write there.
+func (u *unfolder) outputOf(call *ir.Call) (stream string, ok bool) {
+	var named ir.Expr
+	switch {
+	case isImport(call, "printf") && len(call.Args) > 0, isImport(call, "puts", "putchar") && len(call.Args) == 1:
+		return "stdout", true
+	case isImport(call, "fprintf") && len(call.Args) > 1:
+		named = call.Args[0]
+	case isImport(call, "fputs", "fputc", "putc") && len(call.Args) == 2:
+		named = call.Args[1]
 	}
-	switch x := n.(type) {
-	case *ir.ExprStmt:
-		call := droppedCall(x.X)
-		if call != nil && s.scan(call, true) {
-			return false
-		}
-		if call == nil || !writesOutput(call) {
-			break
-		}
-		s.writes = true
-		items, obstacle := itemsOf(call)
-		if i := slices.IndexFunc(items, func(item *ir.PrintItem) bool { return !s.prints(item) }); i >= 0 {
-			obstacle = "writes " + describeItem(items[i]) + ", which the target's own statements do not do exactly"
-		}
-		if obstacle != "" {
-			s.obstruct(call.Pos, fmt.Sprintf("this %s %s", call.Callee().Name, obstacle))
-		}
-		s.unfolded[x] = &ir.Print{StmtInfo: x.StmtInfo, Items: items}
-		for _, item := range items {
-			ir.Walk(item, s.visit)
-		}
-		return false
-	case *ir.Call:
-		if writesOutput(x) {
-			s.writes = true
-			s.obstruct(x.Pos, fmt.Sprintf("this %s is part of a larger expression", x.Callee().Name))
-		}
-	case *ir.FuncRef:
-		s.mention(x.Pos, x.Func, x.Func.Defined)
-	case *ir.VarRef:
-		s.mention(x.Pos, x.Var, x.Var.Defined || x.Var.Storage != ir.Global)
+	if u.Errors && isStream(named, "stderr") {
+		return "stderr", true
 	}
-	return true
-}
-
-func (s *streams) mention(pos source.Pos, symbol ir.Symbol, own bool) {
-	name := symbol.Info().Name
-	if own {
-		return
-	}
-	s.reads = s.reads || slices.Contains(inputImports, name)
-	if !harmless(symbol) {
-		s.obstruct(pos, name+" may use it, or depend on its buffer")
-	} else if s.errno == nil && (name == "__errno_location" || name == "perror") {
-		s.errno = &diag.Note{Pos: pos, Text: "this reads errno, which scanf may set"}
-	}
-}
-
-// droppedCall gives the call that is all of a statement, or nil.
-func droppedCall(x ir.Expr) *ir.Call {
-	if cast, ok := x.(*ir.Cast); ok {
-		return droppedCall(cast.X)
-	}
-	call, _ := x.(*ir.Call)
-	return call
-}
-
-func writesOutput(call *ir.Call) bool {
-	f := call.Callee()
-	if f == nil || f.Defined || len(call.Args) == 0 {
-		return false
-	}
-	switch f.Name {
-	case "printf":
-		return true
-	case "puts", "putchar":
-		return len(call.Args) == 1
-	case "fprintf":
-		return len(call.Args) > 1 && isStream(call.Args[0], "stdout")
-	case "fputs", "fputc", "putc":
-		return len(call.Args) == 2 && isStream(call.Args[1], "stdout")
-	}
-	return false
+	return "stdout", isStream(named, "stdout")
 }
 
 func isStream(x ir.Expr, name string) bool {
@@ -243,5 +221,5 @@ func describeItem(item *ir.PrintItem) string {
 	if item.Value == nil {
 		return fmt.Sprintf("%q", item.Text)
 	}
-	return fmt.Sprintf("a %%%c conversion", item.Verb)
+	return "a " + item.Conversion() + " conversion"
 }

@@ -141,30 +141,29 @@ func (h *hoister) declare(s *ir.Declare) {
 	})
 }
 
-// print evaluates the values that have effects before anything is written, as the call did.
+// print evaluates the values that have effects before anything is written or any string is read, as the call did.
 func (h *hoister) print(s *ir.Print) {
 	values := printedValues(s)
 	slots := h.order.Operands(values)
 	h.sequence(slots)
+	likeCall := h.target.Streams.AtOnce && !slices.ContainsFunc(s.Items, func(item *ir.PrintItem) bool {
+		return item.Verb == 's'
+	})
 	for _, slot := range slots {
-		if ir.HasEffects(*slot) {
+		if !likeCall && ir.HasEffects(*slot) {
 			*slot = h.save(*slot)
 		}
 	}
-	for _, item := range s.Items {
-		if item.Value != nil {
-			item.Value, values.Args = values.Args[0], values.Args[1:]
-		}
+	for i, slot := range s.Operands() {
+		*slot = values.Args[i]
 	}
 }
 
 // printedValues gives the values of s as the arguments that they were.
 func printedValues(s *ir.Print) *ir.VaPack {
 	values := &ir.VaPack{ExprInfo: ir.At(s.Pos, ir.VaArgs)}
-	for _, item := range s.Items {
-		if item.Value != nil {
-			values.Args = append(values.Args, item.Value)
-		}
+	for _, slot := range s.Operands() {
+		values.Args = append(values.Args, *slot)
 	}
 	return values
 }
