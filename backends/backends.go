@@ -3,6 +3,7 @@
 package backends
 
 import (
+	"xlate/naming"
 	"xlate/semantic/ir"
 	"xlate/semantic/target"
 	"xlate/support/diag"
@@ -27,11 +28,20 @@ type Options struct {
 	Libs, LibDirs []string
 	LineWidth     int
 	Renames       map[string]string // C name to the name to print
+	NativeNames   bool              // names take the language's own casing
 	Workers       int
 	Headers       *Headers
 	// Owners gives the unit that compiled each function and variable which an included file defines.
 	Owners       map[ir.Symbol]*source.File
 	UnsignedChar map[*source.File]bool // by unit
+}
+
+// Casing gives the language's own casing if the user asks for it, and else C's.
+func (o Options) Casing(native naming.Casing) naming.Casing {
+	if o.NativeNames {
+		return native
+	}
+	return naming.Casing{}
 }
 
 // Output is a whole project.

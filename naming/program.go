@@ -23,6 +23,7 @@ type Options struct {
 	Rules
 	Spaces  Spaces
 	Renames map[string]string // C name to the name to print
+	Casing  Casing            // of all but what Renames names
 	// ModuleSuffix, if set, says that modules clash with types, and is added to a module that does: "_c".
 	ModuleSuffix string
 	// ReservedModules are names that no module gets, beside Rules.Reserved.
@@ -107,7 +108,7 @@ func (n *Names) Params(sig *ir.Signature) []string {
 	scope := n.values.Child(used.holds)
 	requests := make([]Request, len(sig.Params))
 	for i, p := range sig.Params {
-		requests[i] = Request{Key: i, Name: n.renamed(p.Name), Priority: 1}
+		requests[i] = Request{Key: i, Name: n.wish(&ir.Var{SymbolInfo: ir.SymbolInfo{Name: p.Name}}), Priority: 1}
 		if p.Name == "" {
 			requests[i] = Request{Key: i, Name: "arg" + strconv.Itoa(i+1)}
 		}
@@ -120,11 +121,11 @@ func (n *Names) Params(sig *ir.Signature) []string {
 	return names
 }
 
-func (n *Names) renamed(name string) string {
-	if chosen, ok := n.options.Renames[name]; ok {
+func (n *Names) wish(s ir.Symbol) string {
+	if chosen, ok := n.options.Renames[s.Info().Name]; ok {
 		return chosen
 	}
-	return name
+	return n.options.Casing.Apply(s, s.Info().Name)
 }
 
 // The ranks in a clash, each above any count of uses.
@@ -138,13 +139,14 @@ func (n *Names) request(s ir.Symbol) Request {
 	info := s.Info()
 	r := Request{Key: s, Name: info.Name}
 	if info.Invented && !isType(s) {
+		r.Name = n.options.Casing.Apply(s, info.Name)
 		return r
 	}
-	r.Name, r.Priority = n.renamed(info.Name), info.Uses
+	r.Name, r.Priority = n.wish(s), info.Uses
 	if !info.Invented {
 		r.Priority += rankWritten
 	}
-	if r.Name != info.Name {
+	if chosen, ok := n.options.Renames[info.Name]; ok && chosen != info.Name {
 		r.Priority += rankRenamed
 	}
 	if linkage(s).Exported {

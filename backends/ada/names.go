@@ -46,6 +46,8 @@ func legal(name string) string {
 	return naming.Identifier(strings.Join(words, "_"))
 }
 
+var casing = naming.Casing{Types: naming.Mixed, Constants: naming.Mixed, Statics: naming.Mixed, Others: naming.Mixed}
+
 // capitalised gives a name in the manner of Ada's packages: Zlib_H.
 func capitalised(name string) string {
 	words := strings.Split(legal(name), "_")
@@ -60,6 +62,7 @@ func (g *project) assignNames() {
 	reserved := slices.Concat(keywords, alwaysNeeded, runtimeNames(g.prints), []string{runtimeName})
 	g.names = naming.Assign(g.program, naming.Options{
 		Rules:           naming.Rules{IgnoreCase: true, Reserved: reserved, Legalize: legal},
+		Casing:          g.options.Casing(casing),
 		Renames:         g.options.Renames,
 		ReservedModules: slices.Concat(predefined, libraryUnits, []string{startName}),
 		ModuleName:      capitalised,

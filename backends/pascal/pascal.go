@@ -8,6 +8,7 @@ package pascal
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"xlate/backends"
 	"xlate/naming"
@@ -36,6 +37,7 @@ func (Generator) Target() target.Target {
 		StaticValue: isStaticValue,
 		Constant:    isConstant,
 		Prints:      canPrint,
+		Streams:     target.Streams{Errors: true},
 	}
 }
 
@@ -121,6 +123,19 @@ const runtimeName = "c_runtime"
 // longestName keeps the compiler's symbols, which also hold the unit's name, apart.
 const longestName = 120
 
+var casing = naming.Casing{
+	Types:     func(name string) string { return "T" + naming.Camel(strings.TrimSuffix(name, "_t")) },
+	Constants: naming.Camel, Statics: naming.Camel, Others: naming.Camel,
+}
+
+// stem gives a type's name without the T of Pascal's own casing, for the names that are made from it.
+func (g *project) stem(typeName string) string {
+	if rest := strings.TrimPrefix(typeName, "T"); g.options.NativeNames && rest != "" && unicode.IsUpper(rune(rest[0])) {
+		return rest
+	}
+	return typeName
+}
+
 func legal(name string) string {
 	name = naming.Identifier(name)
 	return name[:min(len(name), longestName)]
@@ -134,6 +149,7 @@ func (g *project) assignNames() {
 	shown := backends.ShownConstants(g.program)
 	g.names = naming.Assign(g.program, naming.Options{
 		Rules:           naming.Rules{IgnoreCase: true, Reserved: reserved, Legalize: legal},
+		Casing:          g.options.Casing(casing),
 		Renames:         g.options.Renames,
 		ModuleSuffix:    "_c",
 		ReservedModules: append([]string{runtimeName, g.programName()}, rtlUnits...),

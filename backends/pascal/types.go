@@ -122,7 +122,7 @@ func (p *printer) typeName(t ir.Type) string {
 		return p.helperType("T"+cmp.Or(p.hint, "Callback")+"Fn", func(p *printer) string { return p.procedureType(x) })
 	case *ir.Array:
 		plain := &ir.Array{Elem: x.Elem, Len: x.Len}
-		return p.helperType("T"+p.typeName(x.Elem)+"Array"+strconv.FormatInt(max(x.Len, 0), 10),
+		return p.helperType("T"+p.stem(p.typeName(x.Elem))+"Array"+strconv.FormatInt(max(x.Len, 0), 10),
 			func(p *printer) string { return p.definition(plain) })
 	case ir.Symbol:
 		return p.nameOf(x)
@@ -172,7 +172,7 @@ func (p *printer) pointerName(elem ir.Type) string {
 		return p.typeName(elem)
 	}
 	if target, named := spelled(elem).(ir.Symbol); named {
-		return p.helperType("P"+p.names.Of(target), func(p *printer) string {
+		return p.helperType("P"+p.stem(p.names.Of(target)), func(p *printer) string {
 			p.item.pointee = p.items[target]
 			return "^" + p.item.pointee.name
 		})
@@ -183,7 +183,7 @@ func (p *printer) pointerName(elem ir.Type) string {
 	} else if basic, ok := spelled(elem).(*ir.Basic); ok && foreignNames[basic] == target {
 		return "p" + target
 	}
-	return p.helperType("P"+target, func(p *printer) string { return "^" + p.typeName(elem) })
+	return p.helperType("P"+p.stem(target), func(p *printer) string { return "^" + p.typeName(elem) })
 }
 
 func (p *printer) procedureType(sig *ir.Signature) string {

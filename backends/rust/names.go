@@ -24,6 +24,10 @@ const cellType = "core::cell::Cell"
 var typeNames = strings.Fields(`bool i8 u8 i16 u16 i32 u32 i64 u64 i128 u128 isize usize f32 f64 core std ` +
 	runtimeModule)
 
+var casing = naming.Casing{
+	Types: naming.Camel, Constants: naming.UpperSnake, Statics: naming.UpperSnake, Others: naming.Snake,
+}
+
 func legalName(name string) string {
 	name = naming.Identifier(name)
 	if slices.Contains(keywords, name) {
@@ -43,9 +47,10 @@ func (c *crate) assignNames() {
 	c.names = naming.Assign(c.program, naming.Options{
 		Rules:           naming.Rules{Reserved: libraryNames, Legalize: legalName},
 		Spaces:          naming.TypesAndValues,
+		Casing:          c.options.Casing(casing),
 		Renames:         c.options.Renames,
 		ReservedModules: []string{"core", "std", runtimeModule},
-		ModuleName:      moduleName,
+		ModuleName:      c.moduleName,
 		Public:          func(s ir.Symbol) bool { f, ok := s.(*ir.Func); return ok && runsUnasked(f) },
 		BlockScopes:     true,
 		LocalsKeepClear: func(s ir.Symbol) bool { _, function := s.(*ir.Func); return !function },
@@ -53,7 +58,10 @@ func (c *crate) assignNames() {
 }
 
 // moduleName avoids the files that Cargo and rustc give a meaning.
-func moduleName(wish string) string {
+func (c *crate) moduleName(wish string) string {
+	if c.options.NativeNames {
+		wish = naming.Snake(wish)
+	}
 	if wish == "main" || wish == "lib" || wish == "mod" {
 		return wish + "_c"
 	}

@@ -38,6 +38,7 @@ type Macros struct {
 type Style struct {
 	Comments, InferBooleans, InferReferences, UnfoldIO, RemoveUnused bool
 	LineWidth                                                        int
+	Names                                                            string // "c" or "native"
 }
 
 // Assist is the [assist] table.
@@ -50,7 +51,7 @@ func Default() Config {
 		Macros:  Macros{Rules: "extended"},
 		Style: Style{
 			Comments: true, InferBooleans: true, InferReferences: true, UnfoldIO: true, RemoveUnused: true,
-			LineWidth: 100,
+			LineWidth: 100, Names: "c",
 		},
 	}
 }
@@ -89,6 +90,7 @@ func (c *Config) tables() map[string]map[string]setter {
 			"infer_references": flag(&c.Style.InferReferences),
 			"unfold_io":        flag(&c.Style.UnfoldIO),
 			"remove_unused":    flag(&c.Style.RemoveUnused),
+			"names":            oneOf(&c.Style.Names, "c", "native"),
 			"line_width":       number(&c.Style.LineWidth, 40, 1000),
 		},
 		"names": nil,

@@ -146,7 +146,7 @@ func (b *builder) attempt(units []surveyed, diags *diag.List) *Translation {
 			t.Output = o.Generator.Generate(program, backends.Options{
 				Name: b.name, Libs: b.project.Libs, LibDirs: b.project.LibDirs, LineWidth: o.Config.Style.LineWidth,
 				Renames: o.Config.Names, Workers: o.jobs(), Headers: headers, Owners: owners,
-				UnsignedChar: unsignedChar,
+				UnsignedChar: unsignedChar, NativeNames: o.Config.Style.Names == "native",
 			}, diags)
 		}},
 	}
