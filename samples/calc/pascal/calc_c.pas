@@ -134,7 +134,7 @@ begin
     printf('%s = %g'#10, text, value);
   end
   else
-    printf('%s: %s'#10, text, problem);
+    WriteLn(OrNull(text), ': ', OrNull(problem));
 end;
 {$optimization default}{$optimization notailrec}
 

@@ -6,7 +6,7 @@ interface
 // Lets floating operations give infinity and NaN, and a fault end the program by its signal.
 procedure StartLikeC;
 
-procedure ExitLikeC(status: Int32);
+procedure ExitLikeC(status: Int32); cdecl; external name 'exit';
 
 implementation
 
@@ -20,14 +20,6 @@ begin
   Set8087CW($37F);
   for number in [4, 7, 8, 11] do
     signal(number, nil);
-end;
-
-procedure libc_exit(status: Int32); cdecl; external name 'exit';
-
-procedure ExitLikeC(status: Int32);
-begin
-  Flush(Output);
-  libc_exit(status);
 end;
 
 end.

@@ -6,7 +6,10 @@ interface
 // Lets floating operations give infinity and NaN, and a fault end the program by its signal.
 procedure StartLikeC;
 
-procedure ExitLikeC(status: Int32);
+// Sends Output and StdErr into C's streams at the end of each statement, so that buffering and errors are C's.
+procedure WriteLikeC;
+
+procedure ExitLikeC(status: Int32); cdecl; external name 'exit';
 
 implementation
 
@@ -22,12 +25,29 @@ begin
     signal(number, nil);
 end;
 
-procedure libc_exit(status: Int32); cdecl; external name 'exit';
+var
+  stdout: Pointer; external name 'stdout';
+  stderr: Pointer; external name 'stderr';
+  errorBuffer: array[0..8191] of Char;
 
-procedure ExitLikeC(status: Int32);
+procedure fwrite(bytes: Pointer; size, count: SizeUInt; stream: Pointer); cdecl; external name 'fwrite';
+
+procedure HandOver(var source: TextRec);
 begin
-  Flush(Output);
-  libc_exit(status);
+  if source.Handle = StdErrorHandle then
+    fwrite(source.BufPtr, 1, source.BufPos, stderr)
+  else
+    fwrite(source.BufPtr, 1, source.BufPos, stdout);
+  source.BufPos := 0;
+end;
+
+procedure WriteLikeC;
+begin
+  SetTextBuf(System.StdErr, errorBuffer);
+  TextRec(System.StdErr).InOutFunc := @HandOver;
+  TextRec(System.StdErr).FlushFunc := @HandOver;
+  TextRec(Output).InOutFunc := @HandOver;
+  TextRec(Output).FlushFunc := @HandOver;
 end;
 
 end.

@@ -7,5 +7,6 @@ uses c_runtime, libc, life_c;
 
 begin
   StartLikeC;
+  WriteLikeC;
   ExitLikeC(life_c.main());
 end.

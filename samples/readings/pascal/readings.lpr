@@ -7,5 +7,6 @@ uses c_runtime, readings_c;
 
 begin
   StartLikeC;
+  WriteLikeC;
   ExitLikeC(readings_c.main());
 end.

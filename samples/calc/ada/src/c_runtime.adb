@@ -22,6 +22,38 @@ package body C_Runtime is
       return Buffer;
    end Armed;
 
+   procedure Put_Char (Item : char) is
+   begin
+      GNAT.IO.Put (Character (Item));
+   end Put_Char;
+
+   procedure Put (Text : char_Array) is
+   begin
+      for Item of Text loop
+         Put_Char (Item);
+      end loop;
+   end Put;
+
+   procedure Put_String (Text : char_Ptr) is
+      function Length (Text : char_Ptr) return int
+         with Import, Convention => C, External_Name => "strlen";
+   begin
+      if Text = null then
+         Put ("(null)");
+         return;
+      end if;
+      declare
+         Whole : char_Array (1 .. Length (Text)) with Import, Address => Text.all'Address;
+      begin
+         Put (Whole);
+      end;
+   end Put_String;
+
+   procedure New_Line is
+   begin
+      Put_Char (LF);
+   end New_Line;
+
    procedure Default_Fault_Signals is
       --  Pragma Interrupt_State would start the tasking runtime, which blocks most signals.
       procedure Set_Handler (Signal : Integer; Handler : System.Address)

@@ -1,4 +1,5 @@
 with Ada.Unchecked_Conversion;
+with GNAT.IO;
 with Interfaces.C;
 with System;
 with System.Storage_Elements;
@@ -46,6 +47,11 @@ package C_Runtime is
    function Armed (Buffer : void_Ptr; Save_Mask : int := 0) return void_Ptr with Inline;
    procedure Ignore (X : int) is null;
    LF : constant char := char'Val (10);
+   --  GNAT.IO writes to C's stream. Unlike Ada.Text_IO, it leaves the buffering and a last line as they are.
+   procedure Put_Char (Item : char);
+   procedure Put (Text : char_Array);
+   procedure Put_String (Text : char_Ptr);
+   procedure New_Line;
    function Moved (Start : void_Ptr; Bytes : long) return void_Ptr is
       (System.Storage_Elements."+" (Start, System.Storage_Elements.Storage_Offset (Bytes)))
       with Inline;

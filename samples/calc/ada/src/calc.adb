@@ -122,7 +122,10 @@ package body Calc is
             Ignore (printf (C_Str ("%s = %g" & LF & nul), text, value));
          end;
       else
-         Ignore (printf (C_Str ("%s: %s" & LF & nul), text, problem));
+         Put_String (text);
+         Put (": ");
+         Put_String (problem);
+         New_Line;
       end if;
    end evaluate;
 

@@ -37,6 +37,4 @@ package Libc is
 
    function printf (format, arg2 : char_Ptr; arg3 : double) return int
       with Import, Convention => C_Variadic_1, External_Name => "printf";
-   function printf (format, arg2, arg3 : char_Ptr) return int
-      with Import, Convention => C_Variadic_1, External_Name => "printf";
 end Libc;

@@ -3,6 +3,7 @@
 use core::ffi::{c_char, c_void};
 use core::ptr::null;
 use crate::{crt, lexer::*, lexer_h::*, libc::*};
+use crate::crt::println;
 
 const PI: f64 = 3.14159265358979323846;
 const FUNCTION_COUNT: i32 = 3;
@@ -112,9 +113,9 @@ unsafe fn evaluate(text: *const c_char) {
                 if lexer.kind != TOKEN_END {
                     fail(c"text after the expression".as_ptr());
                 }
-                printf(c"%s = %g\n".as_ptr(), text, value);
+                println!("{} = {}", crt::text_at(text), crt::formatted("%g", value));
             } else {
-                printf(c"%s: %s\n".as_ptr(), text, problem);
+                println!("{}: {}", crt::text_at(text), crt::text_at(problem));
             }
         });
         if jumped == 0 {

@@ -1,6 +1,6 @@
 use core::ffi::c_char;
 
-extern "C" {
+unsafe extern "C" {
     pub fn sin(__x: f64) -> f64;
 
     pub fn sqrt(__x: f64) -> f64;
@@ -26,9 +26,7 @@ pub struct __jmp_buf_tag {
 
 pub type jmp_buf = [__jmp_buf_tag; 1];
 
-extern "C" {
-    pub fn printf(__format: *const c_char, ...) -> i32;
-
+unsafe extern "C" {
     pub fn strcmp(__s1: *const c_char, __s2: *const c_char) -> i32;
 
     pub fn strtod(__nptr: *const c_char, __endptr: *mut *mut c_char) -> f64;

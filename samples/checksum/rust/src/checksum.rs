@@ -1,7 +1,8 @@
 // Prints the CRC-32 and the Adler-32 of each file named, or of standard input.
 
 use core::ffi::c_char;
-use crate::libc::*;
+use crate::{crt, libc::*};
+use crate::crt::println;
 
 const POLYNOMIAL: u32 = 0xEDB88320; // reflected, as in gzip and PNG
 const ADLER_BASE: i32 = 65521; // the largest prime below 2^16
@@ -66,7 +67,7 @@ unsafe fn report(file: *mut FILE, name: *const c_char) -> i32 {
         if ferror(file) != 0 {
             break 'done;
         }
-        printf(c"%08x %08x %s\n".as_ptr(), !sums.crc, (sums.high << 16) | sums.low, name);
+        println!("{:08x} {:08x} {}", !sums.crc, (sums.high << 16) | sums.low, crt::text_at(name));
         status = 0;
     }
     free(buffer.cast());

@@ -60,14 +60,12 @@ pub struct _IO_wide_data {
     _opaque: [u8; 0],
 }
 
-extern "C" {
+unsafe extern "C" {
     pub static mut stdin: *mut FILE;
 
     pub fn fclose(__stream: *mut FILE) -> i32;
 
     pub fn fopen(__filename: *const c_char, __modes: *const c_char) -> *mut FILE;
-
-    pub fn printf(__format: *const c_char, ...) -> i32;
 
     pub fn fread(__ptr: *mut c_void, __size: usize, __n: usize, __stream: *mut FILE) -> usize;
 

@@ -4,6 +4,7 @@
 #![allow(arithmetic_overflow, unconditional_panic)] // gcc builds such code
 
 mod checksum;
+mod crt;
 mod libc;
 
 #[no_mangle]

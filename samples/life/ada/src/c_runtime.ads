@@ -16,7 +16,7 @@ package C_Runtime is
    type unsigned_char_Array_12_Array is array (int range <>) of unsigned_char_Array_12
       with Convention => C;
    subtype char is Interfaces.C.char;
-   --  Unlike Ada.Text_IO, GNAT.IO leaves the output buffered and a last line unfinished, as C does.
+   --  GNAT.IO writes to C's stream. Unlike Ada.Text_IO, it leaves the buffering and a last line as they are.
    procedure Put_Char (Item : char);
    function To_char is new Ada.Unchecked_Conversion (unsigned_char, char);
    LF : constant char := char'Val (10);

@@ -1,6 +1,7 @@
 // Conway's game of life on a small torus.
 
 use crate::{crt, libc::*};
+use crate::crt::println;
 
 const WIDTH: i32 = 12;
 const HEIGHT: i32 = 8;
@@ -51,9 +52,7 @@ fn step(board: &mut Board) {
 fn show(board: &Board) {
     for row in 0..HEIGHT {
         for column in 0..WIDTH {
-            crt::print_byte(
-                if board.alive[row as usize][column as usize] != 0 { b'#' } else { b'.' },
-            );
+            crt::putchar(if board.alive[row as usize][column as usize] != 0 { b'#' } else { b'.' });
         }
         println!();
     }

@@ -3,6 +3,7 @@
 #![allow(dead_code, unreachable_code, unused_assignments, unused_variables)]
 #![allow(arithmetic_overflow, unconditional_panic)] // gcc builds such code
 
+mod crt;
 mod readings;
 
 #[no_mangle]
