@@ -143,3 +143,6 @@ func (p *Platform) AtomicAlignOf(size, align int64) int64 {
 
 // RoundUp gives the least multiple that is n or more.
 func RoundUp(n, multiple int64) int64 { return (n + multiple - 1) / multiple * multiple }
+
+// IsX86 tells whether the processor is of that family, whose assemblers have two notations.
+func (p *Platform) IsX86() bool { return p.Arch == X8664 || p.Arch == I686 }

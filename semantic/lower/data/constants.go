@@ -13,15 +13,19 @@ import (
 // TameConstants rewrites the constant operations that C compilers accept and stricter ones reject, even in code
 // that never runs.
 func TameConstants(l *pass.Lowering) {
+	foldStaticNaNs(l.Program)
+	holdsNaN := false
 	l.Program.Rewrite(func(x ir.Expr) ir.Expr {
 		switch x := x.(type) {
 		case *ir.Binary:
 			if folded := foldedNaN(x); folded != ir.Expr(x) {
 				return folded
 			}
-			return tamedBinary(l, x)
+			tamed := tamedBinary(l, x)
+			holdsNaN = holdsNaN || tamed != ir.Expr(x) && ir.IsFloat(x.T)
+			return tamed
 		case *ir.FloatLit:
-			return spelledAboveUnderflow(x)
+			holdsNaN = holdsNaN || math.IsNaN(x.Value)
 		case *ir.Call:
 			if null, ok := ir.WithoutCasts(x.Func).(*ir.Null); ok {
 				x.Func = ir.Convert(ir.Convert(zeroAtRunTime(l, null.Pos), ir.SizeType), x.Func.Type())
@@ -50,6 +54,9 @@ func TameConstants(l *pass.Lowering) {
 		}
 		return x
 	})
+	if holdsNaN {
+		hideNegativeNaNs(l.Program)
+	}
 }
 
 func chosen(x *ir.Conditional, cond int64) ir.Expr {

@@ -2,8 +2,6 @@ package data
 
 import (
 	"math"
-	"math/big"
-	"strings"
 
 	"xlate/semantic/ir"
 	"xlate/semantic/ir/build"
@@ -26,7 +24,7 @@ func notANumber(x ir.Expr) (lit *ir.FloatLit, negated bool) {
 		return notANumber(x.X)
 	case *ir.Unary:
 		lit, negated = notANumber(x.X)
-		return lit, !negated
+		return lit, lit != nil && !negated
 	case *ir.Binary:
 		if _, constant := ir.ConstFloat(x.Y); constant {
 			return notANumber(x.X)
@@ -58,18 +56,53 @@ func foldedNaN(x ir.Expr) ir.Expr {
 	return &folded
 }
 
-// spelledAboveUnderflow respells a literal that is, or is rounded up to, the least positive value of its type. GNAT
-// takes any that is below that value for zero.
-func spelledAboveUnderflow(lit *ir.FloatLit) ir.Expr {
-	value, constant := ir.ConstFloat(lit)
-	if !constant || value.Sign() == 0 || value.IsInf() || value.MantExp(nil) != ir.FormatOf(lit.T).Smallest+1 {
-		return lit
+// foldStaticNaNs gives an invalid operation in a static initialiser the positive NaN that gcc works out for it.
+// Elsewhere gcc leaves it to the processor.
+func foldStaticNaNs(p *ir.Program) {
+	fold := ir.Rewriter{Expr: func(x ir.Expr) ir.Expr {
+		binary, ok := x.(*ir.Binary)
+		if !ok || !ir.IsFloat(binary.T) || !isNumber(binary.Y) || !isNumber(binary.X) || isNumber(x) {
+			return x
+		}
+		return &ir.FloatLit{ExprInfo: binary.ExprInfo, Value: math.NaN()}
+	}}
+	for s := range p.Symbols {
+		if v, ok := s.(*ir.Var); ok {
+			fold.Symbol(v)
+		}
 	}
-	written, _, err := big.ParseFloat(strings.TrimRight(lit.Text, "fFlL"), 10, 256, big.ToNearestEven)
-	if err == nil && written.Cmp(new(big.Float).Abs(value)) >= 0 {
-		return lit
+	for f := range p.Funcs {
+		ir.Walk(f.Body, func(n ir.Node) bool {
+			if d, ok := n.(*ir.Declare); ok && d.Var.Storage == ir.StaticLocal && d.Init != nil {
+				d.Init = fold.Rewrite(d.Init)
+			}
+			_, expression := n.(ir.Expr)
+			return !expression
+		})
 	}
-	above := new(big.Float).SetPrec(64).Abs(value)
-	lit.Text = above.Mul(above, big.NewFloat(1.001)).Text('e', 3)
-	return lit
+}
+
+func isNumber(x ir.Expr) bool {
+	_, constant := ir.ConstFloat(x)
+	return constant
+}
+
+// hideNegativeNaNs makes each such constant in code at run time. rustc drops the sign of one that it can trace.
+func hideNegativeNaNs(p *ir.Program) {
+	for f := range p.Funcs {
+		ir.Rewriter{Expr: func(x ir.Expr) ir.Expr {
+			if !ir.IsNode[*ir.Unary](x) && !ir.IsNode[*ir.ConstRef](x) {
+				return x
+			}
+			if _, negated := notANumber(x); !negated {
+				return x
+			}
+			t := ir.BasicOf(x.Type())
+			return ir.NewCall(x.Position(), build.SupportFunc(p, "opaque_"+build.TypeWord(t), t, func(r *build.Routine) {
+				v := ir.NewTemp(build.Nowhere, "hidden", t)
+				v.Type = ir.Qualify(t, ir.QualVolatile)
+				r.Add(build.Declaration(build.Nowhere, v, r.Param("x", t)), r.Result(ir.Ref(build.Nowhere, v)))
+			}), x)
+		}}.Symbol(f)
+	}
 }
