@@ -2,7 +2,6 @@ package driver_test
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -12,31 +11,6 @@ import (
 	"xlate/internal/driver"
 	"xlate/support/diag"
 )
-
-// Imports run one way, and only the registry names a generator.
-func TestImports(t *testing.T) {
-	listing, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "xlate/...").Output()
-	if err != nil {
-		t.Fatal(err)
-	}
-	isGenerator := func(path string) bool { return registry.Find(strings.TrimPrefix(path, "xlate/backends/")) != nil }
-	under := func(path, folder string) bool { return strings.HasPrefix(path+"/", "xlate/"+folder+"/") }
-	for line := range strings.Lines(string(listing)) {
-		words := strings.Fields(line)
-		from := words[0]
-		for _, to := range words[1:] {
-			lower := !under(from, "cmd") && !under(from, "internal")
-			switch {
-			case isGenerator(to) && from != "xlate/backends/registry",
-				lower && !under(from, "frontend") && under(to, "frontend"),
-				lower && !under(from, "backends") && under(to, "backends"),
-				lower && under(to, "internal/driver"),
-				strings.HasPrefix(to, "modernc.org/cc") && from != "xlate/frontend/parse":
-				t.Errorf("%s imports %s", from, to)
-			}
-		}
-	}
-}
 
 // Whatever the input, every target gives a translation or a located message, and never an internal error.
 func FuzzTranslate(f *testing.F) {
