@@ -79,8 +79,8 @@ func (p *printer) unary(x *ir.Unary, t ir.Type, s site) value {
 		return p.to(x.X, ir.Bool, inferred).prefixed("!")
 	case x.Op == ir.Complement:
 		return p.to(x.X, t, max(s, inferred)).prefixed("!")
-	case !ir.IsSigned(t):
-		return p.receiver(x.X, t).method("wrapping_neg")
+	case !ir.IsSigned(t) || p.wraps(x):
+		return p.numberMethod(x.X, t, "wrapping_neg")
 	}
 	operand := p.to(x.X, t, max(s, inferred))
 	if operand.text[0] == '-' {
@@ -97,13 +97,38 @@ func (p *printer) receiver(e ir.Expr, t ir.Type) value {
 	return p.to(e, t, alone)
 }
 
-var wrappingMethods = map[ir.Op]string{ir.Add: "wrapping_add", ir.Sub: "wrapping_sub", ir.Mul: "wrapping_mul"}
-
-// wraps tells whether op on t must be spelled as a method. Elsewhere the manifest turns overflow checks off, but
-// bindings are built with the profile of their user.
-func (p *printer) wraps(op ir.Op, t ir.Type) bool {
-	return p.bindings() && !p.constant && wrappingMethods[op] != "" && !ir.IsSigned(t)
+// numberMethod calls a method of the number e. It names the type where rustc may not know it yet.
+func (p *printer) numberMethod(e ir.Expr, t ir.Type, name string, args ...string) value {
+	if primitive(t) == "i32" && !isUntyped(e) && !hasOwnType(e) {
+		return call("i32::"+name, append([]string{p.to(e, t, coerced).text}, args...)...)
+	}
+	return p.receiver(e, t).method(name, args...)
 }
+
+// hasOwnType tells whether more than literals and locals, whose type may be left to inference, decide that of e.
+func hasOwnType(e ir.Expr) bool {
+	switch x := e.(type) {
+	case *ir.VarRef:
+		return x.Var.Storage != ir.Automatic
+	case *ir.Cast:
+		return !strict.Same(x.T, strict.TypeOf(x.X)) && !isLiteral(x.X) || hasOwnType(x.X)
+	case *ir.Unary:
+		return x.Wraps || hasOwnType(x.X)
+	case *ir.Binary:
+		return x.Wraps || hasOwnType(x.X)
+	case *ir.Member, *ir.Index, *ir.Call, *ir.ConstRef:
+		return true
+	}
+	return false
+}
+
+var wrappingMethods = map[ir.Op]string{
+	ir.Add: "wrapping_add", ir.Sub: "wrapping_sub", ir.Mul: "wrapping_mul", ir.Shl: "wrapping_shl", ir.Shr: "wrapping_shr",
+}
+
+// wraps tells whether e must be spelled as a method. A program's manifest turns overflow checks off, but a library
+// is built with the profile of its user.
+func (p *printer) wraps(e ir.Expr) bool { return e.Info().Wraps && p.program.Kind != ir.Executable }
 
 func (p *printer) binary(x *ir.Binary, t ir.Type, s site) value {
 	if count, ok := p.elementCount(x); ok {
@@ -112,10 +137,12 @@ func (p *printer) binary(x *ir.Binary, t ir.Type, s site) value {
 	switch {
 	case x.Op.IsComparison():
 		return p.comparison(x)
+	case x.Op.IsShift() && p.wraps(x):
+		return p.numberMethod(x.X, t, wrappingMethods[x.Op], p.to(x.Y, ir.UInt, coerced).text)
 	case x.Op.IsShift():
 		return binary(x.Op, p.to(x.X, t, s.operandSite()), p.shiftCount(x.Y))
-	case p.wraps(x.Op, t):
-		return p.receiver(x.X, t).method(wrappingMethods[x.Op], p.to(x.Y, t, coerced).text)
+	case p.wraps(x):
+		return p.numberMethod(x.X, t, wrappingMethods[x.Op], p.to(x.Y, t, coerced).text)
 	}
 	return binary(x.Op, p.to(x.X, t, siteBeside(x.Y, s)), p.to(x.Y, t, inferred))
 }

@@ -76,7 +76,7 @@ func (c *crate) manifest() string {
 		text += "\n[lib]\ncrate-type = [\"cdylib\", \"staticlib\", \"rlib\"]\ndoctest = false\n"
 	}
 	return text + `
-# As in C, arithmetic wraps and pointers go unchecked, in every build.
+# As in C, arithmetic wraps and pointers go unchecked. Inside a workspace, Cargo takes the profiles of its root.
 [profile.dev]
 overflow-checks = false
 debug-assertions = false

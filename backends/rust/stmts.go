@@ -252,7 +252,7 @@ func (p *printer) assignment(x *ir.Assign) string {
 		stored = p.to(x.Value, t, coerced)
 	case ir.IsPointer(t):
 		stored = p.offset(p.load(x.Target), x.Value, op == ir.Sub)
-	case ir.IsVolatile(x.Target) || ir.IsLongDouble(t) || p.wraps(op, t):
+	case ir.IsVolatile(x.Target) || ir.IsLongDouble(t) || p.wraps(x):
 		stored = p.binary(&ir.Binary{ExprInfo: x.ExprInfo, Op: op, X: x.Target, Y: x.Value}, t, coerced)
 	case op.IsShift():
 		return p.place(x.Target).text + " " + op.String() + "=" + layout.Hang + p.shiftCount(x.Value).text

@@ -1,6 +1,7 @@
 package difftest
 
 import (
+	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -8,6 +9,7 @@ import (
 
 	"xlate/backends/registry"
 	"xlate/internal/check"
+	"xlate/internal/driver"
 )
 
 // hosted builds a C program with these arguments of gcc, and runs it.
@@ -36,4 +38,39 @@ func TestLibraryIsAGoodGuest(t *testing.T) {
 			}
 		})
 	}
+}
+
+// hostCrate is a workspace whose program calls the library in its folder "guest", with all of Rust's checks on.
+var hostCrate = map[string]string{
+	"Cargo.toml": "[package]\nname = \"host\"\nedition = \"2021\"\n[dependencies]\nprog = { path = \"guest\" }\n" +
+		"[workspace]\n[profile.dev]\ndebug = false\nincremental = false\n",
+	"src/main.rs": "use prog as _;\nextern \"C\" { fn entry() -> i32; }\n" +
+		"fn main() { std::process::exit(unsafe { entry() }) }\n",
+}
+
+func TestRustLibraryUnderAnotherProfile(t *testing.T) {
+	signed := filepath.Join(t.TempDir(), "signed.c")
+	must(t, os.WriteFile(signed, []byte("/* flags: -fwrapv */\n"+
+		"int main(void) { volatile int n = 2147483647; int h = n; h += n; return (h * n - n + n * 31) & 63; }"), 0o600))
+	programs := slices.DeleteFunc(slices.Clone(all(t)), func(p *Program) bool {
+		return p.Name != "data-wrapping" && p.Name != "data-misaligned"
+	})
+	each(t, "rust", append(programs, New(t, "signed", signed)), func(t *testing.T, p *Program) {
+		options, dir := p.Options(registry.Find("rust")), t.TempDir()
+		options.Flags = append([]string{"-Dmain=entry"}, options.Flags...)
+		_, err := driver.Write([]*driver.Translation{Translate(t, options)}, filepath.Join(dir, "guest"), true)
+		must(t, err)
+		must(t, os.Mkdir(filepath.Join(dir, "src"), 0o750))
+		for name, text := range hostCrate {
+			must(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
+		}
+		must(t, check.Build(t.Context(), dir, []string{"cargo", "build", "--quiet", "--offline"}))
+		want, err := p.Reference()
+		must(t, err)
+		got, err := Run(filepath.Join(dir, "target/debug/host"))
+		must(t, err)
+		if difference := check.Difference(want, got); difference != "" {
+			t.Error(difference, string(got.Stderr))
+		}
+	})
 }

@@ -134,7 +134,7 @@ func (b *builder) attempt(units []surveyed, diags *diag.List) *Translation {
 		{"lowering", StageFinal, func() {
 			options := lower.Options{
 				Order: ir.Order(o.Config.Dialect.EvaluationOrder), Workers: o.jobs(), Verify: o.Verify,
-				Only: o.OnlyLowering,
+				Only: o.OnlyLowering, SignedWraps: slices.ContainsFunc(b.units, definesOverflow),
 			}
 			if o.DumpStage != "" {
 				options.After = func(stage string) { b.dump(stage, program) }
@@ -166,6 +166,10 @@ func (b *builder) attempt(units []surveyed, diags *diag.List) *Translation {
 		diags.Warnf(source.Pos{}, "nothing was dumped: this target does not need the stage %s", o.DumpStage)
 	}
 	return t
+}
+
+func definesOverflow(unit project.Unit) bool {
+	return slices.Contains(unit.Flags, "-fwrapv") || slices.Contains(unit.Flags, "-fno-strict-overflow")
 }
 
 // improve makes the program read as if written in the target, and gives the reasons why a stream stays with libc.

@@ -14,8 +14,9 @@ import (
 
 // Options are the choices for one run.
 type Options struct {
-	Order   ir.Order
-	Workers int
+	Order       ir.Order
+	Workers     int
+	SignedWraps bool // as with -fwrapv
 	// Verify checks the program after each pass, and panics on a fault.
 	Verify bool
 	// After, if set, is called with the name of each pass that has run.
@@ -53,6 +54,7 @@ func Run(p *ir.Program, t target.Target, options Options, diags *diag.List) {
 		}
 	}
 	l := &runner{Lowering: &pass.Lowering{Program: p, Target: t, Order: options.Order, Diags: diags}, options: options}
+	l.SignedWraps = options.SignedWraps
 	present := l.census()
 	for _, step := range chosen {
 		if step.on == 0 || step.on&present != 0 {

@@ -137,10 +137,18 @@ var passes = []row{
 		name: "retype", lacks: target.LooseTypes, needs: []string{"mutability"},
 		program: whole(strict.RetypeData), function: each(strict.RetypeBody),
 	},
+	{name: "wrapping", lacks: target.LooseTypes, function: markWrapping},
 	{name: "unsafe", lacks: target.UnmarkedHazards, needs: []string{"retype"}, program: whole(safety.Mark)},
 }
 
 func refreshSummaries(l *pass.Lowering) { l.Effects = effects.Summarise(l.Program) }
+
+// markWrapping leaves a program alone, since its own manifest turns overflow checks off.
+func markWrapping(l *pass.Lowering, f *ir.Func) {
+	if l.Program.Kind != ir.Executable {
+		strict.MarkWrapping(f, l.SignedWraps || f.Module == l.Program.Support)
+	}
+}
 
 // settle drops the helpers that nothing uses, and brings the facts up to date.
 func settle(l *pass.Lowering) {

@@ -96,7 +96,8 @@ const (
 	// types and constants its declarations need. Only a function body or an initialiser has a SizeOf.Operand.
 	CyclicInterfaces
 
-	// LooseTypes: each expression has its Strict type, and each variable says whether it is Mutable.
+	// LooseTypes: each expression has its Strict type, and each variable says whether it is Mutable. In a
+	// library, each operation says whether it Wraps.
 	LooseTypes
 	// UnmarkedHazards: each function says whether it is Unsafe.
 	UnmarkedHazards

@@ -195,6 +195,9 @@ func (f *Flow) narrow(s bounds, x ir.Expr, op ir.Op, other Interval) bounds {
 	if op == ir.Gt && exact && other.Low < values.High {
 		other.Low++
 	}
+	if op == ir.Ne && exact && other == (Interval{values.Low, values.Low}) && values.Low < values.High {
+		values.Low++
+	}
 	if op == ir.Eq || op == ir.Lt || op == ir.Le {
 		values.High = min(values.High, other.High)
 	}

@@ -105,7 +105,7 @@ func (h *hoister) orderCompound(x *ir.Assign) {
 		spellOut(x)
 	case ir.IsPointer(t) || ir.Identical(x.Compute, t):
 	case build.WrapsAlike(x.Op) && ir.IsInteger(t) && ir.IsInteger(x.Compute):
-		x.Compute, x.Value = t, ir.Convert(x.Value, t)
+		x.Compute, x.Value, x.Wraps = t, ir.Convert(x.Value, t), true
 	default:
 		spellOut(x)
 	}

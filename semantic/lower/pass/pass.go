@@ -10,10 +10,11 @@ import (
 
 // Lowering is what the passes of one run share.
 type Lowering struct {
-	Program *ir.Program
-	Target  target.Target
-	Order   ir.Order
-	Diags   *diag.List
+	Program     *ir.Program
+	Target      target.Target
+	Order       ir.Order
+	SignedWraps bool // the user's flags define signed overflow
+	Diags       *diag.List
 
 	Effects *effects.Summaries // as of the last pass that asked for them
 }
