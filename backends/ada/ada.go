@@ -2,8 +2,8 @@
 //
 // Each declaration is printed on its own, as an item that records which other items it names (items.go). What C
 // leaves unnamed, such as pointer types and their operators, becomes an item when it is first asked for (types.go,
-// helpers.go, runtime.go). The needs then decide what stands in a specification and what in a body, in which order,
-// and under which with clauses (packages.go).
+// helpers.go, runtime.go). The needs then decide what stands in a specification and what in a body, in which order
+// (package decls), and under which with clauses (packages.go).
 package ada
 
 import (
@@ -66,7 +66,10 @@ type project struct {
 	items     map[ir.Symbol]*item
 	helpers   map[any]*item
 	shapes    shapes
-	starts    bool // it has constructors or destructors
+	ownNames  map[*unit]map[string]bool // what each declares, in lower case
+	// expressions holds the definitions that may replace their declaration, if all that they need is at hand there.
+	expressions map[*item]bool
+	starts      bool // it has constructors or destructors
 }
 
 // Generate implements backends.Generator.
@@ -74,6 +77,7 @@ func (Generator) Generate(program *ir.Program, options backends.Options, diags *
 	g := &project{
 		program: program, options: options, diags: diags, survey: surveyProgram(program),
 		unitOf: map[*ir.Module]*unit{}, items: map[ir.Symbol]*item{}, helpers: map[any]*item{}, shapes: shapes{},
+		ownNames: map[*unit]map[string]bool{}, expressions: map[*item]bool{},
 	}
 	g.assignNames()
 	g.makeUnits()

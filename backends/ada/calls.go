@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"xlate/backends/decls"
 	"xlate/semantic/ir"
 )
 
@@ -41,12 +42,12 @@ func (g *project) variadicImport(f *ir.Func, sig *ir.Signature) *item {
 		f       *ir.Func
 		profile *shape
 	}
-	declaration, home := g.items[f], g.items[f].home
+	declaration, home := g.items[f], g.items[f].Home
 	for _, param := range sig.Params {
-		home = later(home, g.homeOf(param.Type))
+		home = decls.Later(home, g.homeOf(param.Type))
 	}
-	return g.helper(key{f, g.shapes.of(sig)}, home, declaration.name, func(p *printer) {
-		p.Line(p.importProfile(declaration.name, sig) +
+	return g.helper(key{f, g.shapes.of(sig)}, home, declaration.Name, func(p *printer) {
+		p.Line(p.importProfile(declaration.Name, sig) +
 			aspects("Import", convention(sig, len(f.Type.Params)), externalName(p.symbolOf(f))) + ";")
 	})
 }

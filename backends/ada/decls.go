@@ -31,9 +31,9 @@ func (g *project) printDeclarations() {
 			case d.Defines && d.Symbol != nil && !isSilent(d.Symbol):
 				g.printDeclaration(home, d)
 			case hasComments(&d.Comments) && !backends.MovesComments(d):
-				it := &item{home: home, isComment: true, public: home.header, blankBefore: d.Comments.BlankBefore}
+				it := &item{Home: home, IsComment: true, Public: home.Header, BlankBefore: d.Comments.BlankBefore}
 				g.fill(it, func(p *printer) { comments.Alone(p.Writer, d.Comments) })
-				home.items = append(home.items, it)
+				home.Items = append(home.Items, it)
 			}
 		}
 	}
@@ -51,7 +51,7 @@ func isSilent(s ir.Symbol) bool {
 func (g *project) printDeclaration(home *unit, d *ir.Decl) {
 	defer ir.Blame(d.Pos)
 	it := g.items[d.Symbol]
-	it.blankBefore, home.items = d.Comments.BlankBefore, append(home.items, it)
+	it.BlankBefore, home.Items = d.Comments.BlankBefore, append(home.Items, it)
 	if f, ok := d.Symbol.(*ir.Func); ok && f.Body != nil {
 		g.printSubprogram(it, f, d)
 		return
@@ -86,9 +86,9 @@ func (p *printer) declaration(s ir.Symbol) {
 		p.enum(x)
 	case *ir.Typedef:
 		if sig := ir.SignatureOf(x); sig != nil && p.helpers[pointerKey{p.shapes.of(sig)}] == p.item {
-			p.accessToSubprogram(p.item.name, sig)
+			p.accessToSubprogram(p.item.Name, sig)
 		} else {
-			p.Line("subtype " + p.item.name + " is" + layout.Hang + p.indication(x.Type) + ";")
+			p.Line("subtype " + p.item.Name + " is" + layout.Hang + p.indication(x.Type) + ";")
 		}
 	case *ir.Const:
 		p.constant(x, x.Value)
@@ -96,14 +96,14 @@ func (p *printer) declaration(s ir.Symbol) {
 		p.global(x)
 	case *ir.Func:
 		comments.Above(p.Writer, backends.Untranslated(x))
-		p.Line(p.importProfile(p.item.name, x.Type) +
+		p.Line(p.importProfile(p.item.Name, x.Type) +
 			aspects("Import", convention(x.Type, len(x.Type.Params)), externalName(p.symbolOf(x))) + ";")
 	}
 }
 
 func (p *printer) enum(e *ir.Enum) {
 	if declaresSubtype(e) {
-		p.Line("subtype " + p.item.name + " is " + p.typeName(e.Base) + ";")
+		p.Line("subtype " + p.item.Name + " is " + p.typeName(e.Base) + ";")
 	}
 	for _, member := range e.Members {
 		p.commented(&member.Comments, func() {
@@ -142,7 +142,7 @@ func (g *project) symbolOf(s ir.Symbol) string {
 	if linkage.Exported || !linkage.Defined {
 		return linkage.LinkName
 	}
-	return strings.ToLower(legal(g.options.Name) + "__" + g.items[s].home.name + "__" + g.items[s].name)
+	return strings.ToLower(legal(g.options.Name) + "__" + g.items[s].Home.Name + "__" + g.items[s].Name)
 }
 
 // isConstant leaves out floating variables, with which Ada would then compute exactly.
@@ -193,7 +193,7 @@ func (p *printer) global(v *ir.Var) {
 			v.Name)
 	}
 	if !v.Defined || p.split[v] {
-		p.object(p.item.name, v, !v.Defined && isConstant(v), nil, "Import", "Convention => C",
+		p.object(p.item.Name, v, !v.Defined && isConstant(v), nil, "Import", "Convention => C",
 			externalName(p.symbolOf(v)))
 		return
 	}
@@ -206,17 +206,17 @@ func (p *printer) global(v *ir.Var) {
 	if v.Exported {
 		list = []string{"Export", "Convention => C", externalName(v.LinkName)}
 	}
-	p.object(p.item.name, v, init != nil && isConstant(v), init, list...)
+	p.object(p.item.Name, v, init != nil && isConstant(v), init, list...)
 }
 
 // printSplitValue defines the variable that its declaration imports.
 func (g *project) printSplitValue(declaration *item, v *ir.Var) {
-	it := &item{home: declaration.home, declares: declaration, freezes: true}
-	declaration.completion, it.home.items = it, append(it.home.items, it)
+	it := &item{Home: declaration.Home, Heading: declaration, Freezes: true}
+	declaration.Definition, it.Home.Items = it, append(it.Home.Items, it)
 	g.fill(it, func(p *printer) {
 		defer p.demand(exact.Preferred)()
 		p.need(declaration)
-		p.object(p.names.Claim(it, declaration.name+"_Value"), v, false, v.Init, "Export", "Convention => C",
+		p.object(p.names.Claim(it, declaration.Name+"_Value"), v, false, v.Init, "Export", "Convention => C",
 			externalName(p.symbolOf(v)))
 	})
 }

@@ -193,7 +193,7 @@ func (p *printer) sizeOf(x *ir.SizeOf) value {
 		return number(0)
 	}
 	p.operatorsOf(x.T)
-	p.item.freezes = true
+	p.item.Freezes = true
 	if ref, ok := x.Operand.(*ir.VarRef); ok && p.mode == exact.Running && ir.IsArray(x.Of) &&
 		p.same(ref.Var.Type, x.Of) {
 		return infix(universal(p.place(ref).text+"'Size"), "/", number(8))

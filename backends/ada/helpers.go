@@ -1,6 +1,7 @@
 package ada
 
 import (
+	"xlate/backends/decls"
 	"xlate/backends/layout"
 	"xlate/semantic/ir"
 )
@@ -34,7 +35,7 @@ func (g *project) overload(function string, a, b ir.Type, wide bool, print func(
 	if it := g.helpers[key]; it != nil {
 		return it
 	}
-	return g.helper(key, later(g.homeOf(a), g.homeOf(b)), function, func(p *printer) {
+	return g.helper(key, decls.Later(g.homeOf(a), g.homeOf(b)), function, func(p *printer) {
 		p.hide("X", "Y", "P", "N")
 		print(p, plain(a), plain(b))
 	})

@@ -150,7 +150,7 @@ func (p *printer) textObject(e ir.Expr) value {
 		return p.text(lit.Value + "\x00")
 	}
 	wish := p.names.Claim(lit, "Wide_Text")
-	return name(p.use(p.helper(lit, p.item.home, wish, func(p *printer) {
+	return name(p.use(p.helper(lit, p.item.Home, wish, func(p *printer) {
 		p.Line(wish + " : aliased constant " + p.indication(lit.T) + " :=" + layout.Hang + p.expr(lit).text + ";")
 	})))
 }

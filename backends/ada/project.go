@@ -24,17 +24,17 @@ func (p *printer) startCall(f *ir.Func) value {
 func (g *project) libraryUnit(
 	unitName, opening string, clauses func(w *layout.Writer, needs []*item), print func(p *printer),
 ) backends.File {
-	it := &item{home: &unit{name: unitName, rank: len(g.units)}}
+	it := &item{Home: &unit{Name: unitName, Rank: len(g.units)}}
 	g.fill(it, print)
-	for _, needed := range it.needs {
-		needed.public = true
+	for _, needed := range it.Needs {
+		needed.Public = true
 	}
 	w := layout.NewWriter(indentation, g.options.LineWidth)
-	(&context{units: map[*unit]bool{}, libraryUnits: map[string]bool{}}).clauses(w, []*item{it})
-	clauses(w, it.needs)
+	newContext(it.Home).clauses(w, []*item{it})
+	clauses(w, it.Needs)
 	w.Blank()
 	w.Line(opening + unitName + " is")
-	return backends.File{Path: sourcePath(unitName, ".adb"), Text: w.String() + it.text + "end " + unitName + ";\n"}
+	return backends.File{Path: sourcePath(unitName, ".adb"), Text: w.String() + it.Text + "end " + unitName + ";\n"}
 }
 
 // printStart writes the main procedure, and the package that starts a library and runs the constructors.
@@ -98,7 +98,7 @@ func (p *printer) startStatement(f *ir.Func) {
 func elaborateAll(w *layout.Writer, needs []*item) {
 	var names []string
 	for _, it := range needs {
-		names = append(names, it.home.name)
+		names = append(names, it.Home.Name)
 	}
 	if names == nil {
 		return
@@ -112,9 +112,9 @@ func (g *project) mainClauses(w *layout.Writer, needs []*item) {
 		w.Line("with " + startName + ";")
 	}
 	for _, u := range g.units[1:] {
-		exports := slices.ContainsFunc(u.items, func(it *item) bool { return strings.Contains(it.text, "Export,") })
-		if exports && !slices.ContainsFunc(needs, func(it *item) bool { return it.home == u }) {
-			w.Line("with " + u.name + ";")
+		exports := slices.ContainsFunc(u.Items, func(it *item) bool { return strings.Contains(it.Text, "Export,") })
+		if exports && !slices.ContainsFunc(needs, func(it *item) bool { return it.Home == u }) {
+			w.Line("with " + u.Name + ";")
 		}
 	}
 }
@@ -199,8 +199,8 @@ func (g *project) projectFile() backends.File {
 
 func (g *project) writtenUnits() (names []string) {
 	for _, u := range g.units {
-		if u.written {
-			names = append(names, u.name)
+		if u.Written {
+			names = append(names, u.Name)
 		}
 	}
 	if g.starts {

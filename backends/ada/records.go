@@ -28,7 +28,7 @@ func (p *printer) discriminantPart() string {
 }
 
 func (p *printer) record(r *ir.Record) {
-	name, fields := p.item.name, components(r)
+	name, fields := p.item.Name, components(r)
 	if !r.Complete {
 		p.Line("type " + name + " is limited null record" + aspects("Convention => C") + ";")
 		return

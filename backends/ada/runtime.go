@@ -62,14 +62,13 @@ func (g *project) runtimeItem(key string) *item {
 		source = bound
 	}
 	return g.helper(runtimeKey(key), g.runtime, key, func(p *printer) {
-		p.item.freezes = false
+		p.item.Freezes = false
 		for _, need := range source.Needs {
 			switch kind, what, _ := strings.Cut(need, ":"); kind {
 			case "with":
 				p.with(what)
 			case "ops":
-				p.runtimeName(what)
-				p.item.operators |= 1 << slices.Index(operatorTypes, what)
+				p.useOperators(what)
 			default:
 				p.runtimeName(need)
 			}
@@ -85,9 +84,9 @@ func (p *printer) complete(body string) {
 		return
 	}
 	declaration := p.item
-	definition := &item{home: p.runtime, declares: declaration, isBody: true, needs: []*item{declaration}}
+	definition := &item{Home: p.runtime, Heading: declaration, IsBody: true, Needs: []*item{declaration}}
 	p.fill(definition, func(p *printer) { p.Raw(body) })
-	declaration.completion, declaration.public, p.runtime.items = definition, true, append(p.runtime.items, definition)
+	declaration.Definition, declaration.Public, p.runtime.Items = definition, true, append(p.runtime.Items, definition)
 }
 
 func (g *project) putNumber(t ir.Type) *item {
@@ -104,12 +103,12 @@ func (g *project) linkerOptions() {
 		if u == g.unitOf[g.program.System] || len(g.linkSwitches()) == 0 {
 			continue
 		}
-		it := &item{home: u, public: true, blankBefore: true}
+		it := &item{Home: u, Public: true, BlankBefore: true}
 		g.fill(it, func(p *printer) {
 			for _, option := range g.linkSwitches() {
 				p.Raw("pragma Linker_Options (" + quoted(option) + ");")
 			}
 		})
-		u.items = append(u.items, it)
+		u.Items = append(u.Items, it)
 	}
 }

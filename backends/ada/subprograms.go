@@ -13,16 +13,16 @@ import (
 // printSubprogram prints a declaration and a definition, and the two as one, for where nothing needs them apart.
 func (g *project) printSubprogram(declaration *item, f *ir.Func, d *ir.Decl) {
 	definition := &item{
-		home: declaration.home, name: declaration.name, symbol: f, declares: declaration,
-		freezes: true, isBody: true, blankBefore: d.Comments.BlankBefore,
+		Home: declaration.Home, Name: declaration.Name, Symbol: f, Heading: declaration,
+		Freezes: true, IsBody: true, BlankBefore: d.Comments.BlankBefore,
 	}
-	declaration.completion, declaration.home.items = definition, append(declaration.home.items, definition)
+	declaration.Definition, declaration.Home.Items = definition, append(declaration.Home.Items, definition)
 	list := g.aspectsOf(f)
 	g.fill(declaration, func(p *printer) {
 		p.prototypeNotes(f)
 		p.Line(p.definitionProfile(f) + aspects(list...) + ";")
 	})
-	declaration.blankBefore = len(g.prototypeComments[f]) > 0
+	declaration.BlankBefore = len(g.prototypeComments[f]) > 0
 
 	p := g.printerFor(definition)
 	p.routine = &routine{function: f, own: g.names.Scope(), loopNames: map[*ir.Label]string{}}
@@ -30,7 +30,7 @@ func (g *project) printSubprogram(declaration *item, f *ir.Func, d *ir.Decl) {
 	p.hideLocals(f)
 	profile, result := p.definitionProfile(f), soleResult(f)
 	var head, rest string
-	definition.inSpecification = result != nil
+	g.expressions[definition] = result != nil
 	if result != nil {
 		head = profile + " is" + layout.Space + "(" + p.expr(result).bare() + ")"
 	} else {
@@ -60,7 +60,7 @@ func (g *project) printSubprogram(declaration *item, f *ir.Func, d *ir.Decl) {
 		})
 		return p.String()
 	}
-	definition.text, definition.alone = whole(false), whole(true)
+	definition.Text, definition.Alone = whole(false), whole(true)
 }
 
 func (g *project) aspectsOf(f *ir.Func) (list []string) {
@@ -169,10 +169,10 @@ func (g *project) printEntry(declaration *item, f *ir.Func) {
 		g.diags.Errorf(f.Pos, "%s", fault)
 		return
 	}
-	it := &item{home: declaration.home, freezes: true}
-	it.home.items = append(it.home.items, it)
+	it := &item{Home: declaration.Home, Freezes: true}
+	it.Home.Items = append(it.Home.Items, it)
 	g.fill(it, func(p *printer) {
-		own, stub := g.names.Scope(), g.names.Claim(it, declaration.name+"_Entry")
+		own, stub := g.names.Scope(), g.names.Claim(it, declaration.Name+"_Entry")
 		sig := &ir.Signature{Result: f.Type.Result}
 		var names []string
 		for i := range integerRegisters + floatRegisters {

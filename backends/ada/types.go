@@ -3,8 +3,10 @@ package ada
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 
+	"xlate/backends/decls"
 	"xlate/backends/layout"
 	"xlate/semantic/ir"
 	"xlate/semantic/lower/exact"
@@ -20,7 +22,7 @@ var basicNames = [...]string{
 	ir.KindFloat: "C_float", ir.KindDouble: "double", ir.KindLongDouble: "long_double", ir.KindVaArgs: "Va_Arguments",
 }
 
-// operatorTypes names the members of a kindSet.
+// operatorTypes names, by kind, the types of the runtime whose operators need a use clause.
 var operatorTypes = func() []string {
 	names := basicNames
 	names[ir.KindVoid], names[ir.KindVaArgs] = "void_Ptr", "char_Ptr"
@@ -104,18 +106,18 @@ func (g *project) isCString(t ir.Type) bool {
 func (g *project) homeOf(t ir.Type) *unit {
 	switch x := ir.Under(t).(type) {
 	case *ir.Record:
-		return g.items[x].home
+		return g.items[x].Home
 	case *ir.Pointer:
 		return g.homeOf(x.Elem)
 	case *ir.Array:
 		return g.homeOf(x.Elem)
 	case *ir.Signature:
 		if placed := g.helpers[pointerKey{g.shapes.of(x)}]; placed != nil {
-			return placed.home
+			return placed.Home
 		}
 		home := g.homeOf(x.Result)
 		for _, param := range x.Params {
-			home = later(home, g.homeOf(param.Type))
+			home = decls.Later(home, g.homeOf(param.Type))
 		}
 		return home
 	}
@@ -200,8 +202,8 @@ func (p *printer) bounds(array *ir.Array) string {
 }
 
 func (p *printer) position() source.Pos {
-	if p.item.symbol != nil {
-		return p.item.symbol.Info().Pos
+	if p.item.Symbol != nil {
+		return p.item.Symbol.Info().Pos
 	}
 	return source.Pos{}
 }
@@ -218,7 +220,7 @@ func (g *project) word(t ir.Type) string {
 		return basicNames[x.Kind]
 	case *ir.Pointer:
 		if ir.IsFunc(x.Elem) {
-			return g.pointerType(x.Elem).name
+			return g.pointerType(x.Elem).Name
 		}
 		return g.word(x.Elem) + "_Ptr"
 	case *ir.Array:
@@ -262,14 +264,14 @@ func (g *project) typeHelper(key any, home *unit, wish string, print func(p *pri
 	}
 	name := g.names.Claim(key, wish)
 	return g.helper(key, home, name, func(p *printer) {
-		p.item.freezes = false
+		p.item.Freezes = false
 		print(p, name)
 	})
 }
 
 // alias declares NAME_Ptr or NAME_Array for a typedef.
 func (g *project) alias(s ir.Symbol, suffix string, of *item) *item {
-	return g.typeHelper(aliasKey{s, suffix}, later(g.items[s].home, of.home), g.names.Of(s)+suffix,
+	return g.typeHelper(aliasKey{s, suffix}, decls.Later(g.items[s].Home, of.Home), g.names.Of(s)+suffix,
 		func(p *printer, name string) {
 			p.Line("subtype " + name + " is " + p.use(of) + ";")
 		})
@@ -313,9 +315,9 @@ func (p *printer) nameOnly(t ir.Type) string {
 	}
 	type incompleteKey struct{ *ir.Record }
 	full := p.items[record]
-	return p.use(p.helper(incompleteKey{record}, full.home, full.name, func(p *printer) {
-		p.item.freezes, p.item.completion = false, full
-		p.Line("type " + full.name + ";")
+	return p.use(p.helper(incompleteKey{record}, full.Home, full.Name, func(p *printer) {
+		p.item.Freezes, p.item.Ahead, p.item.OnlyAhead = false, full, true
+		p.Line("type " + full.Name + ";")
 	}))
 }
 
@@ -379,6 +381,12 @@ func (p *printer) operatorsOf(t ir.Type) {
 		p.need(p.pointerType(ir.Elem(t)))
 		return
 	}
-	p.runtimeName(operatorTypes[kind])
-	p.item.operators |= 1 << kind
+	p.useOperators(operatorTypes[kind])
+}
+
+func (p *printer) useOperators(typeName string) {
+	p.runtimeName(typeName)
+	if !slices.Contains(p.item.Operators, typeName) {
+		p.item.Operators = append(p.item.Operators, typeName)
+	}
 }
