@@ -25,9 +25,10 @@ var version string
 type exitStatus int
 
 const (
-	statusRefused exitStatus = 1
-	statusUsage   exitStatus = 2
-	statusPartial exitStatus = 3
+	statusRefused  exitStatus = 1
+	statusUsage    exitStatus = 2
+	statusPartial  exitStatus = 3
+	statusConflict exitStatus = 4
 )
 
 func (s exitStatus) Error() string { return fmt.Sprint("exit status ", int(s)) }

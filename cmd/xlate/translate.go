@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -30,7 +31,7 @@ Compiler flags are spelled as for gcc and may stand anywhere:
   -I -isystem -include -D -U -std= -funsigned-char -fsigned-char -l -L
 
 Exit status: 0 done; 1 the input was refused; 2 wrong usage or configuration;
-3 partly translated, under --keep-going.`
+3 partly translated, under --keep-going; 4 merged with conflicts, under --merge.`
 
 const translateExamples = `  xlate --target=LANGUAGE -o out main.c util.c -Iinclude -lm
   xlate --target=LANGUAGE -o out -p build/compile_commands.json --report report.html
@@ -49,8 +50,8 @@ func withTarget(examples string) string {
 // translation holds the flags of the main command.
 type translation struct {
 	*session
-	dir, report  string
-	force, quiet bool
+	dir, report         string
+	force, merge, quiet bool
 }
 
 func translateCommand(s *session) *cobra.Command {
@@ -70,6 +71,7 @@ func translateCommand(s *session) *cobra.Command {
 	flags.BoolVarP(&s.options.KeepGoing, "keep-going", "k", false,
 		"leave a function that cannot be translated as an external declaration")
 	flags.BoolVar(&t.force, "force", false, "overwrite files that xlate did not write, or that have changed since")
+	flags.BoolVar(&t.merge, "merge", false, "keep the edits made in DIR since the last translation")
 	flags.StringVar(&t.report, "report", "", "also describe the translation in `FILE`.html or FILE.json")
 	flags.BoolVarP(&t.quiet, "quiet", "q", false, "print no closing summary")
 	flags.StringVar(&s.options.DumpStage, "dump-ir", "", "print the intermediate form after `STAGE`, and write nothing")
@@ -84,6 +86,9 @@ func (t *translation) checkFlags() error {
 	if name := t.options.Name; strings.IndexAny(name, "-.") == 0 || strings.Contains(name, "/") ||
 		strings.ContainsFunc(name, unicode.IsControl) {
 		return fmt.Errorf(`--name %q must be a file name that starts with neither "-" nor "."`, name)
+	}
+	if t.merge && t.force {
+		return errors.New("--merge keeps edits and --force overwrites them: give only one")
 	}
 	if t.report != "" {
 		if err := report.CheckPath(t.report); err != nil {
@@ -109,12 +114,9 @@ func (t *translation) run(files []string) error {
 		return err
 	}
 	t.dir = cmp.Or(t.dir, cmp.Or(t.options.Name, translations[0].Name)+"-"+t.target)
-	keptStale, err := driver.Write(translations, t.dir, t.force)
+	written, err := t.write(translations)
 	if err != nil {
 		return err
-	}
-	for _, path := range keptStale {
-		t.diags.Warnf(source.Pos{}, "%s is no longer generated; it stays because it was edited", path)
 	}
 	if t.report != "" {
 		data, err := driver.Report(translations, t.target, &t.diags).Encode(t.report)
@@ -134,7 +136,30 @@ func (t *translation) run(files []string) error {
 			t.summarise(each)
 		}
 	}
+	if len(written.Merged) > 0 && !t.quiet {
+		t.say("Kept your edits in %s.", count(len(written.Merged), "file"))
+	}
+	if len(written.Conflicts) > 0 {
+		status = statusConflict
+	}
 	return status
+}
+
+func (t *translation) write(translations []*driver.Translation) (output.Result, error) {
+	folder := driver.Folder(translations, t.dir)
+	folder.Force, folder.Merge = t.force, t.merge
+	written, err := folder.Write()
+	for _, path := range written.KeptStale {
+		t.diags.Warnf(source.Pos{}, "%s is no longer generated; it stays because it was edited", path)
+	}
+	for _, path := range written.Restored {
+		t.diags.Warnf(source.Pos{}, "%s had been removed; it is back because its translation has changed", path)
+	}
+	for _, path := range written.Conflicts {
+		t.diags.Errorf(source.Pos{}, "%s: your edits and the new translation clash; choose between the lines "+
+			"that <<<<<<< and >>>>>>> mark", path)
+	}
+	return written, err
 }
 
 func (t *translation) summarise(each *driver.Translation) {

@@ -6,10 +6,16 @@ import (
 	"xlate/internal/output"
 )
 
-// Write puts the translations in dir. It returns the files of an earlier run that are no longer generated,
-// but stay because they were edited.
-func Write(translations []*Translation, dir string, force bool) (keptStale []string, err error) {
-	project := output.Project{Dir: dir, Force: force}
+// Write puts the translations in dir.
+func Write(translations []*Translation, dir string, force bool) (output.Result, error) {
+	folder := Folder(translations, dir)
+	folder.Force = force
+	return folder.Write()
+}
+
+// Folder gives what dir should hold.
+func Folder(translations []*Translation, dir string) output.Project {
+	project := output.Project{Dir: dir}
 	for _, t := range translations {
 		for _, file := range t.Output.Files {
 			project.Files = append(project.Files,
@@ -19,5 +25,5 @@ func Write(translations []*Translation, dir string, force bool) (keptStale []str
 			project.Inputs = append(project.Inputs, file.Abs)
 		}
 	}
-	return project.Write()
+	return project
 }

@@ -25,16 +25,16 @@ func must(t *testing.T, err error) {
 
 func write(t *testing.T, p Project) []string {
 	t.Helper()
-	kept, err := p.Write()
+	result, err := p.Write()
 	must(t, err)
-	return kept
+	return result.KeptStale
 }
 
 func expectTree(t *testing.T, want string) {
 	t.Helper()
 	var got []string
 	must(t, filepath.WalkDir(".", func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() || entry.Name() == ManifestName {
+		if err != nil || entry.IsDir() || entry.Name() == ManifestName || entry.Name() == baseName {
 			return err
 		}
 		data, err := os.ReadFile(path)
@@ -94,7 +94,7 @@ func TestInterruptedRunIsResumed(t *testing.T) {
 	p := Project{Dir: "o", Files: files("a=3", "b=3")}
 	both := []string{digest([]byte("1")), digest([]byte("2"))}
 	half := p.encode(manifest{manifestVersion, map[string][]string{"a": both, "b": both}})
-	must(t, Replace(append(files("o/a=2", "o/b=1", stagingPath("o/b")+"=2"), half)))
+	must(t, Replace(append(files("o/a=2", "o/b=1", stagingPath("o/b")+"=2", stagingPath("o/gone")+"=2"), half)))
 	write(t, p)
 	expectTree(t, "o/a=3 o/b=3")
 }

@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 )
 
 // ManifestName is the file in an output folder that records what xlate wrote there.
@@ -30,56 +31,133 @@ type Project struct {
 	Dir    string
 	Files  []File   // with paths relative to Dir
 	Force  bool     // overwrite files that xlate did not write, or that were edited
+	Merge  bool     // carry edits over into the new files
 	Inputs []string // never overwritten or removed, even with Force
 }
 
+// Result lists the files that do not hold just what was generated.
+type Result struct {
+	KeptStale []string // no longer generated, but edited
+	Merged    []string // they hold edits too
+	Conflicts []string // they hold conflict markers
+	Restored  []string // the user had removed them, but their translation has changed
+}
+
 // Write brings the folder up to date. It removes the files of an earlier run that are no longer generated,
-// except those that were edited, which it returns. If any file may not be overwritten, it changes nothing,
-// and its error joins one for each.
-func (p Project) Write() (keptStale []string, err error) {
+// except those that were edited. If any file may not be overwritten, it changes nothing, and its error joins one
+// for each. It waits for any other run that is writing to the folder.
+func (p Project) Write() (result Result, err error) {
+	unlock, err := lockFolder(p.Dir)
+	if err != nil {
+		return result, failure(p.Dir, err)
+	}
+	defer unlock()
+	u, err := p.plan()
+	if err != nil {
+		return result, err
+	}
+	defer holdSignals()()
+	p.sweep(u.during)
+	err = replace(p.steps(u))
+	if err != nil {
+		return result, err
+	}
+	u.KeptStale, err = p.removeStale(u.old, u.final, u.inputs)
+	if err != nil {
+		return result, err
+	}
+	return u.Result, replace([]File{p.encode(u.final)})
+}
+
+// steps puts the base last: until then, another merge finds the same changes and makes them again.
+func (p Project) steps(u *update) []File {
+	return slices.Concat([]File{p.encode(u.during)}, u.changed, []File{p.encodeBase()})
+}
+
+// update is what one run does to a folder.
+type update struct {
+	Project
+	Result
+	old, during, final manifest
+	inputs             fileSet
+	base               map[string][]byte
+	changed            []File
+}
+
+func (p Project) plan() (*update, error) {
 	old, err := p.readManifest()
 	if err != nil {
 		return nil, err
 	}
-	inputs := statAll(p.Inputs)
-	final := manifest{manifestVersion, map[string][]string{}}
-	during := manifest{manifestVersion, maps.Clone(old.Files)}
-	var changed []File
+	u := &update{
+		Project: p, inputs: statAll(p.Inputs), old: old,
+		during: manifest{manifestVersion, maps.Clone(old.Files)}, final: manifest{manifestVersion, map[string][]string{}},
+	}
+	if p.Merge {
+		u.base = p.readBase(old)
+	}
 	var refusals []error
 	for _, file := range p.Files {
-		if !filepath.IsLocal(file.Path) || final.Files[file.Path] != nil {
+		if !filepath.IsLocal(file.Path) || u.final.Files[file.Path] != nil {
 			return nil, fmt.Errorf("internal error: the generated path %q is repeated or leaves the folder", file.Path)
 		}
 		sum := digest(file.Data)
-		final.Files[file.Path] = []string{sum}
-		during.Files[file.Path] = append(slices.Clone(old.Files[file.Path]), sum)
-		path := filepath.Join(p.Dir, file.Path)
-		current, err := os.ReadFile(path)
-		switch {
-		case err == nil && inputs.has(path):
-			refusals = append(refusals, fmt.Errorf("%s is an input file; choose another folder with -o", path))
-		case err == nil && bytes.Equal(current, file.Data):
-		case err != nil && !errors.Is(err, fs.ErrNotExist):
-			refusals = append(refusals, failure(path, err))
-		case err != nil || p.Force || slices.Contains(old.Files[file.Path], digest(current)):
-			changed = append(changed, File{path, file.Data})
-		case old.Files[file.Path] == nil:
-			refusals = append(refusals, fmt.Errorf("%s exists and xlate did not write it; --force overwrites it", path))
-		default:
-			refusals = append(refusals, fmt.Errorf("%s has changed since xlate wrote it; --force overwrites it", path))
+		u.final.Files[file.Path] = []string{sum}
+		u.during.Files[file.Path] = append(slices.Clone(old.Files[file.Path]), sum)
+		refusals = append(refusals, u.consider(file))
+	}
+	return u, errors.Join(refusals...)
+}
+
+// consider decides what becomes of one file, or refuses to touch it.
+func (u *update) consider(file File) error {
+	path, written := filepath.Join(u.Dir, file.Path), u.old.Files[file.Path]
+	current, err := os.ReadFile(path)
+	base, hasBase := u.base[file.Path]
+	switch {
+	case err == nil && u.inputs.has(path):
+		return fmt.Errorf("%s is an input file; choose another folder with -o", path)
+	case err == nil && bytes.Equal(current, file.Data):
+	case err != nil && !errors.Is(err, fs.ErrNotExist):
+		return failure(path, err)
+	case err != nil && hasBase: // removing a file is an edit too
+		if !bytes.Equal(base, file.Data) {
+			u.changed, u.Restored = append(u.changed, File{path, file.Data}), append(u.Restored, path)
+		}
+	case err != nil || u.Force || slices.Contains(written, digest(current)):
+		u.changed = append(u.changed, File{path, file.Data})
+	case written == nil:
+		return fmt.Errorf("%s exists and xlate did not write it; --force overwrites it", path)
+	case !u.Merge:
+		return fmt.Errorf("%s has changed since xlate wrote it; --merge keeps the edits, and --force overwrites it",
+			path)
+	case hasBase:
+		return u.merge(path, base, current, file.Data)
+	case slices.Equal(written, u.final.Files[file.Path]):
+		return u.merge(path, file.Data, current, file.Data)
+	default:
+		return fmt.Errorf("%s was edited, but the folder has no base to merge against, so nothing was changed; "+
+			"translate into a new folder and carry your edits over, and --merge works there from then on", path)
+	}
+	return nil
+}
+
+// sweep removes what a killed run had staged in the folders of these files.
+func (p Project) sweep(m manifest) {
+	folders := map[string]bool{".": true}
+	for name := range m.Files {
+		if filepath.IsLocal(name) {
+			folders[filepath.Dir(name)] = true
 		}
 	}
-	if refusals != nil {
-		return nil, errors.Join(refusals...)
+	for folder := range folders {
+		entries, _ := os.ReadDir(filepath.Join(p.Dir, folder)) // it may not exist yet
+		for _, entry := range entries {
+			if name := entry.Name(); strings.HasPrefix(name, ".") && strings.HasSuffix(name, stagingSuffix) {
+				_ = os.Remove(filepath.Join(p.Dir, folder, name)) // it does no harm if it stays
+			}
+		}
 	}
-	if err := Replace(append([]File{p.encode(during)}, changed...)); err != nil {
-		return nil, err
-	}
-	keptStale, err = p.removeStale(old, final, inputs)
-	if err != nil {
-		return nil, err
-	}
-	return keptStale, Replace([]File{p.encode(final)})
 }
 
 func (p Project) removeStale(old, final manifest, inputs fileSet) (kept []string, err error) {

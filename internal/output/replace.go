@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"syscall"
 )
 
 // File is a path and the bytes that it should hold.
@@ -18,7 +19,12 @@ type File struct {
 
 // Replace writes all the files or none. Each is written beside its place first, and only when all are
 // complete are they renamed, in order. An existing file keeps its permissions.
-func Replace(files []File) (err error) {
+func Replace(files []File) error {
+	defer holdSignals()()
+	return replace(files)
+}
+
+func replace(files []File) (err error) {
 	var undo []func() error
 	defer func() {
 		if err != nil {
@@ -42,7 +48,7 @@ func Replace(files []File) (err error) {
 			return failure(file.Path, err)
 		}
 		if readErr == nil {
-			undo = append(undo, func() error { return Replace([]File{{file.Path, old}}) })
+			undo = append(undo, func() error { return replace([]File{{file.Path, old}}) })
 		} else {
 			undo = append(undo, func() error { return os.Remove(file.Path) })
 		}
@@ -57,9 +63,11 @@ func failure(path string, err error) error {
 	return fmt.Errorf("cannot write %s: %w", path, err)
 }
 
+const stagingSuffix = ".xlate-new"
+
 // stagingPath is the same in every run, so that a run clears what a killed one left.
 func stagingPath(path string) string {
-	return filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+".xlate-new")
+	return filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+stagingSuffix)
 }
 
 func makeFolders(dir string, undo *[]func() error) error {
@@ -69,8 +77,8 @@ func makeFolders(dir string, undo *[]func() error) error {
 	if err := makeFolders(filepath.Dir(dir), undo); err != nil {
 		return err
 	}
-	*undo = append(*undo, func() error { return os.Remove(dir) })
-	return os.Mkdir(dir, 0o777)
+	*undo = append(*undo, func() error { return syscall.Rmdir(dir) })
+	return os.MkdirAll(dir, 0o777) // another run may be making it too
 }
 
 func stage(file File) error {
