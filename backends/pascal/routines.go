@@ -97,7 +97,7 @@ func (g *project) directives(f *ir.Func) string {
 	if len(f.Overloads) > 1 {
 		text += " overload;"
 	}
-	if f.Inline && !f.Exported && !f.AddressTaken && !g.notInlined[f] && !shiftsFar(f) {
+	if f.Inline && !f.Exported && !f.AddressTaken && !g.notInlined[f] && !shiftsFar(f) && !hasLabel(f) {
 		text += " inline;"
 	}
 	return text
@@ -180,6 +180,7 @@ func (p *printer) statementPart(declarations, code []ir.Stmt) {
 			p.Line(fmt.Sprintf("%s := %s(@%s, %d);", name, p.system("Align"), buffer, align))
 		}
 	}
+	p.pinRegisters(code)
 	p.statements(code, true)
 	p.Dedent()
 	p.Line("end;")

@@ -70,13 +70,14 @@ end;
 
 // Gives 0 on success.
 function report(file_2: PFILE_1; name: PChar): Int32;
-label done;
+label pin_registers, done;
 var
   sums_1: sums;
   status: Int32;
   size: size_t;
   buffer: PUInt8;
 begin
+  pin_registers: ; // without it, fpc -O2 loses variables in a loop before the first label
   FillChar(sums_1, SizeOf(sums_1), 0);
   sums_1.crc := $FFFFFFFF;
   sums_1.low := 1;
