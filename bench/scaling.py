@@ -40,6 +40,20 @@ def elements(count: int) -> Files:
     return program(f"static const struct {{ int key, value; }} table[] = {{\n{rows}\n}};", "  x = table[x].value;")
 
 
+def chain(count: int) -> Files:
+    links = "\n  else ".join(f"if ((s = next()) == {i}) x = {i};" for i in range(count))
+    return program("static int calls;\nstatic int next(void) { return calls++ / 2 + 700; }", f"  int s;\n  {links}")
+
+
+def prints(count: int) -> Files:
+    return program("#include <stdio.h>", lines(count, lambda i: f'  printf("line %d of %u\\n", {i}, x);'))
+
+
+# name: (generator, size, the most bytes of output): programs whose translation must stay small enough to build
+LONG: dict[str, tuple[Callable[[int], Files], int, int]] = {
+    "chain": (chain, 2000, 1_000_000), "prints": (prints, 6000, 2_000_000),
+}
+
 # name: (generator, the smaller size)
 SHAPES: dict[str, tuple[Callable[[int], Files], int]] = {
     "units": (units, 100), "macros": (macros, 2000), "statements": (statements, 4000),

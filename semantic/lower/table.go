@@ -72,6 +72,7 @@ var passes = []row{
 	{name: "constants", lacks: target.EffectsInExpressions, program: data.TameConstants},
 	{name: "truncation", lacks: target.EffectsInExpressions, program: data.TruncateLikeGCC},
 	{name: "tidy", lacks: target.EffectsInExpressions, expr: data.Simplified, function: data.JoinTemporaries},
+	{name: "chains", lacks: target.EffectsInExpressions, function: flow.FlattenChains},
 	{name: "parameters", lacks: target.AssignableParameters, function: data.CopyParameters},
 	{
 		name: "static-locals", lacks: target.StaticLocals, needs: []string{"computed-gotos"},

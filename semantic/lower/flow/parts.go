@@ -10,6 +10,9 @@ import (
 // reaching the function's locals costs extra.
 const partsPerLimit = 6
 
+// passingCost is what it takes to pass an argument, beyond computing it.
+const passingCost = 2
+
 // SplitLargeFunctions moves runs of statements into parts, in the functions that are too large for the target.
 func SplitLargeFunctions(l *pass.Lowering) {
 	sizes := map[*ir.Func]int{}
@@ -40,7 +43,10 @@ func (s *splitter) size(n ir.Node) (size int) {
 			return !x.Part
 		case *ir.Case:
 			return false
+		case *ir.PrintItem:
+			size += 3 * passingCost // it is a call with a stream, a width and a value
 		case *ir.Call:
+			size += passingCost * len(x.Args)
 			if f := x.Callee(); f != nil && f.Inline && f.Body != nil {
 				if _, known := s.sizes[f]; !known {
 					s.sizes[f] = 0 // it may call itself

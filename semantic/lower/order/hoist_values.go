@@ -181,11 +181,30 @@ func (h *hoister) branches(x ir.Expr) bool {
 	case *ir.Cast:
 		return h.branches(x.X)
 	case *ir.Conditional:
-		return !h.target.Has(target.ConditionalExpressions) || h.guardsStatements(x.Then) || h.guardsStatements(x.Else)
+		return !h.target.Has(target.ConditionalExpressions) || h.guardsStatements(x.Then) ||
+			h.guardsStatements(x.Else) || h.drifts(x)
 	case *ir.Binary:
 		return x.Op.IsLogical() && h.guardsStatements(x.Y)
 	}
 	return false
+}
+
+// maxNestedChoices is how many links of a ?: chain may each stand in a block expression inside the last.
+const maxNestedChoices = 4
+
+// drifts tells whether x is a longer chain than that. As statements, it can be laid out flat.
+func (h *hoister) drifts(x *ir.Conditional) bool {
+	for nested := 0; nested <= maxNestedChoices; {
+		next, goesOn := ir.WithoutCasts(x.Else).(*ir.Conditional)
+		if !goesOn {
+			return false
+		}
+		if h.needsStatements(next.Cond) {
+			nested++
+		}
+		x = next
+	}
+	return true
 }
 
 // viaVariable computes an x that branches in a new variable.
