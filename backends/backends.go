@@ -74,4 +74,6 @@ type Build struct {
 	Quick         []string
 	QuickArtifact string
 	Install       string // how to get the toolchain
+	// Unquotable holds the characters that the toolchain garbles when it is given the folder's path.
+	Unquotable string
 }

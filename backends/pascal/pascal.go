@@ -43,17 +43,23 @@ func (Generator) Target() target.Target {
 
 // Build implements backends.Generator.
 func (Generator) Build(name string, kind ir.ProgramKind) backends.Build {
+	name = linkable(name)
 	artifact := map[ir.ProgramKind]string{ir.Executable: name, ir.Library: "lib" + name + ".so"}[kind]
 	return backends.Build{
 		Command: []string{"fpc", "-O2", programPath(name, kind)}, Artifact: artifact,
 		Quick: []string{"fpc", "-v0e", programPath(name, kind)}, QuickArtifact: artifact,
-		Install: "install Free Pascal 3.2 or later; on Debian, apt-get install fp-compiler",
+		Install:    "install Free Pascal 3.2 or later; on Debian, apt-get install fp-compiler",
+		Unquotable: `"\;`,
 	}
 }
+
+// linkable replaces what the compiler cannot pass to the linker in a file's name.
+var linkable = strings.NewReplacer(`"`, "_", `\`, "_").Replace
 
 // programPath names the project's main file. That of bindings only checks that they build, and leaves the plain
 // name to their unit, whose object file it would otherwise overwrite.
 func programPath(name string, kind ir.ProgramKind) string {
+	name = linkable(name)
 	if kind == ir.Bindings {
 		return name + "_check.lpr"
 	}

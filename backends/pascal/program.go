@@ -144,13 +144,13 @@ func (p *printer) exports() {
 	}
 }
 
-// linkDirectives refuses a name that would end its directive.
+// linkDirectives refuses a name that would end its directive, or that the compiler would garble for the linker.
 func (g *project) linkDirectives() (text string) {
 	add := func(directive, name string) {
-		if strings.ContainsAny(name, "}'\r\n") {
+		if strings.ContainsAny(name, "}\";\r\n") {
 			g.diags.Errorf(source.Pos{}, "%q cannot be written in a Pascal directive", name)
 		}
-		text += "{$" + directive + " '" + name + "'}\n"
+		text += "{$" + directive + " '" + strings.ReplaceAll(name, "'", "''") + "'}\n"
 	}
 	for _, dir := range g.options.LibDirs {
 		add("librarypath", dir)

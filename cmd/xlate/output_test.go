@@ -90,3 +90,10 @@ func TestInterruptLeavesNoStagedFile(t *testing.T) {
 		t.Errorf("%d files are staged and %d written", len(staged), len(written))
 	}
 }
+
+func TestQuotesInPascalsPaths(t *testing.T) {
+	f := newFolder(t, map[string]string{`say "hi".c`: greeter, "it's here/empty": ""})
+	f.expect(0, "Same behaviour", "check", "--target=pascal", `say "hi".c`, "-Lit's here")
+	f.expect(1, "cannot be written", "--target=pascal", `say "hi".c`, `-L"here"`)
+	f.expect(0, "cannot link it from another folder", "--target=pascal", "-o", `"out"`, `say "hi".c`)
+}

@@ -149,6 +149,11 @@ func (t *translation) write(translations []*driver.Translation) (output.Result, 
 	folder := driver.Folder(translations, t.dir)
 	folder.Force, folder.Merge = t.force, t.merge
 	written, err := folder.Write()
+	build := translations[0].Build
+	if at := strings.IndexAny(t.dir, build.Unquotable); at >= 0 && err == nil {
+		t.diags.Warnf(source.Pos{}, "the path %s holds %c, so %s cannot link it from another folder: build it in place",
+			t.dir, t.dir[at], build.Command[0])
+	}
 	for _, path := range written.KeptStale {
 		t.diags.Warnf(source.Pos{}, "%s is no longer generated; it stays because it was edited", path)
 	}
