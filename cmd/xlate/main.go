@@ -54,7 +54,7 @@ func run(args []string) int {
 		s.options.Flags, args = project.SplitArgs(args)
 	}
 	root := translateCommand(s)
-	root.AddCommand(macrosCommand(s), checkCommand(s))
+	root.AddCommand(macrosCommand(s), checkCommand(s), captureCommand(s))
 	root.Version = buildVersion()
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SetFlagErrorFunc(flagError)

@@ -119,7 +119,7 @@ func (c *command) configure(e entry, extra []string) error {
 
 // anchored makes the paths in the user's own flags absolute, as each entry runs in a folder of its own.
 func anchored(flags []string) ([]string, error) {
-	flags, err := expandResponseFiles(flags, "", 0)
+	flags, err := ExpandResponseFiles(flags, "")
 	for i := 0; i < len(flags); i++ {
 		name := matchPrefix(flags[i], []string{"-I", "-L", "-isystem", "-iquote", "-idirafter", "-include"})
 		if name == flags[i] && i+1 < len(flags) {

@@ -115,7 +115,7 @@ func isCompilerFlag(arg string) bool {
 
 // parse applies the flags of a command that runs in dir. Words that are no flags are passed over.
 func (s *settings) parse(args []string, dir string) error {
-	args, err := expandResponseFiles(args, dir, 0)
+	args, err := ExpandResponseFiles(args, dir)
 	if err != nil {
 		return err
 	}
@@ -291,6 +291,11 @@ func unwrap(args []string) []string {
 }
 
 const maxResponseDepth = 16
+
+// ExpandResponseFiles replaces each @FILE of a command that runs in dir by the words in that file.
+func ExpandResponseFiles(args []string, dir string) ([]string, error) {
+	return expandResponseFiles(args, dir, 0)
+}
 
 func expandResponseFiles(args []string, dir string, depth int) ([]string, error) {
 	var out []string
