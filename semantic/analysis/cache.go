@@ -56,12 +56,15 @@ func (c *Cache) Invalidate(kept ...Any) {
 	maps.DeleteFunc(c.results, func(a Any, _ func() any) bool { return !slices.Contains(kept, a) })
 }
 
-// Sealed runs the needed analyses, and then work, during which no other may start: one would read the functions that
-// work changes in parallel.
-func (c *Cache) Sealed(needed []Any, work func()) {
+// Prepare runs those of the analyses whose results are not at hand.
+func (c *Cache) Prepare(needed ...Any) {
 	for _, a := range needed {
 		a.compute(c)
 	}
+}
+
+// Sealed runs work, during which no analysis may start: it would read the functions that work changes in parallel.
+func (c *Cache) Sealed(work func()) {
 	c.sealed = true
 	defer func() { c.sealed = false }()
 	work()

@@ -30,7 +30,8 @@ func TestNothingStartsWhileSealed(t *testing.T) {
 			t.Errorf("got %d, want 1 and a panic", got)
 		}
 	}()
-	c.Sealed([]Any{asked}, func() {
+	c.Prepare(asked)
+	c.Sealed(func() {
 		got = asked.Of(c)
 		got += other.Of(c)
 	})

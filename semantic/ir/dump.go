@@ -18,13 +18,6 @@ func Dump(p *Program) string {
 	return d.String()
 }
 
-// DumpNode shows one tree.
-func DumpNode(n Node) string {
-	var d dumper
-	d.node(0, n)
-	return d.String()
-}
-
 type dumper struct {
 	strings.Builder
 	labels map[*Label]int

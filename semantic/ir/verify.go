@@ -16,6 +16,13 @@ func Verify(p *Program) error {
 	return errors.Join(v.faults...)
 }
 
+// VerifyFunc is Verify for one function, while others may be changing.
+func VerifyFunc(f *Func) error {
+	v := verifier{seen: map[Node]bool{}}
+	v.symbol(f)
+	return errors.Join(v.faults...)
+}
+
 // VerifyUnit is Verify for a unit before linking.
 func VerifyUnit(u *Unit) error {
 	v := verifier{seen: map[Node]bool{}, unlinked: true}

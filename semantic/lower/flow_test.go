@@ -60,11 +60,7 @@ func TestRandomControlFlow(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			translation := difftest.Translate(t, p.Options(g))
-			for f := range translation.Program.Funcs {
-				(&contract{t: t, target: g.Target(), function: f}).check(f.Body)
-			}
-			p.Compare(t, translation)
+			p.Compare(t, difftest.Translate(t, p.Options(g)))
 		})
 	}
 }
@@ -77,72 +73,6 @@ func TestRandomControlFlowInEveryTarget(t *testing.T) {
 			p.Compare(t, difftest.Translate(t, p.Options(g)))
 		})
 	}
-}
-
-// contract checks that a function has nothing that its target lacks.
-type contract struct {
-	t        *testing.T
-	target   target.Target
-	function *ir.Func
-	loops    []*ir.Label
-	marks    []*ir.Label // those of the enclosing lists
-}
-
-func (c *contract) check(n ir.Node) {
-	loops, marks := c.loops, c.marks
-	if c.needs(n)&c.target.Lacks != 0 {
-		c.t.Errorf("%s still has a %T at %v", c.function.Name, n, n.Position())
-	}
-	switch x := n.(type) {
-	case *ir.While, *ir.DoWhile, *ir.For, *ir.Counted:
-		c.loops = append(c.loops, ir.LabelOf(x.(ir.Stmt)))
-	case *ir.Block:
-		for _, s := range x.Stmts {
-			if mark, ok := s.(*ir.Mark); ok {
-				c.marks = append(c.marks, mark.Label)
-			}
-		}
-	}
-	ir.Children(n, c.check)
-	c.loops, c.marks = loops, marks
-}
-
-func (c *contract) needs(n ir.Node) target.Feature {
-	exit := func(label *ir.Label) target.Feature {
-		switch i := slices.Index(c.loops, label); {
-		case i < 0:
-			return target.BlockExits
-		case i < len(c.loops)-1:
-			return target.OuterExits
-		}
-		return 0
-	}
-	switch x := n.(type) {
-	case *ir.Switch:
-		return target.FallThrough
-	case *ir.For:
-		return target.GeneralFor
-	case *ir.DoWhile:
-		return target.DoWhile
-	case *ir.ComputedGoto, *ir.LabelAddress:
-		return target.ComputedGoto
-	case *ir.Mark:
-		return target.Goto
-	case *ir.Goto:
-		if !slices.Contains(c.marks, x.Label) {
-			return target.Goto | target.JumpsInward
-		}
-		return target.Goto
-	case *ir.Break:
-		return exit(x.Label)
-	case *ir.Continue:
-		return target.Continue | exit(x.Label)
-	case *ir.Declare:
-		if x.Init != nil || !slices.Contains(c.function.Body.Stmts, ir.Stmt(x)) {
-			return target.NestedLocals
-		}
-	}
-	return 0
 }
 
 // outline spells the statements of a function without their expressions.

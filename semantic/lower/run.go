@@ -3,10 +3,13 @@
 package lower
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
+	"xlate/semantic/analysis"
 	"xlate/semantic/ir"
+	"xlate/semantic/lower/contract"
 	"xlate/semantic/lower/pass"
 	"xlate/semantic/target"
 	"xlate/support/diag"
@@ -17,9 +20,9 @@ type Options struct {
 	Order       ir.Order
 	Workers     int
 	SignedWraps bool // as with -fwrapv
-	// Verify checks the program after each pass, and panics on a fault.
+	// Verify checks the program and the contract of each pass, and panics on a fault. It leaves the schedule as it is.
 	Verify bool
-	// After, if set, is called with the name of each pass that has run.
+	// After, if set, is called with the name of each pass that has run. That runs the passes one by one.
 	After func(stage string)
 	// Only names one pass to run, with those that it needs, as for a target that lacks just their features.
 	Only string
@@ -29,7 +32,10 @@ type Options struct {
 type runner struct {
 	*pass.Lowering
 	options Options
-	pending []func(l *pass.Lowering, f *ir.Func) // the function steps that have yet to run
+	pending []func(f *ir.Func) // the function steps that have yet to run
+	// Once those have run, the program lacks the features that are gone, and only the fresh analyses still hold.
+	gone  target.Feature
+	fresh []analysis.Any
 }
 
 // Stages gives the names of all passes, in order.
@@ -47,32 +53,55 @@ func Run(p *ir.Program, t target.Target, options Options, diags *diag.List) {
 	if options.Order == "" {
 		options.Order = ir.OrderGCC
 	}
+	if !t.Has(target.EffectsInExpressions) {
+		t.Lacks |= target.Lenient
+	}
 	chosen := choose(t, options.Only)
 	if options.Only != "" {
 		for _, step := range chosen {
-			t.Lacks |= step.lacks
+			t.Lacks |= step.removes | step.helps
 		}
 	}
-	l := &runner{Lowering: &pass.Lowering{Program: p, Target: t, Order: options.Order, Diags: diags}, options: options}
-	l.SignedWraps = options.SignedWraps
+	l := &runner{
+		Lowering: &pass.Lowering{
+			Program: p, Target: t, Order: options.Order, SignedWraps: options.SignedWraps, Diags: diags,
+			Analyses: analysis.NewCache(p),
+		},
+		options: options, gone: t.Lacks & removedEarlier,
+	}
 	present := l.census()
 	for _, step := range chosen {
+		if missing := step.requires & t.Lacks &^ l.gone; missing != 0 {
+			panic(fmt.Errorf("%s runs before %v is removed", step.name, missing))
+		}
 		if step.on == 0 || step.on&present != 0 {
 			l.run(step)
 		}
-		l.report(step.name)
+		l.gone |= step.removes & t.Lacks
+		if options.After != nil {
+			l.runPending()
+			options.After(step.name)
+		}
 	}
 	l.runPending()
+	if options.Only == "" {
+		l.gone = t.Lacks
+	}
+	l.verify("the last pass", l.gone)
 }
 
+// choose gives the passes for the target, or else the one that is named and the earlier ones that it counts on.
 func choose(t target.Target, only string) []row {
-	wanted := map[string]bool{only: true}
+	lacks := t.Lacks
+	if only != "" {
+		lacks = 0
+	}
 	var chosen []row
 	for _, step := range slices.Backward(passes) {
-		if wanted[step.name] || step.lacks == 0 || only == "" && !t.Has(step.lacks) {
+		if selectors := step.removes | step.helps; step.name == only || selectors == 0 || selectors&lacks != 0 {
 			chosen = append(chosen, step)
-			for _, name := range step.needs {
-				wanted[name] = only != ""
+			if only != "" && selectors != 0 {
+				lacks |= step.removes | step.requires
 			}
 		}
 	}
@@ -80,17 +109,32 @@ func choose(t target.Target, only string) []row {
 	return chosen
 }
 
+// run does the program step of a pass, and leaves the others pending.
 func (l *runner) run(step row) {
-	if step.program != nil {
+	isStale := func(a analysis.Any) bool { return !slices.Contains(l.fresh, a) }
+	if step.program != nil || slices.ContainsFunc(step.asks, isStale) {
 		l.runPending()
+		l.Analyses.Invalidate(l.fresh...)
+		l.Analyses.Prepare(step.asks...)
+		l.fresh = append(l.fresh, step.asks...)
+	}
+	l.fresh = slices.DeleteFunc(l.fresh, func(a analysis.Any) bool { return !slices.Contains(step.keeps, a) })
+	if step.program != nil {
 		step.program(l.Lowering)
 	}
 	if step.expr != nil {
 		l.Program.RewriteData(step.expr)
-		l.pending = append(l.pending, func(_ *pass.Lowering, f *ir.Func) { ir.Rewriter{Expr: step.expr}.Symbol(f) })
+		l.pending = append(l.pending, func(f *ir.Func) { ir.Rewriter{Expr: step.expr}.Symbol(f) })
 	}
 	if step.function != nil {
-		l.pending = append(l.pending, step.function)
+		l.pending = append(l.pending, func(f *ir.Func) { step.function(l.Lowering, f) })
+	}
+	gone := l.gone | step.removes&l.Target.Lacks
+	if step.expr == nil && step.function == nil {
+		l.verify(step.name, gone)
+	} else if l.options.Verify {
+		l.pending = append(l.pending,
+			func(f *ir.Func) { l.require(step.name, ir.VerifyFunc(f), contract.Check(f, gone)) })
 	}
 }
 
@@ -100,26 +144,30 @@ func (l *runner) runPending() {
 	if len(l.pending) == 0 {
 		return
 	}
-	l.Program.EachFunc(l.options.Workers, func(f *ir.Func) {
-		for _, step := range l.pending {
-			step(l.Lowering, f)
-		}
+	l.Analyses.Sealed(func() {
+		l.Program.EachFunc(l.options.Workers, func(f *ir.Func) {
+			for _, step := range l.pending {
+				step(f)
+			}
+		})
 	})
 	l.pending = nil
 }
 
-// report shows the program after a pass to those who have asked.
-func (l *runner) report(stage string) {
-	if !l.options.Verify && l.options.After == nil {
+// verify checks the whole program, if that was asked for.
+func (l *runner) verify(stage string, gone target.Feature) {
+	if !l.options.Verify {
 		return
 	}
-	l.runPending()
-	if l.options.Verify && !l.Diags.HasErrors() {
-		if err := ir.Verify(l.Program); err != nil {
-			panic(fmt.Errorf("after %s: %w", stage, err))
-		}
+	l.require(stage, ir.Verify(l.Program))
+	for s := range l.Program.Symbols {
+		l.require(stage, contract.Check(s, gone))
 	}
-	if l.options.After != nil {
-		l.options.After(stage)
+}
+
+// require panics on a fault, unless a pass has already reported what it had to leave.
+func (l *runner) require(stage string, faults ...error) {
+	if err := errors.Join(faults...); err != nil && !l.Diags.HasErrors() {
+		panic(fmt.Errorf("after %s: %w", stage, err))
 	}
 }

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"xlate/semantic/analysis"
 	"xlate/semantic/analysis/effects"
 	"xlate/semantic/infer"
 	"xlate/semantic/ir"
@@ -18,10 +19,14 @@ import (
 // row is one rewrite. It has any of a program step, an expression step and a function step, which run in that order.
 type row struct {
 	name string
-	// lacks selects the pass for a target that lacks any of these features. With none, it always runs.
-	lacks target.Feature
-	// needs names the earlier passes whose results this one counts on, for Options.Only.
-	needs   []string
+	// removes holds the features that are gone after the pass, and stay so, if the target lacks them. helps holds
+	// others whose lack also selects the pass. With none of either, it always runs.
+	removes, helps target.Feature
+	// requires holds the features that must be gone before the pass, if the target lacks them.
+	requires target.Feature
+	// asks lists the analyses that must be up to date for the pass, and keeps those that still are after it.
+	asks, keeps []analysis.Any
+
 	program func(l *pass.Lowering)
 	// on, if set, spares the programs that hold none of these a walk.
 	on constructs
@@ -34,115 +39,116 @@ type row struct {
 // passes holds the rewrites in the order in which they run.
 var passes = []row{
 	// Data: these see all of C's statements.
-	{name: "order-warnings", program: refreshSummaries, function: order.Warn},
-	{name: "cleanups", on: cleanups, lacks: target.CleanupAttribute, function: flow.CallCleanups},
-	{name: "variable-arrays", on: variableArrays, lacks: target.VariableArrays, program: data.FlattenArrays},
+	{name: "order-warnings", asks: ofEffects, keeps: ofEffects, function: order.Warn},
+	{name: "cleanups", on: cleanups, removes: target.CleanupAttribute, function: flow.CallCleanups},
+	{name: "variable-arrays", on: variableArrays, removes: target.VariableArrays, program: data.FlattenArrays},
 	{name: "flat-arrays", on: variableArrays, program: data.FlattenKeptArrays},
-	{name: "flexible-members", lacks: target.UncheckedIndexing, program: data.SizeFlexibleMembers},
-	{name: "prototypes", on: unprototypedCalls, lacks: target.UnprototypedCalls, program: data.PrototypeCalls},
-	{name: "variadics", lacks: target.VariadicDefinitions, program: data.LowerVariadics},
-	{name: "overflow-tests", on: overflowTests, lacks: target.OverflowTests, program: data.LowerOverflowTests},
-	{name: "atomics", on: atomicObjects, lacks: target.EffectsInExpressions, function: data.LowerAtomics},
-	{name: "literals", lacks: target.CompoundLiterals, program: data.NameLiterals},
-	{name: "simplify", lacks: target.EffectsInExpressions, expr: data.Simplified},
-	{name: "constant-choices", lacks: target.ConditionalExpressions, program: data.ChooseArms},
+	{name: "flexible-members", helps: target.UncheckedIndexing, program: data.SizeFlexibleMembers},
+	{name: "prototypes", on: unprototypedCalls, removes: target.UnprototypedCalls, program: data.PrototypeCalls},
+	{name: "variadics", removes: target.VariadicDefinitions, program: data.LowerVariadics},
+	{name: "overflow-tests", on: overflowTests, removes: target.OverflowTests, program: data.LowerOverflowTests},
+	{name: "atomics", on: atomicObjects, removes: target.AtomicObjects, function: data.LowerAtomics},
+	{name: "literals", removes: target.CompoundLiterals, program: data.NameLiterals},
+	{name: "simplify", helps: target.ImplicitConversions, expr: data.Simplified},
+	{name: "constant-choices", helps: target.ConditionalExpressions, program: data.ChooseArms},
 
 	// Loops and switches take the target's forms, so that every expression has a statement list to hoist into.
-	{name: "switches", lacks: target.FallThrough | target.ComputedGoto, function: flow.LowerSwitches},
+	{name: "switches", removes: target.FallThrough, helps: target.ComputedGoto, function: flow.LowerSwitches},
 	{
-		name: "computed-gotos", on: computedGotos, lacks: target.ComputedGoto, needs: []string{"switches"},
+		name: "computed-gotos", on: computedGotos, removes: target.ComputedGoto, requires: target.FallThrough,
 		program: flow.LowerComputedGotos,
 	},
-	{name: "for-loops", lacks: target.GeneralFor, needs: []string{"cleanups"}, function: flow.LowerForLoops},
-	{name: "do-while", lacks: target.DoWhile, function: flow.LowerDoWhile},
+	{name: "for-loops", removes: target.GeneralFor, requires: target.CleanupAttribute, function: flow.LowerForLoops},
+	{name: "do-while", removes: target.DoWhile, function: flow.LowerDoWhile},
 
 	// Effects: these see While, DoWhile, Counted, Match and Goto, and may add Break, Continue and Goto.
-	{name: "order", on: otherOrder, program: refreshSummaries, function: order.Fix},
+	{name: "order", on: otherOrder, asks: ofEffects, function: order.Fix},
 	{
-		name: "effects", lacks: target.EffectsInExpressions, needs: []string{"cleanups", "atomics", "literals"},
-		program: refreshSummaries, function: order.Hoist,
+		name: "effects", removes: target.EffectsInExpressions | target.BlockExpressions | target.ConditionalExpressions,
+		requires: target.CleanupAttribute | target.AtomicObjects | target.CompoundLiterals | target.GeneralFor,
+		asks:     ofEffects, function: order.Hoist,
 	},
-	{name: "bit-fields", lacks: target.BitFields, needs: []string{"effects"}, program: data.LowerBitFields},
 	{
-		name: "complex", on: complexNumbers, lacks: target.ComplexNumbers, needs: []string{"effects"},
+		name: "bit-fields", removes: target.BitFields, requires: target.EffectsInExpressions,
+		program: data.LowerBitFields,
+	},
+	{
+		name: "complex", on: complexNumbers, removes: target.ComplexNumbers, requires: target.EffectsInExpressions,
 		program: data.LowerComplexNumbers,
 	},
-	{name: "padding", lacks: target.ImplicitPadding, program: data.PadRecords},
-	{name: "indexing", lacks: target.UncheckedIndexing, expr: data.CheckedIndexing},
-	{name: "constants", lacks: target.EffectsInExpressions, program: data.TameConstants},
-	{name: "truncation", lacks: target.EffectsInExpressions, program: data.TruncateLikeGCC},
-	{name: "tidy", lacks: target.EffectsInExpressions, expr: data.Simplified, function: data.JoinTemporaries},
-	{name: "chains", lacks: target.EffectsInExpressions, function: flow.FlattenChains},
-	{name: "parameters", lacks: target.AssignableParameters, function: data.CopyParameters},
+	{name: "padding", removes: target.ImplicitPadding, program: data.PadRecords},
+	{name: "indexing", removes: target.UncheckedIndexing, expr: data.CheckedIndexing},
+	{name: "constants", removes: target.LenientConstants, program: data.TameConstants},
+	{name: "truncation", removes: target.WrappingTruncation, program: data.TruncateLikeGCC},
+	{name: "tidy", helps: target.ImplicitConversions, expr: data.Simplified, function: data.JoinTemporaries},
+	{name: "chains", removes: target.LongChains, function: flow.FlattenChains},
+	{name: "parameters", removes: target.AssignableParameters, function: data.CopyParameters},
 	{
-		name: "static-locals", lacks: target.StaticLocals, needs: []string{"computed-gotos"},
+		name: "static-locals", removes: target.StaticLocals, requires: target.ComputedGoto,
 		program: data.LiftStaticLocals,
 	},
 	{name: "static-values", program: data.DeferStaticValues},
 	{
-		name: "aggregates", lacks: target.AggregateValues, needs: []string{"effects", "static-locals"},
-		program: data.StoreAggregates,
+		name: "aggregates", removes: target.AggregateValues,
+		requires: target.EffectsInExpressions | target.StaticLocals, program: data.StoreAggregates,
 	},
 
 	// Jumps and locals.
 	{
-		name: "set-jumps", on: setJumps, lacks: target.ReturnsTwice,
-		needs: []string{"computed-gotos", "for-loops", "do-while"}, program: flow.LowerSetJumps,
+		name: "set-jumps", on: setJumps, removes: target.ReturnsTwice,
+		requires: target.ComputedGoto | target.GeneralFor | target.DoWhile, program: flow.LowerSetJumps,
 	},
 	{
-		name: "inward-jumps", lacks: target.JumpsInward | target.Goto, needs: []string{"computed-gotos", "for-loops"},
-		program: flow.LowerInwardJumps,
+		name: "inward-jumps", removes: target.JumpsInward, helps: target.Goto,
+		requires: target.ComputedGoto | target.GeneralFor, program: flow.LowerInwardJumps,
 	},
-	{name: "gotos", lacks: target.Goto, needs: []string{"inward-jumps"}, program: flow.LowerGotos},
-	{name: "endings", lacks: target.FallingOffTheEnd, needs: []string{"switches"}, function: flow.EndWithReturn},
-	{name: "tidy-exits", lacks: target.GeneralFor | target.DoWhile | target.Goto, function: flow.TidyExits},
-	{name: "continues", lacks: target.Continue, function: flow.ReplaceContinues},
-	{name: "block-exits", lacks: target.BlockExits, function: flow.ReplaceBlockExits},
-	{name: "outer-exits", lacks: target.OuterExits, function: flow.ReplaceOuterExits},
-	{name: "nested-locals", lacks: target.NestedLocals, needs: []string{"for-loops"}, function: flow.GatherLocals},
+	{name: "gotos", removes: target.Goto, requires: target.JumpsInward, program: flow.LowerGotos},
+	{name: "endings", removes: target.FallingOffTheEnd, requires: target.FallThrough, function: flow.EndWithReturn},
+	{name: "tidy-exits", helps: target.GeneralFor | target.DoWhile | target.Goto, function: flow.TidyExits},
+	{name: "continues", removes: target.Continue, function: flow.ReplaceContinues},
+	{name: "block-exits", removes: target.BlockExits, function: flow.ReplaceBlockExits},
+	{name: "outer-exits", removes: target.OuterExits, function: flow.ReplaceOuterExits},
+	{name: "nested-locals", removes: target.NestedLocals, requires: target.GeneralFor, function: flow.GatherLocals},
 	{
-		name: "late-declarations", lacks: target.UninitialisedLocals, needs: []string{"switches"},
+		name: "late-declarations", helps: target.UninitialisedLocals, requires: target.FallThrough,
 		function: flow.DeclareLate,
 	},
 	{
-		name: "initial-values", lacks: target.UninitialisedLocals, needs: []string{"switches"},
+		name: "initial-values", removes: target.UninitialisedLocals, requires: target.FallThrough,
 		function: flow.InitialiseLocals,
 	},
 	{
-		name: "parts", lacks: target.LargeFunctions, needs: []string{
-			"computed-gotos", "effects", "block-exits", "nested-locals",
-		}, program: flow.SplitLargeFunctions,
+		name: "parts", removes: target.LargeFunctions,
+		requires: target.ComputedGoto | target.EffectsInExpressions | target.BlockExits | target.NestedLocals,
+		program:  flow.SplitLargeFunctions,
 	},
 
 	// Modules.
-	{name: "interfaces", lacks: target.CyclicInterfaces, program: modules.UntangleInterfaces},
+	{name: "interfaces", removes: target.CyclicInterfaces, program: modules.UntangleInterfaces},
 
 	// Spelling.
-	{name: "casts", lacks: target.EffectsInExpressions, expr: data.WithoutNeedlessCasts},
+	{name: "casts", helps: target.ImplicitConversions, expr: data.WithoutNeedlessCasts},
+	{name: "leading-declarations", removes: target.LateDeclarations, function: each(flow.DeclareFirst)},
 	{
-		name: "leading-declarations", lacks: target.LateDeclarations, needs: []string{"effects"},
-		function: each(flow.DeclareFirst),
-	},
-	{
-		name: "exact-constants", lacks: target.RoundedConstants, needs: []string{"switches"},
-		program: whole(exact.FoldData), function: each(exact.FoldBody),
+		name: "exact-constants", removes: target.RoundedConstants, program: whole(exact.FoldData),
+		function: each(exact.FoldBody),
 	},
 
 	// Decisions for the printer: these rest on the facts, and leave them true.
 	{name: "facts", program: settle},
 	{
-		name: "mutability", lacks: target.LooseTypes,
-		program: whole(strict.MarkGlobals), function: each(strict.MarkLocals),
+		name: "mutability", helps: target.LooseTypes, program: whole(strict.MarkGlobals),
+		function: each(strict.MarkLocals),
 	},
-	{
-		name: "retype", lacks: target.LooseTypes, needs: []string{"mutability"},
-		program: whole(strict.RetypeData), function: each(strict.RetypeBody),
-	},
-	{name: "wrapping", lacks: target.LooseTypes, function: markWrapping},
-	{name: "unsafe", lacks: target.UnmarkedHazards, needs: []string{"retype"}, program: whole(safety.Mark)},
+	{name: "retype", removes: target.LooseTypes, program: whole(strict.RetypeData), function: each(strict.RetypeBody)},
+	{name: "wrapping", helps: target.LooseTypes, requires: target.LooseTypes, function: markWrapping},
+	{name: "unsafe", removes: target.UnmarkedHazards, requires: target.LooseTypes, program: whole(safety.Mark)},
 }
 
-func refreshSummaries(l *pass.Lowering) { l.Effects = effects.Summarise(l.Program) }
+// removedEarlier holds the features that folding and inference never give to a target that lacks them.
+const removedEarlier = target.Preprocessor | target.References
+
+var ofEffects = []analysis.Any{effects.Analysis}
 
 // markWrapping leaves a program alone, since its own manifest turns overflow checks off.
 func markWrapping(l *pass.Lowering, f *ir.Func) {

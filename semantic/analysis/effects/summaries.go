@@ -24,9 +24,6 @@ type Summaries struct {
 // also compiled in other configurations, or with other files.
 func Wary(escapes *escape.Facts) *Summaries { return &Summaries{Facts: escapes, wary: true} }
 
-// Summarise is Analysis without a cache.
-func Summarise(p *ir.Program) *Summaries { return Analysis.Of(analysis.NewCache(p)) }
-
 // The effects of the functions that the program does not define.
 var (
 	TouchesNothing  = &Set{}

@@ -6,6 +6,7 @@ import (
 	"xlate/semantic/ir"
 	"xlate/semantic/ir/build"
 	"xlate/semantic/lower/pass"
+	"xlate/semantic/target"
 	"xlate/support/source"
 )
 
@@ -29,8 +30,12 @@ func withMachines(l *pass.Lowering, name string, rewrite func(f *ir.Func, m *mac
 		m := &machine{function: f, name: name, states: &ir.Enum{SymbolInfo: info, Base: ir.Int, Anonymous: true}}
 		rewrite(f, m)
 		if m.variable != nil {
-			f.Body.Stmts = ir.Prepend(f.Body.Stmts,
-				build.Declaration(f.Body.Pos, m.variable, ir.NewInt(f.Body.Pos, ir.Int, 0)))
+			declare := build.Declaration(f.Body.Pos, m.variable, ir.NewInt(f.Body.Pos, ir.Int, 0))
+			start := []ir.Stmt{declare}
+			if !l.Target.Has(target.NestedLocals) {
+				start = append(start, takeInitialiser(declare))
+			}
+			f.Body.Stmts = ir.Prepend(f.Body.Stmts, start...)
 		}
 		if len(m.states.Members) == 0 {
 			return nil

@@ -63,7 +63,7 @@ func Warn(l *pass.Lowering, f *ir.Func) {
 			return !ok
 		}
 		warned := false
-		(&clashFinder{l.Effects, l.Order, func(in ir.Expr, a, b *effects.Set) {
+		(&clashFinder{effects.Analysis.Of(l.Analyses), l.Order, func(in ir.Expr, a, b *effects.Set) {
 			_, list := in.(*ir.InitList)
 			if v := a.Contested(b); v != nil && !warned && !list && !v.Invented {
 				warned = true

@@ -29,13 +29,13 @@ type hoister struct {
 
 // Hoist turns the effects inside expressions into statements.
 func Hoist(l *pass.Lowering, f *ir.Func) {
-	h := &hoister{Summaries: l.Effects, target: l.Target, order: l.Order}
+	h := &hoister{Summaries: effects.Analysis.Of(l.Analyses), target: l.Target, order: l.Order}
 	h.block(f.Body)
 }
 
 // Fix makes a target that leaves the order open as C does follow an order that is not gcc's.
 func Fix(l *pass.Lowering, f *ir.Func) {
-	h := &hoister{Summaries: l.Effects, target: l.Target, order: l.Order, sparing: true}
+	h := &hoister{Summaries: effects.Analysis.Of(l.Analyses), target: l.Target, order: l.Order, sparing: true}
 	h.block(f.Body)
 }
 

@@ -2,7 +2,7 @@
 package pass
 
 import (
-	"xlate/semantic/analysis/effects"
+	"xlate/semantic/analysis"
 	"xlate/semantic/ir"
 	"xlate/semantic/target"
 	"xlate/support/diag"
@@ -16,5 +16,6 @@ type Lowering struct {
 	SignedWraps bool // the user's flags define signed overflow
 	Diags       *diag.List
 
-	Effects *effects.Summaries // as of the last pass that asked for them
+	// Analyses holds what is known of the program. A function step gets only those that its row asks for.
+	Analyses *analysis.Cache
 }

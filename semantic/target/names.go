@@ -1,0 +1,74 @@
+package target
+
+import (
+	"cmp"
+	"fmt"
+	"math/bits"
+	"strings"
+)
+
+// What only C compilers put up with.
+const (
+	AtomicObjects Feature = 1 << (52 + iota)
+	ImplicitConversions
+	LenientConstants
+	WrappingTruncation
+	LongChains
+
+	Lenient = AtomicObjects | ImplicitConversions | LenientConstants | WrappingTruncation | LongChains
+)
+
+// String names the features, for the verifier's messages.
+func (f Feature) String() string {
+	var words []string
+	for ; f != 0; f &= f - 1 {
+		words = append(words, cmp.Or(names[f&-f], fmt.Sprintf("feature %d", bits.TrailingZeros64(uint64(f)))))
+	}
+	return strings.Join(words, ", ")
+}
+
+var names = map[Feature]string{
+	EffectsInExpressions:   "EffectsInExpressions",
+	BlockExpressions:       "BlockExpressions",
+	ConditionalExpressions: "ConditionalExpressions",
+	CompoundLiterals:       "CompoundLiterals",
+	UncheckedIndexing:      "UncheckedIndexing",
+	BitFields:              "BitFields",
+	ImplicitPadding:        "ImplicitPadding",
+	VariadicDefinitions:    "VariadicDefinitions",
+	VariableArrays:         "VariableArrays",
+	ComplexNumbers:         "ComplexNumbers",
+	OverflowTests:          "OverflowTests",
+	UnprototypedCalls:      "UnprototypedCalls",
+	AssignableParameters:   "AssignableParameters",
+	StaticLocals:           "StaticLocals",
+	AggregateValues:        "AggregateValues",
+	CleanupAttribute:       "CleanupAttribute",
+	FallThrough:            "FallThrough",
+	GeneralFor:             "GeneralFor",
+	ExclusiveRanges:        "ExclusiveRanges",
+	DoWhile:                "DoWhile",
+	Goto:                   "Goto",
+	JumpsInward:            "JumpsInward",
+	ComputedGoto:           "ComputedGoto",
+	BlockExits:             "BlockExits",
+	OuterExits:             "OuterExits",
+	Continue:               "Continue",
+	ReturnsTwice:           "ReturnsTwice",
+	FallingOffTheEnd:       "FallingOffTheEnd",
+	NestedLocals:           "NestedLocals",
+	UninitialisedLocals:    "UninitialisedLocals",
+	LargeFunctions:         "LargeFunctions",
+	CyclicInterfaces:       "CyclicInterfaces",
+	LooseTypes:             "LooseTypes",
+	UnmarkedHazards:        "UnmarkedHazards",
+	Overloading:            "Overloading",
+	TypedConstants:         "TypedConstants",
+	Preprocessor:           "Preprocessor",
+	References:             "References",
+	AtomicObjects:          "AtomicObjects",
+	ImplicitConversions:    "ImplicitConversions",
+	LenientConstants:       "LenientConstants",
+	WrappingTruncation:     "WrappingTruncation",
+	LongChains:             "LongChains",
+}
