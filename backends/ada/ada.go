@@ -28,7 +28,8 @@ func (Generator) Target() target.Target {
 			target.UnprototypedCalls | target.AssignableParameters | target.StaticLocals | target.CleanupAttribute |
 			target.FallThrough | target.GeneralFor | target.ExclusiveRanges | target.DoWhile | target.JumpsInward |
 			target.ComputedGoto | target.BlockExits | target.Continue | target.FallingOffTheEnd |
-			target.CyclicInterfaces | target.ConstantFunctions | target.Preprocessor | target.LateDeclarations |
+			target.CyclicInterfaces | target.ConstantFunctions | target.Preprocessor |
+			target.Aliases | target.StartUpSections | target.LateDeclarations |
 			target.RoundedConstants,
 		StaticValue: func(v *ir.Var, e ir.Expr) bool {
 			return !v.ThreadLocal || ir.IsZero(e) || ir.IsArithmetic(e.Type()) || ir.IsArray(e.Type())
@@ -87,6 +88,7 @@ func (Generator) Generate(program *ir.Program, options backends.Options, diags *
 	g.publish()
 	out := g.packages()
 	out.Files = append(append(out.Files, start...), g.projectFile())
+	out.Files = append(out.Files, g.hiddenSymbols()...)
 	out.NameOf = g.names.Of
 	return out
 }

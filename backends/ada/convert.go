@@ -148,10 +148,6 @@ func (p *printer) addressOf(e ir.Expr, t ir.Type) value {
 }
 
 func (p *printer) functionAccess(f *ir.Func) value {
-	if f.Weak && !f.Defined {
-		p.diags.Errorf(f.Pos, "the weak function '%s' cannot be translated to Ada, which takes it to be defined",
-			f.Name)
-	}
 	if p.usesAnonymousAccess(f) {
 		return p.convert(name(p.nameOf(f)+"'Address"), voidPointer, ir.PointerTo(f.Type))
 	}

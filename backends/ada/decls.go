@@ -98,6 +98,7 @@ func (p *printer) declaration(s ir.Symbol) {
 		comments.Above(p.Writer, backends.Untranslated(x))
 		p.Line(p.importProfile(p.item.Name, x.Type) +
 			aspects("Import", convention(x.Type, len(x.Type.Params)), externalName(p.symbolOf(x))) + ";")
+		p.weakImport(x.Linkage)
 	}
 }
 
@@ -147,7 +148,7 @@ func (g *project) symbolOf(s ir.Symbol) string {
 
 // isConstant leaves out floating variables, with which Ada would then compute exactly.
 func isConstant(v *ir.Var) bool {
-	if v.Assigned || v.ThreadLocal || isVolatile(v.Type) || ir.IsFloat(v.Type) {
+	if v.Assigned || v.ThreadLocal || v.IsPlaced() || isVolatile(v.Type) || ir.IsFloat(v.Type) {
 		return false
 	}
 	return ir.QualsOf(v.Type) == ir.QualConst ||
@@ -173,13 +174,20 @@ func (p *printer) object(objectName string, v *ir.Var, constant bool, init ir.Ex
 	if v.ThreadLocal {
 		list = append(list, "Thread_Local_Storage")
 	}
-	if align := max(v.Align, ir.Align(v.Type)); align > ir.Align(plain(v.Type)) {
+	if align := max(v.Align, ir.Align(v.Type)); align > ir.Align(plain(v.Type)) || v.Section != "" {
 		list = append(list, "Alignment => "+strconv.FormatInt(align, 10))
+	}
+	placed := !slices.Contains(list, "Import") && v.IsPlaced()
+	if placed && v.Section != "" {
+		list = append(list, linkerSection(v.Section))
 	}
 	if list != nil {
 		text += layout.Group(aspects(list...))
 	}
 	p.Line(text + ";")
+	if placed {
+		p.Line("pragma Machine_Attribute (" + objectName + `, "used");`)
+	}
 }
 
 func (p *printer) local(v *ir.Var, init ir.Expr) {
@@ -188,13 +196,10 @@ func (p *printer) local(v *ir.Var, init ir.Expr) {
 
 func (p *printer) global(v *ir.Var) {
 	defer p.demand(exact.Preferred)()
-	if !v.Defined && v.Weak && v.AddressTaken {
-		p.diags.Errorf(v.Pos, "the weak variable '%s' cannot be translated to Ada, which takes it to be defined",
-			v.Name)
-	}
 	if !v.Defined || p.split[v] {
 		p.object(p.item.Name, v, !v.Defined && isConstant(v), nil, "Import", "Convention => C",
 			externalName(p.symbolOf(v)))
+		p.weakImport(v.Linkage)
 		return
 	}
 	// Static memory starts as zero, so only a scalar spells that out.

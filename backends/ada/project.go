@@ -146,6 +146,7 @@ func (g *project) linkSwitches() (switches []string) {
 	if g.program.Kind != ir.Bindings && !slices.Contains(switches, "-lm") {
 		switches = append(switches, "-lm")
 	}
+	switches = append(switches, backends.AliasOptions(g.program)...)
 	return switches
 }
 
@@ -181,7 +182,12 @@ func (g *project) projectFile() backends.File {
 		w.Line(`for Library_Dir use "lib";`)
 		w.Line(`for Library_Kind use "dynamic";`)
 		w.Line("for Library_Interface use " + quotedList(g.writtenUnits()...) + ";")
-		w.Line("for Library_Options use " + quotedList(append(g.linkSwitches(), wrapStartUp)...) + ";")
+		options := quotedList(append(g.linkSwitches(), wrapStartUp)...)
+		if g.hiddenSymbols() != nil {
+			w.Line(`for Library_Symbol_Policy use "unrestricted";`)
+			options += " &" + layout.Hang + `("-Wl,--version-script=" & project'Project_Dir & "` + hiddenFile + `")`
+		}
+		w.Line("for Library_Options use " + options + ";")
 	}
 	section("Compiler",
 		"--  As in C: no checks, any pointer may reach any object, and files may use each other.",

@@ -74,6 +74,9 @@ func (g *project) aspectsOf(f *ir.Func) (list []string) {
 	case f.AddressTaken || copiesRecord:
 		list = []string{"Convention => C"}
 	}
+	if f.Section != "" {
+		list = append(list, linkerSection(f.Section))
+	}
 	if f.Inline {
 		list = append(list, "Inline")
 	}

@@ -48,7 +48,9 @@ func writeComments(w *layout.Writer, comments []ir.Comment) {
 		if c.BlankBefore {
 			w.Blank()
 		}
-		w.Raw(spellComment(c))
+		if c.Lines != nil {
+			w.Raw(spellComment(c))
+		}
 	}
 }
 

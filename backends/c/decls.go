@@ -12,6 +12,10 @@ func (p *printer) definition(it *item) {
 	if it.typedef != nil {
 		prefix, suffix = "typedef ", " "+p.nameOf(it.typedef)
 	}
+	if linkageOf(it.symbol).AliasOf != nil {
+		p.alias(it.symbol)
+		return
+	}
 	switch x := it.symbol.(type) {
 	case *ir.Record:
 		p.record(x, prefix, suffix)
@@ -46,7 +50,8 @@ func (p *printer) declaration(s ir.Symbol) {
 		if x.Untranslated != "" {
 			p.w.Raw(spellComment(ir.NewComment("Not translated:\n" + x.Untranslated)))
 		}
-		p.w.Line(join(functionWords(x), p.declare(x.Type, p.nameOf(x)), p.linkName(x), p.weakImport(x)) + ";")
+		p.w.Line(join(functionWords(x), p.declare(x.Type, p.nameOf(x)), p.linkName(x), p.weakImport(x),
+			attribute(startAndEnd(x)...)) + ";")
 	}
 }
 
@@ -118,10 +123,8 @@ func (p *printer) variableParts(v *ir.Var, init ir.Expr) (specifier, declarator 
 		t = &ir.Array{Elem: array.Elem, Len: ir.LenUnknown}
 	}
 	specifier, declarator = p.split(t, 0, p.nameOf(v), nil)
-	declarator = join(declarator, p.linkName(v), alignment(v.Align))
-	if v.Weak {
-		declarator = join(declarator, attribute("weak"))
-	}
+	declarator = join(declarator, p.linkName(v), alignment(ir.SpelledAlign(v)),
+		attribute(p.placement(&v.Linkage)...))
 	if v.Cleanup != nil {
 		declarator = join(declarator, attribute("cleanup("+p.use(v.Cleanup)+")"))
 	}
@@ -172,14 +175,49 @@ func priority(kind string, value int) []string {
 	return []string{fmt.Sprintf("%s(%d)", kind, value)}
 }
 
+// startAndEnd is needed on a prototype too: gcc ignores a priority that only a later declaration gives.
+func startAndEnd(f *ir.Func) []string {
+	return append(priority("constructor", f.Constructor), priority("destructor", f.Destructor)...)
+}
+
+// placement gives the attributes by which a definition instructs the linker.
+func (p *printer) placement(linkage *ir.Linkage) (attributes []string) {
+	if linkage.Weak {
+		attributes = append(attributes, "weak")
+	}
+	if linkage.Hidden && p.program.Kind == ir.Library {
+		attributes = append(attributes, `visibility("hidden")`)
+	}
+	if linkage.Section != "" {
+		attributes = append(attributes, "section("+quote(linkage.Section)+")")
+	}
+	if linkage.Kept {
+		attributes = append(attributes, "used")
+	}
+	return attributes
+}
+
+func (p *printer) alias(s ir.Symbol) {
+	linkage := ir.LinkageOf(s)
+	target := p.use(linkage.AliasOf)
+	if other := ir.LinkageOf(linkage.AliasOf); other.External {
+		target = other.LinkName
+	}
+	head := map[bool]string{false: "static", true: "extern"}[linkage.External]
+	if v, ok := s.(*ir.Var); ok {
+		p.complete(v.Type)
+		head = join(head, threadLocal(v), p.declare(writable(v), p.nameOf(v)))
+	} else {
+		head = join(head, p.declare(s.(*ir.Func).Type, p.nameOf(s)))
+	}
+	p.w.Line(join(head, p.linkName(s), attribute(append(p.placement(linkage), "alias("+quote(target)+")")...)) + ";")
+}
+
 func (p *printer) functionDefinition(f *ir.Func) {
 	if p.linkName(f) != "" {
 		p.declaration(f) // only a declaration may give the linker's name
 	}
-	attributes := append(priority("constructor", f.Constructor), priority("destructor", f.Destructor)...)
-	if f.Weak {
-		attributes = append(attributes, "weak")
-	}
+	attributes := append(startAndEnd(f), p.placement(&f.Linkage)...)
 	p.complete(f.Type.Result)
 	for _, param := range f.Type.Params {
 		p.complete(param.Type)

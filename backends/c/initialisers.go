@@ -25,6 +25,10 @@ func (p *printer) compoundLiteral(t ir.Type, init ir.Expr) value {
 	if ir.RecordOf(t) != nil && !isBraced(init) {
 		return value{"*(" + p.typeName(&ir.Array{Elem: t, Len: 1}) + ")" + text, precUnary, t}
 	}
+	if array := ir.ArrayOf(t); array != nil && array.Len == 0 {
+		// gcc takes (T[0]){} for the initialiser of a flexible member, and spoils the list that holds it.
+		return value{"(" + p.typeName(&ir.Array{Elem: array.Elem, Len: ir.LenUnknown}) + ")" + text, precPostfix, t}
+	}
 	return value{"(" + p.typeName(t) + ")" + text, precPostfix, t}
 }
 

@@ -196,7 +196,7 @@ func isAnonymous(s ir.Symbol) bool {
 func hasDefinition(s ir.Symbol) bool {
 	switch x := s.(type) {
 	case *ir.Func:
-		return x.Body != nil || x.Entry != nil
+		return x.Body != nil || x.Entry != nil || x.AliasOf != nil
 	case *ir.Var:
 		return x.Defined || !x.External
 	case *ir.Record:
@@ -208,7 +208,7 @@ func hasDefinition(s ir.Symbol) bool {
 // isUnique tells whether a definition must be compiled exactly once.
 func isUnique(s ir.Symbol) bool {
 	f, ok := s.(*ir.Func)
-	return linkageOf(s).External || ok && f.Constructor+f.Destructor > 0
+	return linkageOf(s).External || linkageOf(s).Section != "" || ok && f.Constructor+f.Destructor > 0
 }
 
 // findNested picks the anonymous records that can stay inside the declaration of their one field.

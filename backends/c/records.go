@@ -112,8 +112,13 @@ func (p *printer) enum(e *ir.Enum, prefix, suffix string) {
 	if e.Anonymous && e.Invented && !p.namedEnums[e] {
 		tag = ""
 	}
-	if e.Base.Size < ir.Int.Size {
-		packed = " " + attribute("packed")
+	if e.Members == nil {
+		p.w.Line("enum " + tag + ";")
+		return
+	}
+	size, signed := naturalBase(e)
+	if size != e.Base.Size {
+		packed = " " + attribute("mode("+map[int64]string{1: "QI", 2: "HI", 4: "SI", 8: "DI"}[e.Base.Size]+")")
 	}
 	p.w.Line(prefix + join("enum", tag, "{"))
 	p.w.Indent()
@@ -130,9 +135,24 @@ func (p *printer) enum(e *ir.Enum, prefix, suffix string) {
 		p.w.Line(line + ",")
 		writeAfter(p.w, member.Comments)
 	}
+	if e.Base.Signed && !signed {
+		p.w.Line(p.invent(p.nameOf(e.Members[0])+"_is_signed") + " = -1,")
+	}
 	writeComments(p.w, e.Closing)
 	p.w.Dedent()
 	p.w.Line("}" + packed + suffix + ";")
+}
+
+// naturalBase describes the type that gcc gives an enum of these values.
+func naturalBase(e *ir.Enum) (size int64, signed bool) {
+	size = ir.Int.Size
+	for _, member := range e.Members {
+		signed = signed || member.Int < 0 && e.Base.Signed
+		if e.Base.Signed && member.Int != int64(int32(member.Int)) || !e.Base.Signed && member.Int>>32 != 0 {
+			size = ir.Int64.Size
+		}
+	}
+	return size, signed
 }
 
 // enumValue leaves out the conversion to the enum itself, which is not complete yet.

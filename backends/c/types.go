@@ -191,7 +191,7 @@ func (p *printer) specifier(t ir.Type, field *ir.Field) string {
 
 func (p *printer) enumName(e *ir.Enum) string {
 	untagged := e.Anonymous && (p.system.declares(e) || p.available != nil && e.Invented && !p.namedEnums[e])
-	if untagged || p.available != nil && !p.available(e) {
+	if untagged || e.Members == nil || p.available != nil && !p.available(e) {
 		return e.Base.Name
 	}
 	p.namedEnums[e] = p.namedEnums[e] || !p.muted

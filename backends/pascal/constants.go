@@ -69,6 +69,9 @@ func isStaticValue(v *ir.Var, e ir.Expr) bool {
 	if ir.IsZero(e) || ir.TextOf(e) != nil {
 		return true
 	}
+	if ir.Contains(e, isWeakImport) { // the compiler would import the name as an ordinary one
+		return false
+	}
 	if !ir.IsPointer(t) {
 		return isConstant(e)
 	}
@@ -101,6 +104,16 @@ func isStaticPlace(e ir.Expr) bool {
 		return isStaticPlace(x.X)
 	case *ir.Index:
 		return ir.IsArray(x.X.Type()) && isConstant(x.At) && isStaticPlace(x.X)
+	}
+	return false
+}
+
+func isWeakImport(n ir.Node) bool {
+	switch x := n.(type) {
+	case *ir.FuncRef:
+		return x.Func.Weak && !x.Func.Defined
+	case *ir.VarRef:
+		return x.Var.Weak && !x.Var.Defined
 	}
 	return false
 }

@@ -171,11 +171,6 @@ func (p *printer) pointer(e ir.Expr, t ir.Type) value {
 		return p.typecast(p.place(x.X).prefixed("@"), t)
 	case *ir.AddressOf:
 		if ref, ok := x.X.(*ir.FuncRef); ok {
-			if ref.Func.Weak && !ref.Func.Defined {
-				p.diags.Errorf(ref.Func.Pos,
-					"the weak function '%s' cannot be translated to Pascal, which takes it to be defined",
-					ref.Func.Name)
-			}
 			name := p.nameOf(ref.Func)
 			if p.routine != nil && ref.Func == p.function { // its plain name stands for its result
 				name = p.item.home.name + "." + name

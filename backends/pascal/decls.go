@@ -146,20 +146,28 @@ func (g *project) symbolOf(s ir.Symbol, linkage ir.Linkage) string {
 	return strings.ToLower(legal(g.options.Name)) + "__" + g.items[s].home.name + "__" + g.items[s].name
 }
 
+// external starts the directive that imports a name.
+func external(linkage ir.Linkage) string {
+	if linkage.Weak && !linkage.Defined {
+		return "weakexternal name "
+	}
+	return "external name "
+}
+
 // startsPerThread tells whether v is a thread-local with a value, which a threadvar cannot have.
 func startsPerThread(v *ir.Var) bool { return v.ThreadLocal && v.Init != nil && !ir.IsZero(v.Init) }
 
 func (p *printer) global(v *ir.Var) {
 	switch {
-	case !v.Defined && (v.ThreadLocal || v.Weak && v.AddressTaken) && p.program.Kind != ir.Bindings:
-		p.diags.Errorf(v.Pos, "'%s' cannot be translated to Pascal, which cannot import a thread-local or "+
-			"weak variable", v.Name)
+	case !v.Defined && v.ThreadLocal && p.program.Kind != ir.Bindings:
+		p.diags.Errorf(v.Pos, "'%s' cannot be translated to Pascal, which cannot import a thread-local variable",
+			v.Name)
 	case startsPerThread(v):
 		p.Line("function " + p.item.name + ": " + p.pointerName(v.Type) + ";")
 	case !v.Defined && v.ThreadLocal:
 		p.Line(p.item.name + ": record end; // not bound: Pascal cannot import a thread-local variable")
 	case !v.Defined || p.split[v]:
-		p.Line(p.item.name + ": " + p.definition(v.Type) + ";" + layout.Fill + "external name " +
+		p.Line(p.item.name + ": " + p.definition(v.Type) + ";" + layout.Fill + external(v.Linkage) +
 			shortText(p.symbolOf(v, v.Linkage)) + ";")
 	default:
 		p.storage(p.item.name, v, v.Exported && !v.ThreadLocal)

@@ -32,7 +32,8 @@ func (Generator) Target() target.Target {
 			target.StaticLocals | target.AggregateValues | target.CleanupAttribute | target.FallThrough |
 			target.GeneralFor | target.ExclusiveRanges | target.ComputedGoto | target.BlockExits | target.OuterExits |
 			target.FallingOffTheEnd | target.NestedLocals | target.CyclicInterfaces | target.ConstantFunctions |
-			target.LargeFunctions | target.Preprocessor,
+			target.LargeFunctions | target.Preprocessor |
+			target.Aliases | target.StartUpSections | target.NamedSections,
 		MaxSize:     60_000, // the compiler has 65,535 virtual registers for a routine, and a node rarely takes one
 		StaticValue: isStaticValue,
 		Constant:    isConstant,
@@ -75,6 +76,7 @@ type project struct {
 	names      *naming.Names
 	free       *naming.Scope // tells which of the system unit's names the program leaves visible
 	split      map[*ir.Var]bool
+	aliases    map[*ir.Func][]*ir.Func
 	prototypes map[ir.Symbol][]*ir.Decl
 	layouts    map[*ir.Record]*recordLayout
 	notInlined map[*ir.Func]bool
@@ -89,7 +91,7 @@ type project struct {
 // Generate implements backends.Generator.
 func (Generator) Generate(program *ir.Program, options backends.Options, diags *diag.List) backends.Output {
 	g := &project{
-		program: program, options: options, diags: diags,
+		program: program, options: options, diags: diags, aliases: backends.Aliases(program),
 		split: backends.SplitVariables(program), prototypes: backends.PrototypeComments(program),
 		layouts:    map[*ir.Record]*recordLayout{},
 		notInlined: unfitToInline(program),

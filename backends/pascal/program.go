@@ -120,6 +120,9 @@ func (p *printer) exports() {
 		switch x := s.(type) {
 		case *ir.Func:
 			linkage = x.Linkage
+			if x.AliasOf != nil {
+				it = p.items[x.AliasOf]
+			}
 			if x.Entry != nil {
 				it = p.helpers[x]
 			}

@@ -103,6 +103,20 @@ func (g *project) directives(f *ir.Func) string {
 	return text
 }
 
+// publicNames gives the directives that name a routine for the linker. A library's exports clause needs them only to
+// give several names one address.
+func (g *project) publicNames(f *ir.Func) (text string) {
+	aliases := g.aliases[f]
+	if !f.Exported || f == g.program.Main || f.AliasOf != nil || g.program.Kind != ir.Executable && aliases == nil {
+		return ""
+	}
+	text = layout.Fill + "public name " + shortText(f.LinkName) + ";"
+	for _, alias := range aliases {
+		text += layout.Fill + "alias: " + shortText(alias.LinkName) + ";"
+	}
+	return text
+}
+
 // printRoutine prints a heading and a definition.
 func (g *project) printRoutine(heading *item, f *ir.Func, d *ir.Decl) {
 	definition := &item{
@@ -122,9 +136,7 @@ func (g *project) printRoutine(heading *item, f *ir.Func, d *ir.Decl) {
 		p.prototypeNotes(f)
 		p.Line(head)
 	})
-	if f.Exported && f != g.program.Main && g.program.Kind == ir.Executable {
-		head += layout.Fill + "public name " + shortText(f.LinkName) + ";"
-	}
+	head += g.publicNames(f)
 	p := g.printerFor(definition)
 	p.routine, p.hint = state, f.Name
 	p.need(heading)
@@ -235,7 +247,7 @@ func (p *printer) imported(f *ir.Func) {
 	if f.Type.Variadic {
 		text += " varargs;"
 	}
-	p.Line(text + layout.Fill + "external name " + shortText(p.symbolOf(f, f.Linkage)) + ";")
+	p.Line(text + layout.Fill + external(f.Linkage) + shortText(p.symbolOf(f, f.Linkage)) + ";")
 }
 
 // The registers in which x86-64 passes arguments.

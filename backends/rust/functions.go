@@ -89,8 +89,14 @@ func (p *printer) visibility(s ir.Symbol) string {
 	return ""
 }
 
-// export writes the attribute that gives a definition its C name.
+// export writes the attributes that give a definition its section and its C name.
 func (p *printer) export(s ir.Symbol, linkage ir.Linkage) {
+	if linkage.Section != "" {
+		p.w.Line("#[link_section = " + p.quoted("", linkage.Section) + "]")
+	}
+	if _, variable := s.(*ir.Var); variable && linkage.IsPlaced() {
+		p.w.Line("#[used]")
+	}
 	switch {
 	case !linkage.Exported || s == p.program.Main:
 	case linkage.LinkName == p.name(s):

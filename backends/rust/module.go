@@ -96,6 +96,9 @@ func (p *printer) externBlock(decls []*ir.Decl) {
 		if f, ok := d.Symbol.(*ir.Func); ok && d.Defines && f.Entry != nil {
 			p.entry(f)
 		}
+		if v, ok := d.Symbol.(*ir.Var); ok && d.Defines && v.Indirect {
+			p.linkerPointer(v)
+		}
 	}
 	p.w.Blank()
 }
@@ -197,10 +200,13 @@ func (p *printer) importedStatic(v *ir.Var) {
 				": (); // not bound: stable Rust cannot import a thread-local or weak variable")
 			return
 		}
-		p.diags.Errorf(v.Pos, "'%s' cannot be translated to Rust, which cannot import a thread-local or "+
-			"weak variable", v.Name)
+		p.diags.Errorf(v.Pos, "'%s' cannot be translated to Rust, which cannot import a thread-local variable", v.Name)
 	}
-	p.linkName(v, v.LinkName)
+	if v.Indirect {
+		p.linkName(v, p.pointerSymbol(v))
+	} else {
+		p.linkName(v, v.LinkName)
+	}
 	p.w.Line("pub " + staticKeyword(v) + p.name(v) + ": " + p.typ(v.Type) + ";")
 }
 

@@ -60,7 +60,7 @@ func (c *crate) output(printers []*printer) backends.Output {
 	if len(root.parts) > 0 {
 		out.Files = append(out.Files, backends.File{Path: "src/" + runtimeModule + ".rs", Text: root.runtime()})
 	}
-	if len(c.options.LibDirs) > 0 {
+	if len(c.options.LibDirs) > 0 || len(backends.AliasOptions(c.program)) > 0 {
 		out.Files = append(out.Files, backends.File{Path: "build.rs", Text: c.buildScript()})
 	}
 	return out
@@ -94,6 +94,9 @@ func (c *crate) buildScript() string {
 	w.Indent()
 	for _, dir := range c.options.LibDirs {
 		w.Line(`println!("cargo::rustc-link-search=native={}", "` + escaped(dir, '"', true) + `");`)
+	}
+	for _, option := range backends.AliasOptions(c.program) {
+		w.Line(`println!("cargo::rustc-link-arg={}", "` + escaped(option, '"', true) + `");`)
 	}
 	w.Dedent()
 	w.Line("}")

@@ -29,6 +29,7 @@ func (Generator) Target() target.Target {
 			target.OverflowTests | target.UnprototypedCalls | target.CleanupAttribute | target.FallThrough |
 			target.GeneralFor | target.DoWhile | target.Goto | target.ComputedGoto | target.ReturnsTwice |
 			target.FallingOffTheEnd | target.UninitialisedLocals | target.Overloading | target.Preprocessor |
+			target.Aliases | target.StartUpSections | target.WeakImports |
 			target.LooseTypes | target.UnmarkedHazards,
 		MaxNesting:  maxNesting,
 		StaticValue: func(_ *ir.Var, e ir.Expr) bool { return isConstant(e) },

@@ -44,6 +44,8 @@ func (s *session) inputFlags(cmd *cobra.Command) {
 	flags.StringVarP(&s.target, "target", "t", "", "the `LANGUAGE` to write: "+strings.Join(registry.Names(), ", "))
 	flags.StringVarP(&s.options.Database, "compile-commands", "p", "",
 		"take the files and their flags from this compilation database `FILE`")
+	flags.StringArrayVar(&s.options.API, "api", nil,
+		"clients may use only what this `HEADER` declares, so export nothing else (may be repeated)")
 	flags.StringVar(&s.configPath, "config", "",
 		"the configuration `FILE` (default: "+config.DefaultFile+", if it exists)")
 	flags.StringVar(&s.order, "eval-order", "",

@@ -52,6 +52,7 @@ type Cache struct {
 	dialects  memo[lexKey, dialect]
 	lexed     memo[lexKey, *lexed]
 	builtIn   memo[string, *lexed]
+	ours      memo[string, *source.File]
 }
 
 // NewCache gives an empty cache.
@@ -142,5 +143,12 @@ func (c *Cache) directivesOf(text string) *lexed {
 			}
 		}
 		return l
+	})
+}
+
+// supplied gives the one File for a header that xlate itself supplies.
+func (c *Cache) supplied(name, text string) *source.File {
+	return c.ours.get(name, func() *source.File {
+		return &source.File{Path: "<" + name + ">", Abs: "<" + name + ">", Text: text}
 	})
 }

@@ -13,7 +13,9 @@ func (p *preprocessor) runDirective(d *directive) {
 	p.reach(d)
 	pos, operands := in.tokens[d.start].Pos, in.operands(d)
 	switch d.name {
-	case "", "endif", "ident", "sccs":
+	case "", "ident", "sccs":
+	case "endif":
+		p.orphanComment(d)
 	case "define":
 		if d.fault != nil {
 			p.errorf(d.fault.pos, "%s", d.fault.text)
@@ -113,6 +115,29 @@ func (p *preprocessor) skipBranch(d *directive) {
 		in.comment++
 	}
 	p.reach(d.next)
+	if d.next.name == "endif" {
+		p.orphanComment(d.next)
+	}
+}
+
+// orphanComment marks the last comment if nothing came out between it and an #endif. Where the lines before that end
+// in the middle of a declaration, the comment speaks of the rest of it.
+func (p *preprocessor) orphanComment(endif *directive) {
+	comments := p.unit.Comments
+	last := len(comments) - 1
+	for last >= 0 && comments[last].InDirective && comments[last].Next == p.next() {
+		last--
+	}
+	if last < 0 || comments[last].Pos.File != p.in.file || comments[last].Next != p.next() || comments[last].Trailing ||
+		p.itemsAtComment != len(p.unit.Definitions)+len(p.unit.Includes) {
+		return
+	}
+	at, _ := slices.BinarySearchFunc(p.in.directives, endif.start,
+		func(other *directive, start int32) int { return int(other.start - start) })
+	before := p.in.tokens[endif.start-1]
+	if p.in.directives[at-1].end == endif.start || before.is(";") || before.is("}") || before.is(",") {
+		comments[last].Orphan = true
+	}
 }
 
 // mentionSkipped records the names in the lines that d governs. Any call there may be that of a macro which another

@@ -198,6 +198,9 @@ func (p *preprocessor) flushComments(token int32) {
 	for ; in.own && in.comment < len(in.comments) && in.comments[in.comment].Next <= token; in.comment++ {
 		c := in.comments[in.comment]
 		c.Next = p.next()
+		if !c.InDirective {
+			p.itemsAtComment = len(p.unit.Definitions) + len(p.unit.Includes)
+		}
 		p.unit.Comments = append(grown(p.unit.Comments), c)
 	}
 }

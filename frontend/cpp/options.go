@@ -10,6 +10,7 @@ type Options struct {
 	SystemDirs  []string // -isystem, the compiler's own, then -idirafter
 
 	Predefined string   // the compiler's own #define lines
+	Prelude    string   // C text that comes before all else, as a system header
 	Defines    []string // "-DX", "-DX=1" and "-UX", in order
 	Includes   []string // -include
 	PrefixMaps []string // "OLD=NEW", as for -fmacro-prefix-map; the last that matches wins

@@ -18,12 +18,13 @@ type preprocessor struct {
 	unit    *Unit
 	errors  int
 
-	macros      map[string]*Macro
-	definitions map[*Macro]int // the latest life of each macro, in unit.Definitions
-	predefined  int            // how many of unit.Definitions are the compiler's
-	pushed      map[string][]Definition
-	mentioned   map[string]uint8 // a bit for each MentionKind
-	counter     int
+	macros         map[string]*Macro
+	definitions    map[*Macro]int // the latest life of each macro, in unit.Definitions
+	predefined     int            // how many of unit.Definitions are the compiler's
+	pushed         map[string][]Definition
+	mentioned      map[string]uint8 // a bit for each MentionKind
+	counter        int
+	itemsAtComment int // how many definitions and includes came before the last comment
 
 	includes
 	expander
@@ -83,6 +84,10 @@ func (p *preprocessor) readUnit(path string) {
 	}
 	p.unit.Tokens = make([]Token, 0, len(p.cache.tokensOf(main, p.dialect).tokens)+4096)
 	p.markOwn(main, true)
+	if p.opts.Prelude != "" {
+		p.enter(found{file: p.cache.supplied("built-ins", p.opts.Prelude), dirIndex: -1}, source.Pos{})
+		p.run()
+	}
 	for _, name := range p.opts.Includes {
 		p.include(source.Pos{}, `"`+name+`"`, searchFromQuoted)
 		p.run()

@@ -46,6 +46,7 @@ type Comment struct {
 	InDirective bool       // it stands on the line of a directive
 	BlankBefore bool
 	BlankAfter  bool
+	Orphan      bool // what it stood above was left out by a conditional
 }
 
 // Macro is one definition. Every unit that reads the same #define shares the same immutable Macro.

@@ -1,14 +1,18 @@
 package parse
 
 import (
+	"cmp"
 	"math/bits"
+	"slices"
 	"strings"
+	"unicode"
 
 	"modernc.org/cc/v4"
 
 	"xlate/frontend/cpp"
-	"xlate/frontend/literal"
+	"xlate/frontend/gnu"
 	"xlate/semantic/ir"
+	"xlate/semantic/platform"
 )
 
 // attribute is a GNU attribute, an _Alignas or an asm label.
@@ -18,43 +22,74 @@ type attribute struct {
 	open int32 // the parenthesis before its arguments, or -1
 }
 
-// meaningful lists the attributes that change behaviour, and whether they can be translated.
-var meaningful = map[string]bool{
-	"aligned": true, "packed": true, "mode": true, "transparent_union": true, "cleanup": true, "weak": true,
-	"constructor": true, "destructor": true, "noreturn": true, "alias": true,
-	"vector_size": false, "ext_vector_type": false, "weakref": false, "ifunc": false, "naked": false,
-	"scalar_storage_order": false, "ms_struct": false, "ms_abi": false, "interrupt": false,
-}
+// standardAttributes are those that need no prefix in [[ ]].
+var standardAttributes = strings.Fields("deprecated fallthrough maybe_unused nodiscard noreturn Noreturn " +
+	"reproducible unsequenced")
 
-// readAttributes lists the meaningful attributes inside the bracket at open.
-func (s *stream) readAttributes(open int32) []attribute {
+// readAttributes lists the attributes inside the bracket at open that a declaration must act on, and warns of those
+// that are not followed.
+func (c *checker) readAttributes(open int32) []attribute {
 	var found []attribute
-	for _, part := range s.split(open) {
-		i := part.first
-		for s.text(i+1) == ":" || s.text(i+1) == "::" || s.text(i) == ":" || s.text(i) == "::" {
-			i++
+	for _, part := range c.split(open) {
+		if part.first > part.last {
+			continue
 		}
-		a := attribute{strings.Trim(s.text(i), "_"), i, -1}
-		if s.text(i+1) == "(" {
-			a.open = i + 1
+		a, prefix := attribute{at: part.first, open: -1}, ""
+		if c.text(a.at+1) == ":" && c.text(a.at+2) == ":" {
+			prefix, a.at = strings.Trim(c.text(a.at), "_"), a.at+3
 		}
-		if _, ok := meaningful[a.name]; ok {
+		a.name = strings.Trim(c.text(a.at), "_")
+		if c.text(a.at+1) == "(" {
+			a.open = a.at + 1
+		}
+		entry := gnu.Attribute(a.name)
+		if c.text(open) == "[" && prefix != "gnu" && (prefix != "" || !slices.Contains(standardAttributes, a.name)) {
+			entry = gnu.Entry{}
+		}
+		switch entry.Treatment {
+		case gnu.Honoured, gnu.Refused:
 			found = append(found, a)
+		case gnu.Dropped:
+			c.warnOnce(a.at, "the attribute '"+a.name+"' is not followed: "+entry.Reason)
+		case gnu.Unknown:
+			c.warnOnce(a.at, "the attribute '"+a.name+"' is unknown, and is not followed")
 		}
 	}
 	return found
 }
 
+// warnOnce is warn for what a macro may repeat throughout a unit.
+func (c *checker) warnOnce(token int32, text string) {
+	if !c.warned[text] && c.tokens[token].Flags&systemFlag == 0 && c.probe == nil {
+		c.warned[text] = true
+		c.warn(token, "%s", text)
+	}
+}
+
 // traits is what the attributes of one declaration say.
 type traits struct {
 	align                   int64
+	alignas                 int32 // the token of an _Alignas that asks for something, or 0
 	mode                    int64 // the size in bytes that an integer type is given
 	packed, transparent     bool
-	weak, noReturn          bool
+	noReturn, used          bool
+	onlyInlined             bool // attribute gnu_inline
 	constructor, destructor int
 	cleanup                 *ir.Func
-	linkName                string
-	alias                   int32 // the token that names what this is another name for, or 0
+	section                 string
+
+	// The attribute copy leaves these out.
+	weak, weakRef               bool
+	linkName, alias, visibility string
+}
+
+// inherited gives t with what the attribute copy would take from other.
+func (t traits) inherited(other traits) traits {
+	t.align, t.packed = max(t.align, other.align), t.packed || other.packed
+	t.noReturn, t.used, t.section = t.noReturn || other.noReturn, t.used || other.used, cmp.Or(t.section, other.section)
+	t.constructor, t.destructor = cmp.Or(t.constructor, other.constructor), cmp.Or(t.destructor, other.destructor)
+	t.cleanup = cmp.Or(t.cleanup, other.cleanup)
+	return t
 }
 
 // takeAttributes adds to t the attributes that stand before any of the tokens, and that nothing inner has taken.
@@ -80,13 +115,16 @@ func (c *checker) apply(t *traits, a attribute) {
 		c.require(align >= 0 && bits.OnesCount64(uint64(align)) <= 1 && align <= 1<<28, a.at,
 			"the alignment is no power of two up to 2^28")
 		t.align = max(t.align, align)
+		if c.class(a.at) == alignasKeyword && align > 0 {
+			t.alignas = a.at
+		}
 	case "packed":
 		t.packed = true
 	case "transparent_union":
 		t.transparent = true
 	case "weak":
 		t.weak = true
-	case "noreturn":
+	case "noreturn", "Noreturn":
 		t.noReturn = true
 	case "constructor":
 		t.constructor = int(c.attributeNumber(a, defaultPriority))
@@ -105,12 +143,37 @@ func (c *checker) apply(t *traits, a attribute) {
 		ref, ok := c.identifier(a.open + 1).(*ir.FuncRef)
 		c.require(ok && len(ref.Func.Type.Params) == 1, a.at, "'cleanup' needs a function of one parameter")
 		t.cleanup = ref.Func
+	case "weakref":
+		t.weakRef = true
+		if a.open >= 0 {
+			t.alias = c.attributeText(a)
+		}
 	case "alias":
-		c.require(a.open >= 0 && c.is(a.open+1, cpp.String), a.at, "'alias' needs a name in quotes")
-		t.alias = a.open + 1
+		t.alias = c.attributeText(a)
 	case "asm":
-		name, _ := c.stringLiteral(a.open + 1).e.(*ir.StringLit)
-		t.linkName = name.Value
+		t.linkName = c.attributeText(a)
+	case "section":
+		t.section = c.attributeText(a)
+	case "visibility":
+		t.visibility = c.attributeText(a)
+		c.require(slices.Contains([]string{"default", "hidden", "internal", "protected"}, t.visibility), a.at,
+			"a visibility is default, hidden, internal or protected")
+	case "used", "retain":
+		t.used = true
+	case "gnu_inline":
+		t.onlyInlined = true
+	case "gcc_struct":
+	case "copy":
+		*t = t.inherited(c.copiedTraits(a))
+	case "optimize":
+		c.require(a.open >= 0, a.at, "'optimize' needs an argument")
+		if refused := c.judgeOptimisations(c.tokens[a.open:c.partner[a.open]], c.pos(a.at)); refused != "" {
+			panic(c.unsupported(a.at, "the optimisation "+refused))
+		}
+	case "callee_pop_aggregate_return", "fastcall", "regparm", "sseregparm", "stdcall", "thiscall":
+		if ir.Platform.Arch == platform.I686 {
+			panic(c.unsupported(a.at, "the attribute '"+a.name+"'"))
+		}
 	case "vector_size", "ext_vector_type":
 		panic(c.unsupported(a.at, "a vector type"))
 	default:
@@ -118,11 +181,15 @@ func (c *checker) apply(t *traits, a attribute) {
 	}
 }
 
-// attributeNumber evaluates an attribute's argument. For a type, as in _Alignas(long), it gives the alignment.
-func (c *checker) attributeNumber(a attribute, otherwise int64) int64 {
-	if a.open < 0 || c.partner[a.open] == a.open+1 {
-		return otherwise
-	}
+func (c *checker) attributeText(a attribute) string {
+	c.require(a.open >= 0 && c.is(a.open+1, cpp.String), a.at, "'"+a.name+"' needs a name in quotes")
+	text, _ := c.stringLiteral(a.open + 1).e.(*ir.StringLit)
+	c.require(text.Value != "" && !strings.ContainsFunc(text.Value, unicode.IsControl), a.at, "this is no name")
+	return text.Value
+}
+
+// withOperand parses an attribute's argument as the operand of sizeof, for read.
+func (c *checker) withOperand(a attribute, read func(measure *cc.UnaryExpression)) {
 	inside := span{a.open, c.partner[a.open]}
 	reveal := func(hidden bool) {
 		for i := inside.first; i <= inside.last; i++ {
@@ -132,13 +199,55 @@ func (c *checker) attributeNumber(a attribute, otherwise int64) int64 {
 	outer := c.origin
 	defer func() { c.origin = outer; reveal(true) }()
 	reveal(false)
-	measure := c.parseStatements("sizeof", inside,
-		";").BlockItem.Statement.ExpressionStatement.ExpressionList.(*cc.UnaryExpression)
-	if measure.TypeName != nil {
-		t, _ := c.typeName(measure.TypeName)
-		return ir.Align(t)
+	statement := c.parseStatements("sizeof", inside, ";").BlockItem.Statement
+	read(statement.ExpressionStatement.ExpressionList.(*cc.UnaryExpression))
+}
+
+// attributeNumber evaluates an attribute's argument. For a type, as in _Alignas(long), it gives the alignment.
+func (c *checker) attributeNumber(a attribute, number int64) int64 {
+	if a.open < 0 || c.partner[a.open] == a.open+1 {
+		return number
 	}
-	return c.droppedConstant(measure.UnaryExpression)
+	c.withOperand(a, func(measure *cc.UnaryExpression) {
+		if measure.TypeName == nil {
+			number = c.droppedConstant(measure.UnaryExpression)
+			return
+		}
+		t, _ := c.typeName(measure.TypeName)
+		number = ir.Align(t)
+	})
+	return number
+}
+
+// copiedTraits gives those of what the attribute copy names, and of its type.
+func (c *checker) copiedTraits(a attribute) (copied traits) {
+	c.require(a.open >= 0, a.at, "'copy' needs an argument")
+	c.withOperand(a, func(measure *cc.UnaryExpression) {
+		c.require(measure.TypeName == nil, a.at, "'copy' needs an expression")
+		e := ir.Strip(c.unevaluated(measure.UnaryExpression, 0).e)
+		if address, ok := e.(*ir.AddressOf); ok {
+			e = ir.Strip(address.X)
+		}
+		switch x := e.(type) {
+		case *ir.FuncRef:
+			copied = c.traitsOf[x.Func]
+		case *ir.VarRef:
+			copied = c.traitsOf[x.Var]
+		case *ir.Member:
+			copied = c.traitsOf[x.Field]
+		}
+		t := e.Type()
+		if ir.IsPointer(t) {
+			t = ir.Elem(t)
+		}
+		if typedef, ok := t.(*ir.Typedef); ok {
+			copied.align = max(copied.align, typedef.Align)
+		}
+		if record := ir.RecordOf(t); record != nil {
+			copied = copied.inherited(c.traitsOf[record])
+		}
+	})
+	return copied
 }
 
 // resized applies attribute mode.
@@ -150,46 +259,4 @@ func (c *checker) resized(t ir.Type, with traits, token int32) ir.Type {
 		panic(c.unsupported(token, "the attribute 'mode' on this type"))
 	}
 	return ir.Qualify(ir.IntegerOfSize(with.mode, ir.IsSigned(t)), ir.QualsOf(t))
-}
-
-// packing is the value of #pragma pack from a token on.
-type packing struct {
-	from int32
-	cap  int64
-}
-
-func (c *checker) readPragmas() {
-	var current int64
-	var stack []int64
-	for _, pragma := range c.unit.Pragmas {
-		if len(pragma.Tokens) == 0 {
-			continue
-		}
-		switch name := pragma.Tokens[0].Text; name {
-		case "redefine_extname", "scalar_storage_order", "ms_struct":
-			c.diags.Errorf(pragma.Pos, "'#pragma %s' cannot be translated", name)
-		case "weak":
-			c.diags.Errorf(pragma.Pos,
-				"'#pragma weak' cannot be translated; write __attribute__((weak)) on the declaration")
-		case "pack":
-			if len(pragma.Tokens) <= len("p()") {
-				current = 0
-			}
-			for _, t := range pragma.Tokens[1:] {
-				switch {
-				case t.Text == "push":
-					stack = append(stack, current)
-				case t.Text == "pop" && len(stack) > 0:
-					current, stack = stack[len(stack)-1], stack[:len(stack)-1]
-				case t.Kind == cpp.Number:
-					if number, err := literal.Number(t.Text); err == nil {
-						if n, _ := ir.ConstInt(number); n <= 16 && bits.OnesCount64(uint64(n)) <= 1 {
-							current = n
-						}
-					}
-				}
-			}
-			c.packs = append(c.packs, packing{pragma.Next, current})
-		}
-	}
 }

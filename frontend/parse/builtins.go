@@ -7,6 +7,7 @@ import (
 
 	"modernc.org/cc/v4"
 
+	"xlate/frontend/gnu"
 	"xlate/semantic/ir"
 )
 
@@ -23,6 +24,8 @@ func (c *checker) builtinCall(call *site) ir.Expr {
 	}
 	name, builtin := strings.CutPrefix(full, builtinPrefix)
 	switch {
+	case builtin && gnu.Builtin(full).Treatment == gnu.Refused:
+		panic(c.unsupported(call.name, "the built-in '"+full+"'"))
 	case full == "_Generic":
 		return c.generic(call)
 	case name == "alloca":
@@ -34,7 +37,7 @@ func (c *checker) builtinCall(call *site) ir.Expr {
 		return e
 	}
 	for _, family := range []func(string, *site) ir.Expr{
-		c.typeBuiltin, c.hintBuiltin, c.variadicBuiltin, c.bitBuiltin, c.floatBuiltin,
+		c.typeBuiltin, c.hintBuiltin, c.variadicBuiltin, c.bitBuiltin, c.floatBuiltin, c.rareBuiltin,
 	} {
 		if e := family(name, call); e != nil {
 			return e
@@ -97,13 +100,16 @@ func (c *checker) generic(call *site) ir.Expr {
 	c.require(len(call.nodes) >= 3 && len(call.nodes)%2 == 1, call.name,
 		"'_Generic' needs an expression and associations")
 	selector := c.value(c.unevaluated(call.nodes[0], 0)).Type()
-	chosen, matched := -1, false
+	chosen, matched, defaulted := -1, false, false
 	for i := 1; i < len(call.nodes); i += 2 {
 		if c.word(c.start(call.nodes[i])) == "default" {
+			c.require(!defaulted, c.start(call.nodes[i]), "this selection already has a 'default'")
+			defaulted = true
 			if !matched {
 				chosen = i + 1
 			}
 		} else if t := c.typeOperand(call.nodes[i]); ir.QualsOf(t) == 0 && compatible(t, selector) {
+			c.require(!matched, c.start(call.nodes[i]), "two associations have this type")
 			chosen, matched = i+1, true
 		}
 	}
@@ -131,11 +137,6 @@ func (c *checker) typeBuiltin(name string, call *site) ir.Expr {
 	case "offsetof":
 		offset, _ := c.memberOffset(c.typeOperand(call.nodes[0]), call.nodes[1])
 		return offset
-	case "object_size", "dynamic_object_size":
-		c.requireCount(call, 2)
-		c.unevaluated(call.nodes[0], 0)
-		// The answers that mean "not known".
-		return ir.NewInt(c.pos(call.name), ir.SizeType, c.droppedConstant(call.nodes[1])>>1&1-1)
 	}
 	return nil
 }
@@ -212,7 +213,7 @@ func (c *checker) variadicBuiltin(name string, call *site) ir.Expr {
 		return e
 	}
 	switch name {
-	case "va_start":
+	case "va_start", "c23_va_start":
 		c.require(len(call.nodes) > 0 && c.fn != nil && c.fn.Type.Variadic, call.name,
 			"'va_start' needs a function that takes '...'")
 		return c.builtin(ir.VaStart, ir.Void, call, list(0))
@@ -232,7 +233,7 @@ func (c *checker) variadicBuiltin(name string, call *site) ir.Expr {
 }
 
 var (
-	countingName = regexp.MustCompile(`^(clz|ctz|popcount|parity|ffs|clrsb)(l{0,2})$`)
+	countingName = regexp.MustCompile(`^(clz|ctz|popcount|parity|ffs|clrsb)(l{0,2}|imax)$`)
 	overflowName = regexp.MustCompile(`^([su]?)(add|sub|mul)(l{0,2})_overflow(_p)?$`)
 )
 
@@ -241,7 +242,7 @@ func (c *checker) bitBuiltin(name string, call *site) ir.Expr {
 		return c.builtin(ir.ByteSwap, t, call, c.assigned(c.arguments(call, 1)[0], t))
 	}
 	if parts := countingName.FindStringSubmatch(name); parts != nil {
-		return c.countBits(parts[1], []*ir.Basic{ir.UInt, ir.ULong, ir.UInt64}[len(parts[2])], call)
+		return c.countBits(parts[1], []*ir.Basic{ir.UInt, ir.ULong, ir.UInt64}[min(len(parts[2]), 2)], call)
 	}
 	parts := overflowName.FindStringSubmatch(name)
 	if parts == nil {

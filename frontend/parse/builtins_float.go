@@ -10,7 +10,7 @@ import (
 )
 
 var (
-	specialFloatName = regexp.MustCompile(`^(inf|huge_val|nan)([fl]?)$`)
+	specialFloatName = regexp.MustCompile(`^(inf|huge_val|nans?)([fl]?)$`)
 	classifyName     = regexp.MustCompile(`^(isnan|isinf|isinf_sign|isfinite|finite|signbit|isnormal)[fl]?$`)
 	complexName      = regexp.MustCompile(`^(creal|cimag|conj)([fl]?)$`)
 	bySuffix         = map[string]*ir.Basic{"f": ir.Float, "": ir.Double, "l": ir.LongDouble}
@@ -24,14 +24,10 @@ var glibcClasses = []int64{0, 1, 4, 3, 2}
 
 func (c *checker) floatBuiltin(name string, call *site) ir.Expr {
 	if parts := specialFloatName.FindStringSubmatch(name); parts != nil {
-		value := math.Inf(1)
-		if parts[1] == "nan" {
-			if payload, ok := ir.Strip(c.arguments(call, 1)[0].e).(*ir.StringLit); !ok || payload.Value != "" {
-				panic(c.unsupported(call.name, "a NaN with a payload"))
-			}
-			value = math.NaN()
+		if strings.HasPrefix(name, "nan") {
+			return c.notANumber(bySuffix[parts[2]], parts[1] == "nans", call)
 		}
-		return &ir.FloatLit{ExprInfo: c.typed(call.name, bySuffix[parts[2]]), Value: value}
+		return &ir.FloatLit{ExprInfo: c.typed(call.name, bySuffix[parts[2]]), Value: math.Inf(1)}
 	}
 	if parts := classifyName.FindStringSubmatch(name); parts != nil {
 		return c.classify(parts[1], c.arguments(call, 1)[0], call)

@@ -105,6 +105,9 @@ func (c *checker) assumeFunction(token int32) {
 	}
 	f, known := c.linked[name].(*ir.Func)
 	if !known {
+		if intrinsicName.MatchString(name) {
+			panic(c.unsupported(token, "the intrinsic '"+name+"', which no header declares here,"))
+		}
 		c.warn(token, "'%s' is called without a declaration", name)
 		f = c.libraryFunction(name)
 		if f == nil {

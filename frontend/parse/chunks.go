@@ -212,7 +212,10 @@ func (c *checker) neededChunks(chunks []*chunk) []*chunk {
 				need(tags, name)
 			case ".", "->":
 			default:
-				need(names, strings.TrimPrefix(name, builtinPrefix))
+				need(names, name)
+				if plain, builtin := strings.CutPrefix(name, builtinPrefix); builtin {
+					need(names, plain)
+				}
 			}
 		}
 	}

@@ -58,6 +58,23 @@ func (s *stream) leading(token int32) (comments ir.Comments) {
 	return comments
 }
 
+// aboveMember is leading for a member of a record or enum, which orphans do not describe.
+func (s *stream) aboveMember(token int32) ir.Comments {
+	first := s.nextComment
+	comments := s.leading(token)
+	var parted []ir.Comment
+	for _, taken := range s.unit.Comments[first:s.nextComment] {
+		if !taken.InDirective {
+			parted = append(parted, literal.Comment(taken))
+		}
+		if taken.Orphan {
+			parted = append(parted, ir.Comment{BlankBefore: true})
+		}
+	}
+	comments.Before = parted
+	return comments
+}
+
 func (s *stream) blankAbove(token int32) bool {
 	return s.tokens[s.before(token)+1].Flags&cpp.BlankLineBefore != 0
 }

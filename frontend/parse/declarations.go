@@ -1,8 +1,6 @@
 package parse
 
 import (
-	"cmp"
-
 	"modernc.org/cc/v4"
 
 	"xlate/frontend/cpp"
@@ -51,23 +49,20 @@ func (c *checker) initDeclarator(s *specifiers, n *cc.InitDeclarator, from int32
 	}
 	d := c.readDeclarator(s, n.Declarator, nil, from)
 	stmts := c.declareBounds(c.text(d.name))
+	if isVariablyModified(d.typ) {
+		c.scope.barrier = &barrier{c.scope.barrier, d.name, "the scope of a variable array"}
+	}
 	if s.storage == "typedef" || ir.IsFunc(d.typ) {
 		c.require(n.Initializer == nil, d.name, "only a variable can have an initialiser")
 		if s.storage == "typedef" {
 			return stmts, c.declareTypedef(d), d.last
 		}
-		decl := c.emit(c.declareFunction(s, d), d.alias != 0)
-		if d.alias != 0 {
-			c.aliases = append(c.aliases, alias{decl.Symbol.(*ir.Func), d.alias})
-		}
+		decl := c.emit(c.declareFunction(s, d), false)
 		decl.Comments.Before = c.parameterComments(d.prototype)
 		return stmts, decl, d.last
 	}
 	if ir.IsVoid(d.typ) && s.storage != "extern" {
 		panic(c.invalid(d.name, "the variable '%s' cannot have the type 'void'", c.text(d.name)))
-	}
-	if d.alias != 0 {
-		panic(c.unsupported(d.alias, "an alias of a variable"))
 	}
 	v, seen := c.declareVariable(s, d, n.Initializer != nil)
 	var init ir.Expr
@@ -86,7 +81,7 @@ func (c *checker) initDeclarator(s *specifiers, n *cc.InitDeclarator, from int32
 		c.constants[v] = init
 	}
 	if v.Storage == ir.Global {
-		defines := init != nil || s.storage != "extern" && !v.Defined
+		defines := init != nil || s.storage != "extern" && !v.Defined && !d.weakRef
 		v.Defined = v.Defined || defines
 		if defines {
 			v.Init, v.SymbolInfo = init, c.symbol(v.Name, d.name)
@@ -117,15 +112,16 @@ func (c *checker) initialise(v *ir.Var, seen *entry, n *cc.Initializer, d *decla
 }
 
 func (c *checker) requireSize(v *ir.Var, token int32) {
-	if !ir.IsComplete(v.Type) {
+	if !ir.IsComplete(v.Type) || isOpaqueEnum(v.Type) {
 		panic(c.invalid(token, "'%s' has the type %s, which has no size here", v.Name, quoted(v.Type)))
 	}
 }
 
 func (c *checker) declareTypedef(d *declarator) *ir.Decl {
 	name := c.text(d.name)
+	c.require(d.alignas == 0, d.alignas, "a typedef cannot have '_Alignas'")
 	if earlier := c.scope.names[name]; earlier != nil && earlier.isType && earlier.symbol != nil {
-		if !compatible(earlier.typ, d.typ) {
+		if !compatible(earlier.typ, d.typ) || ir.QualsOf(earlier.typ) != ir.QualsOf(d.typ) {
 			panic(c.clash(d.name, "'%s' was declared with another type", earlier.symbol))
 		}
 		return c.emit(earlier.symbol, false)
@@ -152,6 +148,7 @@ func (c *checker) declareVariable(s *specifiers, d *declarator, initialised bool
 		c.require(c.scope == c.file || !initialised, d.name,
 			"an extern declaration in a function cannot have an initialiser")
 		v = c.linkVariable(v, s, d)
+		c.require(!isVariablyModified(v.Type), d.name, "the type of an external variable cannot hold a variable array")
 		seen.symbol, seen.typ = v, v.Type
 		c.scope.define(v.Name, seen)
 	} else {
@@ -170,8 +167,16 @@ func (c *checker) declareVariable(s *specifiers, d *declarator, initialised bool
 	if d.align > ir.Align(v.Type) {
 		v.Align = max(v.Align, d.align)
 	}
+	c.require(d.alignas == 0 || s.storage != "register" && (!ir.IsComplete(v.Type) || d.align >= ir.Align(v.Type)),
+		d.alignas, "'_Alignas' cannot lower an alignment, or stand on a register variable")
 	if v.Storage == ir.Automatic {
+		c.require(d.section == "" && !d.weak, d.name, "an automatic variable has no section, and cannot be weak")
 		v.Cleanup = d.cleanup
+		if seen.register {
+			c.registers[v] = true
+		}
+	} else {
+		c.relink(v, d)
 	}
 	return v, seen
 }
@@ -200,6 +205,8 @@ func (c *checker) linkVariable(v *ir.Var, s *specifiers, d *declarator) *ir.Var 
 		link(&v.Linkage, v.Name, s.storage != "static")
 	case !compatible(earlier.Type, v.Type) || ir.QualsOf(earlier.Type) != ir.QualsOf(v.Type):
 		panic(c.clash(d.name, "'%s' was declared with another type", earlier))
+	case earlier.ThreadLocal != s.threadLocal:
+		panic(c.clash(d.name, "'%s' is declared both with and without '_Thread_local'", earlier))
 	case earlier.External == (s.storage == "static") && s.storage != "extern":
 		panic(c.clash(d.name, "'%s' is declared both with and without 'static'", earlier))
 	default:
@@ -208,21 +215,7 @@ func (c *checker) linkVariable(v *ir.Var, s *specifiers, d *declarator) *ir.Var 
 			v.Type = d.typ
 		}
 	}
-	relink(&v.Linkage, d.traits)
 	return v
-}
-
-func link(linkage *ir.Linkage, name string, external bool) {
-	linkage.External = external
-	if external {
-		linkage.LinkName = name
-	}
-}
-
-func relink(linkage *ir.Linkage, with traits) {
-	if linkage.External {
-		linkage.LinkName, linkage.Weak = cmp.Or(with.linkName, linkage.LinkName), linkage.Weak || with.weak
-	}
 }
 
 func (c *checker) staticAssertion(n *cc.StaticAssertDeclaration) {
@@ -243,7 +236,7 @@ func (c *checker) finishExternals() {
 		case *ir.Var:
 			if array := ir.ArrayOf(s.Type); decl.Defines && array != nil && array.Len == ir.LenUnknown {
 				s.Type = &ir.Array{Elem: array.Elem, Len: 1}
-			} else if decl.Defines && !ir.IsComplete(s.Type) {
+			} else if decl.Defines && (!ir.IsComplete(s.Type) || isOpaqueEnum(s.Type)) {
 				c.diags.Errorf(s.Pos, "'%s' has the type %s, which is never defined", s.Name, quoted(s.Type))
 			}
 		case *ir.Func:

@@ -116,11 +116,15 @@ func (c *checker) arrayOf(elem ir.Type, length cc.ExpressionNode, over span) ir.
 		panic(c.invalid(over.first, "the elements of an array cannot have the type %s, which has no size",
 			quoted(elem)))
 	}
+	if class := c.class(over.first + 1); class == qualifierKeyword || class == storageKeyword {
+		c.require(c.scope.prototype, over.first+1, "only a parameter can have this in its brackets")
+	}
 	array := &ir.Array{Elem: elem, Len: ir.LenUnknown}
 	if length == nil {
 		return array
 	}
 	if c.text(over.last-1) == "*" {
+		c.require(c.scope.prototype, over.first, "'[*]' can stand only in a prototype")
 		array.Len = ir.LenVariable
 		return array
 	}
@@ -157,6 +161,7 @@ func (c *checker) functionOf(d *declarator, list *cc.ParameterTypeList, over spa
 	outer := c.bounds
 	c.bounds = nil
 	c.openScope()
+	c.scope.prototype = true
 	p := &prototype{span: over, scope: c.scope}
 	if list == nil {
 		for _, name := range c.split(over.first) {

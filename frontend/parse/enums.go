@@ -34,6 +34,10 @@ func (c *checker) enumSpecifier(n *cc.EnumSpecifier, s *specifiers) (ir.Type, sp
 	attributes := c.takeAttributes(traits{}, span{keyword + 1, body.first})
 	low, high, next := new(big.Int), new(big.Int), new(big.Int)
 	for list := n.EnumeratorList; list != nil; list = list.EnumeratorList {
+		if last := len(enum.Members) - 1; last >= 0 && list.Enumerator.ConstantExpression == nil {
+			c.require(ir.Fits(next, enum.Members[last].Type) || isC23(c.options.Std), c.at(list.Enumerator.Token),
+				"the value after the previous enumerator's is too large for its type")
+		}
 		value := c.enumerator(enum, list.Enumerator, next)
 		if value.Cmp(low) < 0 {
 			low = value
@@ -53,7 +57,8 @@ func (c *checker) enumSpecifier(n *cc.EnumSpecifier, s *specifiers) (ir.Type, sp
 // enumerator declares one, and gives its value. Until the enum is complete it has type int, where that holds it.
 func (c *checker) enumerator(enum *ir.Enum, n *cc.Enumerator, value *big.Int) *big.Int {
 	name := c.at(n.Token)
-	member := &ir.Const{SymbolInfo: c.symbol(c.text(name), name), Enum: enum, Type: ir.Int, Comments: c.leading(name)}
+	member := &ir.Const{SymbolInfo: c.symbol(c.text(name), name), Enum: enum, Type: ir.Int}
+	member.Comments = c.aboveMember(name)
 	last := name
 	if n.ConstantExpression != nil {
 		x := c.expr(n.ConstantExpression)
@@ -73,6 +78,8 @@ func (c *checker) enumerator(enum *ir.Enum, n *cc.Enumerator, value *big.Int) *b
 			member.Type = ir.Int64
 			if member.Value != nil {
 				member.Type = ir.BasicOf(member.Value.Type())
+			} else if previous := enum.Members[len(enum.Members)-1].Type; ir.Fits(value, previous) {
+				member.Type = previous
 			}
 		}
 	case value.IsUint64():
@@ -137,4 +144,10 @@ func retypeEnumerators(enum *ir.Enum, usable bool) {
 			member.Value = ir.Convert(earlier.Rewrite(member.Value), member.Type)
 		}
 	}
+}
+
+// isOpaqueEnum tells whether t is an enum that has only been mentioned so far.
+func isOpaqueEnum(t ir.Type) bool {
+	enum, ok := ir.Under(t).(*ir.Enum)
+	return ok && enum.Members == nil
 }

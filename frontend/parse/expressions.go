@@ -262,6 +262,7 @@ func (c *checker) address(x operand) ir.Expr {
 	}
 	c.require(ir.IsLvalue(x.e) || ir.IsFunc(x.e.Type()), x.first, "this is no object, so it has no address")
 	c.require(ir.BitFieldOf(x.e) == nil, x.first, "a bit-field has no address")
+	c.require(!c.registers[ir.RootVar(x.e)], x.first, "a register variable has no address")
 	return &ir.AddressOf{ExprInfo: ir.At(x.e.Position(), ir.PointerTo(x.e.Type())), X: x.e}
 }
 
@@ -330,7 +331,7 @@ func (c *checker) constantMeasure(node *ir.SizeOf, keyword int32) ir.Expr {
 	switch {
 	case ir.IsVoid(node.Of) || ir.IsFunc(node.Of):
 		number = 1
-	case !ir.IsComplete(node.Of):
+	case !ir.IsComplete(node.Of) || isOpaqueEnum(node.Of):
 		panic(c.invalid(keyword, "%s has no size here", quoted(node.Of)))
 	case !node.Alignment || number == 0 || number == ir.Align(node.Of):
 		if isVariablyModified(node.Of) {

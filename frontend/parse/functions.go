@@ -2,6 +2,7 @@ package parse
 
 import (
 	"cmp"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -19,6 +20,7 @@ type function struct {
 	enclosed enclosure
 	pending  []ir.Stmt // declarations that the statement being read needs before it
 	failures []*failure
+	jumps    []jump
 }
 
 // declareFunction declares a function, or declares it again.
@@ -52,7 +54,11 @@ func (c *checker) declareFunction(s *specifiers, d *declarator) *ir.Func {
 		}
 	}
 	c.scope.define(name, &entry{symbol: f, typ: signature})
-	relink(&f.Linkage, d.traits)
+	c.relink(f, d)
+	c.require(!s.threadLocal, d.name, "a function cannot be thread-local")
+	if d.align > ir.Platform.MaxAlign {
+		c.warnOnce(d.name, "the alignment of a function is not followed: its address may be less aligned")
+	}
 	f.NoReturn = f.NoReturn || d.noReturn
 	f.Constructor, f.Destructor = cmp.Or(d.constructor, f.Constructor), cmp.Or(d.destructor, f.Destructor)
 	return f
@@ -64,6 +70,10 @@ func (c *checker) functionDefinition(n *cc.FunctionDefinition) *ir.Decl {
 	d := c.readDeclarator(s, n.Declarator, nil, s.last+1)
 	signature, isFunction := d.typ.(*ir.Signature)
 	c.require(isFunction && d.prototype != nil, d.name, "expected ';' after this declaration")
+	// No library has the intrinsics, which the compiler's own headers define for inlining alone.
+	if c.chunk.system && d.onlyInlined && c.isCompilerHeader(d.name) && c.linked[c.text(d.name)] == nil {
+		s.storage = "static"
+	}
 	f := c.declareFunction(s, d)
 	// The library has the function that such a body only inlines.
 	if c.chunk.system && f.External {
@@ -79,12 +89,16 @@ func (c *checker) functionDefinition(n *cc.FunctionDefinition) *ir.Decl {
 		signature, opening = c.oldStyleParameters(f, d, n.DeclarationList, body.first)
 	}
 	f.SymbolInfo, f.Type, f.Params, f.Defined, f.Inline = c.symbol(f.Name, d.name), signature, p.params, true, s.inline
+	if name, ours := strings.CutPrefix(f.Name, builtinPrefix); ours && c.chunk.system {
+		f.Name, f.Invented = name, true // it stands in the Prelude, which no target can include
+	}
 	c.require(ir.IsVoid(signature.Result) || ir.IsComplete(signature.Result), d.name,
 		"the result's type has no size here")
 	for _, param := range f.Params {
 		c.requireSize(param, d.name)
 	}
 	comments := append(c.parameterComments(p), c.leading(body.first).Before...)
+	c.scope.prototype = false
 	c.bounds, c.fn = p.bounds, &function{Func: f, labels: map[string]*label{}}
 	c.demand(body, ir.InFunction)
 	f.Body = ir.NewBlock(c.pos(body.first), append(c.declareBounds(""), opening...)...)
@@ -158,6 +172,11 @@ func (c *checker) finishFunction(body span) {
 			f.failures = append(f.failures, c.invalid(l.use, "the label '%s' is not defined", l.Name))
 		}
 	}
+	for _, j := range f.jumps {
+		if failed := c.entersBarrier(j.at, j.from, j.to.within); failed != nil {
+			f.failures = append(f.failures, failed)
+		}
+	}
 	code := ir.Code(f.Body.Stmts)
 	if f.Name == "main" && f.External && ir.BasicOf(f.Type.Result) == ir.Int &&
 		(len(code) == 0 || !isReturn(code[len(code)-1])) {
@@ -202,4 +221,10 @@ func (c *checker) sourceText(over span) string {
 	}
 	text := from.File.Text[strings.LastIndexAny(from.File.Text[:from.Off], "\n;}")+1 : to.Off+1]
 	return strings.ToValidUTF8(strings.ReplaceAll(text, "\r", ""), "\ufffd")
+}
+
+// isCompilerHeader tells whether a token stands in one of the headers of intrinsics.
+func (c *checker) isCompilerHeader(token int32) bool {
+	name := filepath.Base(c.pos(token).File.Abs)
+	return strings.HasSuffix(name, "intrin.h") || strings.HasPrefix(name, "arm_") || name == "mm3dnow.h"
 }

@@ -34,6 +34,7 @@ func (c *checker) itemsBefore(token int32) ir.Comments {
 	var above []cpp.Comment
 	var previous *ir.Decl // the directive just above, which may take more comments
 	var file *source.File
+	apart := false // an orphan stands above, so a blank line must follow
 	flush := func() { c.standAlone(commentsOf(above)); above = nil }
 	for _, next := range c.pendingItems(token, here) {
 		if next.pos.File != file {
@@ -43,11 +44,13 @@ func (c *checker) itemsBefore(token int32) ir.Comments {
 		switch comment := next.comment; {
 		case comment == nil:
 			previous, above = c.declareDirective(next, above), nil
+			previous.Comments.BlankBefore, apart = previous.Comments.BlankBefore || apart, false
 		case previous != nil && belongsAfter(previous, *comment):
 			previous.Comments.After = append(previous.Comments.After, literal.Comment(*comment))
 		case !comment.InDirective:
 			previous, above = nil, append(above, *comment)
-			if comment.BlankAfter {
+			apart = apart || comment.Orphan
+			if comment.BlankAfter || comment.Orphan {
 				flush()
 			}
 		}
@@ -59,6 +62,7 @@ func (c *checker) itemsBefore(token int32) ir.Comments {
 	if len(above) == 0 && here != nil {
 		comments.BlankBefore = c.tokens[token].Flags&cpp.BlankLineBefore != 0
 	}
+	comments.BlankBefore = comments.BlankBefore || apart
 	return comments
 }
 

@@ -1,6 +1,9 @@
 package parse
 
 import (
+	"math/big"
+	"slices"
+
 	"modernc.org/cc/v4"
 
 	"xlate/semantic/ir"
@@ -11,13 +14,45 @@ type label struct {
 	*ir.Label
 	defined bool
 	use     int32 // its first mention
+	within  *barrier
 }
 
 // caseSet is the cases of a switch so far.
 type caseSet struct {
 	t          ir.Type
-	values     map[int64]bool
+	values     []caseRange // in order
+	within     *barrier
 	hasDefault bool
+}
+
+// caseRange is the values of one case.
+type caseRange struct{ low, high *big.Int }
+
+// barrier is a stretch of a function that no jump may enter.
+type barrier struct {
+	outer *barrier
+	at    int32
+	what  string
+}
+
+// jump is a goto.
+type jump struct {
+	at   int32
+	from *barrier
+	to   *label
+}
+
+// entersBarrier gives the failure for a jump from within one barrier to within another, or nil if it enters none.
+func (c *checker) entersBarrier(token int32, from, to *barrier) *failure {
+	for from != nil && from != to {
+		from = from.outer
+	}
+	if from == to {
+		return nil
+	}
+	failed := c.invalid(token, "this jumps into %s", to.what)
+	failed.Notes = append(failed.Notes, c.noteAt(to.at, "which starts here"))
+	return failed
 }
 
 func (c *checker) newLabel(token int32) *label {
@@ -62,28 +97,36 @@ func (c *checker) labels(list *itemList, n *cc.Statement) *cc.Statement {
 			at := ir.StmtInfo{Pos: c.pos(first)}
 			if !c.isName(first) {
 				node, colon := c.caseLabel(n.LabeledStatement, at)
+				if node == nil {
+					return nil, colon
+				}
 				return []ir.Stmt{node}, colon
 			}
 			target := c.label(first)
 			if target.defined {
 				panic(c.clash(first, "the label '%s' is defined twice", target.Label))
 			}
-			target.defined, target.Pos = true, at.Pos
+			target.defined, target.Pos, target.within = true, at.Pos, c.scope.barrier
 			return []ir.Stmt{&ir.Mark{StmtInfo: at, Label: target.Label}}, c.after(first)
 		})
 	}
 	return n
 }
 
+// caseLabel gives no node for an empty range.
 func (c *checker) caseLabel(n *cc.LabeledStatement, at ir.StmtInfo) (*ir.Case, int32) {
 	node, cases, last := &ir.Case{StmtInfo: at}, c.fn.enclosed.cases, c.at(n.Token)
 	c.require(cases != nil, last, "this '"+c.text(last)+"' is in no switch")
-	bound := func(n cc.ExpressionNode) (ir.Expr, int64) {
+	if failed := c.entersBarrier(last, cases.within, c.scope.barrier); failed != nil {
+		panic(failed)
+	}
+	bound := func(n cc.ExpressionNode) (ir.Expr, *big.Int) {
 		x := c.expr(n)
 		c.constant(x)
 		e := c.folded(ir.Convert(x.e, cases.t))
 		c.require(e != nil, x.first, "this must be an integer constant")
-		value, _ := ir.ConstInt(e)
+		value, constant := ir.ConstBig(e)
+		c.require(constant, x.first, "this must be an integer constant")
 		last = x.last
 		return e, value
 	}
@@ -92,12 +135,22 @@ func (c *checker) caseLabel(n *cc.LabeledStatement, at ir.StmtInfo) (*ir.Case, i
 		cases.hasDefault = true
 		return node, c.after(last)
 	}
-	var value int64
-	node.Low, value = bound(n.ConstantExpression)
+	var values caseRange
+	node.Low, values.low = bound(n.ConstantExpression)
+	values.high = values.low
 	if n.ConstantExpression2 != nil {
-		node.High, _ = bound(n.ConstantExpression2)
+		node.High, values.high = bound(n.ConstantExpression2)
 	}
-	c.require(!cases.values[value], c.at(n.Token), "this switch already has a case with this value")
-	cases.values[value] = true
+	if values.low.Cmp(values.high) > 0 {
+		c.warn(c.at(n.Token), "this range is empty")
+		c.drop(node.Low)
+		c.drop(node.High)
+		return nil, c.after(last)
+	}
+	next, _ := slices.BinarySearchFunc(cases.values, values.low,
+		func(r caseRange, low *big.Int) int { return r.high.Cmp(low) })
+	c.require(next == len(cases.values) || cases.values[next].low.Cmp(values.high) > 0, c.at(n.Token),
+		"this switch already has a case with this value")
+	cases.values = slices.Insert(cases.values, next, values)
 	return node, c.after(last)
 }

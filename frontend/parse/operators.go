@@ -1,6 +1,7 @@
 package parse
 
 import (
+	"slices"
 	"strings"
 
 	"modernc.org/cc/v4"
@@ -154,7 +155,16 @@ func (c *checker) requireModifiable(x operand) {
 	c.require(ir.IsLvalue(x.e) && !ir.IsFunc(t) && !ir.IsVoid(t), x.first,
 		"this is no object, so it cannot be assigned")
 	c.require(!ir.IsArray(t), x.first, "an array cannot be assigned")
-	c.require(ir.QualsOf(t)&ir.QualConst == 0, x.first, "this is read-only, so it cannot be assigned")
+	c.require(!holdsConstant(t), x.first, "this is read-only, so it cannot be assigned")
+}
+
+// holdsConstant tells whether an object of type t is const, or a member of it is.
+func holdsConstant(t ir.Type) bool {
+	record := ir.RecordOf(t)
+	return ir.QualsOf(t)&ir.QualConst != 0 ||
+		record != nil && slices.ContainsFunc(record.Fields, func(f *ir.Field) bool {
+			return !ir.IsArray(f.Type) && holdsConstant(f.Type)
+		})
 }
 
 // inSteps applies change to a pointer object, which it first views as a pointer to bytes if it points to void.

@@ -8,6 +8,7 @@ package parse
 
 import (
 	"slices"
+	"strings"
 
 	"modernc.org/cc/v4"
 
@@ -21,6 +22,7 @@ import (
 type Options struct {
 	Std          string // as project.Unit spells it
 	UnsignedChar bool
+	Hidden       bool // -fvisibility hides the definitions that do not say otherwise
 	Header       bool // the unit is a header to be bound, so its macros are probed
 	// KeepGoing turns a function that holds something unsupported into an import.
 	KeepGoing bool
@@ -49,13 +51,16 @@ type checker struct {
 	homes       map[ir.Symbol]home
 	members     map[*ir.Record]map[string][]*ir.Field // the path to each member, through anonymous ones
 	transparent map[*ir.Record]bool
-	packs       []packing
-	aliases     []alias
+	traitsOf    map[ir.Symbol]traits // for the attribute copy
+	registers   map[*ir.Var]bool
+	modes       []mode
+	warned      map[string]bool
 	constants   map[*ir.Var]ir.Expr // the initialisers of const variables, which gcc reads in static initialisers
 	narrow      map[ir.Expr]int64   // see precision
 	jumper      *ir.Func            // see jumpFunction
 	probes      map[*cpp.Macro]*cpp.Unit
 
+	externals
 	macros macroTable
 	items  itemCursor
 	chunk  *chunk     // the top-level declaration being read
@@ -84,6 +89,8 @@ func Unit(unit *cpp.Unit, options Options, diags *diag.List) *ir.Unit {
 		homes: map[ir.Symbol]home{}, members: map[*ir.Record]map[string][]*ir.Field{},
 		transparent: map[*ir.Record]bool{},
 		constants:   map[*ir.Var]ir.Expr{}, narrow: map[ir.Expr]int64{},
+		traitsOf: map[ir.Symbol]traits{}, warned: map[string]bool{}, registers: map[*ir.Var]bool{},
+		externals: externals{externalNames: map[string]string{}, visibility: map[ir.Symbol]string{}},
 	}
 	if options.UnsignedChar {
 		c.char = ir.CharUnsigned
@@ -111,7 +118,7 @@ func Unit(unit *cpp.Unit, options Options, diags *diag.List) *ir.Unit {
 	}
 	c.site = source.Pos{}
 	c.standAlone(c.itemsBefore(int32(len(c.tokens))))
-	c.defineAliases()
+	c.settleLinkage()
 	c.finishExternals()
 	if options.Header {
 		c.probeMacros()
@@ -216,3 +223,5 @@ func (c *checker) emit(s ir.Symbol, defines bool) *ir.Decl {
 func (c *checker) symbol(name string, token int32) ir.SymbolInfo {
 	return ir.SymbolInfo{Name: name, Pos: c.pos(token), System: c.chunk.system}
 }
+
+func isC23(std string) bool { return strings.HasSuffix(std, "2x") }

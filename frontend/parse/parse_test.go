@@ -79,6 +79,89 @@ func TestRefusals(t *testing.T) {
 	}
 }
 
+// Each line is C that gcc rejects, and then a part of our message.
+const invalidC = `
+void f(int n) { switch (n) { case 1 ... 5: case 3:; } } => already has a case
+void f(unsigned n) { switch (n) { case 9: case -1: case 2 ... -2:; } } => already has a case
+void f(int n) { goto x; int a[n]; x:; } => jumps into the scope of a variable array
+void f(int n) { { typedef int t[n]; x:; } goto x; } => jumps into the scope of a variable array
+void f(int n) { switch (n) { int a[n]; case 1:; } } => jumps into the scope of a variable array
+void f(int n) { goto x; ({ x:; 1; }); } => jumps into a statement expression
+void f(int n) { switch (n) { ({ default:; 1; }); } } => jumps into a statement expression
+enum { A = 2147483647, B }; => too large for its type
+enum { A = 4294967295u, B }; => too large for its type
+enum e; enum e x; => never defined
+struct s { const int a; }; void f(struct s *p) { *p = p[1]; } => read-only
+void f(void) { register struct { int x; } a; int *p = &a.x; } => no address
+void f(void) { for (static int i;;); } => only automatic variables
+int f(void) { return _Generic(1, int: 1, int: 2); } => two associations
+struct s { int a[]; }; => another member
+typedef int t; typedef const int t; => another type
+_Alignas(1) int x; => cannot lower
+struct s { _Atomic int a : 3; }; => neither
+int x; _Thread_local int x; => with and without
+void f(int n) { extern int (*a)[n]; } => variable array
+int a[static 3]; => only a parameter
+static int x __attribute__((weak)); => only an external name
+void f(void) __attribute__((alias("g"))); => must define 'g'
+`
+
+func TestInvalidCIsRefused(t *testing.T) {
+	for line := range strings.Lines(strings.TrimSpace(invalidC)) {
+		text, want, _ := strings.Cut(strings.TrimSpace(line), " => ")
+		if got, translations := messages(t, text, false); translations != nil || !strings.Contains(got, want) {
+			t.Errorf("%s\ngave %.300s\nwant %s", text, got, want)
+		}
+	}
+}
+
+func TestNothingIsDroppedInSilence(t *testing.T) {
+	for text, want := range map[string]string{
+		"int x __attribute__((made_up));":                        "warning: the attribute 'made_up' is unknown",
+		"int x [[vendor::aligned(64)]];":                         "warning: the attribute 'aligned' is unknown",
+		"__attribute__((optimize(\"Ofast\"))) void f(void) {}":   "warning: the optimisation -Ofast is not followed",
+		"__attribute__((symver(\"f@V1\"))) void f(void) {}":      "error: the attribute 'symver' cannot be translated",
+		"#pragma GCC made_up\nint x;":                            "warning: '#pragma GCC made_up' is unknown",
+		"#pragma GCC optimize(\"trapv\")\nint x;":                "error: the optimisation -ftrapv cannot",
+		"#pragma pack(3)\nint x;":                                "warning: this '#pragma pack' does nothing",
+		"void f(void) { _mm_pause(); }":                          "error: the intrinsic '_mm_pause'",
+		"void *f(void) { return __builtin_made_up(); }":          "error: the built-in '__builtin_made_up'",
+		"#pragma GCC diagnostic push\n[[nodiscard]] int f(int);": "",
+	} {
+		if got, _ := messages(t, text, false); !strings.Contains(got, want) || want == "" && got != "" {
+			t.Errorf("%s\ngave %.300s\nwant %s", text, got, want)
+		}
+	}
+}
+
+func TestCommentAboveRemovedCodeDescribesNothing(t *testing.T) {
+	_, translations := messages(t, `/* Gone first. */
+#ifdef ABSENT
+int gone(void);
+#endif
+int stays(void) { return 1; }
+/* Kept for real. */
+#ifdef ABSENT
+__attribute__((cold))
+#endif
+int real(void) { return 2; }
+struct s {
+    /* Gone member. */
+#if 0
+    int gone;
+#endif
+    int left;
+};
+`, false)
+	var text string
+	for _, file := range translations[0].Output.Files {
+		text += file.Text
+	}
+	if strings.Count(text, "// Gone") != 2 || strings.Contains(text, "/// Gone") || !strings.Contains(text, "/// Kept") {
+		t.Error(text)
+	}
+}
+
 func TestKeepGoingLeavesOutOnlyTheFunctionAtFault(t *testing.T) {
 	got, translations := messages(t, "void spin(void) { __asm__(\"pause\"); }\nint one(void) { spin(); return 1; }\n",
 		true)

@@ -2,7 +2,6 @@ package parse
 
 import (
 	"slices"
-	"sort"
 
 	"modernc.org/cc/v4"
 
@@ -65,10 +64,10 @@ func (c *checker) recordSpecifier(n *cc.StructOrUnionSpecifier, s *specifiers) (
 	record.Closing = c.leading(body.last).Before
 	attributes = c.takeAttributes(attributes, span{body.last + 1, c.after(body.last)})
 	c.checkMembers(record, body.first)
-	layOut(record, fieldTraits, attributes, c.packAt(body.last))
+	layOut(record, fieldTraits, attributes, c.modeAt(body.last).pack)
 	c.require(record.Size >= 0 && record.Size <= maxObjectSize/8, body.first, "this type is too large")
 	c.indexMembers(record, body.first)
-	c.transparent[record] = attributes.transparent
+	c.transparent[record], c.traitsOf[record] = attributes.transparent, attributes
 	s.defined = c.emit(record, true)
 	return record, span{keyword, body.last}
 }
@@ -82,20 +81,13 @@ func (c *checker) tagScope(defines bool) *scope {
 	return c.scope
 }
 
-func (c *checker) packAt(token int32) int64 {
-	if i := sort.Search(len(c.packs), func(i int) bool { return c.packs[i].from > token }); i > 0 {
-		return c.packs[i-1].cap
-	}
-	return 0
-}
-
 // memberDeclaration adds the members of one declaration, and gives the attributes of each.
 func (c *checker) memberDeclaration(record *ir.Record, n *cc.StructDeclaration) []traits {
 	if n.StaticAssertDeclaration != nil {
 		c.staticAssertion(n.StaticAssertDeclaration)
 		return nil
 	}
-	comments := c.leading(c.start(n.SpecifierQualifierList))
+	comments := c.aboveMember(c.start(n.SpecifierQualifierList))
 	s := c.typeSpecifiers(n.SpecifierQualifierList)
 	c.require(s.typ != nil, s.first, "a member needs a type")
 	var all []traits
@@ -103,6 +95,9 @@ func (c *checker) memberDeclaration(record *ir.Record, n *cc.StructDeclaration) 
 		field.Record, field.Comments, comments = record, comments, ir.Comments{}
 		field.Comments.After = c.trailing(c.after(last))
 		record.Fields, all = append(record.Fields, field), append(all, with)
+		if with != (traits{}) {
+			c.traitsOf[field] = with
+		}
 	}
 	if inner := ir.RecordOf(s.typ); n.StructDeclaratorList == nil && inner != nil && inner.Anonymous &&
 		s.defined != nil {
@@ -137,6 +132,8 @@ func (c *checker) bitField(field *ir.Field, d *declarator, width cc.ExpressionNo
 	d.last = x.last
 	d.traits = c.takeAttributes(d.traits, span{x.last + 1, c.after(x.last)})
 	c.require(ir.IsInteger(field.Type), x.first, "a bit-field must have an integer type")
+	c.require(ir.QualsOf(field.Type)&ir.QualAtomic == 0 && d.alignas == 0, x.first,
+		"a bit-field can have neither '_Atomic' nor '_Alignas'")
 	fits := field.Bits <= 8*ir.Size(field.Type) && (field.Bits <= 1 || !ir.IsBool(field.Type))
 	c.require(fits && (field.Bits > 0 || field.Bits == 0 && field.Anonymous), x.first,
 		"this width does not suit the bit-field's type")
@@ -147,6 +144,8 @@ func (c *checker) checkMembers(record *ir.Record, brace int32) {
 		if !ir.IsComplete(field.Type) && (record.Union || i+1 < len(record.Fields)) {
 			panic(c.invalid(brace, "the flexible array '%s' must be the last member of a struct", field.Name))
 		}
+		c.require(ir.IsComplete(field.Type) || i > 0 || isC23(c.options.Std), brace,
+			"a flexible array needs another member before it")
 	}
 }
 

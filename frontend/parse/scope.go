@@ -19,10 +19,12 @@ type entry struct {
 }
 
 type scope struct {
-	parent *scope
-	names  map[string]*entry
-	tags   map[string]ir.Symbol
-	labels map[string]*label // those declared with __label__
+	parent    *scope
+	names     map[string]*entry
+	tags      map[string]ir.Symbol
+	labels    map[string]*label // those declared with __label__
+	barrier   *barrier          // the innermost that holds the place being read
+	prototype bool              // parameters are being declared in it
 }
 
 func (s *scope) find(name string) *entry {
@@ -57,7 +59,7 @@ func (s *scope) defineTag(name string, tagged ir.Symbol) {
 	s.tags[name] = tagged
 }
 
-func (c *checker) openScope()  { c.scope = &scope{parent: c.scope} }
+func (c *checker) openScope()  { c.scope = &scope{parent: c.scope, barrier: c.scope.barrier} }
 func (c *checker) closeScope() { c.scope = c.scope.parent }
 
 // defineOnce declares the name at a token, which must be new to its scope.

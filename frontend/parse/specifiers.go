@@ -169,6 +169,7 @@ func (c *checker) finishSpecifiers(s *specifiers) *specifiers {
 	if whole(s.typeSpan) && (s.quals == 0 || !c.holdsQualifier(s.typeSpan)) {
 		s.typ = c.markType(s.typeSpan, s.typ)
 	}
+	c.require(s.quals&ir.QualAtomic == 0 || !ir.IsArray(s.typ), s.first, "an array cannot be atomic")
 	s.typ = ir.Qualify(s.typ, s.quals)
 	if s.quals != 0 && s.typeSpan.first >= 0 && whole(s.qualified) {
 		s.typ = c.markType(s.qualified, s.typ)

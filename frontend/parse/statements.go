@@ -166,7 +166,7 @@ func (c *checker) selection(n *cc.SelectionStatement, at ir.StmtInfo) (s ir.Stmt
 	if n.Case == cc.SelectionStatementSwitch {
 		c.require(ir.IsInteger(x.e.Type()), x.first, "a switch needs an integer")
 		node, outer := &ir.Switch{StmtInfo: at, Label: &ir.Label{}, Tag: promoted(c.value(x))}, c.fn.enclosed
-		c.fn.enclosed.breaks, c.fn.enclosed.cases = node.Label, &caseSet{t: node.Tag.Type(), values: map[int64]bool{}}
+		c.fn.enclosed.breaks, c.fn.enclosed.cases = node.Label, &caseSet{t: node.Tag.Type(), within: c.scope.barrier}
 		node.Body, last = c.body(n.Statement, head)
 		c.fn.enclosed = outer
 		return node, last
@@ -206,6 +206,11 @@ func (c *checker) loop(n *cc.IterationStatement, at ir.StmtInfo) (s ir.Stmt, las
 	node, cond, post := &ir.For{StmtInfo: at, Label: label}, n.ExpressionList2, n.ExpressionList3
 	if n.Declaration != nil {
 		node.Init, _ = c.declaration(n.Declaration)
+		for _, declared := range c.scope.names {
+			v, _ := declared.symbol.(*ir.Var)
+			c.require(v != nil && v.Storage == ir.Automatic || isC23(c.options.Std), keyword,
+				"a 'for' can declare only automatic variables")
+		}
 		node.Init, cond, post = ir.Code(node.Init), n.ExpressionList, n.ExpressionList2
 	} else if n.ExpressionList != nil {
 		node.Init = []ir.Stmt{ir.Do(c.discarded(n.ExpressionList))}
@@ -236,7 +241,9 @@ func (c *checker) jumpStatement(n *cc.JumpStatement, at ir.StmtInfo) ([]ir.Stmt,
 		return c.returned(n.ExpressionList, at, keyword), last
 	default:
 		if c.isName(keyword + 1) {
-			s = &ir.Goto{StmtInfo: at, Label: c.label(keyword + 1).Label}
+			target := c.label(keyword + 1)
+			s, c.fn.jumps = &ir.Goto{StmtInfo: at, Label: target.Label}, append(c.fn.jumps,
+				jump{keyword, c.scope.barrier, target})
 		} else {
 			s = &ir.ComputedGoto{StmtInfo: at, X: c.assigned(c.expr(n.ExpressionList), voidPointer)}
 		}
@@ -265,6 +272,7 @@ func (c *checker) statementExpression(n *cc.CompoundStatement) ir.Expr {
 	node, list, outer := &ir.BlockExpr{ExprInfo: c.typed(body.first, ir.Void)}, &itemList{}, c.fn.pending
 	c.fn.pending = nil
 	c.openScope()
+	c.scope.barrier = &barrier{c.scope.barrier, body.first, "a statement expression"}
 	for items := n.BlockItemList; items != nil; items = items.BlockItemList {
 		if items.BlockItemList != nil || items.BlockItem.Statement == nil {
 			c.blockItem(list, items.BlockItem)

@@ -27,6 +27,7 @@ type Options struct {
 	Files     []string
 	Flags     []string // spelled as for gcc
 	Database  string
+	API       []string // the headers that say what a library's clients may use
 	Config    config.Config
 	Generator backends.Generator // Survey needs none
 	Name      string             // of the result; empty picks one

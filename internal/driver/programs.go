@@ -48,7 +48,8 @@ func plan(units []surveyed, name string) []job {
 	return jobs
 }
 
-// unitsNeeded picks units as a linker picks the members of an archive, and also those with a constructor.
+// unitsNeeded picks units as a linker picks the members of an archive, and also those with a constructor or
+// with something in a named section.
 func unitsNeeded(units []surveyed, main int, definers map[string][]int) []project.Unit {
 	excluded, taken := make([]bool, len(units)), make([]bool, len(units))
 	for _, other := range definers["main"] {
@@ -84,7 +85,8 @@ func unitsNeeded(units []surveyed, main int, definers map[string][]int) []projec
 	take(main)
 	for i, u := range units {
 		for _, d := range u.unit.Decls {
-			if f, ok := d.Symbol.(*ir.Func); ok && f.Constructor+f.Destructor > 0 {
+			if f, ok := d.Symbol.(*ir.Func); ok && f.Constructor+f.Destructor > 0 ||
+				linkageOf(d.Symbol).Section != "" {
 				take(i)
 			}
 		}

@@ -26,7 +26,7 @@ type surveyed struct {
 
 // Survey preprocesses, parses and links the units. It gives nil after errors.
 func Survey(units []project.Unit, cache *cpp.Cache, o Options, diags *diag.List) *ir.Program {
-	return link(readUnits(units, cache, o, diags), diags)
+	return link(readUnits(units, cache, o, diags), cache, o, diags)
 }
 
 // ReadUnits preprocesses and parses the units without linking them. It gives nil after errors.
@@ -57,6 +57,7 @@ func readUnits(units []project.Unit, cache *cpp.Cache, o Options, diags *diag.Li
 
 func readUnit(input project.Unit, cache *cpp.Cache, o Options, diags *diag.List) surveyed {
 	result := surveyed{input: input}
+	input.Preprocess.Prelude = parse.Prelude
 	tokens := cpp.Preprocess(cache, input.Path, input.Preprocess, diags)
 	if tokens == nil {
 		return result
@@ -96,12 +97,16 @@ func unitsOf(results []surveyed) (units []*ir.Unit) {
 	return units
 }
 
-func link(results []surveyed, diags *diag.List) (program *ir.Program) {
+func link(results []surveyed, cache *cpp.Cache, o Options, diags *diag.List) (program *ir.Program) {
 	if results == nil {
 		return nil
 	}
 	Guard(source.Pos{File: results[0].unit.Main}, "linking", diags, func() {
+		api := FindAPI(unitsOf(results), results[0].input, cache, o, diags)
 		program = symtab.Link(unitsOf(results), diags)
+		if api != nil {
+			api.Limit(program)
+		}
 	})
 	if diags.HasErrors() {
 		return nil
@@ -112,6 +117,7 @@ func link(results []surveyed, diags *diag.List) (program *ir.Program) {
 func parseOptions(input project.Unit, o Options) parse.Options {
 	options := parse.Options{
 		Std: input.Std, UnsignedChar: input.UnsignedChar, Header: input.Header, KeepGoing: o.KeepGoing,
+		Hidden: input.Hidden,
 	}
 	if o.Generator != nil {
 		options.KeepType = macro.Options{Rules: o.Config.Macros.Rules, Skip: o.Config.Macros.Skip}.KeepsType

@@ -103,7 +103,7 @@ func (b *builder) translate(units []surveyed, diags *diag.List) *Translation {
 
 func (b *builder) attempt(units []surveyed, diags *diag.List) *Translation {
 	owners := ownersOf(units) // before linking merges the symbols
-	program := link(units, diags)
+	program := link(units, b.cache, b.options, diags)
 	if program == nil {
 		return nil
 	}
@@ -122,6 +122,9 @@ func (b *builder) attempt(units []surveyed, diags *diag.List) *Translation {
 		{"linking", stageLink, func() {
 			if slices.ContainsFunc(b.project.Libs, func(lib string) bool { return !slices.Contains(libcParts, lib) }) {
 				symtab.ExportDefinitions(program)
+			}
+			if !language.Has(target.Aliases) {
+				symtab.Unalias(program, diags)
 			}
 		}},
 		{"converting macros", stageMacros, func() {

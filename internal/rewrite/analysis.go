@@ -75,8 +75,15 @@ func (w *Workspace) analyse(texts map[string]string, diags *diag.List) *Analysis
 		slices.SortFunc(list, func(x, y terminator) int { return cmp.Compare(x.offset, y.offset) })
 		a.terminators[file] = slices.Compact(list)
 	}
+	api := driver.FindAPI(units, w.project.Units[0], cache, options, diags)
+	if diags.HasErrors() {
+		return nil
+	}
 	// The files need not make one program, so names that several of them define are no fault here.
 	a.Program = symtab.Link(units, &diag.List{})
+	if api != nil {
+		api.Limit(a.Program)
+	}
 	a.indexMacros()
 	return a
 }

@@ -167,7 +167,11 @@ func (w *Workspace) Protected(m *ir.Macro) (premise, reason string) {
 	if w.inSystemFolder(file) {
 		return OutsideProject, "its file is a system header"
 	}
-	if a.Program.Kind != ir.Executable && !w.options.Headers && (m.Module == nil || m.Module.Header) {
+	if a.Program.API[file] {
+		return "private", "clients may use it, since its header is part of the API (see --api)"
+	}
+	if a.Program.Kind != ir.Executable && a.Program.API == nil && !w.options.Headers &&
+		(m.Module == nil || m.Module.Header) {
 		return UnknownUsers, "no main is given, so other sources may include its header (see --rewrite-headers)"
 	}
 	if w.hasTwin(file) {

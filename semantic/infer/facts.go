@@ -66,7 +66,8 @@ func forget(s ir.Symbol) {
 	info.Shared, info.Uses = false, 0
 	switch x := s.(type) {
 	case *ir.Var:
-		x.AddressTaken, x.Assigned = false, false
+		x.AddressTaken = x.Section != "" // the bounds of its section lead to it
+		x.Assigned = false
 	case *ir.Func:
 		x.AddressTaken = false
 	}

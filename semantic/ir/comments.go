@@ -7,6 +7,7 @@ import (
 )
 
 // Comment is one C comment. Its text is arbitrary UTF-8: a printer must keep it from acting as syntax.
+// One without Lines is a blank line, which parts the comments above it from the member below.
 type Comment struct {
 	Lines       []string // without delimiters, leading stars and common indentation
 	Raw         string   // as written, with its delimiters; empty for a comment that xlate adds

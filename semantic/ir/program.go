@@ -70,7 +70,10 @@ type Program struct {
 	System  *Module   // "libc": the system declarations that the program uses, and no others
 	Support *Module   // the helpers that lowering adds, or nil
 	Main    *Func
-	Macros  []*Macro
+	// API holds the headers that say what clients may use, and the own ones that those include. It is nil when none
+	// was given. Then clients may use every Exported symbol, and every member of every record.
+	API    map[*source.File]bool
+	Macros []*Macro
 	Loose
 }
 

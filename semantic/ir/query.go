@@ -133,6 +133,9 @@ func NodeUses(n Node, use func(Symbol)) {
 
 // SymbolUses calls use for each symbol that the definition of s mentions.
 func SymbolUses(s Symbol, use func(Symbol)) {
+	if linkage := LinkageOf(s); linkage != nil && linkage.AliasOf != nil {
+		use(linkage.AliasOf)
+	}
 	viaType := func(s Symbol, _ bool) { use(s) }
 	switch x := s.(type) {
 	case *Var:

@@ -44,6 +44,17 @@ type Linkage struct {
 	// convention. Linking sets it for the external definitions of a library, and for those of a program that
 	// links to other libraries or imports symbols that no system header declares.
 	Exported bool
+	// Hidden says that its visibility or the API keeps it from a library's clients.
+	Hidden bool
+	// Interposes says that the program defines it in place of the C library, which may call it.
+	Interposes bool
+	// AliasOf is the definition for which this is another name. It is Defined, and has no Init. It has a Body, which
+	// calls the other, only after symtab.Unalias: a target must then have the linker give both one address.
+	AliasOf Symbol
+
+	// A StaticLocal may have these too.
+	Section string // from attribute section
+	Kept    bool   // attribute used or retain
 }
 
 // Var is a variable or a parameter.
@@ -57,6 +68,9 @@ type Var struct {
 	Align       int64   // when more than its type's, else 0
 	ThreadLocal bool
 	Cleanup     *Func // attribute cleanup
+	// Indirect marks an import that the target defines itself: a pointer to whatever the linker finds under LinkName,
+	// and null if it finds nothing.
+	Indirect bool
 
 	AddressTaken bool // fact: it or a part of it is the operand of AddressOf or Decay
 	Assigned     bool // fact: it or a part of it is assigned, or borrowed for writing, after its Declare
@@ -127,9 +141,12 @@ type Record struct {
 	Complete  bool
 	Anonymous bool // it had no tag
 	Local     bool // declared in a function
-	Fields    []*Field
-	Size      int64
-	Align     int64
+	// Private says that the program has an API, which leaves it incomplete or never shows it. Clients may then hold
+	// pointers to it, but know none of its members.
+	Private bool
+	Fields  []*Field
+	Size    int64
+	Align   int64
 	// Natural says that laying the fields out by C's plain rules gives these offsets, Size and Align: no
 	// packing and no raised alignment had an effect.
 	Natural bool

@@ -38,22 +38,12 @@ func newLayout(p *ir.Program, language target.Target) *layout {
 			if d.Defines {
 				l.definitions[d.Symbol] = position{m, i}
 			}
-			if _, seen := l.declared[declaration{m, d.Symbol}]; !seen && linkageOf(d.Symbol) != nil {
+			if _, seen := l.declared[declaration{m, d.Symbol}]; !seen && ir.LinkageOf(d.Symbol) != nil {
 				l.declared[declaration{m, d.Symbol}] = i
 			}
 		}
 	}
 	return l
-}
-
-func linkageOf(s ir.Symbol) *ir.Linkage {
-	switch x := s.(type) {
-	case *ir.Var:
-		return &x.Linkage
-	case *ir.Func:
-		return &x.Linkage
-	}
-	return nil
 }
 
 // declarer gives the symbol whose declaration brings s into being.
@@ -106,7 +96,7 @@ func (l *layout) placeFor(s ir.Symbol) (place position, moved bool) {
 	shown := shownBy(s)
 	for _, need := range needs {
 		home := need.Info().Module
-		if linkage := linkageOf(need); home == place.module ||
+		if linkage := ir.LinkageOf(need); home == place.module ||
 			linkage != nil && linkage.External && place.module.File != nil {
 			continue
 		}

@@ -2,6 +2,7 @@ package symtab
 
 import (
 	"slices"
+	"strings"
 
 	"xlate/semantic/ir"
 	"xlate/support/diag"
@@ -9,15 +10,8 @@ import (
 
 // externalOf gives the linkage of an external function or variable, else nil.
 func externalOf(s ir.Symbol) *ir.Linkage {
-	switch x := s.(type) {
-	case *ir.Func:
-		if x.External {
-			return &x.Linkage
-		}
-	case *ir.Var:
-		if x.External {
-			return &x.Linkage
-		}
+	if linkage := ir.LinkageOf(s); linkage != nil && linkage.External {
+		return linkage
 	}
 	return nil
 }
@@ -48,6 +42,8 @@ func authority(e *entity) int {
 		return ownImport
 	case linkage.Weak:
 		return weakDefinition
+	case linkage.AliasOf != nil:
+		return strongDefinition
 	case f != nil && f.Inline:
 		return inlineDefinition
 	case v != nil && v.Init == nil:
@@ -129,10 +125,10 @@ func (l *linker) agree(kept, other *entity) bool {
 	if isFunc && !linkage.Defined {
 		f.NoReturn = f.NoReturn || g.NoReturn
 	}
-	// The C library calls a function that the program defines in its place.
-	if linkage.Defined && authority(other) == systemImport {
-		linkage.Exported = true
-	}
+	linkage.Hidden = linkage.Hidden || externalOf(other.symbol).Hidden
+	linkage.Weak = linkage.Weak || !linkage.Defined && externalOf(other.symbol).Weak
+	linkage.Interposes = !linkage.Hidden && (linkage.Interposes || linkage.Defined && authority(other) == systemImport)
+	linkage.Exported = linkage.Interposes
 	return true
 }
 
@@ -142,7 +138,8 @@ func (l *linker) usesForeignCode() bool {
 	for s := range l.program.Symbols {
 		ir.SymbolUses(s, func(used ir.Symbol) {
 			linkage := externalOf(used)
-			foreign = foreign || linkage != nil && !linkage.Defined && !used.Info().System
+			foreign = foreign || linkage != nil && !linkage.Defined && !used.Info().System &&
+				!strings.HasPrefix(linkage.LinkName, "__start_") && !strings.HasPrefix(linkage.LinkName, "__stop_")
 		})
 	}
 	return foreign
@@ -150,10 +147,11 @@ func (l *linker) usesForeignCode() bool {
 
 // ExportDefinitions lets outside code use the program's external definitions. Link does so where the sources
 // show the need; call it for a program that links to libraries that may call back by name.
+// Those are part of its own link, so there visibility hides nothing.
 func ExportDefinitions(p *ir.Program) {
 	for s := range p.Symbols {
 		if linkage := externalOf(s); linkage != nil && linkage.Defined && s != ir.Symbol(p.Main) {
-			linkage.Exported = true
+			linkage.Exported = !linkage.Hidden || p.Kind != ir.Library && p.API == nil
 		}
 	}
 }

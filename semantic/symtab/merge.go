@@ -97,7 +97,7 @@ func isIncomplete(s ir.Symbol) bool {
 
 // hasOwnState tells whether each unit needs its own copy of a static function or variable.
 func hasOwnState(s ir.Symbol) bool {
-	mutable := func(v *ir.Var) bool { return ir.QualsOf(v.Type) != ir.QualConst }
+	mutable := func(v *ir.Var) bool { return ir.QualsOf(v.Type) != ir.QualConst || v.Section != "" }
 	switch x := s.(type) {
 	case *ir.Var:
 		return mutable(x)

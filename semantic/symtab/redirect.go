@@ -37,6 +37,12 @@ func (l *linker) redirectSymbol(s ir.Symbol) {
 	if info := s.Info(); info.Origin != nil {
 		info.Origin = l.survivorOf(info.Origin).(*ir.Macro)
 	}
+	if linkage := ir.LinkageOf(s); linkage != nil && linkage.AliasOf != nil {
+		if target := linkage.AliasOf; l.survivor[target] != nil && ir.LinkageOf(target).Weak {
+			l.diags.Errorf(s.Info().Pos, "an alias of a weak definition that another overrides cannot be translated")
+		}
+		linkage.AliasOf = l.survivorOf(linkage.AliasOf)
+	}
 	switch x := s.(type) {
 	case *ir.Var:
 		x.Type = l.useType(x.Type)

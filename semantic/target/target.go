@@ -112,6 +112,14 @@ const (
 	Preprocessor
 	// References: every parameter is passed ByValue.
 	References
+	// Aliases: see symtab.Unalias.
+	Aliases
+	// StartUpSections: no Section is one whose entries the loader calls, such as .init_array.
+	StartUpSections
+	// NamedSections: no symbol has a Section. Where the program walks one, its variables became one record.
+	NamedSections
+	// WeakImports: no import is Weak; each became a pointer, which is an Indirect variable.
+	WeakImports
 )
 
 // Target is what a generator tells the passes about its language.

@@ -15,7 +15,9 @@ func Moved(p, bytes ir.Expr) ir.Expr {
 }
 
 // Inside gives the address of a byte of a copy of the lvalue x.
-func Inside(x ir.Expr, offset int64) ir.Expr { return Moved(ir.NewAddress(ir.Clone(x)), Number(offset)) }
+func Inside(x ir.Expr, offset int64) ir.Expr {
+	return Moved(ir.NewAddress(ir.Clone(x)), Number(offset))
+}
 
 // Aligned gives the first address from a copy of the pointer p that is a multiple of align, as a char pointer.
 func Aligned(p ir.Expr, align int64) ir.Expr {

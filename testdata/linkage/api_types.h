@@ -1,0 +1,3 @@
+#define API_VERSION 3
+struct handle;
+struct point { int x, y; };

@@ -1,0 +1,4 @@
+/* No source includes this header. */
+#include "api_types.h"
+
+int by_flag(void);
