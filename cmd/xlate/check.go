@@ -90,7 +90,7 @@ func (s *session) compare(
 	const steps = 4
 	step := func(doing string) {
 		if s.options.Progress != nil {
-			s.advance(doing, steps)
+			s.progress.advance(doing, steps)
 		}
 	}
 	step("building the C")
@@ -115,7 +115,7 @@ func (s *session) compare(
 	if err != nil {
 		return fmt.Errorf("the translation: %w", err)
 	}
-	s.clearProgress()
+	s.progress.clear()
 	if difference := check.Difference(want, got); difference != "" {
 		fmt.Print(difference)
 		return statusRefused

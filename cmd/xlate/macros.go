@@ -121,7 +121,7 @@ func (m *macros) run(files []string) error {
 			return err
 		}
 	}
-	m.clearProgress()
+	m.progress.clear()
 	return m.deliver(w, list)
 }
 

@@ -7,10 +7,7 @@ import (
 	"os"
 	"runtime"
 	"strings"
-	"sync"
-	"time"
 
-	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 	"golang.org/x/term"
@@ -32,9 +29,7 @@ type session struct {
 	diags   diag.List
 	summary []string // printed after the diagnostics
 
-	mu    sync.Mutex
-	bar   *progressbar.ProgressBar
-	total int
+	progress progress
 }
 
 // inputFlags adds the flags that load reads.
@@ -96,7 +91,8 @@ func (s *session) load(files []string) (*project.Project, error) {
 		runtime.GOMAXPROCS(s.options.Jobs)
 	}
 	if onTerminal() && s.options.DumpStage == "" {
-		s.options.Progress = s.advance
+		s.progress.start(os.Stderr, patience)
+		s.options.Progress = s.progress.advance
 	}
 	s.options.Files = files
 	return driver.Load(s.options, &s.diags)
@@ -113,7 +109,7 @@ func (s *session) translate(files []string) (*project.Project, []*driver.Transla
 		return nil, nil, err
 	}
 	translations := driver.Translate(p, s.options, &s.diags)
-	s.clearProgress()
+	s.progress.clear()
 	if translations == nil {
 		s.say("%s; nothing was written", count(s.diags.Count(diag.Error), "error"))
 		return nil, nil, statusRefused
@@ -123,26 +119,6 @@ func (s *session) translate(files []string) (*project.Project, []*driver.Transla
 
 func onTerminal() bool { return term.IsTerminal(int(os.Stderr.Fd())) && os.Getenv("TERM") != "dumb" }
 
-// A terminal that cannot be written to is no reason to stop, so the bar's errors are dropped.
-func (s *session) advance(doing string, total int) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.bar == nil || s.bar.IsFinished() || total != s.total {
-		s.total = total
-		s.bar = progressbar.NewOptions(total, progressbar.OptionSetWriter(os.Stderr), progressbar.OptionClearOnFinish(),
-			progressbar.OptionSetPredictTime(false), progressbar.OptionThrottle(50*time.Millisecond))
-	}
-	s.bar.Describe(fmt.Sprintf("%-17s", doing))
-	_ = s.bar.Add(1)
-}
-
-func (s *session) clearProgress() {
-	if s.bar != nil {
-		_ = s.bar.Finish()
-		s.bar = nil
-	}
-}
-
 // say adds a line to the closing summary.
 func (s *session) say(format string, args ...any) {
 	s.summary = append(s.summary, fmt.Sprintf(format, args...))
@@ -150,7 +126,7 @@ func (s *session) say(format string, args ...any) {
 
 // finish prints the diagnostics and the summary.
 func (s *session) finish() {
-	s.clearProgress()
+	s.progress.clear()
 	if s.diags.Render(os.Stderr, onTerminal() && os.Getenv("NO_COLOR") == "") != nil {
 		return
 	}

@@ -49,11 +49,30 @@ func (l *List) Count(severity Severity) int {
 	return count
 }
 
-// Render writes every diagnostic as gcc would, with its source line, a caret and its notes.
+// grouped keeps the first of the warnings that say the same, and adds their number to it.
+func grouped(all []Diagnostic) (shown []Diagnostic) {
+	counts := map[string]int{}
+	for _, d := range all {
+		if d.Severity == Warning {
+			counts[d.Text]++
+		}
+		if d.Severity != Warning || counts[d.Text] == 1 {
+			shown = append(shown, d)
+		}
+	}
+	for i, d := range shown {
+		if count := counts[d.Text]; d.Severity == Warning && count > 1 {
+			shown[i].Text += fmt.Sprintf(" [%d places; --report lists them]", count)
+		}
+	}
+	return shown
+}
+
+// Render writes the diagnostics as gcc would, each with its source line, a caret and its notes.
 func (l *List) Render(w io.Writer, colour bool) error {
 	r := renderer{colour: colour}
 	var seen [Warning + 1]int
-	for _, d := range l.Sorted() {
+	for _, d := range grouped(l.Sorted()) {
 		seen[d.Severity]++
 		if seen[d.Severity] > maxShown {
 			continue

@@ -43,3 +43,19 @@ func TestRenderBoundsItsOutput(t *testing.T) {
 		t.Errorf("%d bytes, ending %q", len(got), got[len(got)-80:])
 	}
 }
+
+func TestWarningsWithOneCauseAreSaidOnce(t *testing.T) {
+	file := &source.File{Path: "a.c", Text: "one\ntwo\nthree\n"}
+	var list List
+	for _, offset := range []int32{8, 0, 4} {
+		list.Warnf(source.Pos{File: file, Off: offset}, "alike")
+		list.Errorf(source.Pos{File: file, Off: offset}, "wrong")
+	}
+	list.Warnf(source.Pos{File: file}, "apart")
+	got := render(t, &list, false)
+	for text, count := range map[string]int{"alike": 1, "a.c:1:1: warning: alike [3 places": 1, "apart\n": 1, "wrong": 3} {
+		if strings.Count(got, text) != count {
+			t.Errorf("want %q %d times in\n%s", text, count, got)
+		}
+	}
+}
