@@ -55,6 +55,10 @@ func (o Order) Operands(x Expr) []*Expr {
 		if IsLvalue(x) {
 			return o.Address(x)
 		}
+		if inner, ok := Strip(x.X).(*Binary); ok && o == OrderGCC && x.Op == Neg && inner.Op == Sub && IsInteger(x.T) &&
+			!gccSwaps(inner) {
+			return []*Expr{&inner.Y, &inner.X} // gcc reads -(a - b) as b - a
+		}
 		return []*Expr{&x.X}
 	default:
 		if place := PlaceOf(x); place != nil {
@@ -97,8 +101,16 @@ func (o Order) arguments(slots []*Expr, args []Expr) []*Expr {
 }
 
 // gccSwaps tells whether gcc evaluates the right operand first. It puts a plain variable last wherever the
-// operands can change places, so `g + f()` sees what f stored in g, and `g - f()` does not.
+// operands can change places, so `g + f()` sees what f stored in g, and `g - f()` does not. It also reads
+// `-a + b` and `-a - -b` as `b - a`.
 func gccSwaps(x *Binary) bool {
+	isNegated := func(x Expr) bool {
+		unary, ok := Strip(x).(*Unary)
+		return ok && unary.Op == Neg
+	}
+	if isNegated(x.X) && (x.Op == Add && !isNegated(x.Y) || x.Op == Sub && isNegated(x.Y)) {
+		return true
+	}
 	switch x.Op {
 	case Sub, Div, Rem, Shl, Shr:
 		return false

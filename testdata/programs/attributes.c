@@ -49,6 +49,9 @@ static unsigned long long bits(double value) {
     return result;
 }
 
+static int ticks;
+static int tick(void) { return ticks = 2 * ticks + 1; }
+
 int main(void) {
     enum half side = RIGHT;
     volatile double base = 1.1;
@@ -73,6 +76,9 @@ int main(void) {
     printf("%s %d %d\n", __builtin_FUNCTION(), (int)((size_t)aligned % 128), (int)(__builtin_bswap128(trail) >> 120));
     printf("%llx %llx\n", bits(__builtin_nan("0x123")), bits(__builtin_nans("")));
     printf("%zu %zu %zu %a\n", sizeof sqrt(small), sizeof pow(small, 2), sizeof fabs(small * I), ldexp(small, 3));
+    printf("%d", -tick() + tick());
+    printf(" %d", -tick() - -tick());
+    printf(" %d\n", -(tick() - tick()));
     switch (trail) {
     case 200 ... 100:
         return 1;
