@@ -1,6 +1,7 @@
 package rust
 
 import (
+	"maps"
 	"slices"
 	"strconv"
 
@@ -15,7 +16,8 @@ import (
 func (p *printer) startOfFile() source.Pos { return source.Pos{File: p.module.File} }
 
 func (p *printer) printBody(f *ir.Func) {
-	p.body = &body{function: f}
+	p.body, p.current.shows = &body{function: f}, maps.Clone(p.current.uses)
+	p.allowLeftovers(f)
 	p.nameLabels(f.Body)
 	p.w.Indent()
 	if p.compared[f] {
@@ -82,13 +84,6 @@ func isFixedAddress(e ir.Expr) bool {
 	return !ir.Evaluates(e, func(n ir.Node) bool { _, is := n.(*ir.VarRef); return is })
 }
 
-func (p *printer) visibility(s ir.Symbol) string {
-	if isPublic(s) {
-		return "pub "
-	}
-	return ""
-}
-
 // export writes the attributes that give a definition its section and its C name.
 func (p *printer) export(s ir.Symbol, linkage ir.Linkage) {
 	if linkage.Section != "" {
@@ -112,7 +107,7 @@ func (p *printer) definition(f *ir.Func) {
 	if f.Inline && !foreign {
 		p.w.Line("#[inline]")
 	}
-	head := p.visibility(f)
+	head := p.visibility()
 	if canBeConst(f) {
 		head += "const "
 	}
@@ -154,11 +149,12 @@ func (p *printer) prototype(f *ir.Func) {
 	if !p.bindings() && slices.Contains(runtimeImports, f.LinkName) {
 		p.w.Line("#[allow(clashing_extern_declarations)]")
 	}
-	head := "pub fn "
+	head := "fn "
 	if safety.IsSafeImport(f) {
-		head = "pub safe fn "
+		head = "safe fn "
 	}
-	p.w.Line(head + p.name(f) + layout.ListComma("(", params, ")") + p.result(f.Type.Result, true) + ";")
+	p.w.Line(p.visibility() + head + p.name(f) + layout.ListComma("(", params, ")") + p.result(f.Type.Result, true) +
+		";")
 }
 
 func (p *printer) linkName(s ir.Symbol, name string) {

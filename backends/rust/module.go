@@ -1,10 +1,6 @@
 package rust
 
 import (
-	"maps"
-	"slices"
-	"strings"
-
 	"xlate/backends"
 	"xlate/backends/layout"
 	"xlate/semantic/ir"
@@ -12,46 +8,33 @@ import (
 
 func (p *printer) path() string { return "src/" + p.names.Of(p.module) + ".rs" }
 
-func (p *printer) printModule() {
-	decls, head := p.module.Decls, p.newWriter()
-	for len(decls) > 0 && decls[0].Symbol == nil {
-		lineComments.Alone(head, decls[0].Comments)
-		decls = decls[1:]
+// opening counts the comments that a module starts with, which stand above its imports.
+func opening(m *ir.Module) (count int) {
+	for count < len(m.Decls) && m.Decls[count].Symbol == nil {
+		count++
 	}
-	p.w = p.newWriter()
-	p.w.Line("") // stands for the imports, which are known last
-	p.declarations(decls)
-	head.Blank()
-	p.imports(head)
-	rest := strings.TrimLeft(p.w.String(), "\n")
-	p.text = head.String()
-	if p.text != "" && rest != "" {
-		p.text += "\n"
-	}
-	shift := strings.Count(p.text, "\n") - (len(p.w.String()) - len(rest))
-	for i := range p.places {
-		p.places[i].Line += shift
-	}
-	p.text += rest
+	return count
 }
 
-func (p *printer) imports(w *layout.Writer) {
-	grouped := map[string][]string{}
-	for _, path := range slices.Sorted(maps.Keys(p.paths)) {
-		cut := strings.LastIndex(path, "::")
-		grouped[path[:cut]] = append(grouped[path[:cut]], path[cut+len("::"):])
+func (p *printer) printModule() {
+	p.w = p.newWriter()
+	p.w.Line("") // parts the declarations from the imports, which are known last
+	p.declarations(p.module.Decls[opening(p.module):])
+	p.beginItem(nil)
+}
+
+// heading gives what stands above the declarations.
+func (p *printer) heading(lints []string) string {
+	w := p.newWriter()
+	for _, d := range p.module.Decls[:opening(p.module)] {
+		lineComments.Alone(w, d.Comments)
 	}
-	for m := range p.modules {
-		grouped["crate"] = append(grouped["crate"], p.names.Of(m)+"::*")
+	if len(lints) > 0 {
+		w.Blank()
+		w.Line("#![" + allow(lints) + "]")
 	}
-	for _, from := range slices.Sorted(maps.Keys(grouped)) {
-		if items := grouped[from]; len(items) == 1 {
-			w.Line("use " + from + "::" + items[0] + ";")
-		} else {
-			slices.Sort(items)
-			w.Line("use " + from + "::" + layout.ListComma("{", items, "}") + ";")
-		}
-	}
+	p.imports(w)
+	return w.String()
 }
 
 func isImport(d *ir.Decl) bool {
@@ -132,7 +115,9 @@ func (p *printer) declaration(d *ir.Decl) {
 	}
 	p.places = append(p.places,
 		backends.Place{Symbol: d.Symbol, Name: p.names.Of(d.Symbol), Path: p.path(), Line: p.w.Mark()})
+	p.beginItem(d.Symbol)
 	p.item(d.Symbol)
+	p.beginItem(nil)
 	lineComments.After(p.w, d.Comments.After)
 	if apart {
 		p.w.Blank()
@@ -156,12 +141,12 @@ func (p *printer) item(s ir.Symbol) {
 	case *ir.Enum:
 		p.enum(x)
 	case *ir.Typedef:
-		p.w.Line("pub type " + p.name(x) + " =" + layout.Hang + p.typ(x.Type) + ";")
+		p.w.Line(p.visibility() + "type " + p.name(x) + " =" + layout.Hang + p.typ(x.Type) + ";")
 	case *ir.Const:
 		p.namedConstant(x, x.Value)
 	case *ir.Var:
 		if x.Defined {
-			p.static(x, x.Init, p.visibility(x))
+			p.static(x, x.Init, p.visibility)
 		} else {
 			p.importedStatic(x)
 		}
@@ -183,7 +168,7 @@ func (p *printer) namedConstant(c *ir.Const, value ir.Expr) {
 	} else {
 		t, text = p.typ(c.Type), p.evaluated(value, c.Type)
 	}
-	p.w.Line(p.visibility(c) + "const " + p.name(c) + ": " + t + " =" + layout.Hang + text + ";")
+	p.w.Line(p.visibility() + "const " + p.name(c) + ": " + t + " =" + layout.Hang + text + ";")
 }
 
 func staticKeyword(v *ir.Var) string {
@@ -207,22 +192,23 @@ func (p *printer) importedStatic(v *ir.Var) {
 	} else {
 		p.linkName(v, v.LinkName)
 	}
-	p.w.Line("pub " + staticKeyword(v) + p.name(v) + ": " + p.typ(v.Type) + ";")
+	p.w.Line(p.visibility() + staticKeyword(v) + p.name(v) + ": " + p.typ(v.Type) + ";")
 }
 
-func (p *printer) static(v *ir.Var, init ir.Expr, visibility string) {
+func (p *printer) static(v *ir.Var, init ir.Expr, visibility func() string) {
 	if init == nil {
 		init = ir.ZeroOf(v.Pos, v.Type)
 	}
 	value := p.atCompileTime(init, func() string { return p.storedValue(v, init) })
 	if !v.ThreadLocal {
 		p.export(v, v.Linkage)
-		p.w.Line(visibility + staticKeyword(v) + p.name(v) + ": " + p.storageType(v) + " =" + layout.Hang + value + ";")
+		p.w.Line(visibility() + staticKeyword(v) + p.name(v) + ": " + p.storageType(v) + " =" + layout.Hang + value +
+			";")
 		return
 	}
 	p.w.Line("thread_local! {")
 	p.w.Indent()
-	p.w.Line(visibility + "static " + p.name(v) + ": " + cellType + "<" + p.storageType(v) + "> =" + layout.Hang +
+	p.w.Line(visibility() + "static " + p.name(v) + ": " + cellType + "<" + p.storageType(v) + "> =" + layout.Hang +
 		"const { " + call(cellType+"::new", value).text + " };")
 	p.w.Dedent()
 	p.w.Line("}")

@@ -12,16 +12,18 @@ const indentation = 4
 // printer writes one module. Spelling a name records the need to import it, so no printed text may be thrown away.
 type printer struct {
 	*crate
-	module *ir.Module
-	w      *layout.Writer
-	places []backends.Place
-	text   string
+	module  *ir.Module
+	w       *layout.Writer
+	places  []backends.Place
+	text    string
+	items   []*item
+	current *item
 
-	modules    map[*ir.Module]bool // the others that it uses
-	paths      map[string]bool     // what it imports by name, such as core::ptr::null
-	parts      map[string]bool     // of the runtime
-	lints      map[string]bool     // that the crate must allow for its sake
-	alignments map[int64]bool      // of the variables that need a wrapper
+	imported   map[*ir.Module]map[ir.Symbol]bool // what it names of the others
+	paths      map[string]bool                   // what it imports by name, such as core::ptr::null
+	parts      map[string]bool                   // of the runtime
+	lints      map[string]bool                   // that the current item must allow
+	alignments map[int64]bool                    // of the variables that need a wrapper
 
 	*body         // of the function or initialiser being printed
 	constant bool // the compiler evaluates what is being printed
@@ -37,24 +39,30 @@ type body struct {
 }
 
 func newPrinter(c *crate, m *ir.Module) *printer {
-	return &printer{
+	p := &printer{
 		crate: c, module: m, body: &body{},
-		modules: map[*ir.Module]bool{}, paths: map[string]bool{}, parts: map[string]bool{}, lints: map[string]bool{},
+		imported: map[*ir.Module]map[ir.Symbol]bool{}, paths: map[string]bool{}, parts: map[string]bool{},
 		alignments: map[int64]bool{},
 	}
+	p.beginItem(nil)
+	return p
 }
 
 func (c *crate) newWriter() *layout.Writer { return layout.NewWriter(indentation, c.options.LineWidth) }
 
-// name spells s and imports its module.
+// name spells s and imports it.
 func (p *printer) name(s ir.Symbol) string {
 	home := s.Info().Module
 	if member, ok := s.(*ir.Const); ok && member.Enum != nil {
 		home = member.Enum.Module
 	}
 	if v, ok := s.(*ir.Var); home != nil && home != p.module && (!ok || v.Storage == ir.Global) {
-		p.modules[home] = true
+		if p.imported[home] == nil {
+			p.imported[home] = map[ir.Symbol]bool{}
+		}
+		p.imported[home][s] = true
 	}
+	p.current.uses[s] = true
 	return p.names.Of(s)
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"xlate/backends"
 	"xlate/backends/layout"
+	"xlate/backends/rust/tidy"
 	"xlate/semantic/ir"
 	"xlate/semantic/strict"
 )
@@ -53,17 +54,27 @@ func (c *crate) output(printers []*printer) backends.Output {
 				p.places...)
 		}
 		maps.Copy(root.parts, p.parts)
-		maps.Copy(root.lints, p.lints)
+		for _, it := range p.items {
+			if it.line == 0 {
+				maps.Copy(root.lints, it.lints)
+			}
+		}
 		maps.Copy(root.alignments, p.alignments)
 	}
-	out.Files = append(out.Files, backends.File{Path: "Cargo.toml", Text: c.manifest()}, root.root(modules))
+	out.Files = append(out.Files, backends.File{Path: "Cargo.toml", Text: c.manifest() + c.clippyTable()},
+		backends.File{Path: "rustfmt.toml", Text: tidy.Config(c.options.LineWidth)}, root.root(modules))
 	if len(root.parts) > 0 {
-		out.Files = append(out.Files, backends.File{Path: "src/" + runtimeModule + ".rs", Text: root.runtime()})
+		out.Files = append(out.Files, backends.File{Path: "src/" + runtimeModule + ".rs", Text: c.tidied(root.runtime())})
 	}
 	if len(c.options.LibDirs) > 0 || len(backends.AliasOptions(c.program)) > 0 {
-		out.Files = append(out.Files, backends.File{Path: "build.rs", Text: c.buildScript()})
+		out.Files = append(out.Files, backends.File{Path: "build.rs", Text: c.tidied(c.buildScript())})
 	}
 	return out
+}
+
+func (c *crate) tidied(text string) string {
+	text, _ = tidy.Format(text, c.options.LineWidth)
+	return text
 }
 
 func (c *crate) manifest() string {
@@ -131,8 +142,9 @@ func (p *printer) root(modules []string) backends.File {
 		path, keyword = "src/main.rs", "mod "
 		p.w.Line("#![no_main] // Rust's own start-up would change how the program takes SIGPIPE")
 	}
-	p.w.Line("#![allow(non_camel_case_types, non_snake_case, non_upper_case_globals)]")
-	p.w.Line("#![allow(dead_code, unreachable_code, unused_assignments, unused_variables)]")
+	if !p.options.NativeNames {
+		p.w.Line("#![" + allow(casingLints) + "]")
+	}
 	if !p.bindings() {
 		p.lints["arithmetic_overflow"], p.lints["unconditional_panic"] = true, true
 	}
@@ -150,10 +162,14 @@ func (p *printer) root(modules []string) backends.File {
 	}
 	p.w.Blank()
 	if p.bindings() {
+		var offering []string
 		for _, m := range p.program.Modules {
 			if slices.ContainsFunc(m.Decls, isPrinted) {
-				p.w.Line("pub use " + p.names.Of(m) + "::*;")
+				offering = append(offering, p.names.Of(m))
 			}
+		}
+		for _, name := range slices.SortedFunc(slices.Values(offering), compareImports) {
+			p.w.Line("pub use " + name + "::*;")
 		}
 	}
 	p.links()
@@ -163,7 +179,7 @@ func (p *printer) root(modules []string) backends.File {
 	if p.program.Main != nil {
 		p.main(p.program.Main)
 	}
-	return backends.File{Path: path, Text: p.w.String()}
+	return backends.File{Path: path, Text: p.tidied(p.w.String())}
 }
 
 func (p *printer) links() {

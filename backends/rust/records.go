@@ -72,7 +72,7 @@ func (p *printer) record(r *ir.Record) {
 	}
 	p.w.Line("#[derive(Clone, Copy)]")
 	p.w.Line("#[repr(" + shape.representation() + ")]")
-	p.w.Line("pub " + keyword + " " + p.name(r) + " {")
+	p.w.Line(p.visibility() + keyword + " " + p.name(r) + " {")
 	p.w.Indent()
 	if len(r.Fields) == 0 {
 		p.w.Line("_opaque: [u8; 0],")
@@ -93,7 +93,7 @@ func (p *printer) record(r *ir.Record) {
 
 func (p *printer) enum(e *ir.Enum) {
 	if !e.Invented || e.Uses > 0 || len(e.Members) == 0 || e.Members[0].Type == ir.Type(e) {
-		p.w.Line("pub type " + p.name(e) + " = " + p.typ(e.Base) + ";")
+		p.w.Line(p.visibility() + "type " + p.name(e) + " = " + p.typ(e.Base) + ";")
 	}
 	for _, member := range e.Members {
 		p.document(member.Comments)
@@ -101,6 +101,7 @@ func (p *printer) enum(e *ir.Enum) {
 		if value == nil || !isConstant(value) {
 			value = ir.NewInt(member.Pos, member.Type, member.Int)
 		}
+		p.beginItem(member)
 		p.namedConstant(member, value)
 		lineComments.After(p.w, member.Comments.After)
 	}

@@ -78,5 +78,7 @@ func (Generator) Generate(program *ir.Program, options backends.Options, diags *
 		printers[i] = newPrinter(c, m)
 	}
 	backends.Each(printers, options.Workers, (*printer).printModule)
+	c.linkItems(printers)
+	backends.Each(printers, options.Workers, (*printer).finishModule)
 	return c.output(printers)
 }

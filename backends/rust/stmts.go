@@ -7,6 +7,7 @@ import (
 
 	"xlate/backends"
 	"xlate/backends/layout"
+	"xlate/backends/rust/tidy"
 	"xlate/semantic/ir"
 	"xlate/semantic/strict"
 )
@@ -96,7 +97,7 @@ func (p *printer) statement(s ir.Stmt, tail bool) {
 }
 
 // maxStairs is the number of labelled blocks that start together and still read well indented.
-const maxStairs = 2
+const maxStairs = 4
 
 // staircase gives x and the labelled blocks that each start the one before.
 func (p *printer) staircase(x *ir.Block) (stairs []*ir.Block) {
@@ -122,10 +123,14 @@ func (p *printer) flatBlocks(stairs []*ir.Block) {
 			rests[i] = block.Stmts[at+1:]
 		}
 	}
+	p.w.Line(tidy.Skip)
 	p.w.Line(strings.Join(heads, layout.Fill))
 	for i, rest := range slices.Backward(rests) {
 		p.inside(rest, false)
 		p.w.Line("}")
+		if i == 0 {
+			p.w.Append(";") // only a statement may have the attribute
+		}
 		p.w.Trailing("// " + p.labels[stairs[i].Label][len("'"):] + ":")
 	}
 }
@@ -246,6 +251,12 @@ func (p *printer) effect(e ir.Expr) string {
 
 func (p *printer) assignment(x *ir.Assign) string {
 	t := strict.TypeOf(x.Target)
+	if x.Op == ir.OpNone && ir.Equal(x.Target, x.Value) {
+		p.lints["dead_code"] = true
+	}
+	if strict.Writable(x.Target) {
+		x = compounded(x)
+	}
 	var stored value
 	switch op := x.Op; {
 	case op == ir.OpNone:
@@ -278,7 +289,7 @@ func (p *printer) writablePointer(e ir.Expr) value {
 func (p *printer) declare(x *ir.Declare) {
 	v, init := x.Var, x.Init
 	if v.Storage == ir.StaticLocal {
-		p.static(v, init, "")
+		p.static(v, init, func() string { return "" })
 		return
 	}
 	if init == nil && (ir.QualsOf(v.Type)&ir.QualVolatile != 0 || strict.RaisedAlign(v) != 0) {
