@@ -2,17 +2,20 @@
 
 use core::ffi::{c_char, c_void};
 use core::ptr::null;
-use crate::{crt, lexer::*, lexer_h::*, libc::*};
-use crate::crt::println;
+
+use crate::crt::{self, println};
+use crate::lexer::{lexer_advance, lexer_start};
+use crate::lexer_h::{Lexer, TOKEN_END, TOKEN_NAME, TOKEN_NUMBER, TOKEN_OPERATOR};
+use crate::libc::{floor, jmp_buf, sin, sqrt, strcmp};
 
 const PI: f64 = 3.14159265358979323846;
 const FUNCTION_COUNT: i32 = 3;
 
 #[derive(Clone, Copy)]
 #[repr(C)]
-pub struct function {
-    pub name: *const c_char,
-    pub apply: Option<unsafe extern "C" fn(f64) -> f64>,
+struct function {
+    name: *const c_char,
+    apply: Option<unsafe extern "C" fn(f64) -> f64>,
 }
 
 static mut functions: [function; FUNCTION_COUNT as usize] = [

@@ -11,13 +11,15 @@ pub enum Printable {
 }
 
 macro_rules! printable {
-    ($variant:ident: $($from:ty),+) => {$(
+    ($variant:ident: $($from:ty),+) => {
+        $(
         impl From<$from> for Printable {
             fn from(value: $from) -> Self {
                 Self::$variant(value as _)
             }
         }
-    )+};
+    )+
+    };
 }
 printable!(Signed: i8, i16, i32, i64, isize);
 printable!(Unsigned: u8, u16, u32, u64, usize);
@@ -124,7 +126,7 @@ pub unsafe extern "C" fn long_jump(buffer: *mut core::ffi::c_void, value: i32) -
     core::arch::naked_asm!(
         "mov rbx, [rdi]; mov rbp, [rdi + 8]; mov r12, [rdi + 16]; mov r13, [rdi + 24]",
         "mov r14, [rdi + 32]; mov r15, [rdi + 40]; mov rsp, [rdi + 48]",
-        "mov eax, esi; cmp eax, 1; adc eax, 0; ret",
+        "mov eax, esi; cmp eax, 1; adc eax, 0; ret"
     )
 }
 
@@ -231,14 +233,18 @@ pub fn print_to(errors: bool, text: core::fmt::Arguments, end: &str) {
 }
 
 macro_rules! c_print {
-    ($($text:tt)+) => { $crate::crt::print_to(false, format_args!($($text)+), "") };
+    ($($text:tt)+) => {
+        $crate::crt::print_to(false, format_args!($($text)+), "")
+    };
 }
 macro_rules! c_println {
     () => { $crate::crt::putchar(b'\n') };
     ($($text:tt)+) => { $crate::crt::print_to(false, format_args!($($text)+), "\n") };
 }
 macro_rules! c_eprint {
-    ($($text:tt)+) => { $crate::crt::print_to(true, format_args!($($text)+), "") };
+    ($($text:tt)+) => {
+        $crate::crt::print_to(true, format_args!($($text)+), "")
+    };
 }
 macro_rules! c_eprintln {
     () => { $crate::crt::print_to(true, format_args!(""), "\n") };

@@ -1,6 +1,8 @@
 use core::ffi::c_char;
 use core::ptr::null_mut;
-use crate::{lexer_h::*, libc::*};
+
+use crate::lexer_h::{Lexer, MAX_NAME, TOKEN_END, TOKEN_NAME, TOKEN_NUMBER, TOKEN_OPERATOR};
+use crate::libc::strtod;
 
 #[inline]
 const fn IS_DIGIT(c: c_char) -> bool {

@@ -1,6 +1,5 @@
 #![no_main] // Rust's own start-up would change how the program takes SIGPIPE
 #![allow(non_camel_case_types, non_snake_case, non_upper_case_globals)]
-#![allow(dead_code, unreachable_code, unused_assignments, unused_variables)]
 #![allow(arithmetic_overflow, unconditional_panic)] // gcc builds such code
 
 mod calc;

@@ -1,8 +1,11 @@
 // Prints the CRC-32 and the Adler-32 of each file named, or of standard input.
 
 use core::ffi::c_char;
-use crate::{crt, libc::*};
-use crate::crt::println;
+
+use crate::crt::{self, println};
+use crate::libc::{
+    EXIT_FAILURE, EXIT_SUCCESS, FILE, fclose, ferror, fopen, fread, free, malloc, perror, stdin,
+};
 
 const POLYNOMIAL: u32 = 0xEDB88320; // reflected, as in gzip and PNG
 const ADLER_BASE: i32 = 65521; // the largest prime below 2^16
@@ -15,10 +18,10 @@ const fn LOW_BYTE(x: u32) -> u32 {
 
 #[derive(Clone, Copy)]
 #[repr(C)]
-pub struct sums {
-    pub crc: u32,
-    pub low: u32,
-    pub high: u32, // the two halves of Adler-32
+struct sums {
+    crc: u32,
+    low: u32,
+    high: u32, // the two halves of Adler-32
 }
 
 static mut table: [u32; 256] = [0; 256];

@@ -104,14 +104,18 @@ pub fn print_to(errors: bool, text: core::fmt::Arguments, end: &str) {
 }
 
 macro_rules! c_print {
-    ($($text:tt)+) => { $crate::crt::print_to(false, format_args!($($text)+), "") };
+    ($($text:tt)+) => {
+        $crate::crt::print_to(false, format_args!($($text)+), "")
+    };
 }
 macro_rules! c_println {
     () => { $crate::crt::putchar(b'\n') };
     ($($text:tt)+) => { $crate::crt::print_to(false, format_args!($($text)+), "\n") };
 }
 macro_rules! c_eprint {
-    ($($text:tt)+) => { $crate::crt::print_to(true, format_args!($($text)+), "") };
+    ($($text:tt)+) => {
+        $crate::crt::print_to(true, format_args!($($text)+), "")
+    };
 }
 macro_rules! c_eprintln {
     () => { $crate::crt::print_to(true, format_args!(""), "\n") };

@@ -1,7 +1,7 @@
 // Conway's game of life on a small torus.
 
-use crate::{crt, libc::*};
-use crate::crt::println;
+use crate::crt::{self, println};
+use crate::libc::memset;
 
 const WIDTH: i32 = 12;
 const HEIGHT: i32 = 8;
@@ -15,8 +15,8 @@ const fn WRAP(v: i32, size: i32) -> i32 {
 
 #[derive(Clone, Copy)]
 #[repr(C)]
-pub struct Board {
-    pub alive: [[u8; WIDTH as usize]; HEIGHT as usize],
+struct Board {
+    alive: [[u8; WIDTH as usize]; HEIGHT as usize],
 }
 
 fn neighbours(board: &Board, row: i32, column: i32) -> i32 {
@@ -24,9 +24,8 @@ fn neighbours(board: &Board, row: i32, column: i32) -> i32 {
     for dy in -1..=1 {
         for dx in -1..=1 {
             if dx != 0 || dy != 0 {
-                count += board.alive[WRAP(row + dy, HEIGHT) as usize][WRAP(
-                    column + dx, WIDTH,
-                ) as usize] as i32;
+                count += board.alive[WRAP(row + dy, HEIGHT) as usize]
+                    [WRAP(column + dx, WIDTH) as usize] as i32;
             }
         }
     }
@@ -42,7 +41,8 @@ fn step(board: &mut Board) {
     for row in 0..HEIGHT {
         for column in 0..WIDTH {
             next.alive[row as usize][column as usize] = survives(
-                board.alive[row as usize][column as usize] as i32, neighbours(board, row, column),
+                board.alive[row as usize][column as usize] as i32,
+                neighbours(board, row, column),
             ) as u8;
         }
     }
