@@ -1,11 +1,34 @@
 package naming
 
-import "xlate/semantic/ir"
+import (
+	"slices"
+
+	"xlate/semantic/ir"
+)
 
 // block is the locals that one region of a function declares.
 type block struct {
 	written, invented []Request
 	inner             []*block
+	start, end        int     // the numbers of its first node and of the one after its last
+	counter           *ir.Var // of the Counted that it is
+}
+
+// routine is what the naming of locals knows of one body.
+type routine struct {
+	labels   []Request
+	nodes    int
+	mentions map[*ir.Var][]int // the numbers of the nodes that name each local, in order
+	hasParts bool
+}
+
+// mayHide tells whether a local of b may take the name of the outer local v.
+func (n *Names) mayHide(f *routine, b *block, v *ir.Var) bool {
+	at, _ := slices.BinarySearch(f.mentions[v], b.start)
+	if v.Storage == ir.Global || at < len(f.mentions[v]) && f.mentions[v][at] < b.end {
+		return false
+	}
+	return b.counter != nil && b.counter.SplitFrom == v && !f.hasParts
 }
 
 // nameLocals names the parameters, locals and labels of f. The names that the C gave come first, so that no
@@ -21,22 +44,27 @@ func (n *Names) nameLocals(f *ir.Func) {
 		n.declare(top, p)
 		used[p] = true
 	}
-	var labels []Request
+	body := &routine{mentions: map[*ir.Var][]int{}}
 	if f.Body != nil {
-		ir.Children(f.Body, func(child ir.Node) { n.gather(child, top, &labels) })
+		ir.Children(f.Body, func(child ir.Node) { n.gather(child, top, body) })
 	}
 	inUse := func(key any) bool {
 		return used.holds(key) || n.options.LocalsKeepClear != nil && n.options.LocalsKeepClear(key.(ir.Symbol))
 	}
 	module := n.modules[f.Module]
 	written := module.Child(inUse)
-	n.claimBlocks(module, top, inUse, written, func(b *block) []Request { return b.written })
+	n.claimBlocks(module, top, written, func(b *block) ([]Request, func(any) bool) {
+		return b.written, func(key any) bool {
+			v, local := key.(*ir.Var)
+			return inUse(key) && (!local || b == top || !n.mayHide(body, b, v))
+		}
+	})
 	all := written.Child(inUse)
-	n.claimBlocks(written, top, inUse, all, func(b *block) []Request { return b.invented })
+	n.claimBlocks(written, top, all, func(b *block) ([]Request, func(any) bool) { return b.invented, inUse })
 	if n.options.Spaces != OneSpace {
 		all = &Scope{rules: all.rules, reserved: all.reserved}
 	}
-	n.claim(all, labels)
+	n.claim(all, body.labels)
 }
 
 func (n *Names) declare(b *block, v *ir.Var) {
@@ -53,16 +81,20 @@ func (n *Names) declare(b *block, v *ir.Var) {
 	b.written = append(b.written, r)
 }
 
-func (n *Names) gather(node ir.Node, b *block, labels *[]Request) {
+func (n *Names) gather(node ir.Node, b *block, f *routine) {
 	var label *ir.Label
 	opens := false
+	f.nodes++
+	ir.NamedVars(node, func(v *ir.Var) { f.mentions[v] = append(f.mentions[v], f.nodes) })
 	switch x := node.(type) {
 	case *ir.Declare:
 		n.declare(b, x.Var)
 	case *ir.Mark:
 		label = x.Label
+	case *ir.Protect:
+		f.mentions[x.Status] = append(f.mentions[x.Status], f.nodes)
 	case *ir.Block:
-		label, opens = x.Label, true
+		label, opens, f.hasParts = x.Label, true, f.hasParts || x.Part
 	case *ir.For:
 		label, opens = x.Label, true
 	case *ir.Counted:
@@ -77,22 +109,29 @@ func (n *Names) gather(node ir.Node, b *block, labels *[]Request) {
 		label = x.Label
 	}
 	if label != nil && label.Name != "" {
-		*labels = append(*labels, n.request(label))
+		f.labels = append(f.labels, n.request(label))
 	}
 	if opens && n.options.BlockScopes {
-		inner := &block{}
+		inner := &block{start: f.nodes}
 		b.inner = append(b.inner, inner)
 		b = inner
 	}
 	if loop, ok := node.(*ir.Counted); ok {
 		n.declare(b, loop.Var)
+		b.counter = loop.Var
 	}
-	ir.Children(node, func(child ir.Node) { n.gather(child, b, labels) })
+	first := len(b.inner)
+	ir.Children(node, func(child ir.Node) { n.gather(child, b, f) })
+	b.end = f.nodes + 1
+	if ir.IsNode[*ir.BlockExpr](node) && len(b.inner) > first {
+		b.inner[first].end = b.end // its value sees the locals of its body
+	}
 }
 
 // claimBlocks names the chosen locals of b and of the blocks inside it, and reserves their names in given.
-func (n *Names) claimBlocks(outer *Scope, b *block, inUse func(any) bool, given *Scope, chosen func(*block) []Request) {
-	if requests := chosen(b); len(requests) > 0 {
+// chosen also tells which outer names they must not hide.
+func (n *Names) claimBlocks(outer *Scope, b *block, given *Scope, chosen func(*block) ([]Request, func(any) bool)) {
+	if requests, inUse := chosen(b); len(requests) > 0 {
 		outer = outer.Child(inUse)
 		n.claim(outer, requests)
 		for _, r := range requests {
@@ -102,6 +141,6 @@ func (n *Names) claimBlocks(outer *Scope, b *block, inUse func(any) bool, given 
 		}
 	}
 	for _, inner := range b.inner {
-		n.claimBlocks(outer, inner, inUse, given, chosen)
+		n.claimBlocks(outer, inner, given, chosen)
 	}
 }

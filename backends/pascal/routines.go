@@ -230,7 +230,13 @@ func (p *printer) variables(declarations []ir.Stmt, locals []local) {
 		p.Line(p.localName(d.Var) + ": " + p.definition(t) + ";")
 	}
 	for _, l := range locals {
-		p.Line(l.name + ": " + l.t + ";")
+		lends := func(s ir.Stmt) bool { // see ir.Var.SplitFrom
+			d, ok := s.(*ir.Declare)
+			return ok && p.localName(d.Var) == l.name
+		}
+		if !slices.ContainsFunc(declarations, lends) {
+			p.Line(l.name + ": " + l.t + ";")
+		}
 	}
 	p.Dedent()
 }

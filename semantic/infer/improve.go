@@ -7,10 +7,12 @@ import (
 	"xlate/semantic/target"
 )
 
-// RemoveUnused drops from p, whose macros are folded, the locals that nothing reads and the scaffolding of macros.
+// RemoveUnused drops from p, whose macros are folded, the locals and first values that nothing reads, and the
+// scaffolding of macros.
 func RemoveUnused(p *ir.Program) {
 	for f := range p.Funcs {
 		removeScaffolding(f)
+		removeDeadInitialisers(f)
 		removeUnusedLocals(f)
 	}
 }

@@ -68,6 +68,8 @@ type Var struct {
 	Align       int64   // when more than its type's, else 0
 	ThreadLocal bool
 	Cleanup     *Func // attribute cleanup
+	// SplitFrom, in the variable of a Counted, is a local that is dead throughout the loop and may lend it its place.
+	SplitFrom *Var
 	// Indirect marks an import that the target defines itself: a pointer to whatever the linker finds under LinkName,
 	// and null if it finds nothing.
 	Indirect bool

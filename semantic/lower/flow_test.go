@@ -112,23 +112,44 @@ func lowered(t *testing.T, g limited, body string) *ir.Func {
 }
 
 func TestStructureIsKept(t *testing.T) {
-	for body, want := range map[string]string{
-		"if (n) goto out; g(1); out: return n;":                                      "{out:{if{break} do} return}",
-		"again: g(1); if (g(2)) goto again; return n;":                               "{again:while{do if{break}} return}",
-		"if (n) goto bad; end: return n; bad: n = 1; goto end;":                      "{end:{bad:{if{break} break} do} return}",
-		"while (n) { while (g(1)) if (g(2)) goto done; } done: return n;":            "{done:while{while{if{break}}} return}",
-		"switch (n) { case 1: g(1); case 2: g(2); break; default: g(3); } return 0;": "{match{if{do} do} {do} return}",
-		"switch (n) { case 1: if (g(1)) break; g(2); break; } return 0;":             "{match{if{do}} return}",
-		"int i; for (i = 0; i < n; i++) g(i); return 0;":                             "{counted{do} return}",
-		"int i; for (i = 0; i < n; i++) g(i); return i;":                             "{i= while{do do} return}",
-		"for (; n; n /= 2) { if (g(n)) continue; g(0); } return 0;":                  "{while{if{do} do} return}",
-		"int a, b; if (n) a = 1; else a = 2; if (n) b = 3; return a + b;":            "{a; b= if{do} {do} if{do} return}",
-		"int a; g(0); while (n) { a = g(1); n = a; }":                                "{do while{a= do} return}",
-		"static void *t[] = {&&a, &&b}; goto *t[n]; a: goto *t[g(1)]; " +
-			"b: return 0;": "{target= do while{match{do} {return}}}",
-		"if (n) goto b; a: g(1); b: if (g(2)) goto a; return 0;": "{state= if{do} {do} while{match{do do} {if{do " +
-			"continue} break}} return}",
+	for _, c := range []struct{ body, want string }{
+		{"if (n) goto out; g(1); out: return n;", "{out:{if{break} do} return}"},
+		{"again: g(1); if (g(2)) goto again; return n;", "{again:while{do if{break}} return}"},
+		{"if (n) goto bad; end: return n; bad: n = 1; goto end;", "{end:{bad:{if{break} break} do} return}"},
+		{"while (n) { while (g(1)) if (g(2)) goto done; } done: return n;", "{done:while{while{if{break}}} return}"},
+		{
+			"switch (n) { case 1: g(1); case 2: g(2); break; default: g(3); } return 0;",
+			"{match{if{do} do} {do} return}",
+		},
+		{"switch (n) { case 1: if (g(1)) break; g(2); break; } return 0;", "{match{if{do}} return}"},
+		{"int i; for (i = 0; i < n; i++) g(i); return 0;", "{counted{do} return}"},
+		{"int i; for (i = 0; i < n; i++) g(i); return i;", "{i= while{do do} return}"},
+		{"for (; n; n /= 2) { if (g(n)) continue; g(0); } return 0;", "{while{if{do continue} do do} return}"},
+		{"int a, b; if (n) a = 1; else a = 2; if (n) b = 3; return a + b;", "{a; b= if{do} {do} if{do} return}"},
+		{"int a; g(0); while (n) { a = g(1); n = a; }", "{do while{a= do} return}"},
+		{
+			"static void *t[] = {&&a, &&b}; goto *t[n]; a: goto *t[g(1)]; b: return 0;",
+			"{target= do while{match{do} {return}}}",
+		},
+		{
+			"if (n) goto b; a: g(1); b: if (g(2)) goto a; return 0;",
+			"{state= if{do} {do} while{match{do do} {if{do continue} break}} return}",
+		},
+		{
+			"int i; for (i = 0; i < n; i++) g(i); for (i = 0; i < n; i++) g(i); return i;",
+			"{counted{do} i= while{do do} return}",
+		},
+		{"int i = 0; while (i < n) { g(i); i++; } return 0;", "{counted{do} return}"},
+		{
+			"for (;;) switch (n) { case 1: n = 2; case 2: g(0); n = 3; case 3: return 0; }",
+			"{while{match{do} {do do} {return}}}",
+		},
+		{
+			"switch (n) { case 3: g(3); case 2: g(2); case 1: g(1); } return 0;",
+			"{selector= while{match{do do} {do do} {do break} {break}} return}",
+		},
 	} {
+		body, want := c.body, c.want
 		if got := outline(lowered(t, lacking(withoutGotos, 0), body).Body); got != want {
 			t.Errorf("%s\n got %s\nwant %s", body, got, want)
 		}

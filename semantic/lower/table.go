@@ -53,13 +53,19 @@ var passes = []row{
 	{name: "constant-choices", helps: target.ConditionalExpressions, program: data.ChooseArms},
 
 	// Loops and switches take the target's forms, so that every expression has a statement list to hoist into.
-	{name: "switches", removes: target.FallThrough, helps: target.ComputedGoto, function: flow.LowerSwitches},
+	{
+		name: "switches", removes: target.FallThrough, helps: target.ComputedGoto, asks: ofEffects,
+		keeps: ofEffects, function: flow.LowerSwitches,
+	},
 	{
 		name: "computed-gotos", on: computedGotos, removes: target.ComputedGoto, requires: target.FallThrough,
-		program: flow.LowerComputedGotos,
+		asks: ofEffects, program: flow.LowerComputedGotos,
 	},
-	{name: "for-loops", removes: target.GeneralFor, requires: target.CleanupAttribute, function: flow.LowerForLoops},
-	{name: "do-while", removes: target.DoWhile, function: flow.LowerDoWhile},
+	{
+		name: "for-loops", removes: target.GeneralFor, requires: target.CleanupAttribute, asks: ofEffects,
+		keeps: ofEffects, function: flow.LowerForLoops,
+	},
+	{name: "do-while", removes: target.DoWhile, keeps: ofEffects, function: flow.LowerDoWhile},
 
 	// Effects: these see While, DoWhile, Counted, Match and Goto, and may add Break, Continue and Goto.
 	{name: "order", on: otherOrder, asks: ofEffects, function: order.Fix},

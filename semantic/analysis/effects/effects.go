@@ -195,3 +195,13 @@ func (s *Summaries) AddAccess(x ir.Expr, e *Set, write bool) {
 		set.reach |= reachStatic
 	}
 }
+
+// Disturbs tells whether running code may change the value of x.
+func (s *Summaries) Disturbs(code ir.Node, x ir.Expr) bool {
+	read := s.Of(x)
+	return !read.reads.empty() && ir.Contains(code, func(n ir.Node) bool {
+		var step Set
+		s.AddStep(n, &step)
+		return step.Changes(read)
+	})
+}

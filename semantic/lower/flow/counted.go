@@ -1,67 +1,240 @@
 package flow
 
 import (
-	"math/big"
+	"maps"
 	"slices"
 
+	"xlate/semantic/analysis/cfg"
+	"xlate/semantic/analysis/effects"
+	"xlate/semantic/analysis/escape"
+	"xlate/semantic/analysis/liveness"
+	"xlate/semantic/analysis/ranges"
 	"xlate/semantic/ir"
 	"xlate/semantic/ir/build"
+	"xlate/semantic/lower/pass"
+	"xlate/semantic/target"
 )
 
 // counters recognises the counted loops of one function.
 type counters struct {
-	*scopes
+	effects   *effects.Summaries
 	exclusive bool // the target has exclusive ranges
-	// loops holds those that start by setting a variable which is dead outside such loops.
-	loops    map[*ir.For]*ir.Var
+	wraps     bool // signed overflow is defined
+	// loops holds those whose variable has a live range of its own in them.
+	loops    map[ir.Stmt]*header
 	jumps    map[*ir.Label]int
 	replaced map[*ir.Var]bool
 }
 
-func newCounters(f *ir.Func, exclusive bool) *counters {
+// header is the parts of a For or a While that seem to count.
+type header struct {
+	variable *ir.Var
+	start    ir.Stmt // gives the first value, in the loop's Init or just before the loop
+	from     ir.Expr
+	test     *ir.Binary
+	others   []ir.Expr // the other steps of a For
+}
+
+func newCounters(l *pass.Lowering, f *ir.Func) *counters {
 	c := &counters{
-		scopes: newScopes(f.Body), exclusive: exclusive,
-		loops: map[*ir.For]*ir.Var{}, jumps: map[*ir.Label]int{}, replaced: map[*ir.Var]bool{},
+		effects: effects.Analysis.Of(l.Analyses), exclusive: l.Target.Has(target.ExclusiveRanges), wraps: l.SignedWraps,
+		loops: map[ir.Stmt]*header{}, jumps: map[*ir.Label]int{}, replaced: map[*ir.Var]bool{},
 	}
-	if ir.HoldsSetJump(f.Body) {
+	var variables []*ir.Var
+	ir.EachList(f.Body, func(list []ir.Stmt) []ir.Stmt {
+		for i, s := range list {
+			if jump, ok := s.(*ir.Goto); ok {
+				c.jumps[jump.Label]++
+			} else if h := c.headerOf(s, list[:i]); h != nil {
+				c.loops[s], variables = h, append(variables, h.variable)
+			}
+		}
+		return list
+	})
+	if len(variables) == 0 || ir.HoldsSetJump(f.Body) {
+		clear(c.loops)
 		return c
 	}
-	ir.EachNode(func(jump *ir.Goto) { c.jumps[jump.Label]++ }, f.Body)
-	ir.EachNode(func(address *ir.LabelAddress) { c.jumps[address.Label]++ }, f.Body)
-	covered := map[*ir.Var]int{}
-	nested := map[*ir.Var]bool{} // one such loop goes on with what another leaves in it
-	ir.EachNode(func(loop *ir.For) {
-		v, from := firstValue(loop)
-		if v == nil || ir.Mentions(from, v) > 0 || c.entered(loop.Body) {
-			return
+	live := liveness.Solve(cfg.New(f), variables)
+	maps.DeleteFunc(c.loops, func(loop ir.Stmt, h *header) bool {
+		code := ir.Node(loop)
+		if !h.startsInside(loop) {
+			code = &ir.Block{Stmts: []ir.Stmt{h.start, loop}}
 		}
-		c.loops[loop] = v
-		covered[v] += ir.Mentions(loop, v)
-		ir.EachNode(func(inner *ir.For) {
-			if other, _ := firstValue(inner); other == v {
-				nested[v] = true
-			}
-		}, loop.Body)
-	}, f.Body)
-	for loop, v := range c.loops {
-		declared := ir.IsNode[*ir.Declare](loop.Init[len(loop.Init)-1])
-		if !declared && (nested[v] || covered[v] != c.uses[v]) {
-			delete(c.loops, loop)
+		if do, ok := h.start.(*ir.ExprStmt); ok {
+			return !live.IsWithin(do.X, code)
 		}
-	}
+		return !live.IsWithin(h.start, code)
+	})
 	return c
 }
 
-// firstValue gives the variable that the last statement of the loop's Init sets, and its value.
-func firstValue(loop *ir.For) (*ir.Var, ir.Expr) {
-	if len(loop.Init) == 0 {
-		return nil, nil
+func (h *header) startsInside(s ir.Stmt) bool {
+	loop, ok := s.(*ir.For)
+	return ok && slices.Contains(loop.Init, h.start)
+}
+
+// headerOf takes s apart if it is a loop that steps a variable by one towards a limit. It follows before in its list.
+func (c *counters) headerOf(s ir.Stmt, before []ir.Stmt) *header {
+	var cond ir.Expr
+	var steps []ir.Expr
+	switch loop := s.(type) {
+	case *ir.For:
+		cond, steps = loop.Cond, commaParts(loop.Post)
+		if len(loop.Init) > 0 {
+			before = loop.Init
+		}
+	case *ir.While:
+		cond, steps = loop.Cond, commaParts(lastStep(loop))
 	}
-	last := loop.Init[len(loop.Init)-1]
-	if d, ok := last.(*ir.Declare); ok && d.Init != nil {
-		return d.Var, d.Init
+	test, _ := cond.(*ir.Binary)
+	if test == nil || test.Op < ir.Lt || test.Op > ir.Ge {
+		return nil
 	}
-	return ir.WholeAssignment(last)
+	ref, _ := test.X.(*ir.VarRef)
+	if ref == nil || !c.mayCount(ref.Var) {
+		return nil
+	}
+	h := &header{variable: ref.Var, test: test}
+	own := slices.IndexFunc(steps, func(step ir.Expr) bool { return stepsByOne(step, h.variable, h.down()) })
+	if own < 0 || len(steps) > 1 && !ir.IsNode[*ir.For](s) {
+		return nil
+	}
+	h.others = slices.Delete(steps, own, own+1)
+	h.findStart(before)
+	mentions := func(x ir.Expr) bool { return ir.Mentions(x, h.variable) > 0 }
+	if h.start == nil || mentions(h.from) || mentions(test.Y) || slices.ContainsFunc(h.others, mentions) {
+		return nil
+	}
+	return h
+}
+
+func (h *header) down() bool { return h.test.Op == ir.Gt || h.test.Op == ir.Ge }
+
+// commaParts gives the operands of a chain of commas, and none for nil.
+func commaParts(x ir.Expr) []ir.Expr {
+	switch x := x.(type) {
+	case nil:
+		return nil
+	case *ir.Comma:
+		return append(commaParts(x.X), commaParts(x.Y)...)
+	}
+	return []ir.Expr{x}
+}
+
+// lastStep gives the expression that ends every round of the loop, unless it has a comment.
+func lastStep(loop *ir.While) ir.Expr {
+	list := loop.Body.Stmts
+	if len(list) == 0 || len(list) > 1 && hasComments(list[len(list)-2]) && !ir.IsTrailingNote(list[len(list)-2]) {
+		return nil
+	}
+	do, ok := list[len(list)-1].(*ir.ExprStmt)
+	if !ok || len(continuesOf(loop.Label, loop.Body)) > 0 {
+		return nil
+	}
+	return do.X
+}
+
+func hasComments(s ir.Stmt) bool {
+	note, ok := s.(*ir.Note)
+	return ok && len(note.Comments) > 0
+}
+
+// maxStartDistance bounds the statements between a counter's first value and its loop.
+const maxStartDistance = 4
+
+// findStart looks back for the first value. Only a literal may move past other statements.
+func (h *header) findStart(before []ir.Stmt) {
+	passed := 0
+	for i, s := range slices.Backward(before) {
+		v, value := ir.WholeAssignment(s)
+		if d, ok := s.(*ir.Declare); ok {
+			v, value = d.Var, d.Init
+		}
+		switch {
+		case ir.IsNode[*ir.Note](s):
+		case v == h.variable:
+			commented := i+1 < len(before) && ir.IsTrailingNote(before[i+1])
+			if value != nil && !commented && (passed == 0 || ir.IsLiteral(value)) {
+				h.start, h.from = s, value
+			}
+			return
+		case v == nil || passed == maxStartDistance || ir.Mentions(s, h.variable) > 0 || ir.HasNode[*ir.BlockExpr](s):
+			return
+		default:
+			passed++
+		}
+	}
+}
+
+func (c *counters) mayCount(v *ir.Var) bool {
+	_, enum := ir.Under(v.Type).(*ir.Enum)
+	size := ir.Size(v.Type)
+	return v.Storage == ir.Automatic && c.effects.IsPrivate(v) && ir.QualsOf(v.Type) == 0 &&
+		ir.IsInteger(v.Type) && !enum && (size == ir.Int.Size || size == ir.Long.Size)
+}
+
+// counted gives the statement that replaces the loop s, less its Init, or nil if it does not just count.
+func (c *counters) counted(s ir.Stmt) ir.Stmt {
+	h := c.loops[s]
+	if h == nil {
+		return nil
+	}
+	label, body := ir.LoopOf(s)
+	round := &ir.Block{Stmts: slices.Clone(body.Stmts)}
+	if ir.IsNode[*ir.While](s) {
+		round.Stmts = round.Stmts[:len(round.Stmts)-1]
+	}
+	stmts := slices.Clip(round.Stmts)
+	for _, step := range h.others {
+		round.Stmts = append(round.Stmts, ir.Do(step))
+	}
+	result := &ir.Counted{
+		StmtInfo: ir.StmtInfo{Pos: s.Position()}, Label: *label, Var: h.variable, From: h.from, Limit: h.test.Y,
+		Body: body, Down: h.down(), Exclusive: h.test.Op == ir.Lt || h.test.Op == ir.Gt,
+	}
+	if !c.onlyCounts(result, round) {
+		return nil
+	}
+	steps := round.Stmts[len(stmts):]
+	body.Stmts = stmts
+	if len(steps) > 0 {
+		endRound(result.Label, body, steps, false)
+	}
+	if !h.startsInside(s) || !ir.IsNode[*ir.Declare](h.start) {
+		c.giveOwnVariable(result)
+	}
+	if result.Exclusive && !c.exclusive && mayBeExtreme(result.Limit, result.Down) {
+		return build.IfThen(notEmpty(result, h.test.Op), result)
+	}
+	return result
+}
+
+// onlyCounts tells whether loop does what its C did, where round is all that runs between two steps.
+func (c *counters) onlyCounts(loop *ir.Counted, round *ir.Block) bool {
+	// An inclusive test against the type's last value always holds. Only a counter that wraps may rely on that.
+	endless := !loop.Exclusive && (c.wraps || !ir.IsSigned(loop.Var.Type)) && mayBeExtreme(loop.Limit, !loop.Down)
+	return !endless && !c.effects.Of(loop.From).Acts() && !c.effects.Of(loop.Limit).Acts() &&
+		!ir.HasNode[*ir.BlockExpr](ir.Do(loop.From), ir.Do(loop.Limit)) &&
+		!c.effects.Disturbs(round, loop.Limit) && !escape.In(round).Assigned(loop.Var) && !c.entered(round)
+}
+
+// notEmpty gives the test that the loop, which compared with op, runs at all.
+func notEmpty(loop *ir.Counted, op ir.Op) ir.Expr {
+	from, limit := ir.Clone(loop.From), ir.Clone(loop.Limit)
+	if ir.IsLiteral(limit) {
+		return ir.NewBinary(op, from, limit)
+	}
+	return ir.NewBinary(map[ir.Op]ir.Op{ir.Lt: ir.Gt, ir.Gt: ir.Lt}[op], limit, from)
+}
+
+// mayBeExtreme tells whether x may be the greatest value of its type, or else the least.
+func mayBeExtreme(x ir.Expr, greatest bool) bool {
+	values, all := ranges.Of(x), ranges.OfType(x.Type())
+	if greatest {
+		return values.High == all.High
+	}
+	return values.Low == all.Low
 }
 
 // entered tells whether a jump from outside leads into body.
@@ -69,54 +242,10 @@ func (c *counters) entered(body *ir.Block) bool {
 	inside := map[*ir.Label]int{}
 	ir.EachNode(func(jump *ir.Goto) { inside[jump.Label]++ }, body)
 	entered := holdsCase(body)
-	ir.EachNode(func(mark *ir.Mark) { entered = entered || inside[mark.Label] != c.jumps[mark.Label] }, body)
+	ir.EachNode(func(mark *ir.Mark) {
+		entered = entered || mark.Label.AddressTaken || inside[mark.Label] != c.jumps[mark.Label]
+	}, body)
 	return entered
-}
-
-// counted gives the statements that replace loop, or nil if it does not just count.
-func (c *counters) counted(loop *ir.For) []ir.Stmt {
-	v := c.loops[loop]
-	test, _ := loop.Cond.(*ir.Binary)
-	if v == nil || test == nil || !c.mayCount(v) || !ir.RefersTo(test.X, v) || ir.Mentions(test.Y, v) > 0 {
-		return nil
-	}
-	_, from := firstValue(loop)
-	result := &ir.Counted{
-		StmtInfo: loop.StmtInfo, Label: loop.Label, Var: v, From: from, Limit: test.Y, Body: loop.Body,
-		Down: test.Op == ir.Gt || test.Op == ir.Ge, Exclusive: test.Op == ir.Lt || test.Op == ir.Gt,
-	}
-	writes := writesOf(loop.Body)
-	if test.Op < ir.Lt || test.Op > ir.Ge || !stepsByOne(loop.Post, v, result.Down) || writes.vars[v] ||
-		ir.HasEffects(from) || !c.invariant(test.Y, writes) {
-		return nil
-	}
-	// An inclusive test against the type's last value always holds. Overflow is undefined, so only unsigned
-	// counters may rely on that.
-	if !result.Exclusive && !ir.IsSigned(v.Type) && mayBeExtreme(result.Limit, !result.Down) {
-		return nil
-	}
-	var s ir.Stmt = result
-	if result.Exclusive && !c.exclusive && mayBeExtreme(result.Limit, result.Down) {
-		reversed := map[ir.Op]ir.Op{ir.Lt: ir.Gt, ir.Gt: ir.Lt}[test.Op]
-		guard := ir.NewBinary(reversed, ir.Clone(result.Limit), ir.Clone(from))
-		if ir.IsLiteral(result.Limit) {
-			guard.Op, guard.X, guard.Y = test.Op, guard.Y, guard.X
-		}
-		c.count(guard)
-		s = build.IfThen(guard, result)
-	}
-	last := len(loop.Init) - 1
-	if !ir.IsNode[*ir.Declare](loop.Init[last]) {
-		c.giveOwnVariable(result)
-	}
-	return append(loop.Init[:last], s)
-}
-
-func (c *counters) mayCount(v *ir.Var) bool {
-	_, enum := ir.Under(v.Type).(*ir.Enum)
-	size := ir.Size(v.Type)
-	return v.Storage == ir.Automatic && v.Cleanup == nil && !c.escapes.Addressed(v) && ir.QualsOf(v.Type) == 0 &&
-		ir.IsInteger(v.Type) && !enum && (size == ir.Int.Size || size == ir.Long.Size)
 }
 
 func stepsByOne(post ir.Expr, v *ir.Var, down bool) bool {
@@ -131,75 +260,11 @@ func stepsByOne(post ir.Expr, v *ir.Var, down bool) bool {
 	return false
 }
 
-// mayBeExtreme tells whether x may be the greatest value of its type, or else the least.
-func mayBeExtreme(x ir.Expr, greatest bool) bool {
-	t := x.Type()
-	if value, known := ir.ConstBig(x); known {
-		step := big.NewInt(-1)
-		if greatest {
-			step.Neg(step)
-		}
-		next, bits := step.Add(step, value), int(ir.Size(t)*8)
-		if ir.IsSigned(t) {
-			return next.BitLen() >= bits
-		}
-		return next.Sign() < 0 || next.BitLen() > bits
-	}
-	cast, ok := x.(*ir.Cast)
-	widened := ok && ir.IsInteger(cast.X.Type()) && ir.Size(cast.X.Type()) < ir.Size(t) && ir.Holds(t, cast.X.Type())
-	return !widened || !greatest && !ir.IsSigned(t)
-}
-
-// stores is what a loop's body may change.
-type stores struct {
-	vars     map[*ir.Var]bool
-	indirect bool // it stores through a pointer or a reference
-	calls    bool
-}
-
-func writesOf(body *ir.Block) stores {
-	w := stores{vars: map[*ir.Var]bool{}}
-	ir.Walk(body, func(n ir.Node) bool {
-		switch x := n.(type) {
-		case *ir.Call, *ir.Builtin:
-			w.calls = true
-		case *ir.Assign, *ir.IncDec, *ir.Borrow:
-			if borrow, ok := x.(*ir.Borrow); !ok || borrow.Write {
-				v := ir.RootVar(ir.PlaceOf(x))
-				w.vars[v] = true
-				w.indirect = w.indirect || v == nil || v.Passing != ir.ByValue
-			}
-		}
-		return true
-	})
-	return w
-}
-
-// invariant tells whether x has no effects and the same value in every round.
-func (c *counters) invariant(x ir.Expr, w stores) bool {
-	shared := func(v *ir.Var) bool { return ir.IsStatic(v) || c.escapes.Addressed(v) || v.Passing != ir.ByValue }
-	memoryChanges := w.calls || w.indirect
-	for v := range w.vars {
-		memoryChanges = memoryChanges || v != nil && shared(v)
-	}
-	steady := !ir.HasEffects(x)
-	ir.Walk(x, func(n ir.Node) bool {
-		switch e := n.(type) {
-		case *ir.SizeOf:
-			return false
-		case *ir.VarRef, *ir.Deref, *ir.Index:
-			v := ir.RootVar(e.(ir.Expr))
-			steady = steady && !w.vars[v] && (!memoryChanges || v != nil && !shared(v))
-		}
-		return steady
-	})
-	return steady
-}
-
 // giveOwnVariable replaces a variable that was declared outside the loop.
 func (c *counters) giveOwnVariable(loop *ir.Counted) {
 	outer := loop.Var
 	own := *outer
+	own.SplitFrom = outer
 	loop.Var, c.replaced[outer] = &own, true
 	ir.EachNode(func(ref *ir.VarRef) {
 		if ref.Var == outer {

@@ -78,6 +78,9 @@ func (g *gatherer) scope(list []ir.Stmt) []ir.Stmt {
 	}
 	out := make([]ir.Stmt, 0, len(list))
 	for _, s := range ir.Prepend(list, orphans...) {
+		if loop, ok := s.(*ir.Counted); ok && g.merged[loop.Var.SplitFrom] != nil {
+			loop.Var.SplitFrom = g.merged[loop.Var.SplitFrom]
+		}
 		g.editor.Children(s)
 		if b, ok := s.(*ir.Block); ok && b.Label == nil {
 			out = append(out, b.Stmts...)

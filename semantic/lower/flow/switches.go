@@ -5,14 +5,13 @@ import (
 	"strconv"
 	"strings"
 
+	"xlate/semantic/analysis/effects"
 	"xlate/semantic/ir"
 	"xlate/semantic/ir/build"
 	"xlate/semantic/lower/pass"
+	"xlate/semantic/target"
 	"xlate/support/source"
 )
-
-// maxFallTests bounds the comparisons that may stand for falling through one run of sections.
-const maxFallTests = 5
 
 // section is a run of case labels and the statements up to the next one.
 type section struct {
@@ -21,14 +20,19 @@ type section struct {
 }
 
 // switcher turns the switches of one function into matches.
-type switcher struct{ scopes *scopes }
+type switcher struct {
+	scopes  *scopes
+	effects *effects.Summaries
+	target  target.Target
+	loops   map[*ir.Switch]ir.Stmt // the endless loops that start with a switch
+}
 
 // LowerSwitches turns each Switch into a Match.
 func LowerSwitches(l *pass.Lowering, f *ir.Func) {
 	if !ir.HasNode[*ir.Switch](f.Body) {
 		return
 	}
-	w := switcher{newScopes(f.Body)}
+	w := switcher{newScopes(f.Body), effects.Analysis.Of(l.Analyses), l.Target, endlessLoops(f)}
 	ir.Rewriter{Stmt: func(out []ir.Stmt, s ir.Stmt) []ir.Stmt {
 		if s, ok := s.(*ir.Switch); ok {
 			return w.lower(out, s)
@@ -41,9 +45,13 @@ func LowerSwitches(l *pass.Lowering, f *ir.Func) {
 func (w switcher) lower(out []ir.Stmt, s *ir.Switch) []ir.Stmt {
 	sections := cutSections(s.Pos, spliceBlocks(nil, s.Body.Stmts, holdsCase))
 	var strays []*ir.Arm
+	start := len(out)
 	for _, sec := range sections {
 		sec.Body.Stmts = markStrayCases(&strays, sec.Body.Stmts)
 		sec.Body.Stmts = w.scopes.release(&out, sec.Body.Stmts)
+	}
+	if loop := w.loops[s]; loop != nil && len(out) == start { // a variable of the switch would not outlast a round
+		w.goRound(loop, s, sections[1:])
 	}
 	preamble := sections[0].Body.Stmts
 	sections = sections[1:]
@@ -52,8 +60,8 @@ func (w switcher) lower(out []ir.Stmt, s *ir.Switch) []ir.Stmt {
 		out = append(out, slices.DeleteFunc(preamble, func(s ir.Stmt) bool { return !ir.IsNode[*ir.Note](s) })...)
 	case len(sections) > 0:
 		first := sections[0]
-		start := first.entry()
-		first.Body.Stmts = slices.Concat([]ir.Stmt{build.JumpTo(s.Pos, start)}, preamble, first.Body.Stmts)
+		entry := first.entry()
+		first.Body.Stmts = slices.Concat([]ir.Stmt{build.JumpTo(s.Pos, entry)}, preamble, first.Body.Stmts)
 	case len(strays) > 0:
 		strays[0].Body.Stmts = append(strays[0].Body.Stmts, preamble...)
 	default:
@@ -63,28 +71,41 @@ func (w switcher) lower(out []ir.Stmt, s *ir.Switch) []ir.Stmt {
 	}
 
 	match := &ir.Match{StmtInfo: s.StmtInfo, Label: s.Label, Tag: s.Tag}
-	for run := range fallingRuns(sections, s.Label) {
-		if len(run) > 1 && testable(run) {
+	runs := slices.Collect(fallingRuns(sections, s.Label))
+	if len(strays) == 0 && w.needsSelector(runs) {
+		return w.selectAgain(out, match, runs)
+	}
+	for _, run := range runs {
+		if testable(run) {
 			out = w.keepTag(out, match)
 			match.Arms = append(match.Arms, w.joinByTests(run, match.Tag))
 			continue
 		}
 		for i, sec := range run {
 			if sec.falls {
+				keepFallComment(sec, run[i+1])
 				sec.Body.Stmts = append(sec.Body.Stmts, build.JumpTo(run[i+1].Body.Pos, run[i+1].entry()))
 			}
 			match.Arms = append(match.Arms, &sec.Arm)
 		}
 	}
 	match.Arms = append(match.Arms, strays...)
+	tidyArms(match)
+	return append(out, match)
+}
+
+// tidyArms puts the default last, and joins neighbouring values.
+func tidyArms(match *ir.Match) {
 	if i := slices.IndexFunc(match.Arms, func(arm *ir.Arm) bool { return arm.Default }); i >= 0 {
 		last := match.Arms[i]
 		match.Arms = append(slices.Delete(match.Arms, i, i+1), last)
 	}
 	if len(match.Arms) == 0 {
-		match.Arms = []*ir.Arm{{Default: true, Body: ir.NewBlock(s.Pos)}}
+		match.Arms = []*ir.Arm{{Default: true, Body: ir.NewBlock(match.Pos)}}
 	}
-	return append(out, match)
+	for _, arm := range match.Arms {
+		arm.Cases = withRanges(arm.Cases)
+	}
 }
 
 // spliceBlocks appends list to out, with the chosen plain blocks opened up.
@@ -235,81 +256,4 @@ func runsOn(list []ir.Stmt) bool {
 		}
 	}
 	return completes(list...)
-}
-
-// fallTest gives the labels to compare the tag with before the sections that precede run[i], and whether the
-// tag must be one of them or none.
-func fallTest(run []*section, i int) (cases []*ir.Case, among bool) {
-	first := run[0]
-	if !run[i].Default && (i > 1 || first.Default || len(first.Cases) > len(run[i].Cases)) {
-		return run[i].Cases, false
-	}
-	for _, sec := range run[:i] {
-		cases = append(cases, sec.Cases...)
-	}
-	return cases, true
-}
-
-func testable(run []*section) bool {
-	tests := 0
-	for i := 1; i < len(run) && tests <= maxFallTests; i++ {
-		if ir.HasNode[*ir.Mark](run[i-1].Body) {
-			return false
-		}
-		cases, _ := fallTest(run, i)
-		tests += len(cases)
-	}
-	return tests <= maxFallTests
-}
-
-// keepTag makes the tag fit to be evaluated again.
-func (w switcher) keepTag(out []ir.Stmt, match *ir.Match) []ir.Stmt {
-	if !ir.HasEffects(match.Tag) {
-		return out
-	}
-	v := ir.NewTemp(match.Pos, "selector", match.Tag.Type())
-	out = append(out, build.Declaration(match.Pos, v, match.Tag))
-	match.Tag = ir.Ref(match.Pos, v)
-	w.scopes.count(match.Tag)
-	return out
-}
-
-// joinByTests makes one arm of a run. The tests nest, so they all come before any section's code.
-func (w switcher) joinByTests(run []*section, tag ir.Expr) *ir.Arm {
-	arm := &ir.Arm{Before: run[0].Before, Body: run[0].Body}
-	for i, sec := range run {
-		arm.Cases, arm.Default = append(arm.Cases, sec.Cases...), arm.Default || sec.Default
-		if i == 0 {
-			continue
-		}
-		cases, among := fallTest(run, i)
-		test := testCases(tag, cases, among)
-		w.scopes.count(test)
-		unwrapBlock(arm.Body)
-		stmts := []ir.Stmt{build.IfThen(test, arm.Body.Stmts...)}
-		if len(sec.Before) > 0 {
-			stmts = append(stmts, &ir.Note{StmtInfo: sec.Body.StmtInfo, Comments: sec.Before})
-		}
-		arm.Body.Stmts = append(stmts, sec.Body.Stmts...)
-	}
-	return arm
-}
-
-// testCases tests whether tag is among the cases, or else whether it is none of them.
-func testCases(tag ir.Expr, cases []*ir.Case, among bool) ir.Expr {
-	var all ir.Expr
-	for _, c := range cases {
-		test, join := build.Apply(ir.Eq, tag, c.Low), ir.LogicalOr
-		if c.High != nil {
-			test = build.Apply(ir.LogicalAnd, build.Apply(ir.Ge, tag, c.Low), build.Apply(ir.Le, tag, c.High))
-		}
-		if !among {
-			test, join = ir.Negate(test), ir.LogicalAnd
-		}
-		if all != nil {
-			test = ir.NewBinary(join, all, test)
-		}
-		all = test
-	}
-	return all
 }
