@@ -28,7 +28,7 @@ func (n *Names) mayHide(f *routine, b *block, v *ir.Var) bool {
 	if v.Storage == ir.Global || at < len(f.mentions[v]) && f.mentions[v][at] < b.end {
 		return false
 	}
-	return b.counter != nil && b.counter.SplitFrom == v && !f.hasParts
+	return n.options.Shadowing || b.counter != nil && b.counter.SplitFrom == v && !f.hasParts
 }
 
 // nameLocals names the parameters, locals and labels of f. The names that the C gave come first, so that no

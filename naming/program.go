@@ -31,6 +31,7 @@ type Options struct {
 	// ModuleName, if set, restyles the wish for a module's name.
 	ModuleName  func(wish string) string
 	BlockScopes bool // locals of blocks that do not enclose each other may share a name
+	Shadowing   bool // so may a local and one of an outer block that its own block does not mention
 	Overloads   bool // a Func shares its name with its Overloads
 	// FieldsHide says that a field must not be named like a symbol that the types of its record's fields mention.
 	FieldsHide bool
@@ -201,10 +202,10 @@ func (n *Names) claim(scope *Scope, requests []Request) {
 
 func (n *Names) namePublic(p *ir.Program) {
 	// A record that a typedef names competes with that typedef's rank.
-	spokesman := map[any]*ir.Typedef{}
+	namingTypedef := map[any]*ir.Typedef{}
 	for s := range p.Symbols {
 		if t, ok := s.(*ir.Typedef); ok && n.sharesName(t) {
-			spokesman[t.Type] = t
+			namingTypedef[t.Type] = t
 		}
 	}
 	batches := map[*Scope][]Request{}
@@ -224,7 +225,7 @@ func (n *Names) namePublic(p *ir.Program) {
 				batches[n.values] = append(batches[n.values], n.request(member))
 			}
 		}
-		if t := spokesman[s]; t != nil {
+		if t := namingTypedef[s]; t != nil {
 			r.Priority = max(r.Priority, n.request(t).Priority)
 		}
 		if n.isPublic(s) {

@@ -66,7 +66,7 @@ func (g *project) assignNames() {
 		Renames:         g.options.Renames,
 		ReservedModules: slices.Concat(predefined, libraryUnits, []string{startName}),
 		ModuleName:      capitalised,
-		BlockScopes:     true, Overloads: true, FieldsHide: true,
+		BlockScopes:     true, Shadowing: true, Overloads: true, FieldsHide: true,
 		Public: func(s ir.Symbol) bool { return g.shownConstants[s] || backends.IsShown(s) },
 	})
 	g.unitNames = map[string]bool{}

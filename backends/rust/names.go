@@ -52,7 +52,7 @@ func (c *crate) assignNames() {
 		ReservedModules: []string{"core", "std", runtimeModule},
 		ModuleName:      c.moduleName,
 		Public:          func(s ir.Symbol) bool { f, ok := s.(*ir.Func); return ok && runsUnasked(f) },
-		BlockScopes:     true,
+		BlockScopes:     true, Shadowing: true,
 		LocalsKeepClear: func(s ir.Symbol) bool { _, function := s.(*ir.Func); return !function },
 	})
 }
