@@ -91,14 +91,3 @@ func ElseIf(block *ir.Block) (next *ir.If, before, after []ir.Stmt) {
 	}
 	return nil, nil, nil
 }
-
-// EntryFault says why no stub can pass the fixed arguments of a variadic function on through a va_list, or nothing.
-func EntryFault(f *ir.Func) string {
-	fitsSlot := func(t ir.Type) bool { return ir.IsScalar(t) && ir.Size(t) <= 8 }
-	if result := f.Type.Result; !ir.IsVoid(result) && !fitsSlot(result) ||
-		slices.ContainsFunc(f.Params, func(v *ir.Var) bool { return !fitsSlot(v.Type) }) {
-		return "the variadic function '" + f.Name + "' cannot be translated: it needs C's calling convention, " +
-			"and its result or a fixed parameter is a record or wider than 8 bytes"
-	}
-	return ""
-}

@@ -27,6 +27,7 @@ func (Generator) Target() target.Target {
 			target.UncheckedIndexing | target.VariadicDefinitions | target.ComplexNumbers | target.OverflowTests |
 			target.UnprototypedCalls | target.AssignableParameters | target.StaticLocals | target.CleanupAttribute |
 			target.FallThrough | target.GeneralFor | target.ExclusiveRanges | target.DoWhile | target.JumpsInward |
+			target.LooseAlignment | target.SeparateResults | target.ResumedFrames | target.QuadFloats |
 			target.ComputedGoto | target.BlockExits | target.Continue | target.FallingOffTheEnd |
 			target.CyclicInterfaces | target.ConstantFunctions | target.Preprocessor |
 			target.Aliases | target.StartUpSections | target.LateDeclarations |
@@ -82,6 +83,7 @@ func (Generator) Generate(program *ir.Program, options backends.Options, diags *
 	}
 	g.assignNames()
 	g.makeUnits()
+	g.platformCheck()
 	g.placeCallbackTypes()
 	g.printDeclarations()
 	start := g.printStart()

@@ -80,23 +80,12 @@ func (g *project) slotOf(t ir.Type) *item {
 	})
 }
 
-// nextArgument reads an argument from the va_list at an address.
-func (p *printer) nextArgument(list value, t ir.Type) value {
-	function := "Next_Integer"
-	if ir.IsFloat(t) {
-		function = "Next_Float"
-	}
-	pointer := p.convert(call(p.runtimeName(function), list), voidPointer, ir.PointerTo(t))
-	if p.isCString(ir.PointerTo(t)) {
-		pointer = call(p.runtimeName("To_char_Ref"), pointer)
-	}
-	return name(pointer.text + ".all")
-}
-
 var bitBuiltins = map[ir.BuiltinOp][2]string{
 	ir.LeadingZeros: {"Leading_Zeros", "clz"}, ir.TrailingZeros: {"Trailing_Zeros", "ctz"},
 	ir.PopCount: {"Count_Ones", "popcount"},
 }
+
+var longWords = map[*ir.Basic]string{ir.ULong: "l", ir.ULongLong: "ll"}
 
 // sequential is gcc's __ATOMIC_SEQ_CST.
 const sequential = 5
@@ -106,13 +95,13 @@ func (p *printer) builtin(x *ir.Builtin) value {
 	switch x.Builtin {
 	case ir.LeadingZeros, ir.TrailingZeros, ir.PopCount:
 		t, names := ir.BasicOf(x.Args[0].Type()), bitBuiltins[x.Builtin]
-		return call(p.use(p.intrinsic(names[0], "__builtin_"+names[1]+map[int64]string{8: "l"}[t.Size], ir.Int, t)),
+		return call(p.use(p.intrinsic(names[0], "__builtin_"+names[1]+longWords[t], ir.Int, t)),
 			p.alone(x.Args[0]))
 	case ir.ByteSwap:
 		t := ir.BasicOf(x.T)
 		return call(p.use(p.intrinsic("Byte_Swap", fmt.Sprint("__builtin_bswap", 8*t.Size), t, t)), p.alone(x.Args[0]))
 	case ir.Alloca, ir.ScopedAlloca:
-		return call(p.use(p.intrinsic("Alloca", "__builtin_alloca", voidPointer, ir.ULong)), p.expr(x.Args[0]))
+		return call(p.use(p.intrinsic("Alloca", "__builtin_alloca", voidPointer, ir.SizeType)), p.expr(x.Args[0]))
 	case ir.PeekByte:
 		return name(p.runtimeName("Peek_Byte"))
 	case ir.ReadByte:
@@ -124,10 +113,8 @@ func (p *printer) builtin(x *ir.Builtin) value {
 			number(sequential))
 	case ir.AtomicFence:
 		return name(p.use(p.intrinsic("Memory_Barrier", "__sync_synchronize", ir.Void)))
-	case ir.VaStart:
-		return call(p.runtimeName("Va_Start"), address(0), p.expr(x.Args[1]))
-	case ir.VaArg:
-		return p.nextArgument(address(0), x.T)
+	case ir.VaSlots:
+		return p.addressOf(x.Args[0], x.T)
 	case ir.LongJump:
 		return call(p.runtimeName("Long_Jump"), address(0), p.expr(x.Args[1]))
 	case ir.SetJump:

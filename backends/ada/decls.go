@@ -66,7 +66,7 @@ func (g *project) printDeclaration(home *unit, d *ir.Decl) {
 			g.printSplitValue(it, x)
 		}
 	case *ir.Func:
-		if x.Entry != nil {
+		if x.Stub != nil {
 			g.printEntry(it, x)
 		}
 	}

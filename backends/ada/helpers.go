@@ -167,13 +167,14 @@ func (g *project) stepping(function string, t ir.Type, wide bool) *item {
 }
 
 func (g *project) distance(t ir.Type) *item {
-	return g.overload(`"-"`, t, ir.Long, false, func(p *printer, t, _ ir.Type) {
+	return g.overload(`"-"`, t, ir.DistanceType, false, func(p *printer, t, _ ir.Type) {
 		bytes := call(p.runtimeName("Bytes_Between"), p.convert(name("Y"), t, voidPointer),
 			p.convert(name("X"), t, voidPointer))
 		if ir.Size(ir.Elem(t)) > 0 {
 			bytes = infix(bytes, "/", p.stride(t))
 		}
-		p.inlineFunction(`"-"`, []param{{"X, Y", p.typeName(t)}}, p.typeName(ir.Long), bytes)
+		p.inlineFunction(`"-"`, []param{{"X, Y", p.typeName(t)}}, p.typeName(ir.DistanceType),
+			p.convert(bytes, ir.Long, ir.DistanceType))
 	})
 }
 

@@ -66,13 +66,31 @@ func (p *printer) float(x *ir.FloatLit) value {
 	case x.IsLargest():
 		v = name(p.typeName(x.T) + "'Last")
 	default:
-		v = universal(strings.Replace(x.Decimal(), "e", "E", 1))
+		v = universal(strings.Replace(decimalAbove(x), "e", "E", 1))
 	}
 	if math.Signbit(x.Value) {
 		p.operatorsOf(x.T)
 		return v.negated()
 	}
 	return v
+}
+
+// decimalAbove spells the magnitude of a literal. GNAT rounds a subnormal one towards zero, so that must not lie
+// below its value.
+func decimalAbove(x *ir.FloatLit) string {
+	value, _ := ir.ConstFloat(x)
+	format := ir.FormatOf(x.T)
+	bits := value.MantExp(nil) - format.Smallest
+	if value.Sign() == 0 || bits >= int(format.Precision) {
+		return x.Decimal()
+	}
+	above := new(big.Float).SetPrec(2 * format.Precision).Abs(value)
+	written, _, err := big.ParseFloat(x.Decimal(), 10, above.Prec(), big.ToZero)
+	if err == nil && written.Cmp(above) >= 0 {
+		return x.Decimal()
+	}
+	quarterStep := new(big.Float).SetMantExp(big.NewFloat(0.25), format.Smallest)
+	return above.Add(above, quarterStep).Text('e', bits/3+2)
 }
 
 func (p *printer) null(t ir.Type) value {
@@ -121,7 +139,7 @@ func (p *printer) textValue(lit *ir.StringLit, array *ir.Array) value {
 		list := &ir.InitList{ExprInfo: ir.At(lit.Pos, array)}
 		for i, code := range backends.Elements(lit) {
 			element := exact.Literal(
-				&ir.Cast{ExprInfo: ir.At(lit.Pos, array.Elem), X: ir.NewInt(lit.Pos, ir.ULong, int64(code))}, p.mode)
+				&ir.Cast{ExprInfo: ir.At(lit.Pos, array.Elem), X: ir.NewInt(lit.Pos, ir.UInt64, int64(code))}, p.mode)
 			list.Elems = append(list.Elems, &ir.InitElem{Index: int64(i), Value: element})
 		}
 		return p.aggregate(list)

@@ -14,19 +14,19 @@ import (
 var runtimeSource string
 
 // snippets are the declarations of the runtime package. A need is another snippet, with:UNIT, or ops:TYPE.
-var snippets = func() map[string]backends.Snippet {
-	all := backends.Snippets(runtimeSource)
-	for _, own := range basicNames {
-		if _, given := all[own]; !given && own != "" && own != "Boolean" {
-			base := runtimeBase(own)
-			all[own] = backends.Snippet{
-				Needs:       []string{"with:" + base[:strings.LastIndexByte(base, '.')]},
-				Declaration: "subtype " + own + " is " + base + ";",
-			}
-		}
+var snippets = backends.Snippets(runtimeSource)
+
+// snippet gives the declaration of a name: one of the snippets, or the subtype for one of C's types.
+func snippet(name string) backends.Snippet {
+	if given, ok := snippets[name]; ok {
+		return given
 	}
-	return all
-}()
+	base := runtimeBase(name)
+	return backends.Snippet{
+		Needs:       []string{"with:" + base[:strings.LastIndexByte(base, '.')]},
+		Declaration: "subtype " + name + " is " + base + ";",
+	}
+}
 
 // boundSuffix marks the form that a snippet has in bindings.
 const boundSuffix = " bound"
@@ -34,9 +34,11 @@ const boundSuffix = " bound"
 // runtimeBase gives the predefined type behind one of the runtime's subtypes.
 func runtimeBase(subtype string) string {
 	special := map[string]string{
-		"void_Ptr": "System.Address", "char_Ptr": "Interfaces.C.Strings.chars_ptr", "long_long": "Interfaces.C.long",
-		"unsigned_long_long": "Interfaces.C.unsigned_long", "int128": "Interfaces.Integer_128",
-		"unsigned_int128": "Interfaces.Unsigned_128",
+		"void_Ptr": "System.Address", "char_Ptr": "Interfaces.C.Strings.chars_ptr",
+		"int128": "Interfaces.Integer_128", "unsigned_int128": "Interfaces.Unsigned_128",
+	}
+	if ir.Int64 == ir.Long {
+		special["long_long"], special["unsigned_long_long"] = "Interfaces.C.long", "Interfaces.C.unsigned_long"
 	}
 	if base, ok := special[subtype]; ok {
 		return base
@@ -49,15 +51,19 @@ func runtimeNames(prints bool) []string {
 	names := slices.DeleteFunc(slices.Sorted(maps.Keys(snippets)), func(key string) bool {
 		return strings.HasSuffix(key, boundSuffix) || !prints && (strings.HasPrefix(key, "Put") || key == "New_Line")
 	})
-	return append(names, "Shift_Left", "Shift_Right", "Steps", "Va_Arg", "Va_Integers", "Va_Floats", "Va_List_Ref",
-		"Va_Record", "char_Ref", "Jump_Buffer")
+	for _, own := range basicNames {
+		if own != "" && own != "Boolean" && !slices.Contains(names, own) {
+			names = append(names, own)
+		}
+	}
+	return append(names, "Shift_Left", "Shift_Right", "Steps", "Va_Arg", "char_Ref", "Jump_Buffer", "Signal_Set")
 }
 
 func (p *printer) runtimeName(key string) string { return p.use(p.runtimeItem(key)) }
 
 func (g *project) runtimeItem(key string) *item {
 	type runtimeKey string
-	source := snippets[key]
+	source := snippet(key)
 	if bound, differs := snippets[key+boundSuffix]; differs && g.program.Kind == ir.Bindings {
 		source = bound
 	}

@@ -2,10 +2,8 @@ package ada
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
-	"xlate/backends"
 	"xlate/backends/layout"
 	"xlate/semantic/ir"
 )
@@ -71,6 +69,8 @@ func (g *project) aspectsOf(f *ir.Func) (list []string) {
 	switch {
 	case f.Exported && f != g.program.Main:
 		list = []string{"Export", "Convention => C", externalName(f.LinkName)}
+	case g.isEntry(f):
+		list = []string{"Export", "Convention => C", externalName(g.symbolOf(f))}
 	case f.AddressTaken || copiesRecord:
 		list = []string{"Convention => C"}
 	}
@@ -160,62 +160,4 @@ func (s *survey) findAnonymousParameters(program *ir.Program) {
 				suitable[v] == v.Uses
 		}
 	}
-}
-
-// The registers in which x86-64 passes arguments.
-const integerRegisters, floatRegisters = 6, 8
-
-// printEntry defines the symbol of a variadic function. Its parameters are all the argument registers, and the
-// rest lie above its frame.
-func (g *project) printEntry(declaration *item, f *ir.Func) {
-	if fault := backends.EntryFault(f); fault != "" {
-		g.diags.Errorf(f.Pos, "%s", fault)
-		return
-	}
-	it := &item{Home: declaration.Home, Freezes: true}
-	it.Home.Items = append(it.Home.Items, it)
-	g.fill(it, func(p *printer) {
-		own, stub := g.names.Scope(), g.names.Claim(it, declaration.Name+"_Entry")
-		sig := &ir.Signature{Result: f.Type.Result}
-		var names []string
-		for i := range integerRegisters + floatRegisters {
-			t, wish := ir.ULong, "R"+strconv.Itoa(i+1)
-			if i >= integerRegisters {
-				t, wish = ir.Double, "F"+strconv.Itoa(i+1-integerRegisters)
-			}
-			sig.Params, names = append(sig.Params, ir.Param{Type: t}), append(names, own.Add(wish, wish))
-		}
-		frame := own.Add("frame", "Frame")
-		p.Line(p.plainProfile(stub, sig, names) +
-			aspects("Export", "Convention => C", externalName(p.symbolOf(f)), "No_Inline") + ";")
-		p.Line(layout.Group(p.plainProfile(stub, sig, names) + layout.Return + "is"))
-		p.Indent()
-		p.Line(frame + " : " + p.runtimeName("Va_Frame") + ";")
-		list := name(frame + "'Address")
-		caller := call(p.use(p.intrinsic("Frame_Address", "__builtin_frame_address", voidPointer, ir.UInt)), number(0))
-		lines := []string{
-			call(p.runtimeName("Va_Enter"), name(frame), aggregateOf(names[:integerRegisters]...),
-				aggregateOf(names[integerRegisters:]...), caller).text + ";",
-		}
-		var args []value
-		for _, v := range f.Params {
-			fixed := own.Add(v, v.Name)
-			p.Line(fixed + " : " + p.typeName(v.Type) + ";")
-			lines, args = append(lines, fixed+" := "+p.nextArgument(list, v.Type).text+";"), append(args, name(fixed))
-		}
-		p.Dedent()
-		p.Line("begin")
-		p.Indent()
-		for _, line := range lines {
-			p.Line(line)
-		}
-		body := call(p.nameOf(f.Entry),
-			append(args, p.convert(list, voidPointer, f.Entry.Params[len(args)].Type))...).text + ";"
-		if !ir.IsVoid(sig.Result) {
-			body = "return " + body
-		}
-		p.Line(body)
-		p.Dedent()
-		p.Line("end " + stub + ";")
-	})
 }

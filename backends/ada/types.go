@@ -80,9 +80,9 @@ func representative(b *ir.Basic) *ir.Basic {
 	case ir.CharUnsigned:
 		return ir.Char
 	case ir.LongLong:
-		return ir.Long
+		return ir.Int64
 	case ir.ULongLong:
-		return ir.ULong
+		return ir.UInt64
 	}
 	return b
 }

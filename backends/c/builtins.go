@@ -40,8 +40,8 @@ func (p *printer) builtin(x *ir.Builtin) value {
 		}
 	}
 	switch op := x.Builtin; {
-	case op == ir.VaStart && len(args) == 2:
-		return vaStartPacked(args[0], args[1], p.invent("list"))
+	case op == ir.VaSlots:
+		return p.same(x.Args[0])
 	case op <= ir.VaEnd:
 		name, args = p.standard(stdarg, name, "__builtin_"+name), p.vaArguments(x, args)
 	case op == ir.Barrier:
@@ -78,16 +78,6 @@ func (p *printer) vaArguments(x *ir.Builtin, args []string) []string {
 		return append(args, p.typeName(x.T))
 	}
 	return args
-}
-
-// vaStartPacked marks all registers as used, so that every argument is read from the slots.
-func vaStartPacked(list, slots, name string) value {
-	return value{layout.Block("({", []string{
-		"__auto_type " + name + " = " + list + ";",
-		name + "->gp_offset = 48;",
-		name + "->fp_offset = 176;",
-		"(void)(" + name + "->overflow_arg_area = " + slots + ");",
-	}, "})"), precPostfix, ir.Void}
 }
 
 func (p *printer) jumpFunction(op ir.BuiltinOp, args int) string {

@@ -2,6 +2,7 @@ package c
 
 import (
 	"fmt"
+	"strings"
 
 	"xlate/backends/layout"
 	"xlate/semantic/ir"
@@ -231,25 +232,11 @@ func (p *printer) functionDefinition(f *ir.Func) {
 	p.block(join(attribute(attributes...), functionWords(f), head), f.Body)
 }
 
-// entryStub passes on the fixed arguments, and then the list of the others.
+// entryStub defines a function by its machine code.
 func (p *printer) entryStub(f *ir.Func) {
-	sig := *f.Type
-	sig.Params = append([]ir.Param{}, sig.Params...)
-	var args []string
-	for i := range sig.Params {
-		sig.Params[i].Name = p.invent("arg")
-		args = append(args, sig.Params[i].Name)
-	}
-	list := p.invent("rest")
-	call := p.use(f.Entry) + layout.List("(", append(args, list), ")") + ";"
-	if !ir.IsVoid(sig.Result) {
-		call = "return " + call
-	}
-	p.w.Line(join(functionWords(f), p.declare(&sig, p.nameOf(f)), "{"))
-	p.w.Indent()
-	p.w.Line("__builtin_va_list " + list + ";")
-	p.w.Line("__builtin_va_start(" + list + ", " + args[len(args)-1] + ");")
-	p.w.Line(call)
-	p.w.Dedent()
-	p.w.Line("}")
+	entry := p.use(f.Entry)
+	p.w.Line(p.declare(f.Type, p.nameOf(f)) + ";")
+	p.w.Line("static void *const " + entry + "_address __attribute__((used)) = " + entry + ";")
+	lines := f.Stub.Definition(p.nameOf(f), entry, !f.External)
+	p.w.Line("__asm__(" + quote(strings.Join(lines, "\n")) + ");")
 }

@@ -196,7 +196,7 @@ func isAnonymous(s ir.Symbol) bool {
 func hasDefinition(s ir.Symbol) bool {
 	switch x := s.(type) {
 	case *ir.Func:
-		return x.Body != nil || x.Entry != nil || x.AliasOf != nil
+		return x.Body != nil || x.Stub != nil || x.AliasOf != nil
 	case *ir.Var:
 		return x.Defined || !x.External
 	case *ir.Record:

@@ -11,7 +11,7 @@ import (
 )
 
 func (g *project) makefile() string {
-	var objects, headers, unsignedChar []string
+	var objects, headers, otherChar []string
 	for _, f := range g.files {
 		if f.scope.header || f.scope.file != f {
 			headers = append(headers, f.path)
@@ -19,8 +19,9 @@ func (g *project) makefile() string {
 		}
 		object := strings.TrimSuffix(f.path, ".c") + ".o"
 		objects = append(objects, object)
-		if g.options.UnsignedChar[f.module.File] {
-			unsignedChar = append(unsignedChar, object)
+		unsigned, known := g.options.UnsignedChar[f.module.File]
+		if known && unsigned != ir.Platform.UnsignedChar {
+			otherChar = append(otherChar, object)
 		}
 	}
 	dialect := []string{"-std=gnu17", "-fwrapv", "-fno-strict-aliasing"}
@@ -36,15 +37,24 @@ func (g *project) makefile() string {
 	writeList(&b, "HEADERS", headers)
 	if g.program.Kind == ir.Bindings {
 		b.WriteString("\n.PHONY: check\ncheck:\n\t$(CC) $(DIALECT) $(CPPFLAGS) $(CFLAGS) -fsyntax-only $(HEADERS)\n")
-		return b.String()
+		return b.String() + platformRule("check")
 	}
 	writeList(&b, "OBJECTS", objects)
 	g.linkRules(&b)
-	if len(unsignedChar) > 0 {
-		fmt.Fprintf(&b, "\n%s: DIALECT += -funsigned-char\n", strings.Join(unsignedChar, " "))
+	if len(otherChar) > 0 {
+		flag := map[bool]string{false: "-funsigned-char", true: "-fsigned-char"}[ir.Platform.UnsignedChar]
+		fmt.Fprintf(&b, "\n%s: DIALECT += %s\n", strings.Join(otherChar, " "), flag)
 	}
 	b.WriteString("\n$(OBJECTS): %.o: %.c $(HEADERS)\n\t$(CC) $(DIALECT) $(CPPFLAGS) $(CFLAGS) -c -o $@ $<\n")
-	return b.String()
+	return b.String() + platformRule("$(OBJECTS)")
+}
+
+// platformRule keeps the targets from building where C's types have another layout.
+func platformRule(targets string) string {
+	p := ir.Platform
+	return fmt.Sprintf("\n.PHONY: platform\n%s: | platform\nplatform:\n"+
+		"\t@echo '%s __linux__ __SIZEOF_POINTER__' | $(CC) $(CFLAGS) -E -P - | grep -q '1 1 %d' || \\\n"+
+		"\t    { echo \"%s\" >&2; exit 1; }\n", targets, p.Macro, p.WordSize, p.Refusal())
 }
 
 func (g *project) linkRules(b *strings.Builder) {
@@ -65,7 +75,8 @@ func (g *project) linkRules(b *strings.Builder) {
 	}
 	b.WriteString("\n.PHONY: all clean\n")
 	// A name that make would misread appears only in commands.
-	if plainPath(name) != name || slices.Contains([]string{"all", "clean", "include", "define", "export"}, name) {
+	taken := []string{"all", "clean", "platform", "include", "define", "export"}
+	if plainPath(name) != name || slices.Contains(taken, name) {
 		b.WriteString("all: $(OBJECTS)\n")
 		for i, product := range products {
 			fmt.Fprintf(b, "\t"+recipes[i]+"\n", inRecipe(product))

@@ -38,6 +38,9 @@ func (p *printer) untypedArgument(e ir.Expr) value {
 		return p.expr(e)
 	}
 	v := p.base(e)
+	if ir.IsLongDouble(e.Type()) && !ir.IsLvalue(e) && !ir.IsNode[*ir.Call](e) {
+		return call(p.runtimeName("AsLongDouble"), v.text)
+	}
 	if lit, ok := e.(*ir.IntLit); ok && same(lit.T, ir.Int) && p.routine != nil && lit.Value >= 0 && lit.Text != "" &&
 		v.text == lit.Text {
 		return v
@@ -56,15 +59,6 @@ func (p *printer) pack(x *ir.VaPack) string {
 		}
 	}
 	return layout.List("[", items, "]")
-}
-
-// nextArgument reads an argument from the va_list at an address.
-func (p *printer) nextArgument(list string, t ir.Type) value {
-	function := "NextInteger"
-	if ir.IsFloat(t) {
-		function = "NextFloat"
-	}
-	return exactly(atom(p.typecast(call(p.runtimeName(function), list), ir.PointerTo(t)).text+"^"), t)
 }
 
 func (p *printer) builtin(x *ir.Builtin) value {
@@ -94,10 +88,8 @@ func (p *printer) builtin(x *ir.Builtin) value {
 		return call(p.system("RunError"))
 	case ir.Barrier, ir.AtomicFence:
 		return call(p.system("ReadWriteBarrier"))
-	case ir.VaStart:
-		return call(p.runtimeName("VaStart"), arg(0), arg(1))
-	case ir.VaArg:
-		return p.nextArgument(arg(0), x.T)
+	case ir.VaSlots:
+		return p.typecast(p.place(x.Args[0]).prefixed("@"), x.T)
 	case ir.LongJump:
 		return call(p.runtimeName("LongJump"), arg(0), arg(1))
 	case ir.SetJump:
@@ -118,7 +110,7 @@ func (p *printer) atomic(x *ir.Builtin) value {
 	p.runtimeName("AtomicLoad")
 	size := ir.Size(ir.Elem(x.Args[0].Type()))
 	args := []string{p.expr(x.Args[0]).text, strconv.FormatInt(size, 10)}
-	operand := func(i int) string { return p.converted(x.Args[i], ir.ULong).text }
+	operand := func(i int) string { return p.converted(x.Args[i], ir.UInt64).text }
 	var v value
 	switch x.Builtin {
 	case ir.AtomicLoad:
@@ -135,7 +127,7 @@ func (p *printer) atomic(x *ir.Builtin) value {
 	if ir.IsBool(x.T) {
 		return infix(v, "<>", atom("0"))
 	}
-	return p.convert(exactly(v, ir.ULong), ir.ULong, x.T)
+	return p.convert(exactly(v, ir.UInt64), ir.UInt64, x.T)
 }
 
 func canPrint(item *ir.PrintItem) bool {

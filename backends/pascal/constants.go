@@ -37,7 +37,7 @@ func isConstant(e ir.Expr) bool {
 		case *ir.FloatLit:
 			return math.IsInf(x.Value, 0) && x.Exact == nil
 		case *ir.Cast:
-			if same(x.X.Type(), ir.ULong) && ir.IsFloat(x.T) {
+			if same(x.X.Type(), ir.UInt64) && ir.IsFloat(x.T) {
 				return true
 			}
 		case *ir.Builtin, *ir.Distance:

@@ -108,7 +108,7 @@ func (p *printer) convert(v value, from, to ir.Type) value {
 		return v
 	case ir.IsFuncPointer(from) && !isVoidPointer(to), ir.IsFuncPointer(to) && !isVoidPointer(from):
 		return via(voidPointer)
-	case ir.IsPointer(from) && ir.IsPointer(to), ir.IsPointer(from) && ir.Size(to) == 8:
+	case ir.IsPointer(from) && ir.IsPointer(to), ir.IsPointer(from) && ir.Size(to) == ir.Size(from):
 		return p.typecast(v, to)
 	case ir.IsPointer(from):
 		return via(ir.ULong)
@@ -116,15 +116,15 @@ func (p *printer) convert(v value, from, to ir.Type) value {
 		return p.convert(exactly(call(p.system("Ord"), v.text), ir.UChar), ir.UChar, to)
 	case isChar(from) && !same(to, ir.UChar):
 		return p.convert(p.typecast(v, ir.SChar), ir.SChar, to)
-	case ir.IsPointer(to) && ir.Size(from) != 8:
+	case ir.IsPointer(to) && ir.Size(from) != ir.Size(to):
 		return via(ir.Long)
 	case isHuge(to):
 		return p.toHuge(v, from, to)
 	case isHuge(from):
 		return p.fromHuge(v, from, to)
 	case ir.IsFloat(from) && !ir.IsFloat(to):
-		return p.convert(exactly(call(p.system("Trunc"), v.text), ir.Long), ir.Long, to)
-	case same(from, ir.ULong) && ir.IsFloat(to):
+		return p.convert(exactly(call(p.system("Trunc"), v.text), ir.Int64), ir.Int64, to)
+	case same(from, ir.UInt64) && ir.IsFloat(to):
 		return p.typecast(call(p.runtimeName("UnsignedToExtended"), v.text), to)
 	case isOrdinaryNumber(from) && isOrdinaryNumber(to) && ir.Size(to) <= 4 && ir.Holds(to, from):
 		v.exact = false
@@ -137,7 +137,7 @@ func (p *printer) convert(v value, from, to ir.Type) value {
 
 func (p *printer) toHuge(v value, from, to ir.Type) value {
 	p.runtimeName("Int128")
-	switch name := "To" + basicNames[ir.BasicOf(to).Kind]; {
+	switch name := "To" + basicName(ir.BasicOf(to)); {
 	case isHuge(from):
 		return exactly(call(p.typeName(to), v.text), to)
 	case ir.IsFloat(from):
@@ -151,9 +151,9 @@ func (p *printer) toHuge(v value, from, to ir.Type) value {
 func (p *printer) fromHuge(v value, from, to ir.Type) value {
 	p.runtimeName("Int128")
 	if ir.IsFloat(to) {
-		return p.typecast(call(basicNames[ir.BasicOf(from).Kind]+"ToExtended", v.text), to)
+		return p.typecast(call(basicName(ir.BasicOf(from))+"ToExtended", v.text), to)
 	}
-	return p.convert(exactly(atom(v.atLeast(precAtom).text+".Lo"), ir.ULong), ir.ULong, to)
+	return p.convert(exactly(atom(v.atLeast(precAtom).text+".Lo"), ir.UInt64), ir.UInt64, to)
 }
 
 // pointer prints the pointer e as a t, and goes straight from an object to its address.

@@ -38,7 +38,7 @@ func (g *project) printDeclaration(home *unit, d *ir.Decl) {
 			g.printRoutine(it, x, d)
 			return
 		}
-		if x.Entry != nil {
+		if x.Stub != nil {
 			defer g.printEntry(it, x)
 		}
 	case *ir.Var:
@@ -234,7 +234,7 @@ func (p *printer) staticValue(e ir.Expr, t ir.Type) string {
 		list = &ir.InitList{}
 		for i, code := range backends.Elements(lit) {
 			value, _ := ir.ConstInt(&ir.Cast{
-				ExprInfo: ir.At(lit.Pos, array.Elem), X: ir.NewInt(lit.Pos, ir.ULong, int64(code)),
+				ExprInfo: ir.At(lit.Pos, array.Elem), X: ir.NewInt(lit.Pos, ir.UInt64, int64(code)),
 			})
 			list.Elems = append(list.Elems, &ir.InitElem{Index: int64(i), Value: ir.NewInt(lit.Pos, array.Elem, value)})
 		}

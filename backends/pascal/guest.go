@@ -42,7 +42,11 @@ func (p *printer) runAtUnload(destructors []*ir.Func) {
 	p.Dedent()
 	p.Line("end;")
 	p.Blank()
-	p.Raw("{$asmmode att}\nprocedure " + p.names.Claim("at unload", "AtUnload") + "; assembler; nostackframe;\nasm\n" +
-		"  .section \".fini_array\"\n  .balign 8\n  .quad " + shutDown + "\n  .text\nend;")
+	if ir.Platform.IsX86() {
+		p.Line("{$asmmode att}")
+	}
+	word := map[int64]string{4: ".balign 4\n  .long ", 8: ".balign 8\n  .quad "}[ir.Platform.WordSize]
+	p.Raw("procedure " + p.names.Claim("at unload", "AtUnload") + "; assembler; nostackframe;\nasm\n" +
+		"  .section \".fini_array\"\n  " + word + shutDown + "\n  .text\nend;")
 	p.Blank()
 }

@@ -9,6 +9,7 @@ import (
 	"xlate/backends"
 	"xlate/backends/layout"
 	"xlate/semantic/ir"
+	"xlate/semantic/platform"
 )
 
 var radixPrefixes = map[int]string{2: "%", 8: "&", 16: "$"}
@@ -88,7 +89,7 @@ func (p *printer) integer(x *ir.IntLit, t ir.Type) value {
 	case backends.IsNegative(x):
 		v = v.prefixed("-")
 	case x.Value < 0 || x.Value > math.MaxInt32 && ir.Size(t) >= 8 && !ir.IsSigned(t):
-		v = exactly(call("UInt64", v.text), ir.ULong)
+		v = exactly(call("UInt64", v.text), ir.UInt64)
 	}
 	if isHuge(t) {
 		return p.toHuge(v, ir.IntegerOfSize(8, ir.IsSigned(x.T)), t)
@@ -106,6 +107,9 @@ func (p *printer) float(x *ir.FloatLit) value {
 		v = call(p.runtimeName("Infinity"))
 	case x.Exact == nil && roundedTo(extended(x), x.T).Cmp(big.NewFloat(math.Abs(x.Value))) != 0:
 		// Rounding by way of Extended would land on a neighbour.
+		v = atom(strconv.FormatFloat(math.Abs(x.Value), 'e', 20, 64))
+	case !ir.Platform.IsX86() && math.Abs(x.Value) <= 0x1p-1022 && x.Value != 0:
+		// There the compiler can misread one that is nearly halfway between two subnormals.
 		v = atom(strconv.FormatFloat(math.Abs(x.Value), 'e', 20, 64))
 	default:
 		v = atom(x.Decimal())
@@ -125,11 +129,17 @@ func (p *printer) typedFloat(x *ir.FloatLit) value {
 	return exactly(call(p.typeName(ir.BasicOf(x.T)), v.text), x.T)
 }
 
-const extendedPrecision = 64
+// widest gives the format in which the compiler reads and folds constants.
+func widest() platform.FloatFormat {
+	if ir.Platform.IsX86() {
+		return platform.Extended
+	}
+	return platform.Double
+}
 
 // extended gives the magnitude that the compiler reads from a finite literal.
 func extended(x *ir.FloatLit) *big.Float {
-	v, _, _ := big.ParseFloat(x.Decimal(), 10, extendedPrecision, big.ToNearestEven)
+	v, _, _ := big.ParseFloat(x.Decimal(), 10, widest().Precision, big.ToNearestEven)
 	return v
 }
 

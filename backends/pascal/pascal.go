@@ -31,6 +31,8 @@ func (Generator) Target() target.Target {
 			target.VariableArrays | target.ComplexNumbers | target.OverflowTests | target.UnprototypedCalls |
 			target.StaticLocals | target.AggregateValues | target.CleanupAttribute | target.FallThrough |
 			target.GeneralFor | target.ExclusiveRanges | target.ComputedGoto | target.BlockExits | target.OuterExits |
+			target.ExactPassing | target.LooseAlignment | target.AnyAlignment | target.SeparateResults |
+			target.ResumedFrames | target.QuadFloats |
 			target.FallingOffTheEnd | target.NestedLocals | target.CyclicInterfaces | target.ConstantFunctions |
 			target.LargeFunctions | target.Preprocessor |
 			target.Aliases | target.StartUpSections | target.NamedSections,

@@ -10,6 +10,7 @@ import (
 	"xlate/backends"
 	"xlate/backends/layout"
 	"xlate/semantic/ir"
+	"xlate/semantic/platform"
 	"xlate/support/source"
 )
 
@@ -123,7 +124,7 @@ func (p *printer) exports() {
 			if x.AliasOf != nil {
 				it = p.items[x.AliasOf]
 			}
-			if x.Entry != nil {
+			if x.Stub != nil {
 				it = p.helpers[x]
 			}
 		case *ir.Var:
@@ -158,7 +159,11 @@ func (g *project) linkDirectives() (text string) {
 	for _, dir := range g.options.LibDirs {
 		add("librarypath", dir)
 	}
-	for _, lib := range slices.Concat(g.options.Libs, []string{"m", "c"}) {
+	system := []string{"m", "c"}
+	if ir.Platform.LongDouble == platform.Quad {
+		system = append(system, "gcc") // for its arithmetic
+	}
+	for _, lib := range slices.Concat(g.options.Libs, system) {
 		if !strings.Contains(text, "linklib '"+lib+"'") {
 			add("linklib", lib)
 		}

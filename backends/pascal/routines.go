@@ -3,13 +3,12 @@ package pascal
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
-	"xlate/backends"
 	"xlate/backends/layout"
 	"xlate/naming"
 	"xlate/semantic/ir"
+	"xlate/semantic/platform"
 )
 
 // routine is the state of the function being printed.
@@ -144,7 +143,7 @@ func (g *project) printRoutine(heading *item, f *ir.Func, d *ir.Decl) {
 	p.statementPart(declarations, code)
 	statements := p.String()
 	var switches []string
-	if ir.Evaluates(f.Body, ir.IsSetJump) { // locals must be in memory when it returns again
+	if ir.Evaluates(f.Body, needsMemory) {
 		switches = append(switches, "{$optimization noregvar}")
 	}
 	if shiftsFar(f) {
@@ -170,6 +169,13 @@ func (g *project) printRoutine(heading *item, f *ir.Func, d *ir.Decl) {
 		return p.String()
 	}
 	definition.text, definition.alone = whole(false), whole(true)
+}
+
+// needsMemory holds for what makes a routine's locals unfit for registers: it may be entered again, or one of them
+// is volatile.
+func needsMemory(n ir.Node) bool {
+	d, declares := n.(*ir.Declare)
+	return ir.IsSetJump(n) || declares && ir.QualsOf(d.Var.Type)&ir.QualVolatile != 0
 }
 
 // splitBody parts the comment on a routine's opening line, its declarations with their comments, and its code.
@@ -256,53 +262,6 @@ func (p *printer) imported(f *ir.Func) {
 	p.Line(text + layout.Fill + external(f.Linkage) + shortText(p.symbolOf(f, f.Linkage)) + ";")
 }
 
-// The registers in which x86-64 passes arguments.
-const integerRegisters, floatRegisters = 6, 8
-
-// printEntry defines the symbol of a variadic function. Its parameters are all the argument registers, and the
-// rest lie above its frame.
-func (g *project) printEntry(declaration *item, f *ir.Func) {
-	if fault := backends.EntryFault(f); fault != "" {
-		g.diags.Errorf(f.Pos, "%s", fault)
-		return
-	}
-	heading := &item{home: declaration.home, public: f.Exported}
-	heading.name, g.helpers[f] = g.names.Claim(heading, declaration.name+"_entry"), heading
-	own, sig := g.names.Scope(), &ir.Signature{Result: f.Type.Result}
-	var names []string
-	for i := range integerRegisters + floatRegisters {
-		t, wish := ir.ULong, "r"+strconv.Itoa(i+1)
-		if i >= integerRegisters {
-			t, wish = ir.Double, "f"+strconv.Itoa(i+1-integerRegisters)
-		}
-		sig.Params, names = append(sig.Params, ir.Param{Type: t}), append(names, own.Add(wish, wish))
-	}
-	g.fill(heading, func(p *printer) { p.Line(p.heading(heading.name, sig, names) + "; cdecl;") })
-	heading.definition = g.fill(&item{home: heading.home, heading: heading}, func(p *printer) {
-		p.Line(p.heading(heading.name, sig, names) + "; cdecl;" + layout.Fill + "public name " +
-			shortText(p.symbolOf(f, f.Linkage)) + ";")
-		frame := own.Add("frame", "frame")
-		variables := []string{frame + ": " + p.runtimeName("TVaFrame") + ";"}
-		registers := []string{
-			frame, layout.List("[", names[:integerRegisters], "]"), layout.List("[", names[integerRegisters:], "]"),
-			p.system("get_frame"),
-		}
-		lines, args := []string{call(p.runtimeName("VaEnter"), registers...).text + ";"}, []string{}
-		for _, v := range f.Params {
-			fixed := own.Add(v, v.Name)
-			variables = append(variables, fixed+": "+p.typeName(v.Type)+";")
-			lines, args = append(lines, fixed+" := "+p.nextArgument("@"+frame, v.Type).text+";"), append(args, fixed)
-		}
-		last := call(p.nameOf(f.Entry), append(args, "Pointer(@"+frame+")")...).text + ";"
-		if !ir.IsVoid(sig.Result) {
-			last = "Result := " + last
-		}
-		p.Line(layout.Block("var", variables, layout.Block("begin", append(lines, last), "end;")))
-	})
-	heading.definition.alone, heading.home.items = heading.definition.text, append(heading.home.items, heading,
-		heading.definition)
-}
-
 // unfitToInline finds the functions that are passed a constant which the compiler would choke on once it is inlined:
 // a pointer such as nil under an @, or a number in an unsigned operation that then wraps.
 func unfitToInline(program *ir.Program) map[*ir.Func]bool {
@@ -311,7 +270,7 @@ func unfitToInline(program *ir.Program) map[*ir.Func]bool {
 		ir.Walk(f.Body, func(n ir.Node) bool {
 			if x, ok := n.(*ir.Call); ok && x.Callee() != nil && x.Callee().Inline && x.Callee().Body != nil {
 				found[x.Callee()] = found[x.Callee()] || slices.ContainsFunc(x.Args, func(arg ir.Expr) bool {
-					return ir.IsScalar(arg.Type()) && isConstant(arg) &&
+					return isFloatingRecordResult(arg) || ir.IsScalar(arg.Type()) && isConstant(arg) &&
 						(ir.IsPointer(arg.Type()) || ir.Evaluates(x.Callee().Body, mayWrapAsConstant))
 				})
 			}
@@ -321,12 +280,24 @@ func unfitToInline(program *ir.Program) map[*ir.Func]bool {
 	return found
 }
 
+// isFloatingRecordResult holds for a record that a call leaves in floating registers, from where the compiler cannot
+// hand it to an inlined routine.
+func isFloatingRecordResult(arg ir.Expr) bool {
+	if !ir.IsNode[*ir.Call](arg) || ir.RecordOf(arg.Type()) == nil {
+		return false
+	}
+	_, pieces := ir.Platform.Result(ir.ShapeOf(arg.Type()))
+	return slices.ContainsFunc(pieces, func(piece platform.Piece) bool { return piece.Class == platform.Floating })
+}
+
 func mayWrapAsConstant(n ir.Node) bool {
 	switch x := n.(type) {
+	case *ir.Counted:
+		return ir.Size(x.Var.Type) == ir.Int64.Size && !isConstant(x.From)
 	case *ir.Unary:
-		return x.Op == ir.Neg && same(x.T, ir.ULong)
+		return x.Op == ir.Neg && same(x.T, ir.UInt64)
 	case *ir.Binary:
-		return x.Op <= ir.Mul && same(x.T, ir.ULong) && !ir.Evaluates(x, is[*ir.Deref])
+		return x.Op <= ir.Mul && same(x.T, ir.UInt64) && !ir.Evaluates(x, is[*ir.Deref])
 	}
 	return false
 }

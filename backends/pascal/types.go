@@ -14,8 +14,8 @@ import (
 var basicNames = [...]string{
 	ir.KindBool: "Boolean", ir.KindChar: "Char", ir.KindCharUnsigned: "Char", ir.KindSChar: "Int8",
 	ir.KindUChar: "UInt8",
-	ir.KindShort: "Int16", ir.KindUShort: "UInt16", ir.KindInt: "Int32", ir.KindUInt: "UInt32", ir.KindLong: "Int64",
-	ir.KindULong: "UInt64", ir.KindLongLong: "Int64", ir.KindULongLong: "UInt64", ir.KindInt128: "Int128",
+	ir.KindShort: "Int16", ir.KindUShort: "UInt16", ir.KindInt: "Int32", ir.KindUInt: "UInt32",
+	ir.KindLongLong: "Int64", ir.KindULongLong: "UInt64", ir.KindInt128: "Int128",
 	ir.KindUInt128: "UInt128", ir.KindFloat: "Single", ir.KindDouble: "Double", ir.KindLongDouble: "CExtended",
 	ir.KindVaArgs: "TVaArg",
 }
@@ -44,6 +44,17 @@ var (
 	charPointer = ir.PointerTo(ir.Char)
 )
 
+// basicName spells b by its size.
+func basicName(b *ir.Basic) string {
+	switch {
+	case b == ir.Long || b == ir.ULong:
+		return map[bool]string{true: "Int", false: "UInt"}[b.Signed] + strconv.FormatInt(8*b.Size, 10)
+	case b == ir.LongDouble && !ir.IsLongDouble(b):
+		b = ir.Double
+	}
+	return basicNames[b.Kind]
+}
+
 func isChar(t ir.Type) bool { return ir.BasicOf(t) == ir.Char || ir.BasicOf(t) == ir.CharUnsigned }
 
 // isHuge holds for the 128-bit integers, which are records of the runtime.
@@ -66,7 +77,7 @@ func same(a, b ir.Type) bool {
 	case *ir.Record:
 		return x == ir.RecordOf(b)
 	}
-	return ir.BasicOf(b) != nil && basicNames[ir.BasicOf(a).Kind] == basicNames[ir.BasicOf(b).Kind]
+	return ir.BasicOf(b) != nil && basicName(ir.BasicOf(a)) == basicName(ir.BasicOf(b))
 }
 
 // isSilent tells whether s is a type that is never spelled.
@@ -75,7 +86,7 @@ func isSilent(s ir.Symbol) bool {
 	case *ir.Typedef:
 		internal := x.System && strings.HasPrefix(x.Name, "__") && ir.IsArithmetic(x)
 		return x.NamesItsType() || ir.IsVoid(x) || internal ||
-			ir.BasicOf(x) != nil && strings.EqualFold(x.Name, basicNames[ir.BasicOf(x).Kind])
+			ir.BasicOf(x) != nil && strings.EqualFold(x.Name, basicName(ir.BasicOf(x)))
 	case *ir.Enum:
 		return len(x.Members) > 0 && ir.Under(x.Members[0].Type) != ir.Type(x)
 	}
@@ -113,9 +124,9 @@ func (p *printer) typeName(t ir.Type) string {
 			return name
 		}
 		if isHuge(x) || x == ir.VaArgs {
-			return p.runtimeName(basicNames[x.Kind])
+			return p.runtimeName(basicName(x))
 		}
-		return basicNames[x.Kind]
+		return basicName(x)
 	case *ir.Pointer:
 		return p.pointerName(x.Elem)
 	case *ir.Signature:

@@ -138,7 +138,7 @@ const directives = `// The settings under which every unit behaves as C does.
 `
 
 func (g *project) writeUnits() (out backends.Output) {
-	settings := directives
+	settings := directives + platformCheck()
 	if g.program.Kind == ir.Library {
 		settings += "{$pic on}\n"
 	}

@@ -39,7 +39,7 @@ func (p *printer) call(x *ir.Call) value {
 		}
 	}
 	v := call(function.text, args...)
-	if ir.IsLongDouble(signature.Result) && (callee == nil || callee.CallableFromC()) {
+	if ir.ReturnsOnX87(signature.Result) && (callee == nil || callee.CallableFromC()) {
 		v = v.method("pop")
 	}
 	if lets != nil {
@@ -110,23 +110,13 @@ func (p *printer) builtin(x *ir.Builtin) value {
 		return call(p.allocas+".add", p.to(x.Args[0], usize, coerced).text)
 	}
 	switch x.Builtin {
-	case ir.VaStart:
-		return call(p.crt(partVariadic, "va_start"), p.natural(x.Args[0], alone).text, p.natural(x.Args[1], alone).text)
-	case ir.VaArg:
-		return p.nextArgument(p.natural(x.Args[0], alone).text, x.T)
+	case ir.VaSlots:
+		return p.natural(x.Args[0], alone).method("as_ptr").as(p.typ(x.T))
 	case ir.LongJump:
 		return call(p.crt(partJumps, "long_jump"), p.to(x.Args[0], ir.PointerTo(ir.Void), coerced).text,
 			p.to(x.Args[1], ir.Int, coerced).text)
 	}
 	return p.atomic(x)
-}
-
-func (p *printer) nextArgument(list string, t ir.Type) value {
-	name := "va_arg"
-	if ir.IsFloat(t) {
-		name = "va_float"
-	}
-	return call(p.crt(partVariadic, name)+"::<"+p.typ(t)+">", list)
 }
 
 var (

@@ -80,7 +80,7 @@ func folded(e ir.Expr) ir.Expr {
 	}
 	lit := &ir.FloatLit{ExprInfo: *e.Info()}
 	lit.Value, _ = exact.Float64()
-	if ir.IsLongDouble(lit.T) && !exact.IsInf() {
+	if ir.BasicOf(lit.T) == ir.LongDouble && !exact.IsInf() {
 		lit.Exact = exact
 	}
 	return lit

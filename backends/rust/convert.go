@@ -104,7 +104,7 @@ func (p *printer) repointed(v value, from, to ir.Type, s site) value {
 }
 
 func (p *printer) fromLongDouble(v value, to ir.Type) value {
-	via := ir.Type(ir.Long)
+	via := ir.Type(ir.Int64)
 	if ir.IsFloat(to) || ir.Size(to) > 8 {
 		via = ir.BasicOf(to)
 	}

@@ -3,9 +3,7 @@ package rust
 import (
 	"maps"
 	"slices"
-	"strconv"
 
-	"xlate/backends"
 	"xlate/backends/layout"
 	"xlate/semantic/ir"
 	"xlate/semantic/safety"
@@ -134,10 +132,6 @@ func (p *printer) prototype(f *ir.Func) {
 		p.diags.Errorf(f.Pos, "the weak function '%s' cannot be translated to Rust, which cannot test whether it "+
 			"is defined", f.Name)
 	}
-	if result := f.Type.Result; ir.RecordOf(result) != nil && ir.Size(result) == ir.LongDouble.Size &&
-		ir.ContainsType(result, ir.IsLongDouble) && !p.bindings() {
-		p.diags.Errorf(f.Pos, "'%s' cannot be called from Rust: it returns a record in the x87 registers", f.Name)
-	}
 	p.linkName(f, p.symbolOf(f))
 	var params []string
 	for i, name := range p.names.Params(f.Type) {
@@ -164,28 +158,8 @@ func (p *printer) linkName(s ir.Symbol, name string) {
 }
 
 func (p *printer) symbolOf(f *ir.Func) string {
-	if f.Entry != nil && !f.Exported {
+	if f.Stub != nil && !f.Exported {
 		return crateName(p.options.Name) + "_" + p.names.Of(p.module) + "_" + p.name(f)
 	}
 	return f.LinkName
-}
-
-// entry defines the symbol of a variadic function, which stable Rust can only declare.
-func (p *printer) entry(f *ir.Func) {
-	if fault := backends.EntryFault(f); fault != "" {
-		p.diags.Errorf(f.Pos, "%s", fault)
-		return
-	}
-	list := p.ownName("list")
-	var args []string
-	for _, v := range f.Params {
-		args = append(args, p.nextArgument(list, v.Type).text)
-	}
-	p.parts[partVariadic] = true
-	p.w.Line(p.crt(partEntry, "variadic_entry!") + "(" + strconv.Quote(p.symbolOf(f)) + ", fn(" + list + ")" +
-		p.result(f.Type.Result, true) + " {")
-	p.w.Indent()
-	p.w.Line(call(p.name(f.Entry), append(args, list+".cast()")...).text)
-	p.w.Dedent()
-	p.w.Line("});")
 }

@@ -74,7 +74,8 @@ func (p *printer) longDouble(x *ir.FloatLit) value {
 	const bias, signBit = 16382, 0x8000
 	fraction := new(big.Float)
 	exponent := x.Exact.MantExp(fraction) + bias
-	mantissa, _ := fraction.Abs(fraction).SetMantExp(fraction, 64+min(exponent-1, 0)).Uint64()
+	precision := int(ir.Platform.LongDouble.Precision)
+	mantissa, _ := fraction.Abs(fraction).SetMantExp(fraction, precision+min(exponent-1, 0)).Int(nil)
 	exponent = max(exponent, 0)
 	if x.Exact.Signbit() {
 		exponent |= signBit
@@ -170,7 +171,7 @@ func (p *printer) textReference(e ir.Expr) (value, ir.Type) {
 	lit := ir.TextOf(e)
 	elem := textElem(lit)
 	if isCString(lit) {
-		elem = ir.Char
+		elem = ir.PlainChar
 	} else if ir.Size(elem) == 1 {
 		elem = ir.UChar
 	}

@@ -76,7 +76,7 @@ func (p *printer) externBlock(decls []*ir.Decl) {
 	p.w.Dedent()
 	p.w.Line("}")
 	for _, d := range decls {
-		if f, ok := d.Symbol.(*ir.Func); ok && d.Defines && f.Entry != nil {
+		if f, ok := d.Symbol.(*ir.Func); ok && d.Defines && f.Stub != nil {
 			p.entry(f)
 		}
 		if v, ok := d.Symbol.(*ir.Var); ok && d.Defines && v.Indirect {

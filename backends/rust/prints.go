@@ -111,7 +111,7 @@ func (p *printer) printedText(item *ir.PrintItem) string {
 	if ir.IsBoundedText(item.Value) {
 		return call(p.crt(partText, "text"), p.boundedText(item.Value)).text
 	}
-	start := p.to(item.Value, ir.PointerTo(ir.Qualify(ir.Char, ir.QualConst)), coerced).text
+	start := p.to(item.Value, ir.PointerTo(ir.Qualify(ir.PlainChar, ir.QualConst)), coerced).text
 	most := strconv.Itoa(item.Precision)
 	if item.GivenPrecision != nil {
 		most = p.to(item.GivenPrecision, ir.Int, coerced).text

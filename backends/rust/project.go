@@ -27,7 +27,6 @@ const (
 	partAssert      = "assert"
 	partConversions = "conversions"
 	partAtomics     = "atomics"
-	partEntry       = "entry"
 	partFunctions   = "functions"
 	partJumps       = "jumps"
 	partLongDouble  = "long_double"
@@ -126,7 +125,7 @@ func (p *printer) runtime() string {
 		if err != nil {
 			panic(err)
 		}
-		text += "\n" + string(source)
+		text += "\n" + string(source) + platformPart(part)
 	}
 	for _, align := range slices.Sorted(maps.Keys(p.alignments)) {
 		text += fmt.Sprintf("\n#[repr(C, align(%d))]\npub struct Align%[1]d<T>(pub T);\n", align)
@@ -152,6 +151,7 @@ func (p *printer) root(modules []string) backends.File {
 		p.w.Line("#![allow" + layout.ListComma("(", slices.Sorted(maps.Keys(p.lints)), ")") +
 			"] // gcc builds such code")
 	}
+	p.platformCheck()
 	p.w.Blank()
 	declared := slices.Clone(modules)
 	if len(p.parts) > 0 {
@@ -192,14 +192,14 @@ func (p *printer) links() {
 	}
 }
 
-var startParameters = []string{"argc: i32", "argv: *mut *mut i8", "envp: *mut *mut i8"}
+var startParameters = []string{"argc: i32", "argv: *mut *mut core::ffi::c_char", "envp: *mut *mut core::ffi::c_char"}
 
 // startCall calls main or a constructor with as many of the process's arguments as it takes.
 func (p *printer) startCall(f *ir.Func) string {
 	var args []string
 	for i, v := range f.Params[:min(len(f.Params), len(startParameters))] {
 		name, _, _ := strings.Cut(startParameters[i], ":")
-		if !strict.Same(v.Type, ir.Int) && !strict.Same(v.Type, ir.PointerTo(ir.PointerTo(ir.Char))) {
+		if !strict.Same(v.Type, ir.Int) && !strict.Same(v.Type, ir.PointerTo(ir.PointerTo(ir.PlainChar))) {
 			name += " as _"
 		}
 		args = append(args, name)

@@ -37,7 +37,8 @@ func (c *crate) shapeOf(record *ir.Record) *shape {
 		}
 	}
 	isAligned := func(t ir.Type) bool {
-		return ir.IsLongDouble(t) || ir.RecordOf(t) != nil && c.shapeOf(ir.RecordOf(t)).align != 0
+		return ir.IsLongDouble(t) && ir.Align(t) > ir.Platform.WordSize ||
+			ir.RecordOf(t) != nil && c.shapeOf(ir.RecordOf(t)).align != 0
 	}
 	resistsPacking := func(f *ir.Field) bool {
 		return f.Offset%min(strict.Align(f.Type), record.Align) != 0 || ir.ContainsType(f.Type, isAligned)

@@ -28,6 +28,7 @@ func (Generator) Target() target.Target {
 			target.ImplicitPadding | target.VariadicDefinitions | target.VariableArrays | target.ComplexNumbers |
 			target.OverflowTests | target.UnprototypedCalls | target.CleanupAttribute | target.FallThrough |
 			target.GeneralFor | target.DoWhile | target.Goto | target.ComputedGoto | target.ReturnsTwice |
+			target.LooseAlignment | target.PlainMemory | target.ResumedFrames |
 			target.FallingOffTheEnd | target.UninitialisedLocals | target.Overloading | target.Preprocessor |
 			target.Aliases | target.StartUpSections | target.WeakImports |
 			target.LooseTypes | target.UnmarkedHazards,

@@ -157,7 +157,7 @@ func (p *printer) returned(x *ir.Return, tail bool) {
 		return
 	}
 	v := p.to(x.Value, p.function.Type.Result, coerced)
-	if ir.IsLongDouble(x.Value.Type()) && p.function.CallableFromC() {
+	if ir.ReturnsOnX87(x.Value.Type()) && p.function.CallableFromC() {
 		v = v.method("push")
 	}
 	if tail {

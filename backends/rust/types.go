@@ -20,9 +20,21 @@ var (
 var primitives = [...]string{
 	ir.KindVoid: "c_void", ir.KindBool: "bool", ir.KindChar: "i8", ir.KindCharUnsigned: "u8", ir.KindSChar: "i8",
 	ir.KindUChar: "u8", ir.KindShort: "i16", ir.KindUShort: "u16", ir.KindInt: "i32", ir.KindUInt: "u32",
-	ir.KindLong: "i64", ir.KindULong: "u64", ir.KindLongLong: "i64", ir.KindULongLong: "u64", ir.KindInt128: "i128",
-	ir.KindUInt128: "u128", ir.KindFloat: "f32", ir.KindDouble: "f64", ir.KindLongDouble: "LongDouble",
+	ir.KindLongLong: "i64", ir.KindULongLong: "u64", ir.KindInt128: "i128",
+	ir.KindUInt128: "u128", ir.KindFloat: "f32", ir.KindDouble: "f64",
 	ir.KindVaArgs: "VaArg",
+}
+
+func primitiveOf(b *ir.Basic) string {
+	switch {
+	case ir.IsLongDouble(b):
+		return "LongDouble"
+	case b == ir.LongDouble:
+		b = ir.Double
+	case b == ir.Long || b == ir.ULong:
+		return map[bool]string{true: "i", false: "u"}[b.Signed] + strconv.FormatInt(8*b.Size, 10)
+	}
+	return primitives[b.Kind]
 }
 
 // foreignNames are how bindings spell C's types.
@@ -43,9 +55,9 @@ func primitive(t ir.Type) string {
 		}
 		return primitive(x.Type)
 	case *ir.Enum:
-		return primitives[x.Base.Kind]
+		return primitiveOf(x.Base)
 	case *ir.Basic:
-		return primitives[x.Kind]
+		return primitiveOf(x)
 	}
 	return ""
 }
@@ -100,16 +112,16 @@ func (p *printer) basic(b *ir.Basic) string {
 	switch {
 	case b == ir.Void:
 		return p.std("ffi", "c_void")
-	case b == ir.Char:
+	case b == ir.PlainChar:
 		return p.std("ffi", "c_char")
-	case b == ir.LongDouble:
+	case ir.IsLongDouble(b):
 		return p.crtType(partLongDouble, "LongDouble")
 	case b == ir.VaArgs:
 		return "&[" + p.crtType(partVariadic, "VaArg") + "]"
 	case p.bindings() && foreignNames[b] != "":
 		return p.std("ffi", foreignNames[b])
 	}
-	return primitives[b.Kind]
+	return primitiveOf(b)
 }
 
 // length spells the bound of an array as the source did, where this module can.
@@ -148,7 +160,7 @@ func (p *printer) result(t ir.Type, foreign bool) string {
 	switch {
 	case ir.IsVoid(t):
 		return ""
-	case foreign && ir.IsLongDouble(t):
+	case foreign && ir.ReturnsOnX87(t):
 		return " -> " + p.crt(partLongDouble, "OnX87Stack")
 	}
 	return " -> " + p.typ(t)

@@ -17,6 +17,7 @@ func main() {
 	flag.IntVar(&o.Shapes, "shapes", 20, "how many types of record")
 	flag.BoolVar(&o.LongDouble, "long-double", false, "use long double")
 	flag.BoolVar(&o.Int128, "int128", false, "use __int128")
+	flag.BoolVar(&o.Mixed, "mixed", false, "put an integer in every record")
 	flag.Parse()
 	own, peer := records.Generate(o)
 	err := errors.Join(os.WriteFile("own.c", []byte(own), 0o600), os.WriteFile("peer.c", []byte(peer), 0o600))

@@ -2,7 +2,6 @@ package parse
 
 import (
 	"xlate/semantic/ir"
-	"xlate/semantic/platform"
 	"xlate/support/diag"
 )
 
@@ -96,20 +95,13 @@ func (c *checker) declareBuiltinTypes() {
 }
 
 func (c *checker) vaListType() ir.Type {
-	described := ir.Platform.List
-	if described.Fields == nil {
+	if ir.Platform.List.Fields == nil {
 		return ir.PointerTo(c.char)
 	}
-	types := [...]ir.Type{platform.Address: voidPointer, platform.SignedCursor: ir.Int, platform.UnsignedCursor: ir.UInt}
-	list := &ir.Record{SymbolInfo: ir.SymbolInfo{Name: described.Tag, System: true}}
-	for _, field := range described.Fields {
-		list.Fields = append(list.Fields,
-			&ir.Field{SymbolInfo: ir.SymbolInfo{Name: field.Name, System: true}, Record: list, Type: types[field.Type]})
-	}
-	layOut(list, make([]traits, len(list.Fields)), traits{}, 0)
+	list := ir.NewVaList()
 	c.indexMembers(list, -1)
 	c.emit(list, true)
-	if described.IsArray {
+	if ir.Platform.List.IsArray {
 		return &ir.Array{Elem: list, Len: 1}
 	}
 	return list

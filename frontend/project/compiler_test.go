@@ -42,7 +42,7 @@ func wrapper(t *testing.T, name, flags string) {
 
 func TestNoFlagIsDroppedInSilence(t *testing.T) {
 	inFolder(t, "a.c", "")
-	wrapper(t, "cc32", "-m32")
+	wrapper(t, "cc32", "-mx32")
 	wrapper(t, "trapping", "-ftrapv")
 	for command, want := range map[string]string{
 		"cc -O2 -coverage -mllvm -inline-threshold=9 --target=x86_64-pc-linux-gnu -fno-trapv -Wl,-z,now": "",

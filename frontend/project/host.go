@@ -15,10 +15,12 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"xlate/frontend/gnu"
+	"xlate/semantic/platform"
 )
 
 // host is what one C compiler knows under one set of flags.
 type host struct {
+	platform    *platform.Platform
 	macros      map[string]string // the body of each that it defines
 	predefined  string            // the #define lines that programs are shown
 	includeDirs []string
@@ -135,8 +137,9 @@ func (h *host) ask(c command) error {
 	for line := range strings.Lines(list) {
 		h.includeDirs = append(h.includeDirs, strings.TrimSpace(line))
 	}
-	if fault := checkPlatform(h.macros); fault != "" {
-		return &platformError{name, fault}
+	h.platform, err = platform.Identify(h.macros)
+	if err != nil {
+		return &platformError{name, err.Error()}
 	}
 	if err := h.readAddedFlags(log.String(), words); err != nil {
 		return fmt.Errorf("the C compiler `%s` adds a flag of its own: %w", name, err)

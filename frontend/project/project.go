@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"xlate/frontend/cpp"
+	"xlate/semantic/platform"
 	"xlate/support/diag"
 	"xlate/support/source"
 )
@@ -25,12 +26,14 @@ type Input struct {
 	// Defaults from the configuration, which flags override.
 	Std          string // "" or "auto" is the compiler's own choice
 	UnsignedChar bool
+	SignedChar   bool // with neither, the compiler decides
 	IncludeDirs  []string
 	Defines      []string // "X" or "X=1"
 }
 
 // Unit is one file and how to read it.
 type Unit struct {
+	Platform   *platform.Platform
 	Path       string // absolute, or relative to the current folder
 	Preprocess cpp.Options
 	Compiler   []string // the command that runs its compiler
@@ -70,6 +73,8 @@ func Load(in Input, diags *diag.List) (*Project, error) {
 	defaults := settings{std: standards[in.Std]}
 	if in.UnsignedChar {
 		defaults.char, defaults.flags = "-funsigned-char", []string{"-funsigned-char"}
+	} else if in.SignedChar {
+		defaults.char, defaults.flags = "-fsigned-char", []string{"-fsigned-char"}
 	}
 	for _, define := range in.Defines {
 		defaults.defines, defaults.flags = append(defaults.defines, "-D"+define), append(defaults.flags, "-D"+define)
@@ -146,6 +151,7 @@ func (c command) unit(host *host, configDirs []string) Unit {
 		Compiler:     slices.Clip(s.compiler),
 		Flags:        slices.Clip(flags),
 		Hidden:       s.hidden || host.added.hidden,
+		Platform:     host.platform,
 		UnsignedChar: host.defines("__CHAR_UNSIGNED__"),
 		GNUInline:    host.defines("__GNUC_GNU_INLINE__"),
 		Header:       s.language == "c-header" || s.language == "" && filepath.Ext(c.name) == ".h",

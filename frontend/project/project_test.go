@@ -103,7 +103,7 @@ func TestRefusals(t *testing.T) {
 		want  string
 	}{
 		{Input{}, true, "no input"},
-		{Input{Files: []string{"a.c"}, Flags: []string{"-m32"}}, true, "-m32` builds for a platform"},
+		{Input{Files: []string{"a.c"}, Flags: []string{"-mx32"}}, true, "-mx32` builds for a platform"},
 		{Input{Files: []string{"a.c"}, Flags: []string{"-std=c++17"}}, true, "is no C dialect"},
 		{Input{Files: []string{"a.c"}, Flags: []string{"-I"}}, true, "-I needs a value"},
 		{Input{Files: []string{"a.c"}, Flags: []string{"@loop.rsp"}}, true, "includes itself"},

@@ -47,7 +47,7 @@ type Assist struct{ URL, Model, APIKeyEnv string }
 // Default gives the settings that hold without a file.
 func Default() Config {
 	return Config{
-		Dialect: Dialect{Std: "auto", Char: "signed", EvaluationOrder: "gcc"},
+		Dialect: Dialect{Std: "auto", Char: "platform", EvaluationOrder: "gcc"},
 		Macros:  Macros{Rules: "extended"},
 		Style: Style{
 			Comments: true, InferBooleans: true, InferReferences: true, UnfoldIO: true, RemoveUnused: true,
@@ -73,7 +73,7 @@ func (c *Config) tables() map[string]map[string]setter {
 		"dialect": {
 			"std": oneOf(&c.Dialect.Std, "auto", "kr", "c89", "c99", "c11", "c17", "gnu89", "gnu99", "gnu11",
 				"gnu17"),
-			"char":             oneOf(&c.Dialect.Char, "signed", "unsigned"),
+			"char":             oneOf(&c.Dialect.Char, "platform", "signed", "unsigned"),
 			"evaluation_order": oneOf(&c.Dialect.EvaluationOrder, EvaluationOrders...),
 		},
 		"input": {

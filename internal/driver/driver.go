@@ -72,6 +72,7 @@ func Load(o Options, diags *diag.List) (*project.Project, error) {
 	return project.Load(project.Input{
 		Files: o.Files, Flags: o.Flags, Database: o.Database,
 		Std: o.Config.Dialect.Std, UnsignedChar: o.Config.Dialect.Char == "unsigned",
+		SignedChar:  o.Config.Dialect.Char == "signed",
 		IncludeDirs: o.Config.Input.IncludeDirs, Defines: o.Config.Input.Defines,
 	}, diags)
 }

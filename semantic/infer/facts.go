@@ -123,6 +123,7 @@ func mentions(s ir.Symbol, use func(ir.Symbol), visit func(ir.Node)) {
 	}
 	if f, ok := s.(*ir.Func); ok && f.Entry != nil {
 		use(f.Entry)
+		visit(ir.NewAddress(&ir.FuncRef{ExprInfo: ir.At(f.Pos, f.Entry.Type), Func: f.Entry}))
 	}
 	refs := ir.Refs{
 		Symbol: func(s ir.Symbol) ir.Symbol { use(s); return s },

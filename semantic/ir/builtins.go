@@ -4,13 +4,14 @@ package ir
 // __builtin_memcpy, are ordinary calls, and those that plain operators can express never reach the IR.
 type BuiltinOp uint8
 
-// The built-in operations, with their arguments. A `list` is a pointer to the va_list record,
-// struct { unsigned gp_offset, fp_offset; void *overflow_arg_area, *reg_save_area; }.
+// The built-in operations, with their arguments. A `list` is a pointer to a va_list, or to the record that it is an
+// array of.
 const (
-	VaStart BuiltinOp = iota // (list), or (list, args) once the function takes a VaArgs parameter
+	VaStart BuiltinOp = iota // (list)
 	VaArg                    // (list); gives the node's type
 	VaCopy                   // (to, from)
 	VaEnd                    // (list)
+	VaSlots                  // (VaArgs) void*; the address of the first slot. Made by lowering
 
 	Alloca       // (size ULong) void*; lives until the function returns
 	ScopedAlloca // (size ULong) void*; lives until the block of its Declare ends. Made by lowering

@@ -11,6 +11,7 @@ var (
 	SizeType     *Basic // size_t
 	DistanceType *Basic // ptrdiff_t
 	WideChar     *Basic // wchar_t
+	PlainChar    *Basic // char, in a unit that has no flag for its sign
 	Int64        *Basic // int64_t; Long is as wide as a pointer
 	UInt64       *Basic // uint64_t
 )
@@ -24,9 +25,14 @@ func UsePlatform(p *platform.Platform) {
 	}
 	Platform = p
 	Long.Size, ULong.Size, VaArgs.Size, LongDouble.Size = p.WordSize, p.WordSize, p.WordSize, p.LongDoubleSize
-	integers := [...]*Basic{platform.Int: Int, platform.UnsignedInt: UInt, platform.Long: Long, platform.UnsignedLong: ULong}
+	integers := [...]*Basic{
+		platform.Int: Int, platform.UnsignedInt: UInt, platform.Long: Long, platform.UnsignedLong: ULong,
+	}
 	SizeType, DistanceType, WideChar = integers[p.Size], integers[p.Distance], integers[p.Wide]
-	Int64, UInt64 = LongLong, ULongLong
+	PlainChar, Int64, UInt64 = Char, LongLong, ULongLong
+	if p.UnsignedChar {
+		PlainChar = CharUnsigned
+	}
 	if Long.Size == LongLong.Size {
 		Int64, UInt64 = Long, ULong
 	}
@@ -42,6 +48,9 @@ func FormatOf(t Type) platform.FloatFormat {
 	}
 	return Platform.LongDouble
 }
+
+// ReturnsOnX87 tells whether t is a long double that C's functions leave in the x87 unit.
+func ReturnsOnX87(t Type) bool { return IsLongDouble(t) && Platform.LongDouble == platform.Extended }
 
 // PlainAlign gives the alignment of t without what typedefs and _Atomic add to it or take from it.
 func PlainAlign(t Type) int64 {
@@ -98,15 +107,6 @@ func IsVaList(r *Record) bool {
 	return r != nil && r.System && len(fields) > 0 && len(r.Fields) == len(fields) && r.Fields[0].Name == fields[0].Name
 }
 
-// StubOf gives the machine code of a function that has an Entry.
-func StubOf(f *Func) platform.Stub {
-	way := platform.InRegisters
-	if !IsVoid(f.Type.Result) {
-		way, _ = Platform.Result(ShapeOf(f.Type.Result))
-	}
-	return Platform.Stub(way)
-}
-
 // NewVaList makes the record behind va_list, on a platform that has one.
 func NewVaList() *Record {
 	types := [...]Type{platform.Address: PointerTo(Void), platform.SignedCursor: Int, platform.UnsignedCursor: UInt}
@@ -117,7 +117,8 @@ func NewVaList() *Record {
 	for _, field := range Platform.List.Fields {
 		t := types[field.Type]
 		list.Fields = append(list.Fields, &Field{
-			SymbolInfo: SymbolInfo{Name: field.Name, System: true}, Record: list, Type: t, Offset: list.Size, Align: Align(t),
+			SymbolInfo: SymbolInfo{Name: field.Name, System: true}, Record: list,
+			Type: t, Offset: list.Size, Align: Align(t),
 		})
 		list.Size += Size(t)
 	}

@@ -8,8 +8,8 @@ func IsNumber(t Type) bool { return IsInteger(t) && !IsBool(t) }
 // IsConst tells whether t, or the element of the array t, is const.
 func IsConst(t Type) bool { return QualsOf(t)&QualConst != 0 }
 
-// IsLongDouble tells whether t is long double.
-func IsLongDouble(t Type) bool { return BasicOf(t) == LongDouble }
+// IsLongDouble tells whether t is long double, on a platform where that is more than a double.
+func IsLongDouble(t Type) bool { return BasicOf(t) == LongDouble && LongDouble.Size > Double.Size }
 
 // IsDataPointer tells whether t is a pointer, but not to a function.
 func IsDataPointer(t Type) bool { return IsPointer(t) && !IsFuncPointer(t) }

@@ -1,6 +1,9 @@
 package ir
 
-import "xlate/support/source"
+import (
+	"xlate/semantic/platform"
+	"xlate/support/source"
+)
 
 // Symbol is a named entity: *Var, *Func, *Const, *Typedef, *Record, *Enum, *Field, *Label or *Macro.
 // After linking, each entity has one Symbol in the whole program, and references are pointers to it.
@@ -93,8 +96,9 @@ type Func struct {
 	Constructor, Destructor int
 	// Overloads lists, in each of them, the functions made from one macro used at several types.
 	Overloads []*Func
-	// Entry marks a Defined variadic function without a Body that is C's way into this other function. The
-	// target writes a stub that passes on the fixed arguments, and then a pointer to a va_list record for the rest.
+	// Stub is the machine code of a Defined function without a Body, which the target writes as it is. Entry is the
+	// function that it calls, if any.
+	Stub  *platform.Stub
 	Entry *Func
 	// Untranslated is the C text of a function that --keep-going turned into an import.
 	Untranslated string

@@ -5,9 +5,11 @@ import (
 	"xlate/semantic/analysis/effects"
 	"xlate/semantic/infer"
 	"xlate/semantic/ir"
+	"xlate/semantic/lower/calls"
 	"xlate/semantic/lower/data"
 	"xlate/semantic/lower/exact"
 	"xlate/semantic/lower/flow"
+	"xlate/semantic/lower/memory"
 	"xlate/semantic/lower/modules"
 	"xlate/semantic/lower/order"
 	"xlate/semantic/lower/pass"
@@ -45,7 +47,9 @@ var passes = []row{
 	{name: "flat-arrays", on: variableArrays, program: data.FlattenKeptArrays},
 	{name: "flexible-members", helps: target.UncheckedIndexing, program: data.SizeFlexibleMembers},
 	{name: "prototypes", on: unprototypedCalls, removes: target.UnprototypedCalls, program: data.PrototypeCalls},
-	{name: "variadics", removes: target.VariadicDefinitions, program: data.LowerVariadics},
+	{name: "variadics", removes: target.VariadicDefinitions, program: calls.Lower},
+	{name: "unset-memory", helps: target.PlainMemory, program: memory.HideUnsetMemory},
+	{name: "resumed-frames", removes: target.ResumedFrames, function: memory.KeepLocalsInMemory},
 	{name: "overflow-tests", on: overflowTests, removes: target.OverflowTests, program: data.LowerOverflowTests},
 	{name: "atomics", on: atomicObjects, removes: target.AtomicObjects, function: data.LowerAtomics},
 	{name: "literals", removes: target.CompoundLiterals, program: data.NameLiterals},
@@ -84,14 +88,29 @@ var passes = []row{
 	},
 	{name: "padding", removes: target.ImplicitPadding, program: data.PadRecords},
 	{name: "indexing", removes: target.UncheckedIndexing, expr: data.CheckedIndexing},
+	{name: "loose-accesses", removes: target.LooseAlignment, program: memory.PackLooseAccesses},
 	{name: "constants", removes: target.LenientConstants, program: data.TameConstants},
 	{name: "truncation", removes: target.WrappingTruncation, program: data.TruncateLikeGCC},
+	{
+		name: "quads", removes: target.QuadFloats, requires: target.ComplexNumbers,
+		program: calls.LowerQuads,
+	},
+	{
+		name: "loose-floats", helps: target.AnyAlignment, requires: target.EffectsInExpressions,
+		program: memory.CopyLooseFloats,
+	},
 	{name: "tidy", helps: target.ImplicitConversions, expr: data.Simplified, function: data.JoinTemporaries},
 	{name: "chains", removes: target.LongChains, function: flow.FlattenChains},
+	{name: "results", removes: target.SeparateResults, function: memory.SeparateResults},
+	{name: "unions", removes: target.PlainMemory, program: memory.ExposeUnions},
 	{name: "parameters", removes: target.AssignableParameters, function: data.CopyParameters},
 	{
 		name: "static-locals", removes: target.StaticLocals, requires: target.ComputedGoto,
 		program: data.LiftStaticLocals,
+	},
+	{
+		name: "realign", removes: target.AnyAlignment, requires: target.StaticLocals,
+		program: memory.RealignStatics,
 	},
 	{name: "static-values", program: data.DeferStaticValues},
 	{

@@ -4,17 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
-	"strings"
 )
 
-// Identify gives the platform of a C compiler from the #define lines of its predefined macros. It refuses one that
-// differs in any way that those macros show from the platforms that are known.
-func Identify(predefined string) (*Platform, error) {
-	macros := map[string]string{}
-	for line := range strings.Lines(predefined) {
-		name, value, _ := strings.Cut(strings.TrimPrefix(strings.TrimSpace(line), "#define "), " ")
-		macros[name] = value
-	}
+// Identify gives the platform of a C compiler from its predefined macros. It refuses one that differs in any way
+// that those show from the platforms that are known.
+func Identify(macros map[string]string) (*Platform, error) {
 	p, err := byProcessor(macros)
 	if err != nil {
 		return nil, fmt.Errorf("%w; xlate knows x86-64, aarch64, i686 and armhf Linux", err)
@@ -30,9 +24,12 @@ func Identify(predefined string) (*Platform, error) {
 		{"__LDBL_MANT_DIG__", "significant bits in a long double", int64(p.LongDouble.Precision)},
 	} {
 		if macros[fact.macro] != strconv.FormatInt(fact.want, 10) {
-			return nil, fmt.Errorf("the C compiler has %s %s, where %s Linux has %d; xlate does not know that platform",
+			return nil, fmt.Errorf("it has %s %s, where %s Linux has %d",
 				macros[fact.macro], fact.what, p.Name, fact.want)
 		}
+	}
+	if method := macros["__FLT_EVAL_METHOD__"]; method != "" && method != "0" && p.Arch != I686 {
+		return nil, errors.New("it computes with excess precision")
 	}
 	return p, nil
 }
@@ -44,21 +41,18 @@ func byProcessor(macros map[string]string) (*Platform, error) {
 	}
 	switch {
 	case has("__APPLE__") || has("_WIN32") || has("__unix__") && !has("__linux__") || has("__ANDROID__"):
-		return nil, errors.New("the C compiler builds for another operating system")
+		return nil, errors.New("it is not Linux")
 	case !has("__linux__"):
-		return nil, errors.New("the C compiler builds for no operating system")
+		return nil, errors.New("it has no operating system")
 	case macros["__BYTE_ORDER__"] != "__ORDER_LITTLE_ENDIAN__":
-		return nil, errors.New("the C compiler builds for a big-endian processor")
-	case has("__x86_64__"):
-		return For(X8664), nil
-	case has("__aarch64__"):
-		return For(AArch64), nil
-	case has("__i386__"):
-		return For(I686), nil
-	case has("__arm__") && has("__ARM_PCS_VFP"):
-		return For(ARMHF), nil
-	case has("__arm__"):
-		return nil, errors.New("the C compiler builds for Arm without floating-point registers")
+		return nil, errors.New("it is big-endian")
+	case has("__arm__") && !has("__ARM_PCS_VFP"):
+		return nil, errors.New("it is Arm without floating-point registers")
 	}
-	return nil, errors.New("the C compiler builds for another processor")
+	for i := range platforms {
+		if has(platforms[i].Macro) {
+			return &platforms[i], nil
+		}
+	}
+	return nil, errors.New("it has another processor")
 }

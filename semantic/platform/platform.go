@@ -44,8 +44,9 @@ var (
 // Platform is what a C compiler and its ABI settle. All are little-endian, with 8-bit bytes, a 16-bit short, a
 // 32-bit int and a 64-bit long long.
 type Platform struct {
-	Arch Arch
-	Name string // as messages and the manual spell it
+	Arch  Arch
+	Name  string // as messages and the manual spell it
+	Macro string // that the C compiler defines for the processor
 
 	WordSize int64 // of long and of every pointer
 	// ScalarAlign caps the alignment of a scalar, which is otherwise its size. MaxAlign is what the attribute aligned
@@ -74,7 +75,8 @@ const SignalSetSize = 128
 
 var platforms = [...]Platform{
 	X8664: {
-		Arch: X8664, Name: "x86-64", WordSize: 8, ScalarAlign: 16, MaxAlign: 16, HasInt128: true,
+		Arch: X8664, Name: "x86-64", Macro: "__x86_64__",
+		WordSize: 8, ScalarAlign: 16, MaxAlign: 16, HasInt128: true,
 		Size: UnsignedLong, Distance: Long, Wide: Int,
 		LongDouble: Extended, LongDoubleSize: 16, NegativeNaN: true, JumpBufferSize: 200,
 		List: List{
@@ -90,7 +92,8 @@ var platforms = [...]Platform{
 		},
 	},
 	AArch64: {
-		Arch: AArch64, Name: "aarch64", WordSize: 8, ScalarAlign: 16, MaxAlign: 16, HasInt128: true, UnsignedChar: true,
+		Arch: AArch64, Name: "aarch64", Macro: "__aarch64__",
+		WordSize: 8, ScalarAlign: 16, MaxAlign: 16, HasInt128: true, UnsignedChar: true,
 		Size: UnsignedLong, Distance: Long, Wide: UnsignedInt,
 		LongDouble: Quad, LongDoubleSize: 16, Saturates: true, PaddingAligns: true, JumpBufferSize: 312,
 		List: List{
@@ -106,12 +109,14 @@ var platforms = [...]Platform{
 		},
 	},
 	I686: {
-		Arch: I686, Name: "i686", WordSize: 4, ScalarAlign: 4, MaxAlign: 16,
+		Arch: I686, Name: "i686", Macro: "__i386__",
+		WordSize: 4, ScalarAlign: 4, MaxAlign: 16,
 		Size: UnsignedInt, Distance: Int, Wide: Long,
 		LongDouble: Extended, LongDoubleSize: 12, NegativeNaN: true, JumpBufferSize: 156,
 	},
 	ARMHF: {
-		Arch: ARMHF, Name: "armhf", WordSize: 4, ScalarAlign: 8, MaxAlign: 8, UnsignedChar: true,
+		Arch: ARMHF, Name: "armhf", Macro: "__arm__",
+		WordSize: 4, ScalarAlign: 8, MaxAlign: 8, UnsignedChar: true,
 		Size: UnsignedInt, Distance: Int, Wide: UnsignedInt,
 		LongDouble: Double, LongDoubleSize: 8, Saturates: true, PaddingAligns: true, JumpBufferSize: 392,
 		List: List{Tag: "__va_list", Fields: []ListField{{"__ap", Address}}},
@@ -143,6 +148,9 @@ func (p *Platform) AtomicAlignOf(size, align int64) int64 {
 
 // RoundUp gives the least multiple that is n or more.
 func RoundUp(n, multiple int64) int64 { return (n + multiple - 1) / multiple * multiple }
+
+// Refusal is what a translation says when it is built for another platform.
+func (p *Platform) Refusal() string { return "this code has the C layouts of " + p.Name + " Linux" }
 
 // IsX86 tells whether the processor is of that family, whose assemblers have two notations.
 func (p *Platform) IsX86() bool { return p.Arch == X8664 || p.Arch == I686 }

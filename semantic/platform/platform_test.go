@@ -29,10 +29,15 @@ func TestIdentify(t *testing.T) {
 		{[]string{"DIG__ 64", "DIG__ 113"}, "113 significant bits"},
 		{[]string{"x86_64", "arm"}, "without floating-point registers"},
 		{[]string{"x86_64", "riscv"}, "another processor"},
-		{[]string{"linux", "APPLE"}, "another operating system"},
+		{[]string{"linux", "APPLE"}, "not Linux"},
 		{[]string{"LITTLE", "BIG"}, "big-endian"},
 	} {
-		p, err := Identify(strings.NewReplacer(c.edits...).Replace(x8664Macros))
+		macros := map[string]string{}
+		for line := range strings.Lines(strings.NewReplacer(c.edits...).Replace(x8664Macros)) {
+			words := strings.Fields(line)
+			macros[words[1]] = words[2]
+		}
+		p, err := Identify(macros)
 		if err == nil && p.Name != c.want || err != nil && (!strings.Contains(err.Error(), c.want) || len(c.want) < 8) {
 			t.Errorf("%q: got %v, %v; want %s", c.edits, p, err, c.want)
 		}

@@ -30,7 +30,7 @@ func IsUnsafe(n ir.Node, at Context) bool {
 	case *ir.Call:
 		return isUnsafeCall(x)
 	case *ir.Return:
-		return x.Value != nil && ir.IsLongDouble(x.Value.Type()) && at.Function.CallableFromC()
+		return x.Value != nil && ir.ReturnsOnX87(x.Value.Type()) && at.Function.CallableFromC()
 	case *ir.Builtin:
 		return !x.Builtin.IsPure() && !safeBuiltins[x.Builtin]
 	case *ir.PrintItem:
@@ -43,7 +43,7 @@ func IsUnsafe(n ir.Node, at Context) bool {
 
 var safeBuiltins = map[ir.BuiltinOp]bool{
 	ir.ReadByte: true, ir.Barrier: true, ir.AtomicFence: true, ir.Unreachable: true, ir.Alloca: true,
-	ir.ScopedAlloca: true, ir.PeekByte: true, ir.FlushOutput: true, ir.FlushErrors: true,
+	ir.ScopedAlloca: true, ir.VaSlots: true, ir.PeekByte: true, ir.FlushOutput: true, ir.FlushErrors: true,
 }
 
 func isUnsafeVariable(v *ir.Var, use Use) bool {
@@ -61,7 +61,7 @@ func isUnsafeCall(x *ir.Call) bool {
 	if _, asserts := ir.FailedAssertion(x); asserts || callee != nil && IsSafeImport(callee) {
 		return false
 	}
-	if callee == nil || callee.Body == nil || ir.IsLongDouble(x.T) && callee.CallableFromC() {
+	if callee == nil || callee.Body == nil || ir.ReturnsOnX87(x.T) && callee.CallableFromC() {
 		return true
 	}
 	for i, param := range callee.Type.Params {

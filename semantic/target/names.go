@@ -9,11 +9,12 @@ import (
 
 // What only C compilers put up with.
 const (
-	AtomicObjects Feature = 1 << (52 + iota)
+	AtomicObjects = endOfCore << iota
 	ImplicitConversions
 	LenientConstants
 	WrappingTruncation
 	LongChains
+	endOfLenient
 
 	Lenient = AtomicObjects | ImplicitConversions | LenientConstants | WrappingTruncation | LongChains
 )
@@ -28,6 +29,13 @@ func (f Feature) String() string {
 }
 
 var names = map[Feature]string{
+	ExactPassing:           "ExactPassing",
+	LooseAlignment:         "LooseAlignment",
+	AnyAlignment:           "AnyAlignment",
+	SeparateResults:        "SeparateResults",
+	PlainMemory:            "PlainMemory",
+	ResumedFrames:          "ResumedFrames",
+	QuadFloats:             "QuadFloats",
 	EffectsInExpressions:   "EffectsInExpressions",
 	BlockExpressions:       "BlockExpressions",
 	ConditionalExpressions: "ConditionalExpressions",

@@ -3,8 +3,10 @@ package target
 // What the last passes settle for a printer. These take the top bits of a Feature.
 const (
 	// LateDeclarations: in each block, only notes stand before a Declare.
-	LateDeclarations Feature = 1 << (63 - iota)
+	LateDeclarations = endOfLenient << iota
 	// RoundedConstants: constants are computed exactly, so none is left that C would compute otherwise. A bound or a
 	// case holds only what exact.IsStatic accepts.
 	RoundedConstants
+
+	endOfSpelling
 )

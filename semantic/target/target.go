@@ -34,9 +34,9 @@ const (
 	// when packed, and fill its Size. The target gives it its Align.
 	ImplicitPadding
 	// VariadicDefinitions: a variadic function with a body takes a last parameter of type VaArgs instead, and its
-	// callers pass a VaPack. Where its address is taken or it is exported, it takes a pointer to a va_list
-	// record instead, and all uses name a stub with C's type and Entry set. VaCopy and VaEnd are gone; a VaArg gives
-	// only Long, ULong, Int, UInt, Double or a pointer.
+	// callers pass a VaPack. Where C may call it, it takes a pointer to a va_list instead, and all uses name a stub
+	// with C's type and Entry set. No VaStart, VaArg, VaCopy or VaEnd is left. A record that is not laid out by
+	// C's plain rules passes to and from C as the scalars that fill its registers.
 	VariadicDefinitions
 	// VariableArrays: no type has LenVariable. A variable array became a pointer variable whose Declare has
 	// Init Cast(Builtin ScopedAlloca). Pointers to variable arrays are flattened for every target.
@@ -120,6 +120,8 @@ const (
 	NamedSections
 	// WeakImports: no import is Weak; each became a pointer, which is an Indirect variable.
 	WeakImports
+
+	endOfCore // each further block of features goes on where another ends
 )
 
 // Target is what a generator tells the passes about its language.

@@ -14,6 +14,8 @@ type Options struct {
 	Shapes int
 	// LongDouble and Int128 let those types occur.
 	LongDouble, Int128 bool
+	// Mixed puts an integer in every record.
+	Mixed bool
 }
 
 // Generate gives the file with main, and its peer.
@@ -31,6 +33,9 @@ func Generate(o Options) (own, peer string) {
 	for i := range o.Shapes {
 		name := fmt.Sprint("shape", i)
 		text, leaves := g.record(2)
+		if o.Mixed {
+			text = strings.Replace(text, "{", "{ short whole;", 1)
+		}
 		declared, defined, calls := g.functions(name, leaves)
 		common += "\ntypedef " + text + " " + name + ";\n" + declared
 		definitions, drive = definitions+defined, drive+calls
@@ -96,7 +101,8 @@ func (g *generator) member(depth int) (text string, leaves []string) {
 		}
 		return fmt.Sprintf("%s %s[%d]", g.scalar(), name, length), leaves
 	case kind < 7:
-		return fmt.Sprintf("%s %s : %d", []string{"unsigned", "long long"}[g.IntN(2)], name, 8+g.IntN(20)), []string{"." + name}
+		t := []string{"unsigned", "long long"}[g.IntN(2)]
+		return fmt.Sprintf("%s %s : %d", t, name, 8+g.IntN(20)), []string{"." + name}
 	case kind < 8:
 		return fmt.Sprintf("int : %d", 8*g.IntN(4)), nil
 	case kind < 10:

@@ -133,7 +133,7 @@ func (p *printout) value(item *ir.PrintItem, arg ir.Expr, spec string) bool {
 		}
 		item.Value = arg
 		if elem := ir.BasicOf(ir.Elem(t)); elem != ir.Char && elem != ir.CharUnsigned {
-			item.Value = ir.Convert(arg, ir.PointerTo(ir.Qualify(ir.Char, ir.QualConst)))
+			item.Value = ir.Convert(arg, ir.PointerTo(ir.Qualify(ir.PlainChar, ir.QualConst)))
 		}
 	case 'p':
 		if length != "" || !ir.IsPointer(t) {
@@ -171,5 +171,5 @@ func (p *printout) value(item *ir.PrintItem, arg ir.Expr, spec string) bool {
 
 // sizeForLength gives the size of the integer that a length in a conversion stands for.
 func sizeForLength(length string) int64 {
-	return cmp.Or(map[string]int64{"hh": 1, "h": 2, "": 4}[length], 8)
+	return cmp.Or(map[string]int64{"hh": 1, "h": 2, "": 4, "ll": 8, "j": 8}[length], ir.Long.Size)
 }

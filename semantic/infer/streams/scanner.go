@@ -102,24 +102,24 @@ func (s scanner) literal() *ir.Func {
 
 func (s scanner) char() *ir.Func {
 	return s.function("read_char", ir.Bool, func(r *build.Routine) {
-		target := ir.NewDeref(r.Param("target", ir.PointerTo(ir.Char)))
-		r.Add(build.When(s.atEnd(), truth(r, false)), build.Set(target, build.As(s.take(), ir.Char)),
+		target := ir.NewDeref(r.Param("target", ir.PointerTo(ir.PlainChar)))
+		r.Add(build.When(s.atEnd(), truth(r, false)), build.Set(target, build.As(s.take(), ir.PlainChar)),
 			truth(r, true))
 	})
 }
 
 func (s scanner) word() *ir.Func {
 	return s.function("read_word", ir.Bool, func(r *build.Routine) {
-		text, limit := r.Param("text", ir.PointerTo(ir.Char)), r.Param("limit", ir.Long)
+		text, limit := r.Param("text", ir.PointerTo(ir.PlainChar)), r.Param("limit", ir.Long)
 		r.Add(s.skipSpace(), build.When(s.atEnd(), truth(r, false)))
 		length := r.Local("length", ir.Long, build.Number(0))
-		next := &ir.Index{ExprInfo: ir.At(build.Nowhere, ir.Char), X: text, At: length}
+		next := &ir.Index{ExprInfo: ir.At(build.Nowhere, ir.PlainChar), X: text, At: length}
 		r.Add(
 			while(build.Apply(ir.LogicalAnd, build.Apply(ir.Ne, length, limit), ir.Negate(s.atEnd()),
 				ir.Negate(s.atSpace())),
-				build.Set(next, build.As(s.take(), ir.Char)), build.Set(length,
+				build.Set(next, build.As(s.take(), ir.PlainChar)), build.Set(length,
 					build.Apply(ir.Add, length, build.Number(1)))),
-			build.Set(next, build.As(build.Number(0), ir.Char)), truth(r, true))
+			build.Set(next, build.As(build.Number(0), ir.PlainChar)), truth(r, true))
 	})
 }
 
@@ -130,31 +130,40 @@ func (s scanner) integer(t ir.Type, signed bool) *ir.Func {
 		name += map[bool]string{true: "_as_signed", false: "_as_unsigned"}[signed]
 	}
 	t = ir.BasicOf(t)
+	word := ir.ULong
+	if ir.Size(t) > word.Size {
+		word = ir.UInt64
+	}
 	return s.function(name, ir.Bool, func(r *build.Routine) {
-		target, value := ir.NewDeref(r.Param("target", ir.PointerTo(t))), r.Local("value", ir.ULong, build.Number(0))
-		read := ir.NewCall(build.Nowhere, s.number(), ir.NewAddress(ir.Clone(value)), ir.NewBool(build.Nowhere, signed))
+		target, value := ir.NewDeref(r.Param("target", ir.PointerTo(t))), r.Local("value", word, build.Number(0))
+		read := ir.NewCall(build.Nowhere, s.number(word), ir.NewAddress(ir.Clone(value)),
+			ir.NewBool(build.Nowhere, signed))
 		r.Add(build.When(ir.Negate(read), truth(r, false)), build.Set(target, build.As(value, t)), truth(r, true))
 	})
 }
 
 // number gives the nearest limit for a number that is out of range, like strtol and strtoul.
-func (s scanner) number() *ir.Func {
-	return s.function("read_number", ir.Bool, func(r *build.Routine) {
-		target, signed := ir.NewDeref(r.Param("target", ir.PointerTo(ir.ULong))), r.Param("signed", ir.Bool)
+func (s scanner) number(word *ir.Basic) *ir.Func {
+	name, spare := "read_number", 64-8*word.Size
+	if word != ir.ULong {
+		name = "read_wide_number"
+	}
+	return s.function(name, ir.Bool, func(r *build.Routine) {
+		target, signed := ir.NewDeref(r.Param("target", ir.PointerTo(word))), r.Param("signed", ir.Bool)
 		sign := func(code byte) ir.Expr { return ir.NewCall(build.Nowhere, s.literal(), character(code)) }
 		atDigit, ten := s.nextIn(character('0'), character('9')), build.Number(10)
 		r.Add(s.skipSpace())
 		negative := r.Local("negative", ir.Bool, sign('-'))
 		r.Add(build.When(ir.Negate(negative), ir.Do(sign('+'))),
 			build.When(ir.Negate(ir.Clone(atDigit)), truth(r, false)))
-		limit := r.Local("limit", ir.ULong, ir.NewInt(build.Nowhere, ir.ULong, -1))
+		limit := r.Local("limit", word, ir.NewInt(build.Nowhere, word, int64(uint64(math.MaxUint64)>>spare)))
 		r.Add(build.When(signed, build.Set(limit,
-			build.Apply(ir.Add, ir.NewInt(build.Nowhere, ir.ULong, math.MaxInt64), negative))))
-		value, fits, digit := r.Local("value", ir.ULong, build.Number(0)), r.Local("fits", ir.Bool, build.Number(1)),
-			r.Local("digit", ir.ULong, build.Number(0))
+			build.Apply(ir.Add, ir.NewInt(build.Nowhere, word, math.MaxInt64>>spare), negative))))
+		value, fits, digit := r.Local("value", word, build.Number(0)), r.Local("fits", ir.Bool, build.Number(1)),
+			r.Local("digit", word, build.Number(0))
 		r.Add(
 			while(atDigit,
-				build.Set(digit, build.As(build.Apply(ir.Sub, s.take(), character('0')), ir.ULong)),
+				build.Set(digit, build.As(build.Apply(ir.Sub, s.take(), character('0')), word)),
 				build.Set(fits, build.Apply(ir.LogicalAnd, fits,
 					build.Apply(ir.Le, value, build.Apply(ir.Div, build.Apply(ir.Sub, limit, digit), ten)))),
 				build.Set(value, build.Apply(ir.Add, build.Apply(ir.Mul, value, ten), digit))),

@@ -24,9 +24,10 @@ func Aligned(p ir.Expr, align int64) ir.Expr {
 	return Moved(p, Apply(ir.And, Negated(As(p, ir.SizeType)), Size(align-1)))
 }
 
-// CopyBytes makes a statement that copies memory between two addresses, without the C library.
+// CopyBytes makes a statement that copies memory between two addresses, without the C library. Its reads
+// are volatile, since an optimiser may take a plain read of padding for a fault.
 func CopyBytes(p *ir.Program, to, from ir.Expr, count int64) ir.Stmt {
-	target, origin := ir.PointerTo(ir.UChar), ir.PointerTo(ir.Qualify(ir.UChar, ir.QualConst))
+	target, origin := ir.PointerTo(ir.UChar), ir.PointerTo(ir.Qualify(ir.UChar, ir.QualConst|ir.QualVolatile))
 	f := SupportFunc(p, "copy_bytes", ir.Void, func(r *Routine) {
 		to, from, count := r.Param("to", target), r.Param("from", origin), r.Param("count", ir.SizeType)
 		i := r.Local("i", ir.SizeType, Number(0))

@@ -152,7 +152,7 @@ func (c *checker) exprNeeds(e ir.Expr, parent ir.Node) target.Feature {
 		return when(x.Signature().Unprototyped, target.UnprototypedCalls)
 	case *ir.Builtin:
 		return when(x.Builtin >= ir.AddOverflow && x.Builtin <= ir.MulOverflow, target.OverflowTests) |
-			when(x.Builtin == ir.VaCopy || x.Builtin == ir.VaEnd, target.VariadicDefinitions) |
+			when(x.Builtin <= ir.VaEnd, target.VariadicDefinitions) |
 			when(x.Builtin == ir.SetJump, target.ReturnsTwice)
 	case *ir.LabelAddress:
 		return target.ComputedGoto

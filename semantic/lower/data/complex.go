@@ -68,12 +68,12 @@ func (c *complexes) record(part *ir.Basic) *ir.Record {
 	return build.SupportSymbol(c.Program, name, func() ir.Symbol {
 		record := &ir.Record{
 			SymbolInfo: ir.SymbolInfo{Name: name, Invented: true},
-			Complete:   true, Natural: true, Size: 2 * part.Size, Align: part.Size,
+			Complete:   true, Natural: true, Size: 2 * part.Size, Align: ir.Align(part),
 		}
 		for i, name := range []string{"re", "im"} {
 			record.Fields = append(record.Fields, &ir.Field{
 				SymbolInfo: ir.SymbolInfo{Name: name, Invented: true},
-				Record:     record, Type: part, Offset: int64(i) * part.Size, Align: part.Size,
+				Record:     record, Type: part, Offset: int64(i) * part.Size, Align: ir.Align(part),
 			})
 		}
 		c.parts[record] = part
@@ -186,8 +186,7 @@ func (c *complexes) unary(x *ir.Unary) ir.Expr {
 	}, x.X)
 }
 
-// call spells out the library functions that are mere operators, and refuses the one result that a record cannot
-// stand for.
+// call spells out the library functions that are mere operators.
 func (c *complexes) call(x *ir.Call) ir.Expr {
 	f := x.Callee()
 	if f == nil || f.Defined {
@@ -199,9 +198,6 @@ func (c *complexes) call(x *ir.Call) ir.Expr {
 				return c.unary(&ir.Unary{Op: op, X: x.Args[0]})
 			}
 		}
-	}
-	if c.partOf(x.T) == ir.LongDouble {
-		c.Diags.Errorf(x.Pos, "calling '%s' is not supported: it is external and returns long double _Complex", f.Name)
 	}
 	return x
 }

@@ -98,11 +98,12 @@ func hideNegativeNaNs(p *ir.Program) {
 				return x
 			}
 			t := ir.BasicOf(x.Type())
-			return ir.NewCall(x.Position(), build.SupportFunc(p, "opaque_"+build.TypeWord(t), t, func(r *build.Routine) {
+			opaque := build.SupportFunc(p, "opaque_"+build.TypeWord(t), t, func(r *build.Routine) {
 				v := ir.NewTemp(build.Nowhere, "hidden", t)
 				v.Type = ir.Qualify(t, ir.QualVolatile)
 				r.Add(build.Declaration(build.Nowhere, v, r.Param("x", t)), r.Result(ir.Ref(build.Nowhere, v)))
-			}), x)
+			})
+			return ir.NewCall(x.Position(), opaque, x)
 		}}.Symbol(f)
 	}
 }

@@ -55,7 +55,8 @@ func prototypeOf(call *ir.Call) *ir.Signature {
 		prototype.Params = append(prototype.Params, ir.Param{Type: ir.Unqualified(arg.Type())})
 	}
 	// The callee may be variadic, as an undeclared printf is, and must then be told that vector registers are in use.
-	if slices.ContainsFunc(call.Args[min(1, len(call.Args)):], func(x ir.Expr) bool {
+	later := call.Args[min(1, len(call.Args)):]
+	if ir.Platform.CountsFloatingRegisters() && slices.ContainsFunc(later, func(x ir.Expr) bool {
 		return ir.BasicOf(x.Type()) == ir.Double
 	}) {
 		prototype.Params, prototype.Variadic = prototype.Params[:1], true

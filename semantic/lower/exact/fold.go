@@ -164,15 +164,13 @@ func rounded(e ir.Expr, demand Demand) (lit ir.Expr, agrees bool) {
 	}
 	value := exactValue(e)
 	if value != nil && want.Sign() != 0 && (!converts || !ir.IsNode[*ir.FloatLit](cast.X)) &&
-		new(big.Float).SetPrec(precisions[ir.BasicOf(e.Type())]).SetRat(value).Cmp(want) == 0 {
+		new(big.Float).SetPrec(ir.FormatOf(e.Type()).Precision).SetRat(value).Cmp(want) == 0 {
 		return nil, true
 	}
 	float := &ir.FloatLit{ExprInfo: *e.Info()}
 	float.Value, _ = want.Float64()
-	if ir.IsLongDouble(float.T) && !want.IsInf() {
+	if ir.BasicOf(float.T) == ir.LongDouble && !want.IsInf() {
 		float.Exact = want
 	}
 	return float, false
 }
-
-var precisions = map[*ir.Basic]uint{ir.Float: 24, ir.Double: 53, ir.LongDouble: 64}

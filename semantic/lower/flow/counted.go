@@ -2,6 +2,7 @@ package flow
 
 import (
 	"maps"
+	"math"
 	"slices"
 
 	"xlate/semantic/analysis/cfg"
@@ -103,10 +104,24 @@ func (c *counters) headerOf(s ir.Stmt, before []ir.Stmt) *header {
 	h.others = slices.Delete(steps, own, own+1)
 	h.findStart(before)
 	mentions := func(x ir.Expr) bool { return ir.Mentions(x, h.variable) > 0 }
-	if h.start == nil || mentions(h.from) || mentions(test.Y) || slices.ContainsFunc(h.others, mentions) {
+	if h.start == nil || mentions(h.from) || mentions(test.Y) || slices.ContainsFunc(h.others, mentions) ||
+		h.startsAtEnd() {
 		return nil
 	}
 	return h
+}
+
+// startsAtEnd tells whether the first value is the least signed or the greatest unsigned one of 64 bits. Free Pascal
+// 3.2.2 runs such a loop once, from an unset value.
+func (h *header) startsAtEnd() bool {
+	bits, constant := ir.ConstInt(h.from)
+	if !constant || ir.Size(h.variable.Type) != ir.Int64.Size {
+		return false
+	}
+	if ir.IsSigned(h.variable.Type) {
+		return bits == math.MinInt64
+	}
+	return bits == -1
 }
 
 func (h *header) down() bool { return h.test.Op == ir.Gt || h.test.Op == ir.Ge }
