@@ -15,3 +15,9 @@ clean:
 
 $(OBJECTS): %.o: %.c $(HEADERS)
 	$(CC) $(DIALECT) $(CPPFLAGS) $(CFLAGS) -c -o $@ $<
+
+.PHONY: platform
+$(OBJECTS): | platform
+platform:
+	@echo '__x86_64__ __linux__ __SIZEOF_POINTER__' | $(CC) $(CFLAGS) -E -P - | grep -q '1 1 8' || \
+	    { echo "this code has the C layouts of x86-64 Linux" >&2; exit 1; }

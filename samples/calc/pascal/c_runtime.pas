@@ -8,7 +8,7 @@ type
   TJumpBuffer = record
     context: jmp_buf;
     savesMask: Boolean;
-    mask: array[0..15] of UInt64;
+    mask: array[0..31] of UInt32;
   end;
 
 procedure LongJump(buffer: Pointer; value: Int32);
@@ -58,13 +58,16 @@ begin
 end;
 
 procedure signal(number: Int32; handler: Pointer); cdecl; external name 'signal';
+function fesetenv(environment: Pointer): Int32; cdecl; external name 'fesetenv';
 
 procedure StartLikeC;
+const
+  DefaultEnvironment = Pointer(-1);
 var
   number: Int32;
 begin
-  SetMXCSR($1F80);
-  Set8087CW($37F);
+  fesetenv(DefaultEnvironment);
+  softfloat_exception_mask := [Low(TFPUException)..High(TFPUException)];
   for number in [4, 7, 8, 11] do
     signal(number, nil);
 end;

@@ -6,3 +6,6 @@
 {$optimization notailrec}
 // C code does on purpose what these messages are about.
 {$warnings off}{$notes off}{$hints off}
+{$if not (defined(cpux86_64) and defined(linux))}
+  {$fatal this code has the C layouts of x86-64 Linux}
+{$endif}

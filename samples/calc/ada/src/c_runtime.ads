@@ -8,6 +8,9 @@ package C_Runtime is
    pragma Suppress (All_Checks);
    use type Interfaces.C.int, Interfaces.C.long;
 
+   pragma Compile_Time_Error (
+      Standard'Address_Size /= 64 or Standard.Long_Long_Float'Machine_Mantissa /= 64,
+      "this code has the C layouts of x86-64 Linux");
    subtype double is Interfaces.C.double;
    subtype int is Interfaces.C.int;
    subtype long is Interfaces.C.long;
@@ -25,14 +28,16 @@ package C_Runtime is
    --  The address of a literal or a constant, which lasts as long as the program.
    function C_Str (Text : char_Array) return char_Ptr is (As_char_Ptr (Text'Address)) with Inline;
    nul : constant char := char'Val (0);
+   subtype unsigned_char is Interfaces.C.unsigned_char;
    --  The arguments that stand for "...".
    type Va_Arguments is array (int range <>) of unsigned_long;
 
    --  A jmp_buf holds the five words of gcc's built-in, and perhaps a signal mask.
+   type Signal_Set is array (1 .. 128) of unsigned_char;
    type Jump_Buffer is record
       Context : Va_Arguments (1 .. 5);
       Saves_Mask : Boolean;
-      Mask : Va_Arguments (1 .. 16);
+      Mask : Signal_Set;
    end record with Convention => C;
    Jump_Value : int := 0 with Thread_Local_Storage, Volatile;
 

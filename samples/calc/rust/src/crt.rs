@@ -103,21 +103,21 @@ impl core::fmt::Display for Fixed {
 
 /// Runs `body` with `buffer` armed, as after setjmp. It gives 0, or the value of a long jump.
 pub unsafe fn protect(buffer: *mut core::ffi::c_void, mut body: &mut dyn FnMut()) -> i32 {
-    unsafe extern "C" fn run(body: *mut ()) {
-        (*body.cast::<&mut dyn FnMut()>())()
-    }
-
-    #[unsafe(naked)]
-    unsafe extern "C" fn arm_and_run(body: *mut (), buffer: *mut core::ffi::c_void) -> i32 {
-        core::arch::naked_asm!(
-            "mov [rsi], rbx; mov [rsi + 8], rbp; mov [rsi + 16], r12; mov [rsi + 24], r13",
-            "mov [rsi + 32], r14; mov [rsi + 40], r15; mov [rsi + 48], rsp",
-            "push rax; call {}; pop rax; xor eax, eax; ret",
-            sym run,
-        )
-    }
-
     arm_and_run((&raw mut body).cast(), buffer)
+}
+
+unsafe extern "C" fn run_protected(body: *mut ()) {
+    (*body.cast::<&mut dyn FnMut()>())()
+}
+
+#[unsafe(naked)]
+unsafe extern "C" fn arm_and_run(body: *mut (), buffer: *mut core::ffi::c_void) -> i32 {
+    core::arch::naked_asm!(
+        "mov [rsi], rbx; mov [rsi + 8], rbp; mov [rsi + 16], r12; mov [rsi + 24], r13",
+        "mov [rsi + 32], r14; mov [rsi + 40], r15; mov [rsi + 48], rsp",
+        "push rax; call {}; pop rax; xor eax, eax; ret",
+        sym run_protected,
+    )
 }
 
 /// Makes the `protect` that armed `buffer` return `value`, or 1 for 0. Nothing is dropped on the way.

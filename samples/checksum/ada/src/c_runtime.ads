@@ -8,6 +8,9 @@ package C_Runtime is
    pragma Suppress (All_Checks);
    use type Interfaces.C.int, Interfaces.C.long;
 
+   pragma Compile_Time_Error (
+      Standard'Address_Size /= 64 or Standard.Long_Long_Float'Machine_Mantissa /= 64,
+      "this code has the C layouts of x86-64 Linux");
    subtype unsigned is Interfaces.C.unsigned;
    subtype long is Interfaces.C.long;
    subtype unsigned_long is Interfaces.C.unsigned_long;

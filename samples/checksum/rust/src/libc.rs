@@ -73,8 +73,18 @@ unsafe extern "C" {
 
     pub fn perror(__s: *const c_char);
 
-    pub fn malloc(__size: usize) -> *mut c_void;
+    #[link_name = "malloc"]
+    fn libc_malloc(__size: usize) -> *mut c_void;
+}
 
+/// C may copy memory that it has not set, so the optimiser must not see that this is fresh.
+#[inline]
+pub unsafe fn malloc(__size: usize) -> *mut c_void {
+    let block: *mut c_void = libc_malloc(__size);
+    (&raw const block).read_volatile()
+}
+
+unsafe extern "C" {
     pub fn free(__ptr: *mut c_void);
 }
 

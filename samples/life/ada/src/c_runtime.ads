@@ -7,6 +7,9 @@ package C_Runtime is
    pragma Suppress (All_Checks);
    use type Interfaces.C.int;
 
+   pragma Compile_Time_Error (
+      Standard'Address_Size /= 64 or Standard.Long_Long_Float'Machine_Mantissa /= 64,
+      "this code has the C layouts of x86-64 Linux");
    subtype unsigned_long is Interfaces.C.unsigned_long;
    subtype void_Ptr is System.Address;
    subtype int is Interfaces.C.int;

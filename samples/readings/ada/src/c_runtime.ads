@@ -5,6 +5,9 @@ with System;
 package C_Runtime is
    pragma Suppress (All_Checks);
 
+   pragma Compile_Time_Error (
+      Standard'Address_Size /= 64 or Standard.Long_Long_Float'Machine_Mantissa /= 64,
+      "this code has the C layouts of x86-64 Linux");
    subtype int is Interfaces.C.int;
    type int_Array is array (int range <>) of int with Convention => C;
    subtype char is Interfaces.C.char;
