@@ -13,7 +13,7 @@ import (
 // Random records pass between a translation and gcc's code. `bench/measure records` tries more.
 func TestRandomRecords(t *testing.T) {
 	dir := t.TempDir()
-	own, peer := records.Generate(records.Options{Seed: 1, Shapes: 16, LongDouble: true, Int128: true})
+	own, peer := records.Generate(records.Options{Seed: 1, Shapes: 16, Scalars: 11, LongDouble: true, Int128: true})
 	must(t, os.WriteFile(filepath.Join(dir, "own.c"), []byte(own), 0o600))
 	must(t, os.WriteFile(filepath.Join(dir, "peer.c"), []byte(peer), 0o600))
 	must(t, check.Build(t.Context(), dir, []string{"gcc", "-w", "-fPIC", "-c", "peer.c"}))

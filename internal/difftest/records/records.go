@@ -12,6 +12,8 @@ import (
 type Options struct {
 	Seed   uint64
 	Shapes int
+	// Scalars is the most that stand before a record in a call.
+	Scalars int
 	// LongDouble and Int128 let those types occur.
 	LongDouble, Int128 bool
 	// Mixed puts an integer in every record.
@@ -36,7 +38,7 @@ func Generate(o Options) (own, peer string) {
 		if o.Mixed {
 			text = strings.Replace(text, "{", "{ short whole;", 1)
 		}
-		declared, defined, calls := g.functions(name, leaves)
+		declared, defined, calls := g.functions(name, leaves, g.IntN(o.Scalars+1))
 		common += "\ntypedef " + text + " " + name + ";\n" + declared
 		definitions, drive = definitions+defined, drive+calls
 	}
@@ -159,13 +161,13 @@ static void drive_NAME(void)
 `
 
 // functions gives the code for one shape. Some scalars go first, so that the record meets each state of the registers.
-func (g *generator) functions(name string, leaves []string) (declared, defined, calls string) {
+func (g *generator) functions(name string, leaves []string, scalars int) (declared, defined, calls string) {
 	var fill, show, parameters, arguments, prints, fetches string
 	for i, leaf := range leaves {
 		fill += fmt.Sprintf(" s%s = n * 11 + %d;", leaf, i)
 		show += fmt.Sprintf(` printf(" %%d", (int)(*s)%s);`, leaf)
 	}
-	for i := range g.IntN(12) {
+	for i := range scalars {
 		t := g.scalar()
 		promoted := map[string]string{"signed char": "int", "short": "int", "float": "double"}[t]
 		if promoted == "" {

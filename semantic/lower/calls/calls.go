@@ -188,7 +188,7 @@ func hasIrregularPart(t ir.Type) bool {
 		return ir.Size(x) == 0 || hasIrregularPart(x.Elem)
 	case *ir.Record:
 		return !x.Natural || x.Size == 0 || slices.ContainsFunc(x.Fields, func(f *ir.Field) bool {
-			return f.BitField && f.Anonymous || hasIrregularPart(f.Type)
+			return f.BitField && (f.Anonymous || ir.Align(f.Type) > ir.Platform.WordSize) || hasIrregularPart(f.Type)
 		})
 	}
 	return ir.Size(ir.RealOf(t)) > 8
