@@ -18,6 +18,7 @@ type Headers struct {
 
 // UnitSettings are what one unit's system headers depend on.
 type UnitSettings struct {
+	Flags   []string // those that the compiler needs beyond -std=gnu17
 	Defines []string // "NAME VALUE" for each own or command-line macro that they saw
 }
 

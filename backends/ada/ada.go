@@ -30,7 +30,7 @@ func (Generator) Target() target.Target {
 			target.LooseAlignment | target.SeparateResults | target.ResumedFrames | target.QuadFloats |
 			target.ComputedGoto | target.BlockExits | target.Continue | target.FallingOffTheEnd |
 			target.CyclicInterfaces | target.ConstantFunctions | target.Preprocessor |
-			target.Aliases | target.StartUpSections | target.LateDeclarations |
+			target.ByteOrder | target.Aliases | target.StartUpSections | target.LateDeclarations |
 			target.RoundedConstants,
 		StaticValue: func(v *ir.Var, e ir.Expr) bool {
 			return !v.ThreadLocal || ir.IsZero(e) || ir.IsArithmetic(e.Type()) || ir.IsArray(e.Type())

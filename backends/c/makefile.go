@@ -2,6 +2,7 @@ package c
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -11,7 +12,8 @@ import (
 )
 
 func (g *project) makefile() string {
-	var objects, headers, otherChar []string
+	var objects, headers []string
+	needers := map[string][]string{} // the objects that need each flag
 	for _, f := range g.files {
 		if f.scope.header || f.scope.file != f {
 			headers = append(headers, f.path)
@@ -21,7 +23,11 @@ func (g *project) makefile() string {
 		objects = append(objects, object)
 		unsigned, known := g.options.UnsignedChar[f.module.File]
 		if known && unsigned != ir.Platform.UnsignedChar {
-			otherChar = append(otherChar, object)
+			flag := map[bool]string{true: "-funsigned-char", false: "-fsigned-char"}[unsigned]
+			needers[flag] = append(needers[flag], object)
+		}
+		for _, flag := range g.system.Units[f.module.File].Flags {
+			needers[flag] = append(needers[flag], object)
 		}
 	}
 	dialect := []string{"-std=gnu17", "-fwrapv", "-fno-strict-aliasing"}
@@ -41,9 +47,8 @@ func (g *project) makefile() string {
 	}
 	writeList(&b, "OBJECTS", objects)
 	g.linkRules(&b)
-	if len(otherChar) > 0 {
-		flag := map[bool]string{false: "-funsigned-char", true: "-fsigned-char"}[ir.Platform.UnsignedChar]
-		fmt.Fprintf(&b, "\n%s: DIALECT += %s\n", strings.Join(otherChar, " "), flag)
+	for _, flag := range slices.Sorted(maps.Keys(needers)) {
+		fmt.Fprintf(&b, "\n%s: DIALECT += %s\n", strings.Join(needers[flag], " "), flag)
 	}
 	b.WriteString("\n$(OBJECTS): %.o: %.c $(HEADERS)\n\t$(CC) $(DIALECT) $(CPPFLAGS) $(CFLAGS) -c -o $@ $<\n")
 	return b.String() + platformRule("$(OBJECTS)")

@@ -2,6 +2,7 @@ package c
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"xlate/semantic/ir"
@@ -84,6 +85,12 @@ func (p *printer) recordAttributes(r *ir.Record) string {
 	if r.Pack == 1 && !r.Natural {
 		attributes = append(attributes, "packed")
 	}
+	if r.Microsoft {
+		attributes = append(attributes, "ms_struct")
+	}
+	if r.BigEndian {
+		attributes = append(attributes, `scalar_storage_order("big-endian")`)
+	}
 	widest := int64(1)
 	for i, align := range placements(r) {
 		if f := r.Fields[i]; !f.BitField || !f.Anonymous {
@@ -117,7 +124,7 @@ func (p *printer) enum(e *ir.Enum, prefix, suffix string) {
 		return
 	}
 	size, signed := naturalBase(e)
-	if size != e.Base.Size {
+	if size != e.Base.Size || p.hasShortEnums() {
 		packed = " " + attribute("mode("+map[int64]string{1: "QI", 2: "HI", 4: "SI", 8: "DI"}[e.Base.Size]+")")
 	}
 	p.w.Line(prefix + join("enum", tag, "{"))
@@ -141,6 +148,15 @@ func (p *printer) enum(e *ir.Enum, prefix, suffix string) {
 	writeComments(p.w, e.Closing)
 	p.w.Dedent()
 	p.w.Line("}" + packed + suffix + ";")
+}
+
+func (g *project) hasShortEnums() bool {
+	for _, unit := range g.system.Units {
+		if slices.Contains(unit.Flags, "-fshort-enums") {
+			return true
+		}
+	}
+	return false
 }
 
 // naturalBase describes the type that gcc gives an enum of these values.

@@ -21,7 +21,7 @@ func isConstant(e ir.Expr) bool {
 		case *ir.Builtin:
 			return !x.Builtin.IsPure()
 		case *ir.VarRef:
-			return x.Var.ThreadLocal
+			return x.Var.ThreadLocal || x.Var.Indirect
 		case *ir.Binary:
 			return ir.IsPointer(x.X.Type())
 		case *ir.Deref:

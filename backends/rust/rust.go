@@ -30,7 +30,7 @@ func (Generator) Target() target.Target {
 			target.GeneralFor | target.DoWhile | target.Goto | target.ComputedGoto | target.ReturnsTwice |
 			target.LooseAlignment | target.PlainMemory | target.ResumedFrames |
 			target.FallingOffTheEnd | target.UninitialisedLocals | target.Overloading | target.Preprocessor |
-			target.Aliases | target.StartUpSections | target.WeakImports |
+			target.ByteOrder | target.Aliases | target.StartUpSections | target.WeakImports |
 			target.LooseTypes | target.UnmarkedHazards,
 		MaxNesting:  maxNesting,
 		StaticValue: func(_ *ir.Var, e ir.Expr) bool { return isConstant(e) },

@@ -108,7 +108,7 @@ func (p *preprocessor) hasInclude(name Token) (Kind, string) {
 		return boolean(false)
 	}
 	_, _, err := p.search(spelled, startFor(spelled, name.Text == "__has_include_next"))
-	return boolean(err == nil)
+	return boolean(err == nil || spelled == checkedHeader && IsC23(p.opts.Std))
 }
 
 func (p *preprocessor) hasAttribute(name Token) (Kind, string) {
@@ -120,6 +120,9 @@ func (p *preprocessor) hasAttribute(name Token) (Kind, string) {
 	attribute := bare(operand[len(operand)-1])
 	if len(operand) > 1 {
 		return boolean(bare(operand[0]) == "gnu" && p.knows(attribute, gnu.Attribute))
+	}
+	if IsC23(p.opts.Std) && slices.Contains(StandardAttributes, strings.TrimPrefix(attribute, "_")) {
+		return number(202311)
 	}
 	if date := standardAttributes[attribute]; date != 0 {
 		return number(date)
@@ -147,6 +150,10 @@ func setOf(words string) map[string]bool {
 	}
 	return set
 }
+
+// StandardAttributes are those that need no prefix in [[ ]].
+var StandardAttributes = strings.Fields("deprecated fallthrough maybe_unused nodiscard noreturn Noreturn " +
+	"reproducible unsequenced")
 
 // The answers are gcc 12's.
 var (

@@ -12,11 +12,15 @@ const (
 	hasTrigraphs      dialect = 1 << iota
 	noLineComments            // so "//*" is a division and a comment
 	noUnicodeLiterals         // so u"x" is two tokens
+	c23Literals               // so 1'000 and u8'a' are one token each
 )
 
 func dialectOf(opts Options) dialect {
 	var d dialect
-	if opts.Trigraphs || isISO(opts.Std) {
+	if IsC23(opts.Std) {
+		d |= c23Literals
+	}
+	if opts.Trigraphs || isISO(opts.Std) && !IsC23(opts.Std) {
 		d |= hasTrigraphs
 	}
 	switch opts.Std {
@@ -36,6 +40,7 @@ func (d dialect) relevantTo(text string) dialect {
 		hasTrigraphs:      {"??"},
 		noLineComments:    {"//*"},
 		noUnicodeLiterals: {`u"`, `U"`, `u8"`, "u'", "U'"},
+		c23Literals:       {"'"},
 	}
 	var relevant dialect
 	for difference, list := range signs {

@@ -32,6 +32,11 @@ type evaluator struct {
 }
 
 func (p *preprocessor) condition(at source.Pos, operands []Token) bool {
+	return p.evaluate(at, operands).bits != 0
+}
+
+// evaluate gives zero after an error.
+func (p *preprocessor) evaluate(at source.Pos, operands []Token) value {
 	defer p.beginDirective(at, operands, InCondition)()
 	e := &evaluator{p: p, at: at}
 	e.advance()
@@ -39,7 +44,10 @@ func (p *preprocessor) condition(at source.Pos, operands []Token) bool {
 	if e.token.Kind != endOfInput {
 		e.fail("expected an operator")
 	}
-	return result.bits != 0 && !e.failed
+	if e.failed {
+		return value{}
+	}
+	return result
 }
 
 func (e *evaluator) advance() {
@@ -196,6 +204,8 @@ func (e *evaluator) unary(live bool) (v value) {
 		v = e.number()
 	case t.Kind == Char:
 		v = e.character()
+	case t.Text == "true" && IsC23(e.p.opts.Std):
+		v = truth(true)
 	case t.Kind != Ident:
 		e.fail("expected a value")
 	}
@@ -224,15 +234,16 @@ func (e *evaluator) defined() value {
 	return truth(e.p.macros[name.Text] != nil)
 }
 
+var plainNumber = strings.NewReplacer("'", "", "wb", "", "WB", "")
+
 func (e *evaluator) number() value {
-	digits := strings.TrimRight(e.token.Text, "uUlL")
+	text := plainNumber.Replace(e.token.Text)
+	digits := strings.TrimRight(text, "uUlL")
 	bits, err := strconv.ParseUint(digits, 0, 64)
 	if err != nil || strings.ContainsAny(digits, "_oO") {
 		e.fail("expected an integer of at most 64 bits")
 	}
-	return value{
-		bits, int64(bits) < 0 || strings.ContainsAny(e.token.Text[len(strings.TrimRight(e.token.Text, "uUlL")):], "uU"),
-	}
+	return value{bits, int64(bits) < 0 || strings.ContainsAny(text[len(digits):], "uU")}
 }
 
 func (e *evaluator) character() value {

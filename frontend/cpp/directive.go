@@ -37,6 +37,8 @@ func (p *preprocessor) runDirective(d *directive) {
 		}
 	case "include", "include_next", "import":
 		p.includeDirective(d, pos)
+	case "embed":
+		p.embedDirective(d, pos)
 	case "line":
 		p.setLine(d, p.expandLine(pos, operands, InDirective))
 	case "error":

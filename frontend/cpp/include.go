@@ -131,6 +131,10 @@ func (p *preprocessor) search(spelled string, start searchStart) (header found, 
 // include starts reading a header, and gives it.
 func (p *preprocessor) include(at source.Pos, spelled string, start searchStart) *source.File {
 	header, tried, err := p.search(spelled, start)
+	supplemented := p.in != nil && p.in.own && (err != nil || header.dirIndex >= p.firstSystem)
+	if supplemented && spelled == checkedHeader && IsC23(p.opts.Std) {
+		return p.supplement(spelled, at)
+	}
 	switch {
 	case errors.Is(err, fs.ErrNotExist) && len(tried) > 0:
 		p.fatalf(at, "cannot find the header %s; searched %s (add its folder with -I)", spelled,
@@ -150,6 +154,9 @@ func (p *preprocessor) include(at source.Pos, spelled string, start searchStart)
 	p.unit.Includes = append(p.unit.Includes, Include{
 		Pos: at, Spelled: spelled, Path: within(p.opts.Dir, header.name), File: header.file, Own: own, Next: p.next(),
 	})
+	if supplemented {
+		p.supplement(spelled, at)
+	}
 	if !p.once[header.file] {
 		p.enter(header, at)
 	}

@@ -190,10 +190,11 @@ func grown[T any](list []T) []T {
 func (x *lexer) wantsHeaderName() bool {
 	line := x.tokens[x.directive.start:]
 	if len(line) == 2 {
-		return line[1].Text == "include" || line[1].Text == "include_next" || line[1].Text == "import"
+		return line[1].Text == "include" || line[1].Text == "include_next" || line[1].Text == "import" ||
+			line[1].Text == "embed"
 	}
 	return len(line) > 3 && line[1].Text != "define" && line[len(line)-1].is("(") &&
-		strings.HasPrefix(line[len(line)-2].Text, "__has_include")
+		(strings.HasPrefix(line[len(line)-2].Text, "__has_include") || line[len(line)-2].Text == "__has_embed")
 }
 
 func headerNameLength(text string) int {

@@ -8,6 +8,7 @@ type Options struct {
 	QuoteDirs   []string // -iquote
 	IncludeDirs []string // -I
 	SystemDirs  []string // -isystem, the compiler's own, then -idirafter
+	EmbedDirs   []string // --embed-dir
 
 	Predefined string   // the compiler's own #define lines
 	Prelude    string   // C text that comes before all else, as a system header

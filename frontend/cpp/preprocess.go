@@ -77,6 +77,10 @@ func (p *preprocessor) readUnit(path string) {
 	for _, m := range builtins {
 		p.macros[m.Name] = m
 	}
+	if IsC23(p.opts.Std) || strings.Contains(p.opts.Predefined, "__STDC_EMBED_FOUND__") {
+		p.macros["__has_embed"] = &Macro{Name: "__has_embed", builtin: (*preprocessor).hasEmbed}
+		p.runDirectives(c23Macros, "the macros of C23")
+	}
 	p.runDirectives(p.opts.Predefined, "the compiler's predefined macros")
 	p.predefined = len(p.unit.Definitions)
 	for _, flag := range p.opts.Defines {

@@ -21,7 +21,7 @@ func scanToken(text string, d dialect) (kind Kind, spelling string, length int) 
 	c := text[0]
 	switch {
 	case isDigit(c) || c == '.' && len(text) > 1 && isDigit(text[1]):
-		length = scanNumber(text)
+		length = scanNumber(text, d)
 		return Number, text[:length], length
 	case c == '"' || c == '\'':
 		return scanLiteral(text, 0)
@@ -44,13 +44,16 @@ func isLiteralPrefix(prefix string, quote byte, d dialect) bool {
 		return false
 	}
 	return prefix == "L" || d&noUnicodeLiterals == 0 &&
-		(prefix == "u" || prefix == "U" || prefix == "u8" && quote == '"')
+		(prefix == "u" || prefix == "U" || prefix == "u8" && (quote == '"' || d&c23Literals != 0))
 }
 
-func scanNumber(text string) int {
+func scanNumber(text string, d dialect) int {
 	i := 1
 	for ; i < len(text); i++ {
 		c, before := text[i], text[i-1]|0x20
+		if c == '\'' && d&c23Literals != 0 && i+1 < len(text) && identChars[text[i+1]] {
+			continue
+		}
 		if !identChars[c] && c != '.' && (c != '+' && c != '-' || before != 'e' && before != 'p') {
 			break
 		}

@@ -6,8 +6,10 @@ package gnu
 
 import (
 	_ "embed"
+	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 )
@@ -116,4 +118,40 @@ func Flag(flag string) Entry {
 		}
 	}
 	return entry
+}
+
+// Layout is what flags say of the layout of types.
+type Layout struct {
+	ShortEnums, ShortWideChar, UnsignedBitFields bool
+	Packed                                       bool  // every record is
+	Pack                                         int64 // the first value of #pragma pack
+}
+
+// Apply follows a flag, if it is one of those.
+func (l *Layout) Apply(flag string) {
+	name, value, _ := strings.Cut(strings.TrimPrefix(flag, "-f"), "=")
+	name, off := strings.CutPrefix(name, "no-")
+	switch {
+	case name == "short-enums":
+		l.ShortEnums = !off
+	case name == "short-wchar":
+		l.ShortWideChar = !off
+	case name == "unsigned-bitfields" || name == "signed-bitfields":
+		l.UnsignedBitFields = off == (name == "signed-bitfields")
+	case name == "pack-struct" && value == "":
+		l.Packed = !off
+	case name == "pack-struct":
+		l.Pack, _ = strconv.ParseInt(value, 10, 64) // the compiler has checked it
+	}
+}
+
+// Flags gives the flags that system headers must be read under, to have this layout.
+func (l Layout) Flags() (flags []string) {
+	for i, on := range []bool{l.ShortEnums, l.ShortWideChar, l.Packed, l.Pack > 0} {
+		if on {
+			flags = append(flags,
+				[]string{"-fshort-enums", "-fshort-wchar", "-fpack-struct", fmt.Sprint("-fpack-struct=", l.Pack)}[i])
+		}
+	}
+	return flags
 }

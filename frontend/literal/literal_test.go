@@ -73,7 +73,7 @@ func TestNumber(t *testing.T) {
 }
 
 func TestChar(t *testing.T) {
-	check(t, func(text string) string { return describe(Char(text, ir.Char)) }, map[string]string{
+	check(t, func(text string) string { return describe(Char(text, Characters{ir.Char, ir.Char, ir.Int})) }, map[string]string{
 		`'\''`:          "int 39",
 		`'\e'`:          "int 27",
 		`'\377'`:        "int -1",
@@ -86,13 +86,15 @@ func TestChar(t *testing.T) {
 		`U'\U0001F600'`: "unsigned int 128512",
 		`''`:            "the character constant is empty",
 	})
-	if got := describe(Char(`'\xff'`, ir.CharUnsigned)); got != "int 255" {
+	if got := describe(Char(`'\xff'`, Characters{ir.CharUnsigned, ir.CharUnsigned, ir.Int})); got != "int 255" {
 		t.Errorf("with an unsigned char: %s", got)
 	}
 }
 
 func TestString(t *testing.T) {
-	check(t, func(text string) string { return describe(String(strings.Fields(text), ir.Char)) }, map[string]string{
+	check(t, func(text string) string {
+		return describe(String(strings.Fields(text), Characters{ir.Char, ir.Char, ir.Int}))
+	}, map[string]string{
 		`"\x1" "2\0017"`: "char [5] 01320137",
 		"\"\xe9\"":       "char [2] e9",
 		`u8"\u00e9"`:     "char [3] c3a9",

@@ -12,8 +12,11 @@ import (
 	"xlate/semantic/ir"
 )
 
-// Char reads a character constant with its prefix and quotes. char is the unit's plain char type.
-func Char(text string, char ir.Type) (ir.Expr, error) {
+// Characters are the types of the elements of literals without a prefix, with u8 and with L.
+type Characters struct{ Plain, UTF8, Wide ir.Type }
+
+// Char reads a character constant with its prefix and quotes.
+func Char(text string, char Characters) (ir.Expr, error) {
 	prefix, body := unquote(text)
 	element := elementType(prefix, char)
 	units, err := decode(nil, body, ir.Size(element))
@@ -40,8 +43,8 @@ func Char(text string, char ir.Type) (ir.Expr, error) {
 	return &ir.IntLit{ExprInfo: typed(t), Value: value, Text: text}, nil
 }
 
-// String joins adjacent string literals, each with its prefix and quotes. char is the unit's plain char type.
-func String(texts []string, char ir.Type) (ir.Expr, error) {
+// String joins adjacent string literals, each with its prefix and quotes.
+func String(texts []string, char Characters) (ir.Expr, error) {
 	common := ""
 	for _, text := range texts {
 		if prefix, _ := unquote(text); common == "" {
@@ -76,16 +79,18 @@ func unquote(text string) (prefix, body string) {
 	return text[:open], text[open+1 : len(text)-1]
 }
 
-func elementType(prefix string, char ir.Type) ir.Type {
+func elementType(prefix string, char Characters) ir.Type {
 	switch prefix {
 	case "L":
-		return ir.WideChar
+		return char.Wide
+	case "u8":
+		return char.UTF8
 	case "u":
 		return ir.UShort
 	case "U":
 		return ir.UInt
 	}
-	return char
+	return char.Plain
 }
 
 // decode appends the code units, of width bytes each, that the text between a literal's quotes stands for.

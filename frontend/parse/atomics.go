@@ -19,6 +19,8 @@ type atomicCall struct {
 	call *site
 	rest []operand
 	t    ir.Type // of the object
+	// byAddress says that the values are passed by pointer, so that only their size matters.
+	byAddress bool
 }
 
 // atomic ignores memory orders: the strongest serves for all.
@@ -43,6 +45,13 @@ func (a *atomicCall) object() ir.Expr {
 	pointer := a.value(x)
 	a.require(ir.IsPointer(pointer.Type()), x.first, "this must be a pointer")
 	a.t = ir.Unqualified(ir.Elem(pointer.Type()))
+	if size := ir.Size(a.t); a.byAddress && !ir.IsInteger(a.t) && !ir.IsPointer(a.t) && 8%max(size, 1) == 0 && size > 0 {
+		a.t = ir.IntegerOfSize(size, false)
+		return ir.Convert(pointer, ir.PointerTo(a.t))
+	}
+	if a.hasSpareBits(a.t) && !a.byAddress {
+		panic(a.unsupported(a.call.name, "an atomic operation on a _BitInt"))
+	}
 	if !ir.IsInteger(a.t) && !ir.IsPointer(a.t) || ir.Size(a.t) > 8 {
 		panic(a.unsupported(a.call.name, "an atomic operation on "+quoted(a.t)))
 	}
@@ -70,6 +79,7 @@ func (a *atomicCall) storeResult(value ir.Expr) ir.Expr {
 
 func (a *atomicCall) operation(name string) ir.Expr {
 	pos := a.pos(a.call.name)
+	a.byAddress = name == "load" || name == "store" || name == "exchange" || name == "compare_exchange"
 	switch name {
 	case "thread_fence", "synchronize":
 		return a.apply(ir.AtomicFence)

@@ -22,10 +22,6 @@ type attribute struct {
 	open int32 // the parenthesis before its arguments, or -1
 }
 
-// standardAttributes are those that need no prefix in [[ ]].
-var standardAttributes = strings.Fields("deprecated fallthrough maybe_unused nodiscard noreturn Noreturn " +
-	"reproducible unsequenced")
-
 // readAttributes lists the attributes inside the bracket at open that a declaration must act on, and warns of those
 // that are not followed.
 func (c *checker) readAttributes(open int32) []attribute {
@@ -43,7 +39,8 @@ func (c *checker) readAttributes(open int32) []attribute {
 			a.open = a.at + 1
 		}
 		entry := gnu.Attribute(a.name)
-		if c.text(open) == "[" && prefix != "gnu" && (prefix != "" || !slices.Contains(standardAttributes, a.name)) {
+		standard := slices.Contains(cpp.StandardAttributes, a.name)
+		if c.text(open) == "[" && prefix != "gnu" && (prefix != "" || !standard) {
 			entry = gnu.Entry{}
 		}
 		switch entry.Treatment {
@@ -77,6 +74,8 @@ type traits struct {
 	constructor, destructor int
 	cleanup                 *ir.Func
 	section                 string
+	microsoft               bool // attribute ms_struct
+	byteOrder               string
 
 	// The attribute copy leaves these out.
 	weak, weakRef               bool
@@ -106,7 +105,10 @@ func (c *checker) takeAttributes(t traits, over span) traits {
 	return t
 }
 
-const defaultPriority = 65535
+const (
+	defaultPriority = 65535
+	bigEndian       = "big-endian"
+)
 
 func (c *checker) apply(t *traits, a attribute) {
 	switch a.name {
@@ -162,7 +164,11 @@ func (c *checker) apply(t *traits, a attribute) {
 		t.used = true
 	case "gnu_inline":
 		t.onlyInlined = true
-	case "gcc_struct":
+	case "gcc_struct", "ms_struct":
+		t.microsoft = a.name == "ms_struct" && (ir.Platform.Arch == platform.X8664 || ir.Platform.Arch == platform.I686)
+	case "scalar_storage_order":
+		t.byteOrder = c.attributeText(a)
+		c.require(t.byteOrder == bigEndian || t.byteOrder == "little-endian", a.at, "this is no order of bytes")
 	case "copy":
 		*t = t.inherited(c.copiedTraits(a))
 	case "optimize":
@@ -190,7 +196,11 @@ func (c *checker) attributeText(a attribute) string {
 
 // withOperand parses an attribute's argument as the operand of sizeof, for read.
 func (c *checker) withOperand(a attribute, read func(measure *cc.UnaryExpression)) {
-	inside := span{a.open, c.partner[a.open]}
+	c.withHidden("sizeof", span{a.open, c.partner[a.open]}, ";", read)
+}
+
+// withHidden parses tokens that the feeder kept aside, between text that makes a sizeof of them, for read.
+func (c *checker) withHidden(before string, inside span, after string, read func(measure *cc.UnaryExpression)) {
 	reveal := func(hidden bool) {
 		for i := inside.first; i <= inside.last; i++ {
 			c.hidden[i] = hidden
@@ -199,7 +209,7 @@ func (c *checker) withOperand(a attribute, read func(measure *cc.UnaryExpression
 	outer := c.origin
 	defer func() { c.origin = outer; reveal(true) }()
 	reveal(false)
-	statement := c.parseStatements("sizeof", inside, ";").BlockItem.Statement
+	statement := c.parseStatements(before, inside, after).BlockItem.Statement
 	read(statement.ExpressionStatement.ExpressionList.(*cc.UnaryExpression))
 }
 

@@ -108,7 +108,7 @@ func (c *checker) generic(call *site) ir.Expr {
 			if !matched {
 				chosen = i + 1
 			}
-		} else if t := c.typeOperand(call.nodes[i]); ir.QualsOf(t) == 0 && compatible(t, selector) {
+		} else if t := c.typeOperand(call.nodes[i]); ir.QualsOf(t) == 0 && c.selects(t, selector) {
 			c.require(!matched, c.start(call.nodes[i]), "two associations have this type")
 			chosen, matched = i+1, true
 		}
@@ -119,11 +119,16 @@ func (c *checker) generic(call *site) ir.Expr {
 	return c.expr(call.nodes[chosen]).e
 }
 
+// selects is compatible, but tells apart the types of C23 that the IR does not.
+func (c *checker) selects(a, b ir.Type) bool {
+	return compatible(a, b) && c.bitWidth(a) == c.bitWidth(b) && (ir.Under(a) == nullPointer) == (ir.Under(b) == nullPointer)
+}
+
 func (c *checker) typeBuiltin(name string, call *site) ir.Expr {
 	truth := map[bool]int64{true: 1}
 	switch name {
 	case "types_compatible_p":
-		return c.integer(call, truth[compatible(c.typeOperand(call.nodes[0]), c.typeOperand(call.nodes[1]))])
+		return c.integer(call, truth[c.selects(c.typeOperand(call.nodes[0]), c.typeOperand(call.nodes[1]))])
 	case "choose_expr":
 		c.requireCount(call, 3)
 		return c.expr(call.nodes[2-truth[c.droppedConstant(call.nodes[0]) != 0]]).e
@@ -258,6 +263,9 @@ func (c *checker) bitBuiltin(name string, call *site) ir.Expr {
 	if parts[1] == "" {
 		node.Args = []ir.Expr{c.value(args[0]), c.value(args[1]), c.value(args[2])}
 		result := ir.Elem(node.Args[2].Type())
+		if c.hasSpareBits(result) {
+			panic(c.unsupported(call.name, "a test of overflow in a _BitInt"))
+		}
 		c.require(ir.IsInteger(node.Args[0].Type()) && ir.IsInteger(node.Args[1].Type()) && result != nil &&
 			ir.IsInteger(result),
 			call.name, "this takes two integers and a pointer to one")

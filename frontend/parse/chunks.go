@@ -58,6 +58,8 @@ func (s *stream) chunkEnd(first int32) int32 {
 		case s.class(i) == attributeKeyword:
 			i++
 			continue
+		case s.isAttribute(i):
+			continue
 		case text == ";":
 			return i
 		case text == "=":
@@ -141,7 +143,7 @@ func (s *stream) scanSpecifiers(ch *chunk, typedefs map[string]bool) (i int32, t
 			i, typed = s.scanTag(ch, i), true
 		case noiseKeyword:
 		default:
-			if s.text(i) == "[" && s.text(i+1) == "[" {
+			if s.isAttribute(i) {
 				continue
 			}
 			if typed || !s.isName(i) || !typedefs[s.text(i)] {
@@ -155,15 +157,19 @@ func (s *stream) scanSpecifiers(ch *chunk, typedefs map[string]bool) (i int32, t
 
 // scanTag notes the tags and enumerators that a struct, union or enum defines. It gives its tag or opening brace.
 func (s *stream) scanTag(ch *chunk, keyword int32) int32 {
-	i := keyword + 1
-	for s.class(i) == attributeKeyword {
-		i = s.over(i + 1)
-	}
+	i := s.afterAttributes(keyword + 1)
+	fixed := s.fixedType(keyword, false)
 	if s.isName(i) {
-		if s.text(i+1) != "{" {
+		if s.text(i+1) != "{" && fixed == nowhere {
 			return i
 		}
 		ch.tags, i = append(ch.tags, s.text(i)), i+1
+	}
+	if fixed != nowhere {
+		i = fixed.last + 1
+		if s.text(i) != "{" {
+			return fixed.last
+		}
 	}
 	if s.text(i) != "{" {
 		return keyword

@@ -18,7 +18,8 @@ func typeInC(e ir.Expr) ir.Type {
 	if isTruth(e) {
 		return ir.Int
 	}
-	if ref, ok := ir.Strip(e).(*ir.ConstRef); ok && ref.Const.Enum != nil && fitsInt(ref.Const.Int, ref.T) {
+	if ref, ok := ir.Strip(e).(*ir.ConstRef); ok && ref.Const.Enum != nil && !ref.Const.Enum.Typed &&
+		fitsInt(ref.Const.Int, ref.T) {
 		return ir.Int
 	}
 	return e.Type()
@@ -37,7 +38,7 @@ func (c *checker) decayed(x operand) ir.Expr {
 	case !ir.IsVoid(t) && !ir.IsComplete(t):
 		panic(c.invalid(x.first, "this has the type %s, which is not defined here", quoted(t)))
 	}
-	return x.e
+	return c.loaded(x.e)
 }
 
 // value gives x as an operand, with the type that it has in C.
@@ -122,7 +123,7 @@ func (c *checker) assigned(x operand, t ir.Type) ir.Expr {
 	e := c.decayed(x)
 	switch from := e.Type(); {
 	case ir.IsArithmetic(t) && ir.IsArithmetic(from), ir.IsInteger(t) && ir.IsPointer(from):
-		return ir.Convert(e, t)
+		return c.converted(e, t)
 	case ir.IsPointer(t) && (ir.IsPointer(from) || ir.IsInteger(from)):
 		return toPointer(e, t)
 	case ir.RecordOf(t) != nil && ir.RecordOf(t) == ir.RecordOf(from):
@@ -158,6 +159,9 @@ func (c *checker) cast(x operand, t ir.Type, at ir.ExprInfo) ir.Expr {
 			null.ExprInfo = at
 			return null
 		}
+	}
+	if c.hasSpareBits(t) {
+		e = c.converted(e, t)
 	}
 	return &ir.Cast{ExprInfo: at, X: e}
 }

@@ -48,6 +48,13 @@ func (c *checker) initDeclarator(s *specifiers, n *cc.InitDeclarator, from int32
 		inferred, s.typ = &x, ir.Qualify(ir.Unqualified(c.value(x).Type()), s.quals)
 	}
 	d := c.readDeclarator(s, n.Declarator, nil, from)
+	if s.constexpr {
+		c.require(n.Initializer != nil && s.storage != "extern", d.name, "a constexpr must be a variable with a value")
+		d.typ = ir.Qualify(d.typ, ir.QualConst)
+		if c.scope == c.file {
+			s.storage = "static"
+		}
+	}
 	stmts := c.declareBounds(c.text(d.name))
 	if isVariablyModified(d.typ) {
 		c.scope.barrier = &barrier{c.scope.barrier, d.name, "the scope of a variable array"}
@@ -55,7 +62,10 @@ func (c *checker) initDeclarator(s *specifiers, n *cc.InitDeclarator, from int32
 	if s.storage == "typedef" || ir.IsFunc(d.typ) {
 		c.require(n.Initializer == nil, d.name, "only a variable can have an initialiser")
 		if s.storage == "typedef" {
-			return stmts, c.declareTypedef(d), d.last
+			return stmts, c.declareTypedef(s, d), d.last
+		}
+		if s.storage == "auto" && c.fn != nil {
+			return stmts, c.emit(c.declareNested(d), false), d.last
 		}
 		decl := c.emit(c.declareFunction(s, d), false)
 		decl.Comments.Before = c.parameterComments(d.prototype)
@@ -70,10 +80,17 @@ func (c *checker) initDeclarator(s *specifiers, n *cc.InitDeclarator, from int32
 	switch {
 	case inferred != nil:
 		init, last = c.assigned(*inferred, v.Type), inferred.last
+	case n.Initializer != nil && ir.IsVariable(v.Type) && n.Initializer.Case != cc.InitializerExpr &&
+		n.Initializer.InitializerList == nil:
+		declare := &ir.Declare{StmtInfo: ir.StmtInfo{Pos: c.pos(s.first)}, Var: v}
+		return append(stmts, declare, c.clearVariableArray(v, d.name)), nil, c.brackets(n.Initializer.Token).last
 	case n.Initializer != nil:
 		init, last = c.initialise(v, seen, n.Initializer, d)
 	}
-	if v.Storage != ir.Automatic && init != nil {
+	if s.constexpr {
+		c.constexprs[v] = true
+	}
+	if (v.Storage != ir.Automatic || s.constexpr) && init != nil {
 		init = c.static(init, c.after(c.after(d.last)))
 		c.demand(span{d.last + 1, last}, ir.NeedsStaticConstant)
 	}
@@ -117,7 +134,7 @@ func (c *checker) requireSize(v *ir.Var, token int32) {
 	}
 }
 
-func (c *checker) declareTypedef(d *declarator) *ir.Decl {
+func (c *checker) declareTypedef(s *specifiers, d *declarator) *ir.Decl {
 	name := c.text(d.name)
 	c.require(d.alignas == 0, d.alignas, "a typedef cannot have '_Alignas'")
 	if earlier := c.scope.names[name]; earlier != nil && earlier.isType && earlier.symbol != nil {
@@ -126,15 +143,25 @@ func (c *checker) declareTypedef(d *declarator) *ir.Decl {
 		}
 		return c.emit(earlier.symbol, false)
 	}
+	if name == "nullptr_t" && c.chunk.system { // the compiler that builds a translation into C may lack it
+		c.scope.define(name, &entry{typ: d.typ, isType: true})
+		return &ir.Decl{}
+	}
 	// A module-level declaration cannot mention the locals that hold the lengths.
 	if isVariablyModified(d.typ) {
 		c.defineOnce(d.name, &entry{typ: d.typ, isType: true})
 		return nil
 	}
+	if d.byteOrder != "" {
+		panic(c.unsupported(d.name, "the attribute 'scalar_storage_order' on a typedef"))
+	}
 	if record := ir.RecordOf(d.typ); record != nil && d.transparent {
 		c.transparent[record] = true
 	}
 	typedef := &ir.Typedef{SymbolInfo: c.symbol(name, d.name), Type: d.typ, Align: d.align}
+	if c.options.Layout.UnsignedBitFields {
+		c.signedTypes[typedef] = c.saysSigned(s)
+	}
 	c.defineOnce(d.name, &entry{symbol: typedef, typ: typedef, isType: true})
 	return c.emit(typedef, true)
 }

@@ -24,7 +24,8 @@ type prototype struct {
 	params   []*ir.Var
 	starts   []int32 // the first token of each parameter
 	bounds   []bound
-	oldStyle []int32 // the names of an identifier list
+	oldStyle []int32            // the names of an identifier list
+	forward  map[string]*ir.Var // the parameters that are declared before a semicolon, and not yet after it
 }
 
 // bound is the length of a variable array, which C evaluates where it is declared.
@@ -132,8 +133,9 @@ func (c *checker) arrayOf(elem ir.Type, length cc.ExpressionNode, over span) ir.
 	c.require(ir.IsInteger(x.e.Type()), x.first, "the length of an array must be an integer")
 	value := c.value(x)
 	count, constant := ir.ConstInt(value)
-	if !constant && c.scope == c.file {
-		count, constant = ir.ConstInt(c.static(value, x.first))
+	if !constant && (c.scope == c.file || c.namesOnlyConstexprs(value) && c.folded(ir.Clone(value)) != nil) {
+		value = c.static(value, x.first)
+		count, constant = ir.ConstInt(value)
 	}
 	if !constant {
 		c.require(c.scope != c.file, x.first, "an array outside a function must have a constant length")
@@ -158,6 +160,9 @@ func (c *checker) arrayOf(elem ir.Type, length cc.ExpressionNode, over span) ir.
 func (c *checker) functionOf(d *declarator, list *cc.ParameterTypeList, over span) {
 	c.require(!ir.IsArray(d.typ) && !ir.IsFunc(d.typ), over.first, "a function cannot return an array or a function")
 	signature := &ir.Signature{Result: ir.Unqualified(d.typ), Unprototyped: list == nil}
+	if c.isC23() && over.last == over.first+1 {
+		signature.Unprototyped = false
+	}
 	outer := c.bounds
 	c.bounds = nil
 	c.openScope()
@@ -173,6 +178,7 @@ func (c *checker) functionOf(d *declarator, list *cc.ParameterTypeList, over spa
 			c.parameter(p, item.ParameterDeclaration, item == list.ParameterList && item.ParameterList == nil)
 		}
 	}
+	c.require(len(p.forward) == 0, over.last, "a parameter that is declared forward is missing")
 	for _, param := range p.params {
 		signature.Params = append(signature.Params, ir.Param{Name: param.Name, Type: withoutLengths(param.Type)})
 	}
@@ -190,7 +196,22 @@ func (c *checker) parameter(p *prototype, n *cc.ParameterDeclaration, alone bool
 		c.require(alone && d.name < 0, s.first, "a parameter cannot have the type 'void'")
 		return
 	}
+	if forward := p.forward[c.text(d.name)]; forward != nil {
+		c.require(compatible(forward.Type, c.adjusted(d.typ)), d.name, "this was declared forward with another type")
+		delete(p.forward, forward.Name)
+		p.params, p.starts = append(p.params, forward), append(p.starts, s.first)
+		return
+	}
 	p.params, p.starts = append(p.params, c.declareParameter(s, d)), append(p.starts, s.first)
+	if c.text(c.after(d.last)) == ";" {
+		if p.forward == nil {
+			p.forward = map[string]*ir.Var{}
+		}
+		for _, param := range p.params {
+			p.forward[param.Name] = param
+		}
+		p.params, p.starts = nil, nil
+	}
 }
 
 func (c *checker) declareParameter(s *specifiers, d *declarator) *ir.Var {

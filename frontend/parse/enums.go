@@ -11,7 +11,7 @@ import (
 
 func (c *checker) enumSpecifier(n *cc.EnumSpecifier, s *specifiers) (ir.Type, span) {
 	keyword, defines := c.at(n.Token), n.Case == cc.EnumSpecifierDef
-	c.require(n.EnumTypeSpecifier == nil, keyword, "an enum cannot name its underlying type before C23")
+	base := c.fixedBase(keyword)
 	tag, found := c.tagged(keyword, defines)
 	enum, _ := found.(*ir.Enum)
 	if enum == nil {
@@ -19,6 +19,10 @@ func (c *checker) enumSpecifier(n *cc.EnumSpecifier, s *specifiers) (ir.Type, sp
 		if tag >= 0 {
 			c.tagScope(defines).defineTag(enum.Name, enum)
 		}
+	}
+	if base != nil {
+		c.require(!enum.Typed || enum.Base == base, keyword, "this enum was declared with another type")
+		enum.Base, enum.Typed = base, true
 	}
 	if !defines {
 		if found == nil {
@@ -35,7 +39,7 @@ func (c *checker) enumSpecifier(n *cc.EnumSpecifier, s *specifiers) (ir.Type, sp
 	low, high, next := new(big.Int), new(big.Int), new(big.Int)
 	for list := n.EnumeratorList; list != nil; list = list.EnumeratorList {
 		if last := len(enum.Members) - 1; last >= 0 && list.Enumerator.ConstantExpression == nil {
-			c.require(ir.Fits(next, enum.Members[last].Type) || isC23(c.options.Std), c.at(list.Enumerator.Token),
+			c.require(ir.Fits(next, enum.Members[last].Type) || c.isC23(), c.at(list.Enumerator.Token),
 				"the value after the previous enumerator's is too large for its type")
 		}
 		value := c.enumerator(enum, list.Enumerator, next)
@@ -48,7 +52,12 @@ func (c *checker) enumSpecifier(n *cc.EnumSpecifier, s *specifiers) (ir.Type, sp
 	}
 	enum.Closing = c.leading(body.last).Before
 	attributes = c.takeAttributes(attributes, span{body.last + 1, c.after(body.last)})
-	enum.Base = c.enumBase(low, high, attributes, body.first)
+	if enum.Typed {
+		c.require(ir.Fits(low, enum.Base) && ir.Fits(high, enum.Base), body.first, "a value does not fit this enum's type")
+	} else {
+		enum.Base = c.enumBase(low, high, attributes, body.first)
+		enum.Typed = c.isC23() && !(ir.Fits(low, ir.Int) && ir.Fits(high, ir.Int))
+	}
 	retypeEnumerators(enum, tag >= 0 || c.text(c.after(body.last)) != ";")
 	s.defined = c.emit(enum, true)
 	return enum, span{keyword, body.last}
@@ -87,6 +96,9 @@ func (c *checker) enumerator(enum *ir.Enum, n *cc.Enumerator, value *big.Int) *b
 	default:
 		panic(c.invalid(name, "the value of '%s' is too large", member.Name))
 	}
+	if enum.Typed {
+		member.Type = enum.Base
+	}
 	if c.text(c.after(last)) == "," {
 		last = c.after(last)
 	}
@@ -108,7 +120,7 @@ func (c *checker) enumBase(low, high *big.Int, with traits, brace int32) *ir.Bas
 		needed++
 	}
 	size := int64(4)
-	if with.packed {
+	if with.packed || c.options.Layout.ShortEnums {
 		size = 1
 	}
 	for 8*size < needed {
@@ -126,7 +138,7 @@ func retypeEnumerators(enum *ir.Enum, usable bool) {
 	for _, member := range enum.Members {
 		if usable {
 			member.Type = enum
-		} else if member.Type != ir.Int {
+		} else if member.Type != ir.Int || enum.Typed {
 			member.Type = enum.Base
 		}
 	}
@@ -149,5 +161,5 @@ func retypeEnumerators(enum *ir.Enum, usable bool) {
 // isOpaqueEnum tells whether t is an enum that has only been mentioned so far.
 func isOpaqueEnum(t ir.Type) bool {
 	enum, ok := ir.Under(t).(*ir.Enum)
-	return ok && enum.Members == nil
+	return ok && enum.Members == nil && !enum.Typed
 }

@@ -94,13 +94,25 @@ func (c *checker) primary(n *cc.PrimaryExpression) operand {
 	case c.is(token, cpp.String):
 		return c.stringLiteral(token)
 	case c.is(token, cpp.Number):
-		e, err := literal.Number(c.text(token))
-		return operand{c.placed(e, err, token), span{token, token}}
+		return operand{c.number(token), span{token, token}}
+	case c.class(token) == constantKeyword:
+		return operand{c.predefinedConstant(token), span{token, token}}
 	case c.is(token, cpp.Char):
-		e, err := literal.Char(c.text(token), c.char)
+		e, err := literal.Char(c.text(token), c.characters())
 		return operand{c.placed(e, err, token), span{token, token}}
 	}
 	return operand{c.identifier(token), span{token, token}}
+}
+
+func (c *checker) characters() literal.Characters {
+	types := literal.Characters{Plain: c.char, UTF8: c.char, Wide: ir.WideChar}
+	if c.isC23() {
+		types.UTF8 = ir.UChar
+	}
+	if c.options.Layout.ShortWideChar {
+		types.Wide = ir.UShort
+	}
+	return types
 }
 
 func (c *checker) placed(e ir.Expr, err error, token int32) ir.Expr {
@@ -121,7 +133,7 @@ func (c *checker) stringLiteral(first int32) operand {
 	if len(texts) > 1 {
 		c.demand(over, ir.Concatenated)
 	}
-	e, err := literal.String(texts, c.char)
+	e, err := literal.String(texts, c.characters())
 	return operand{c.placed(e, err, first), over}
 }
 
@@ -263,6 +275,9 @@ func (c *checker) address(x operand) ir.Expr {
 	c.require(ir.IsLvalue(x.e) || ir.IsFunc(x.e.Type()), x.first, "this is no object, so it has no address")
 	c.require(ir.BitFieldOf(x.e) == nil, x.first, "a bit-field has no address")
 	c.require(!c.registers[ir.RootVar(x.e)], x.first, "a register variable has no address")
+	if member, ok := ir.Strip(x.e).(*ir.Member); ok && member.Field.Record.BigEndian {
+		c.require(!ir.IsArithmetic(member.T) || ir.Size(member.T) == 1, x.first, "a big-endian member has no address")
+	}
 	return &ir.AddressOf{ExprInfo: ir.At(x.e.Position(), ir.PointerTo(x.e.Type())), X: x.e}
 }
 

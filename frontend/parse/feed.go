@@ -1,6 +1,7 @@
 package parse
 
 import (
+	"slices"
 	"strconv"
 
 	"xlate/frontend/cpp"
@@ -15,6 +16,7 @@ type feeder struct {
 	origins []int32
 	insert  map[int32]string // invented text to put before a token
 	replace map[int32]string // text to put in a token's place
+	skip    map[int32]int32  // the last of some tokens to hide, by the first
 	held    []attribute      // those that stand before the next token fed
 	last    int32            // the last token fed
 	names   map[string]bool
@@ -26,7 +28,7 @@ type feeder struct {
 func (c *checker) newFeeder() *feeder {
 	return &feeder{
 		checker: c, out: c.spareText[:0], origins: c.spareOrigins[:0], insert: map[int32]string{},
-		replace: map[int32]string{}, names: map[string]bool{}, last: -1,
+		replace: map[int32]string{}, skip: map[int32]int32{}, names: map[string]bool{}, last: -1,
 	}
 }
 
@@ -94,6 +96,9 @@ func (f *feeder) feed(over span) {
 // The methods below feed what starts at i, and give the last token that they dealt with.
 
 func (f *feeder) punctuator(i int32) int32 {
+	if last, skipped := f.skip[i]; skipped {
+		return f.hide(i, last)
+	}
 	text := f.tokens[i].Text
 	switch text {
 	case "#", "##":
@@ -102,6 +107,10 @@ func (f *feeder) punctuator(i int32) int32 {
 		if f.text(i+1) == "[" {
 			f.held = append(f.held, f.readAttributes(i+1)...)
 			return f.hide(i, f.partner[i])
+		}
+	case "...":
+		if f.text(f.last) == "(" && f.isC23() {
+			panic(f.unsupported(i, "a variadic function without a named parameter"))
 		}
 	case "*":
 		if f.text(f.last) == "[" && f.text(i+1) == "]" {
@@ -114,6 +123,8 @@ func (f *feeder) punctuator(i int32) int32 {
 			f.invent(";", f.last)
 		}
 		f.braces = f.braces[:len(f.braces)-1]
+	case "(":
+		f.forwardParameters(i)
 	case ";":
 		if f.inRecord() && (f.text(f.last) == ";" || f.text(f.last) == "{") {
 			return f.hide(i, i)
@@ -121,6 +132,18 @@ func (f *feeder) punctuator(i int32) int32 {
 	}
 	f.put(text, i)
 	return i
+}
+
+// forwardParameters feeds as commas the semicolons in a parameter list, which end forward declarations.
+func (f *feeder) forwardParameters(open int32) {
+	if f.word(f.last) == "for" || f.class(open+1) == notKeyword && !(f.isName(open+1) && f.isName(open+2)) {
+		return
+	}
+	for i := open + 1; i < f.partner[open]; i = f.over(i) {
+		if f.text(i) == ";" {
+			f.replace[i] = ","
+		}
+	}
 }
 
 func (f *feeder) inRecord() bool { return len(f.braces) > 0 && f.braces[len(f.braces)-1] }
@@ -147,6 +170,8 @@ func (f *feeder) identifier(i int32) int32 {
 		f.name(i)
 	case noiseKeyword:
 		return f.hide(i, i)
+	case constantKeyword:
+		f.put("0", i)
 	case attributeKeyword:
 		f.require(f.text(i+1) == "(" && f.text(i+2) == "(", i, "expected '((' after '__attribute__'")
 		f.held = append(f.held, f.readAttributes(i+2)...)
@@ -172,7 +197,11 @@ func (f *feeder) closing(i int32) int32 {
 
 func (f *feeder) specifier(i int32, class class) {
 	word := f.word(i)
-	if f.text(f.last) == "[" && (class == qualifierKeyword || word == "static") {
+	if over := f.fixedType(i, f.inRecord()); over != nowhere {
+		f.skip[over.first-1] = over.last
+	}
+	if f.text(f.last) == "[" && (class == qualifierKeyword || word == "static") ||
+		class == storageKeyword && f.startsLiteral(i) {
 		f.hide(i, i)
 		return
 	}
@@ -186,8 +215,18 @@ func (f *feeder) specifier(i int32, class class) {
 		word = "register"
 	case class == typeofKeyword:
 		f.insert[i+1], f.insert[f.closing(i)+1] = "( sizeof", ") "+f.insert[f.closing(i)+1]
+		word = "typeof"
 	}
 	f.put(word, i)
+}
+
+// startsLiteral tells whether a storage class stands among the first words of a compound literal's type.
+func (f *feeder) startsLiteral(i int32) bool {
+	for f.class(i) == storageKeyword || f.class(i) == qualifierKeyword {
+		i--
+	}
+	return f.isC23() && f.text(i) == "(" && f.text(f.partner[i]+1) == "{" && !f.isName(i-1) &&
+		!slices.Contains([]string{"for", ")"}, f.text(i-1))
 }
 
 func (f *feeder) plainKeyword(i int32) int32 {

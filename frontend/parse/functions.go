@@ -21,6 +21,8 @@ type function struct {
 	pending  []ir.Stmt // declarations that the statement being read needs before it
 	failures []*failure
 	jumps    []jump
+	marks    []*label // those that it defines
+	nested   []*nested
 }
 
 // declareFunction declares a function, or declares it again.
@@ -41,6 +43,8 @@ func (c *checker) declareFunction(s *specifiers, d *declarator) *ir.Func {
 			f.Linkage = ir.Linkage{}
 		}
 		delete(c.assumed, f)
+	case !compatible(f.Type, signature) && c.differOnlyByUnions(f.Type, signature):
+		signature = f.Type
 	case !compatible(f.Type, signature):
 		panic(c.clash(d.name, "'%s' was declared with another type", f))
 	case f.External && s.storage == "static":
@@ -87,6 +91,8 @@ func (c *checker) functionDefinition(n *cc.FunctionDefinition) *ir.Decl {
 	c.scope = p.scope
 	if signature.Unprototyped {
 		signature, opening = c.oldStyleParameters(f, d, n.DeclarationList, body.first)
+	} else if c.differOnlyByUnions(f.Type, signature) && !compatible(f.Type, signature) {
+		signature, opening = f.Type, c.throughUnions(f.Type, p)
 	}
 	f.SymbolInfo, f.Type, f.Params, f.Defined, f.Inline = c.symbol(f.Name, d.name), signature, p.params, true, s.inline
 	if name, ours := strings.CutPrefix(f.Name, builtinPrefix); ours && c.chunk.system {
@@ -108,6 +114,46 @@ func (c *checker) functionDefinition(n *cc.FunctionDefinition) *ir.Decl {
 	decl := c.emit(f, true)
 	decl.Comments.Before, decl.Comments.After = comments, c.trailing(body.last)
 	return decl
+}
+
+// unionMember gives the member of a transparent union that has the type t, or nil.
+func (c *checker) unionMember(union, t ir.Type) *ir.Field {
+	if record := ir.RecordOf(union); c.transparent[record] {
+		for _, field := range record.Fields {
+			if compatible(field.Type, t) {
+				return field
+			}
+		}
+	}
+	return nil
+}
+
+// differOnlyByUnions tells whether two signatures agree, given that a transparent union is passed as its members are.
+func (c *checker) differOnlyByUnions(a, b *ir.Signature) bool {
+	return a.Variadic == b.Variadic && compatible(a.Result, b.Result) &&
+		slices.EqualFunc(a.Params, b.Params, func(p, q ir.Param) bool {
+			return compatible(p.Type, q.Type) || c.unionMember(p.Type, q.Type) != nil || c.unionMember(q.Type, p.Type) != nil
+		})
+}
+
+// throughUnions gives a definition the parameters of its earlier declaration, and gives the copies that its body uses.
+func (c *checker) throughUnions(declared *ir.Signature, p *prototype) (copies []ir.Stmt) {
+	for i, local := range p.params {
+		passed := declared.Params[i].Type
+		if compatible(passed, local.Type) {
+			continue
+		}
+		param := ir.NewTemp(local.Pos, local.Name+"_arg", passed)
+		p.params[i], param.Storage, local.Storage = param, ir.Parameter, ir.Automatic
+		var value ir.Expr = ir.Ref(local.Pos, param)
+		if field := c.unionMember(passed, local.Type); field != nil {
+			value = ir.Convert(ir.NewMember(value, field), local.Type)
+		} else {
+			value = c.passed(operand{value, p.span}, local.Type)
+		}
+		copies = append(copies, &ir.Declare{StmtInfo: ir.StmtInfo{Pos: local.Pos}, Var: local, Init: value})
+	}
+	return copies
 }
 
 // oldStyleParameters gives the prototype of a K&R definition, and the copies of the parameters that arrive
@@ -165,8 +211,7 @@ func (c *checker) oldStyleParameters(
 	return signature, copies
 }
 
-func (c *checker) finishFunction(body span) {
-	f := c.fn
+func (c *checker) checkJumps(f *function) {
 	for _, l := range f.all {
 		if !l.defined && len(f.failures) == 0 {
 			f.failures = append(f.failures, c.invalid(l.use, "the label '%s' is not defined", l.Name))
@@ -174,6 +219,16 @@ func (c *checker) finishFunction(body span) {
 	}
 	for _, j := range f.jumps {
 		if failed := c.entersBarrier(j.at, j.from, j.to.within); failed != nil {
+			f.failures = append(f.failures, failed)
+		}
+	}
+}
+
+func (c *checker) finishFunction(body span) {
+	f := c.fn
+	c.checkJumps(f)
+	if len(f.failures) == 0 && f.nested != nil {
+		if failed := c.attempt(func() { c.liftNested(f) }); failed != nil {
 			f.failures = append(f.failures, failed)
 		}
 	}
@@ -204,6 +259,9 @@ func (c *checker) finishFunction(body span) {
 		c.macros.skipped = append(c.macros.skipped, c.chunk.span)
 		f.Untranslated, f.Body, f.Params, f.Inline, f.Constructor, f.Destructor = c.sourceText(c.chunk.span), nil,
 			nil, false, 0, 0
+		c.out.Decls = slices.DeleteFunc(c.out.Decls, func(d *ir.Decl) bool {
+			return slices.ContainsFunc(f.nested, func(n *nested) bool { return d.Symbol == ir.Symbol(n.Func) })
+		})
 		f.Linkage = ir.Linkage{External: true, LinkName: cmp.Or(f.LinkName, f.Name)}
 	}
 }

@@ -52,7 +52,8 @@ func (c *checker) compoundLiteral(n *cc.PostfixExpression) operand {
 		t = init.Type()
 	}
 	c.require(!fillsFlexibleMember(init), over.first, "only a static variable can initialise a flexible array")
-	return operand{&ir.CompoundLit{ExprInfo: c.typed(over.first, t), Init: withLengths(init)}, over}
+	literal := &ir.CompoundLit{ExprInfo: c.typed(over.first, t), Init: withLengths(init)}
+	return operand{c.storedLiteral(literal, over.first), over}
 }
 
 func isAggregate(t ir.Type) bool { return ir.IsArray(t) || ir.RecordOf(t) != nil }

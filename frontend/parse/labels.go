@@ -107,6 +107,7 @@ func (c *checker) labels(list *itemList, n *cc.Statement) *cc.Statement {
 				panic(c.clash(first, "the label '%s' is defined twice", target.Label))
 			}
 			target.defined, target.Pos, target.within = true, at.Pos, c.scope.barrier
+			c.fn.marks = append(c.fn.marks, target)
 			return []ir.Stmt{&ir.Mark{StmtInfo: at, Label: target.Label}}, c.after(first)
 		})
 	}

@@ -9,7 +9,7 @@ import (
 
 // layOut places the members of a record. pack is the value of #pragma pack, or 0.
 func layOut(record *ir.Record, fields []traits, whole traits, pack int64) {
-	asked := platform.Record{Union: record.Union, Raised: whole.align, Pack: pack}
+	asked := platform.Record{Union: record.Union, Raised: whole.align, Pack: pack, Microsoft: whole.microsoft}
 	bare := platform.Record{Union: record.Union}
 	for i, field := range record.Fields {
 		member := platform.Member{
@@ -29,6 +29,7 @@ func layOut(record *ir.Record, fields []traits, whole traits, pack int64) {
 	}
 	record.Complete, record.Size, record.Align, record.Pack = true, placed.Size, placed.Align, pack
 	record.Natural = placed.Size == plain.Size && placed.Align == plain.Align && slices.Equal(placed.Bits, plain.Bits)
+	record.Microsoft, record.BigEndian = whole.microsoft, whole.byteOrder == bigEndian
 	if whole.packed {
 		record.Pack = 1
 	}

@@ -20,7 +20,11 @@ var operators = func() map[string]ir.Op {
 func (c *checker) binary(left cc.ExpressionNode, operator cc.Token, right cc.ExpressionNode) operand {
 	x := c.expr(left)
 	y, token := c.expr(right), c.at(operator)
-	op, over := operators[c.text(token)], span{x.first, y.last}
+	return c.operation(operators[c.text(token)], x, y, token)
+}
+
+func (c *checker) operation(op ir.Op, x, y operand, token int32) operand {
+	over := span{x.first, y.last}
 	if op.IsLogical() {
 		return operand{ir.NewBinary(op, c.condition(x), c.condition(y)), over}
 	}
@@ -30,6 +34,9 @@ func (c *checker) binary(left cc.ExpressionNode, operator cc.Token, right cc.Exp
 		return operand{c.pointerOperation(op, a, b, token), over}
 	}
 	c.requireOperands(op, a, b, token)
+	if c.bitWidth(a.Type())+c.bitWidth(b.Type()) != 0 {
+		return operand{c.bitOperation(op, a, b), over}
+	}
 	if op.IsShift() {
 		return operand{c.narrowed(ir.NewBinary(op, promoted(a), promoted(b)), c.precision(a)), over}
 	}
@@ -136,6 +143,13 @@ func (c *checker) signed(x operand, token int32) ir.Expr {
 	if !ir.IsArithmetic(e.Type()) || text == "~" && ir.IsFloat(e.Type()) {
 		panic(c.invalid(token, "'%s' cannot take %s", text, quoted(e.Type())))
 	}
+	if c.bitWidth(e.Type()) != 0 {
+		if text == "+" {
+			return &ir.Cast{ExprInfo: c.typed(token, ir.Unqualified(e.Type())), X: e, Implicit: true}
+		}
+		op, whole := map[string]ir.Op{"-": ir.Neg, "~": ir.Complement}[text], ir.BasicOf(promotedType(e))
+		return c.converted(&ir.Unary{ExprInfo: c.typed(token, whole), Op: op, X: ir.Convert(e, whole)}, e.Type())
+	}
 	t := promotedType(e)
 	switch text {
 	case "+":
@@ -188,6 +202,11 @@ func (c *checker) step(x operand, token int32, postfix bool) ir.Expr {
 	switch t := ir.Unqualified(x.e.Type()); {
 	case ir.IsPointer(t):
 		return c.inSteps(x.e, token, build)
+	case c.hasSpareBits(t):
+		one := operand{ir.NewInt(c.pos(token), ir.Int, 1), x.span}
+		return c.updated(x, postfix, func(old operand) ir.Expr {
+			return c.operation(operators[c.text(token)[:1]], old, one, token).e
+		})
 	case ir.IsComplex(t):
 		panic(c.unsupported(token, "'"+c.text(token)+"' on a complex number"))
 	case ir.IsArithmetic(t):
@@ -205,6 +224,9 @@ func (c *checker) assignment(n *cc.AssignmentExpression) operand {
 	op := operators[strings.TrimSuffix(c.text(token), "=")]
 	if op == ir.OpNone {
 		return operand{ir.NewAssign(x.e, c.assigned(y, t)), over}
+	}
+	if !ir.IsPointer(t) && c.bitWidth(t)+c.bitWidth(y.e.Type()) != 0 {
+		return operand{c.updated(x, false, func(old operand) ir.Expr { return c.operation(op, old, y, token).e }), over}
 	}
 	value := c.value(y)
 	if ir.IsPointer(t) && (op == ir.Add || op == ir.Sub) && ir.IsInteger(value.Type()) {
@@ -241,7 +263,7 @@ func (c *checker) conditional(n *cc.ConditionalExpression) operand {
 	t, convert := ir.Unqualified(a), ir.Convert
 	switch {
 	case ir.IsArithmetic(a) && ir.IsArithmetic(b):
-		t = ir.Common(promotedType(node.Then), promotedType(node.Else))
+		t, convert = c.commonType(node.Then, node.Else), c.converted
 	case ir.IsVoid(a) || ir.IsVoid(b):
 		t = ir.Void
 	case addresses(a) && addresses(b):

@@ -8,11 +8,11 @@ package parse
 
 import (
 	"slices"
-	"strings"
 
 	"modernc.org/cc/v4"
 
 	"xlate/frontend/cpp"
+	"xlate/frontend/gnu"
 	"xlate/semantic/ir"
 	"xlate/support/diag"
 	"xlate/support/source"
@@ -23,6 +23,7 @@ type Options struct {
 	Std          string // as project.Unit spells it
 	UnsignedChar bool
 	Hidden       bool // -fvisibility hides the definitions that do not say otherwise
+	Layout       gnu.Layout
 	Header       bool // the unit is a header to be bound, so its macros are probed
 	// KeepGoing turns a function that holds something unsupported into an import.
 	KeepGoing bool
@@ -53,6 +54,10 @@ type checker struct {
 	transparent map[*ir.Record]bool
 	traitsOf    map[ir.Symbol]traits // for the attribute copy
 	registers   map[*ir.Var]bool
+	constexprs  map[*ir.Var]bool
+	bitTypes    map[bitInteger]*ir.Typedef
+	bitWidths   map[*ir.Typedef]int64
+	signedTypes map[*ir.Typedef]bool // those that say signed, which -funsigned-bitfields respects
 	modes       []mode
 	warned      map[string]bool
 	constants   map[*ir.Var]ir.Expr // the initialisers of const variables, which gcc reads in static initialisers
@@ -90,7 +95,9 @@ func Unit(unit *cpp.Unit, options Options, diags *diag.List) *ir.Unit {
 		transparent: map[*ir.Record]bool{},
 		constants:   map[*ir.Var]ir.Expr{}, narrow: map[ir.Expr]int64{},
 		traitsOf: map[ir.Symbol]traits{}, warned: map[string]bool{}, registers: map[*ir.Var]bool{},
-		externals: externals{externalNames: map[string]string{}, visibility: map[ir.Symbol]string{}},
+		constexprs: map[*ir.Var]bool{}, bitTypes: map[bitInteger]*ir.Typedef{}, bitWidths: map[*ir.Typedef]int64{},
+		signedTypes: map[*ir.Typedef]bool{},
+		externals:   externals{externalNames: map[string]string{}, visibility: map[ir.Symbol]string{}},
 	}
 	if options.UnsignedChar {
 		c.char = ir.CharUnsigned
@@ -223,5 +230,3 @@ func (c *checker) emit(s ir.Symbol, defines bool) *ir.Decl {
 func (c *checker) symbol(name string, token int32) ir.SymbolInfo {
 	return ir.SymbolInfo{Name: name, Pos: c.pos(token), System: c.chunk.system}
 }
-
-func isC23(std string) bool { return strings.HasSuffix(std, "2x") }

@@ -53,7 +53,7 @@ func TestRefusals(t *testing.T) {
 		"_Static_assert(0, \"no\");":                                        "static assertion failed",
 		"class A { public: int a; };":                                       "C++",
 		"void f(void) { __asm__(\"nop\"); }":                                "inline assembly cannot be translated",
-		"int f(void) { int g(void) { return 1; } return g(); }":             "a nested function cannot be translated",
+		"void *f(int n) { int g(void) { return n; } return g; }":            "the address of a nested function",
 		"typedef int v4 __attribute__((vector_size(16)));":                  "a vector type cannot be translated",
 		"int f(void) { return __builtin_cpu_is(\"amd\"); }":                 "the built-in '__builtin_cpu_is' cannot be translated",
 		"#define BAD(p) p->x\nint f(int n) { return BAD(n); }":              "BAD",

@@ -1,6 +1,7 @@
 package parse
 
 import (
+	"cmp"
 	"math/bits"
 	"slices"
 	"sort"
@@ -18,6 +19,7 @@ type mode struct {
 	from       int32
 	pack       int64  // the cap on the alignment of members, or 0
 	visibility string // empty where none is pushed
+	byteOrder  string
 }
 
 // packLevel is what #pragma pack(push) saved.
@@ -35,7 +37,8 @@ type pragmaReader struct {
 }
 
 func (c *checker) readPragmas() {
-	r := &pragmaReader{checker: c}
+	r := &pragmaReader{checker: c, now: mode{pack: c.options.Layout.Pack}}
+	c.modes = []mode{r.now}
 	for _, pragma := range c.unit.Pragmas {
 		words := make([]string, len(pragma.Tokens), len(pragma.Tokens)+5)
 		for i, t := range pragma.Tokens {
@@ -62,6 +65,8 @@ func (r *pragmaReader) read(pragma cpp.Pragma, words []string) {
 		r.warnAt(pragma.Pos, "'#pragma %s' is unknown, and is not followed", name)
 	case name == "pack":
 		r.pack(pragma)
+	case name == "scalar_storage_order":
+		r.now.byteOrder = strings.Join(words[1:], "")
 	case name == "weak":
 		r.weakNames = append(r.weakNames, weakName{words[1], words[3], pragma.Pos})
 	case name == "redefine_extname":
@@ -96,8 +101,12 @@ func (r *pragmaReader) pack(pragma cpp.Pragma) {
 		}
 	}
 	switch {
+	case r.options.Layout.Packed:
+		r.warnAt(pragma.Pos, "'#pragma pack' does nothing under -fpack-struct, as in gcc")
+	case r.options.Layout.Pack > 0 && (value == 0 || value > r.options.Layout.Pack):
+		r.diags.Errorf(pragma.Pos, "a '#pragma pack' that loosens -fpack-struct cannot be translated")
 	case valid && action == "":
-		r.now.pack = max(value, 0)
+		r.now.pack = cmp.Or(max(value, 0), r.options.Layout.Pack)
 	case valid && action == "push":
 		r.packs = append(r.packs, packLevel{label, r.now.pack})
 		if value >= 0 {

@@ -1,6 +1,7 @@
 package parse
 
 import (
+	"cmp"
 	"slices"
 
 	"modernc.org/cc/v4"
@@ -33,6 +34,11 @@ func (c *checker) recordSpecifier(n *cc.StructOrUnionSpecifier, s *specifiers) (
 	keyword, defines := c.at(n.StructOrUnion.Token), n.Case == cc.StructOrUnionSpecifierDef
 	tag, found := c.tagged(keyword, defines)
 	record, _ := found.(*ir.Record)
+	earlier, _ := c.scope.findTag(c.text(tag)).(*ir.Record)
+	repeatable := defines && c.isC23() && earlier != nil && earlier.Complete
+	if repeatable {
+		record = nil
+	}
 	if record == nil {
 		record = &ir.Record{
 			SymbolInfo: c.symbol(c.text(tag), max(tag, keyword)), Union: c.word(keyword) == "union",
@@ -64,7 +70,18 @@ func (c *checker) recordSpecifier(n *cc.StructOrUnionSpecifier, s *specifiers) (
 	record.Closing = c.leading(body.last).Before
 	attributes = c.takeAttributes(attributes, span{body.last + 1, c.after(body.last)})
 	c.checkMembers(record, body.first)
+	attributes.packed = attributes.packed || c.options.Layout.Packed
+	attributes.byteOrder = cmp.Or(attributes.byteOrder, c.modeAt(body.last).byteOrder)
+	if attributes.byteOrder == bigEndian && c.options.Header {
+		panic(c.unsupported(keyword, "in bindings, a big-endian record"))
+	}
 	layOut(record, fieldTraits, attributes, c.modeAt(body.last).pack)
+	if repeatable && repeats(record, earlier) {
+		c.scope.defineTag(earlier.Name, earlier)
+		return earlier, span{keyword, body.last}
+	} else if repeatable && found != nil {
+		panic(c.clash(tag, "'%s' is defined twice, and differently", earlier))
+	}
 	c.require(record.Size >= 0 && record.Size <= maxObjectSize/8, body.first, "this type is too large")
 	c.indexMembers(record, body.first)
 	c.transparent[record], c.traitsOf[record] = attributes.transparent, attributes
@@ -111,6 +128,9 @@ func (c *checker) memberDeclaration(record *ir.Record, n *cc.StructDeclaration) 
 		}
 		if width := list.StructDeclarator.ConstantExpression; width != nil {
 			c.bitField(field, d, width)
+			if c.options.Layout.UnsignedBitFields && !c.saysSigned(s) && ir.Under(d.typ) == ir.BasicOf(d.typ) {
+				field.Type = ir.Qualify(ir.Unsigned(ir.BasicOf(d.typ)), ir.QualsOf(d.typ))
+			}
 		}
 		if isVariablyModified(d.typ) {
 			panic(c.unsupported(d.name, "a member with a variable array type"))
@@ -132,6 +152,9 @@ func (c *checker) bitField(field *ir.Field, d *declarator, width cc.ExpressionNo
 	d.last = x.last
 	d.traits = c.takeAttributes(d.traits, span{x.last + 1, c.after(x.last)})
 	c.require(ir.IsInteger(field.Type), x.first, "a bit-field must have an integer type")
+	if c.bitWidth(field.Type) != 0 {
+		panic(c.unsupported(x.first, "a bit-field of a _BitInt"))
+	}
 	c.require(ir.QualsOf(field.Type)&ir.QualAtomic == 0 && d.alignas == 0, x.first,
 		"a bit-field can have neither '_Atomic' nor '_Alignas'")
 	fits := field.Bits <= 8*ir.Size(field.Type) && (field.Bits <= 1 || !ir.IsBool(field.Type))
@@ -144,7 +167,7 @@ func (c *checker) checkMembers(record *ir.Record, brace int32) {
 		if !ir.IsComplete(field.Type) && (record.Union || i+1 < len(record.Fields)) {
 			panic(c.invalid(brace, "the flexible array '%s' must be the last member of a struct", field.Name))
 		}
-		c.require(ir.IsComplete(field.Type) || i > 0 || isC23(c.options.Std), brace,
+		c.require(ir.IsComplete(field.Type) || i > 0 || c.isC23(), brace,
 			"a flexible array needs another member before it")
 	}
 }

@@ -18,6 +18,8 @@ type specifiers struct {
 	storage     string
 	inline      bool
 	threadLocal bool
+	constexpr   bool
+	bitWidth    int64    // of a _BitInt
 	defined     *ir.Decl // of the record or enum whose body stands among them
 
 	words               []string
@@ -73,6 +75,8 @@ func (c *checker) addStorage(s *specifiers, token int32) {
 		s.inline = true
 	case "_Noreturn":
 		s.noReturn = true
+	case "constexpr":
+		s.constexpr = true
 	case "_Thread_local":
 		s.threadLocal = true
 	default:
@@ -120,7 +124,16 @@ func (c *checker) addType(s *specifiers, n *cc.TypeSpecifier) {
 			return
 		case c.class(token) == typeofKeyword:
 			over.last = c.partner[token+1]
-			t = c.typeOf(n.ExpressionList.(*cc.UnaryExpression), span{token + 1, over.last})
+			operand := n.ExpressionList.(*cc.UnaryExpression)
+			if c.word(token) == "_BitInt" {
+				c.require(operand.TypeName == nil, token, "'_BitInt' needs a number of bits")
+				s.bitWidth, s.words = c.droppedConstant(operand.UnaryExpression), append(s.words, "_BitInt")
+				break
+			}
+			t = c.typeOf(operand, span{token + 1, over.last})
+			if c.word(token) == "typeof_unqual" {
+				t = withoutQualifiers(t)
+			}
 		case c.class(token) == typeKeyword:
 			s.words = append(s.words, c.word(token))
 		default:
@@ -150,6 +163,20 @@ func (c *checker) typeOf(n *cc.UnaryExpression, over span) ir.Type {
 	return typeInC(x.e)
 }
 
+// withoutQualifiers also removes those of an array's elements.
+func withoutQualifiers(t ir.Type) ir.Type {
+	if array := ir.ArrayOf(t); array != nil && ir.QualsOf(t) != 0 {
+		return &ir.Array{Elem: withoutQualifiers(array.Elem), Len: array.Len, LenVar: array.LenVar}
+	}
+	return ir.Unqualified(t)
+}
+
+// saysSigned tells whether the word signed stands among the specifiers, or among those of their typedef.
+func (c *checker) saysSigned(s *specifiers) bool {
+	typedef, _ := ir.Unqualified(s.typ).(*ir.Typedef)
+	return slices.Contains(s.words, "signed") || c.signedTypes[typedef]
+}
+
 func (c *checker) finishSpecifiers(s *specifiers) *specifiers {
 	if s.first >= 0 {
 		s.traits = c.takeAttributes(s.traits, span{s.first, c.after(s.last)})
@@ -157,7 +184,11 @@ func (c *checker) finishSpecifiers(s *specifiers) *specifiers {
 	if slices.Contains(s.words, "__auto_type") {
 		return s
 	}
-	if s.typ == nil {
+	if s.typ == nil && slices.Contains(s.words, "_BitInt") {
+		unsigned := slices.Contains(s.words, "unsigned")
+		c.require(len(s.words) == 1 || len(s.words) == 2 && (unsigned || c.saysSigned(s)), s.first, "this is no type")
+		s.typ = c.bitIntegerType(bitInteger{s.bitWidth, !unsigned}, s.typeSpan.first)
+	} else if s.typ == nil {
 		s.typ = c.basicType(s.words, s.typeSpan.first)
 	} else {
 		c.require(len(s.words) == 0, s.typeSpan.first, "a declaration has one type; is a ';' missing here?")

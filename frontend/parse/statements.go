@@ -45,7 +45,8 @@ func (c *checker) blockItem(list *itemList, n *cc.BlockItem) {
 		case cc.BlockItemLabel:
 			c.declareLabels(n.LabelDeclaration)
 		default:
-			panic(c.unsupported(c.start(n), "a nested function"))
+			comments := c.leading(c.start(n))
+			c.addItem(list, c.start(n), func() ([]ir.Stmt, int32) { return nil, c.nestedDefinition(n, comments) })
 		}
 	})
 	if failed != nil {
@@ -208,7 +209,7 @@ func (c *checker) loop(n *cc.IterationStatement, at ir.StmtInfo) (s ir.Stmt, las
 		node.Init, _ = c.declaration(n.Declaration)
 		for _, declared := range c.scope.names {
 			v, _ := declared.symbol.(*ir.Var)
-			c.require(v != nil && v.Storage == ir.Automatic || isC23(c.options.Std), keyword,
+			c.require(v != nil && v.Storage == ir.Automatic || c.isC23(), keyword,
 				"a 'for' can declare only automatic variables")
 		}
 		node.Init, cond, post = ir.Code(node.Init), n.ExpressionList, n.ExpressionList2

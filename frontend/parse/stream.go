@@ -42,6 +42,9 @@ func newStream(unit *cpp.Unit, std string) *stream {
 			}
 		}
 	}
+	if cpp.IsC23(std) {
+		s.inferAutos()
+	}
 	s.resetRegions()
 	return s
 }

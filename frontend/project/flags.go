@@ -20,10 +20,13 @@ type settings struct {
 	char          string // the flag that gives plain char its sign, if any
 	trigraphs     bool
 	hidden        bool // -fvisibility hides what does not say otherwise
+	layout        gnu.Layout
+	published     bool // C23 is named by its year, which an older compiler does not know
 
 	quoteDirs, includeDirs, systemDirs, afterDirs []string
 	defines, includes, prefixMaps                 []string
 	libs, libDirs                                 []string
+	embedDirs                                     []string
 	hostFlags                                     []string // they change the compiler's macros or paths
 	warnings                                      []string
 }
@@ -50,6 +53,8 @@ var standards = map[string]string{
 	"c2x": "c2x", "c23": "c2x", "iso9899:2024": "c2x", "gnu2x": "gnu2x", "gnu23": "gnu2x",
 }
 
+func namesC23(std string) bool { return strings.HasSuffix(std, "23") || strings.HasSuffix(std, "2024") }
+
 // valueFlags take a value, joined or as the next word. Longer names stand before their prefixes.
 var valueFlags = []string{
 	"-I", "-D", "-U", "-l", "-L", "-isystem", "-iquote", "-idirafter", "-include", "-isysroot", "-x",
@@ -69,7 +74,7 @@ var outputFlags = []string{"-o", "-M", "-dump", "-save-temps", "-aux-info", "--s
 var (
 	givenPrefixes = []string{
 		"@", "-W", "-O", "-g", "-f", "-m", "-M", "-pedantic", "-static", "-save-temps", "-specs=", "-std=", "-ansi",
-		"-pthread", "-trigraphs", "--sysroot=", "-traditional",
+		"-pthread", "-trigraphs", "--sysroot=", "--embed-dir=", "-traditional",
 	}
 	givenFlags = []string{
 		"-c", "-S", "-w", "-s", "-pipe", "-pg", "-pie", "-no-pie", "-shared", "-rdynamic", "-Qunused-arguments",
@@ -172,7 +177,7 @@ func (s *settings) set(flag string) error {
 	case name == "--target":
 		return s.setValue("-target", value, "")
 	case name == "-std" || name == "--std":
-		s.std = standards[value]
+		s.std, s.published = standards[value], namesC23(value)
 		if s.std == "" {
 			return fmt.Errorf("%s is no C dialect: use kr, c89, c99, c11, c17, c23 or a gnu form such as gnu17", flag)
 		}
@@ -184,6 +189,7 @@ func (s *settings) set(flag string) error {
 		return nil
 	}
 	s.flags = append(s.flags, flag)
+	s.layout.Apply(flag)
 	switch name {
 	case "-funsigned-char", "-fno-signed-char", "-fsigned-char", "-fno-unsigned-char":
 		s.char = flag
@@ -194,6 +200,8 @@ func (s *settings) set(flag string) error {
 		s.libs = append(s.libs, "pthread")
 	case "-fmacro-prefix-map", "-ffile-prefix-map":
 		s.prefixMaps = append(s.prefixMaps, value)
+	case "--embed-dir":
+		s.embedDirs = append(s.embedDirs, value)
 	case "-fvisibility":
 		s.hidden = value == "hidden" || value == "internal"
 	default:

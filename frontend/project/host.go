@@ -25,7 +25,7 @@ type host struct {
 	predefined  string            // the #define lines that programs are shown
 	includeDirs []string
 	knows       map[string]bool // the attributes and built-ins that it has
-	added       settings        // the flags that a wrapper script passed on
+	added       settings        // the flags that a wrapper script passed on; its layout follows the others too
 }
 
 func (h *host) defines(name string) bool {
@@ -194,6 +194,9 @@ func (h *host) readAddedFlags(log string, words []string) error {
 		if err := h.added.set(flag); err != nil {
 			return err
 		}
+	}
+	for _, word := range words {
+		h.added.layout.Apply(word)
 	}
 	return nil
 }

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"xlate/frontend/cpp"
+	"xlate/frontend/gnu"
 	"xlate/semantic/platform"
 	"xlate/support/diag"
 	"xlate/support/source"
@@ -40,12 +41,22 @@ type Unit struct {
 	// Flags are the user's own, for a command that runs in Preprocess.Dir, but for those that name the inputs, the
 	// outputs and the libraries.
 	Flags        []string
-	Hidden       bool   // -fvisibility hides what does not say otherwise
+	Hidden       bool // -fvisibility hides what does not say otherwise
+	Layout       gnu.Layout
 	Std          string // "kr", "c89", "c99", "c11", "c17", "c2x" or a gnu form
 	UnsignedChar bool
 	GNUInline    bool // inline has its gnu89 meaning
 	Header       bool
 	SystemDirs   []string // those given by -isystem and -idirafter
+}
+
+// Dialect gives the flags that a translation of the unit into C needs, beyond -std=gnu17 and the sign of char.
+func (u Unit) Dialect() []string {
+	flags := u.Layout.Flags()
+	if cpp.IsC23(u.Std) {
+		flags = append(flags, "-std=gnu2x")
+	}
+	return flags
 }
 
 // Project is a whole program or library.
@@ -70,7 +81,7 @@ func (c command) path() string { return within(c.dir, c.name) }
 
 // Load resolves the input. Warnings go to diags; every refusal is in the error, one per line.
 func Load(in Input, diags *diag.List) (*Project, error) {
-	defaults := settings{std: standards[in.Std]}
+	defaults := settings{std: standards[in.Std], published: namesC23(in.Std)}
 	if in.UnsignedChar {
 		defaults.char, defaults.flags = "-funsigned-char", []string{"-funsigned-char"}
 	} else if in.SignedChar {
@@ -144,6 +155,10 @@ func (c command) unit(host *host, configDirs []string) Unit {
 	for _, dir := range configDirs {
 		includeDirs, flags = append(includeDirs, fromHere(dir, c.dir)), append(flags, "-I"+fromHere(dir, c.dir))
 	}
+	predefined := host.predefined
+	if s.published {
+		predefined += "#define __STDC_VERSION__ 202311L\n"
+	}
 	return Unit{
 		Path:         c.path(),
 		Std:          s.std,
@@ -152,6 +167,7 @@ func (c command) unit(host *host, configDirs []string) Unit {
 		Flags:        slices.Clip(flags),
 		Hidden:       s.hidden || host.added.hidden,
 		Platform:     host.platform,
+		Layout:       host.added.layout,
 		UnsignedChar: host.defines("__CHAR_UNSIGNED__"),
 		GNUInline:    host.defines("__GNUC_GNU_INLINE__"),
 		Header:       s.language == "c-header" || s.language == "" && filepath.Ext(c.name) == ".h",
@@ -161,7 +177,8 @@ func (c command) unit(host *host, configDirs []string) Unit {
 			QuoteDirs:   s.quoteDirs,
 			IncludeDirs: includeDirs,
 			SystemDirs:  slices.Concat(s.systemDirs, host.includeDirs, s.afterDirs),
-			Predefined:  host.predefined,
+			Predefined:  predefined,
+			EmbedDirs:   s.embedDirs,
 			Defines:     s.defines,
 			Includes:    s.includes,
 			PrefixMaps:  s.prefixMaps,

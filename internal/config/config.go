@@ -72,7 +72,7 @@ func (c *Config) tables() map[string]map[string]setter {
 	return map[string]map[string]setter{
 		"dialect": {
 			"std": oneOf(&c.Dialect.Std, "auto", "kr", "c89", "c99", "c11", "c17", "gnu89", "gnu99", "gnu11",
-				"gnu17"),
+				"gnu17", "c23", "gnu23"),
 			"char":             oneOf(&c.Dialect.Char, "platform", "signed", "unsigned"),
 			"evaluation_order": oneOf(&c.Dialect.EvaluationOrder, EvaluationOrders...),
 		},

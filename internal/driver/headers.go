@@ -47,7 +47,7 @@ func describeHeaders(input project.Unit, unit *cpp.Unit) *backends.Headers {
 		}
 		h.Dirs = append(h.Dirs, dir)
 	}
-	var settings backends.UnitSettings
+	settings := backends.UnitSettings{Flags: input.Dialect()}
 	// A unit that includes none of the library's headers may get one through a macro that becomes a function.
 	noLibrary := !slices.ContainsFunc(unit.Includes, func(include cpp.Include) bool {
 		return include.Spelled == "<features.h>"

@@ -155,9 +155,13 @@ type Record struct {
 	Align   int64
 	// Natural says that laying the fields out by C's plain rules gives these offsets, Size and Align: no
 	// packing and no raised alignment had an effect.
-	Natural bool
-	Pack    int64 // the cap on its members' alignment: 1 for attribute packed, n for #pragma pack(n), else 0
-	Closing []Comment
+	Natural   bool
+	Pack      int64 // the cap on its members' alignment: 1 for attribute packed, n for #pragma pack(n), else 0
+	Microsoft bool  // attribute ms_struct, by which it was laid out
+	// BigEndian says that the numbers among its members, and in its arrays, are stored so, and that its bit-fields
+	// count from the most significant bit.
+	BigEndian bool
+	Closing   []Comment
 }
 
 // Field is a member of a record. An anonymous struct or union is an ordinary field, which accesses spell out.
@@ -178,6 +182,7 @@ type Field struct {
 type Enum struct {
 	SymbolInfo
 	Base      *Basic
+	Typed     bool // as C23 allows, its enumerators have its own type, not int
 	Anonymous bool
 	Members   []*Const
 	Closing   []Comment

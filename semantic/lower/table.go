@@ -78,6 +78,7 @@ var passes = []row{
 		requires: target.CleanupAttribute | target.AtomicObjects | target.CompoundLiterals | target.GeneralFor,
 		asks:     ofEffects, function: order.Hoist,
 	},
+	{name: "byte-order", removes: target.ByteOrder, requires: target.EffectsInExpressions, program: data.SwapBytes},
 	{
 		name: "bit-fields", removes: target.BitFields, requires: target.EffectsInExpressions,
 		program: data.LowerBitFields,
@@ -112,6 +113,12 @@ var passes = []row{
 		name: "realign", removes: target.AnyAlignment, requires: target.StaticLocals,
 		program: memory.RealignStatics,
 	},
+	{name: "start-up-sections", helps: target.StartUpSections, program: modules.RefuseStartUpSections},
+	{
+		name: "sections", removes: target.NamedSections, requires: target.StaticLocals,
+		program: modules.GatherSections,
+	},
+	{name: "weak-imports", removes: target.WeakImports, program: modules.AddressWeakImports},
 	{name: "static-values", program: data.DeferStaticValues},
 	{
 		name: "aggregates", removes: target.AggregateValues,

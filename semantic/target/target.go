@@ -120,6 +120,8 @@ const (
 	NamedSections
 	// WeakImports: no import is Weak; each became a pointer, which is an Indirect variable.
 	WeakImports
+	// ByteOrder: no Record is BigEndian; the accesses swap the bytes.
+	ByteOrder
 
 	endOfCore // each further block of features goes on where another ends
 )

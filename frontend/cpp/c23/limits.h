@@ -1,0 +1,3 @@
+#ifndef BITINT_MAXWIDTH
+#define BITINT_MAXWIDTH 128
+#endif
