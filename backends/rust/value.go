@@ -72,7 +72,7 @@ func binary(op ir.Op, x, y value) value {
 	prec := precedences[op]
 	unclear := func(v value) bool {
 		bitwise := prec >= precBitOr && prec <= precShift
-		return bitwise && v.prec > prec && v.prec <= precSum || prec == precOr && v.prec == precAnd
+		return bitwise && v.prec > prec && v.prec <= precProduct || prec == precOr && v.prec == precAnd
 	}
 	if x.prec < prec || x.prec == precCompare && prec == precCompare || unclear(x) ||
 		x.endsInType && (op == ir.Lt || op == ir.Shl) {
