@@ -24,6 +24,7 @@ type Object struct {
 	Directory string   `json:"directory,omitempty"`
 	File      string   `json:"file,omitempty"` // empty if the build did not compile it
 	Arguments []string `json:"arguments,omitempty"`
+	Text      []byte   `json:"text,omitempty"` // of a source that the build itself removed or rewrote
 	// Foreign says that it was not made from C, so that only the object itself is of use.
 	Foreign bool   `json:"foreign,omitempty"`
 	Output  string `json:"output,omitempty"` // empty if it was linked by the command that compiled it

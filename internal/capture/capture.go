@@ -2,6 +2,7 @@
 package capture
 
 import (
+	"bytes"
 	"cmp"
 	"crypto/sha256"
 	"errors"
@@ -74,7 +75,7 @@ func Run(command []string, keepGenerators bool) (*Result, error) {
 // probeFolder matches where CMake and Meson leave the programs with which they try the compiler.
 var probeFolder = regexp.MustCompile(`/(CMakeFiles/(\d[^/]*|CMakeScratch|CMakeTmp|Check[^/.]*)|meson-private)/`)
 
-// lasting gives the products that are still there, with their sources. What a configure script tries is not.
+// lasting gives the products that are still there. What a configure script tries is not.
 func (r *recorder) lasting() (products []*product) {
 	for _, path := range r.archives {
 		if data := readRegular(path); captured.IsArchive(data) {
@@ -83,8 +84,8 @@ func (r *recorder) lasting() (products []*product) {
 	}
 	for _, p := range r.products {
 		relinked := strings.Contains(p.Output, "/.libs/lt-") // libtool's copy for running in place
-		if !p.replaced && !relinked && !probeFolder.MatchString(p.Output) && p.locate() &&
-			slices.ContainsFunc(input{product: p}.members(), (*object).hasSource) {
+		compiled := slices.ContainsFunc(input{product: p}.members(), func(o *object) bool { return o.File != "" })
+		if compiled && !p.replaced && !relinked && !probeFolder.MatchString(p.Output) && p.locate() {
 			products = append(products, p)
 		}
 	}
@@ -178,6 +179,15 @@ func (r *recorder) looseObjects(dir string) []*product {
 	return []*product{library}
 }
 
+// listed keeps the text of a source only if the file no longer has it.
+func (o *object) listed() captured.Object {
+	listed := o.Object
+	if o.Foreign || bytes.Equal(o.Text, readRegular(o.Source())) {
+		listed.Text = nil
+	}
+	return listed
+}
+
 // number lists the products and all that they link, in an order that does not depend on the build's timing.
 func number(b *captured.Build, products []*product) {
 	indices := map[any]*int{}
@@ -192,7 +202,7 @@ func number(b *captured.Build, products []*product) {
 				in.Product = add(in.product)
 			}
 			if in.object != nil && indices[in.object] == nil {
-				indices[in.object], b.Objects = new(len(b.Objects)), append(b.Objects, in.object.Object)
+				indices[in.object], b.Objects = new(len(b.Objects)), append(b.Objects, in.object.listed())
 			}
 			in.Object = indices[in.object]
 			listed.Inputs = append(listed.Inputs, in.Input)

@@ -166,7 +166,7 @@ func readRegular(path string) []byte {
 func (r *recorder) newObject(p *process, c *command, source operand) *object {
 	o := &object{compiled: p.start}
 	o.Directory, o.File, o.Foreign = p.dir, source.path, source.language != "c"
-	o.Arguments = slices.Clone(c.flags)
+	o.Arguments, o.Text = slices.Clone(c.flags), readRegular(o.Source())
 	if compiler := o.Arguments[0]; strings.Contains(compiler, "/") {
 		o.Arguments[0] = p.path(compiler)
 	}
