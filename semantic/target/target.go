@@ -137,6 +137,10 @@ type Target struct {
 	// Constant tells whether e can be the Value of a named constant, or stand in a bound or case label. Where it
 	// cannot, the macro becomes a function or the expression is folded. Nil means all.
 	Constant func(e ir.Expr) bool
+	// ChecksAlignment says that a library may be built with a check of each pointer that it follows.
+	ChecksAlignment bool
+	// StatementMacros says that the printer may put a macro of the language in the place of an expansion.
+	StatementMacros bool
 	// Prints tells whether the language's own output can write the item exactly. Nil means none.
 	Prints  func(item *ir.PrintItem) bool
 	Streams Streams

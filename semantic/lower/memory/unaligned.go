@@ -10,9 +10,14 @@ import (
 )
 
 // PackLooseAccesses reaches an object through a packed record wherever C lets its address be less aligned than its
-// type is in the target: through a typedef that lowers the alignment, or in an array inside a packed record.
+// type is in the target: through a typedef that lowers the alignment, or in an array inside a packed record. Where
+// a library's user may check alignment, it does so too for bytes that are read as numbers.
 func PackLooseAccesses(l *pass.Lowering) {
 	var helpers build.Helpers
+	var views byteViews
+	if l.Target.ChecksAlignment && l.Program.Kind == ir.Library {
+		views = findByteViews(l.Program)
+	}
 	helpers.EachDecl(l.Program, func(d *ir.Decl) []*ir.Decl {
 		f, ok := d.Symbol.(*ir.Func)
 		if !ok || f.Body == nil {
@@ -23,7 +28,7 @@ func PackLooseAccesses(l *pass.Lowering) {
 			if address, ok := x.(*ir.AddressOf); ok && wrapped[address.X] != nil {
 				address.X = wrapped[address.X]
 			}
-			if !isLoose(x) {
+			if !isLoose(x) && !views.holds(x) {
 				return x
 			}
 			member := throughPacked(&helpers, x)
