@@ -108,7 +108,7 @@ func canBeConst(f *ir.Func) bool {
 	return f.Origin != nil && !f.AddressTaken && !ir.IsVoid(f.Type.Result) &&
 		!ir.Evaluates(f.Body, func(n ir.Node) bool {
 			switch x := n.(type) {
-			case *ir.Call, *ir.Builtin, *ir.Counted, *ir.Print, *ir.Protect:
+			case *ir.Call, *ir.Builtin, *ir.PointerOp, *ir.Counted, *ir.Print, *ir.Protect:
 				return true
 			case *ir.VarRef:
 				return ir.IsStatic(x.Var) || !ir.IsArithmetic(x.T) || ir.IsLongDouble(x.T) || ir.IsVolatile(x)

@@ -10,6 +10,9 @@ func (p *printer) natural(e ir.Expr, s site) value { return p.to(e, strict.TypeO
 
 // to prints e converted to t, with no more casts than Rust needs.
 func (p *printer) to(e ir.Expr, t ir.Type, s site) value {
+	if ir.IsSafePointer(t) {
+		return p.expr(e, t, s)
+	}
 	if p.constant && containsLongDouble(e) {
 		e = folded(e)
 	}

@@ -52,6 +52,8 @@ func (p *printer) expr(e ir.Expr, t ir.Type, s site) value {
 		return p.call(x)
 	case *ir.Builtin:
 		return p.builtin(x)
+	case *ir.PointerOp:
+		return p.pointerOp(x)
 	case *ir.Conditional:
 		return p.conditional(x, t, s)
 	case *ir.BlockExpr:
@@ -73,6 +75,9 @@ func (p *printer) condition(e ir.Expr) string { return p.to(e, ir.Bool, coerced)
 func (p *printer) unary(x *ir.Unary, t ir.Type, s site) value {
 	switch {
 	case x.Op == ir.Not:
+		if test, ok := x.X.(*ir.PointerOp); ok && test.Step == ir.Present {
+			return p.presence(test.Args[0], false)
+		}
 		if cast, ok := x.X.(*ir.Cast); ok && !ir.IsBool(cast.X.Type()) {
 			return p.truth(cast.X, false)
 		}
@@ -256,7 +261,7 @@ func mayHaveWrapped(count ir.Expr) bool {
 }
 
 func (p *printer) conditional(x *ir.Conditional, t ir.Type, s site) value {
-	if s != coerced && ir.IsPointer(t) {
+	if s != coerced && ir.IsPointer(t) && !ir.IsSafePointer(t) {
 		s = alone
 	}
 	var text string

@@ -122,7 +122,8 @@ func (p *printer) definition(f *ir.Func) {
 			params[i] = "mut " + params[i]
 		}
 	}
-	p.w.Line(head + "fn " + p.name(f) + layout.ListComma("(", params, ")") + p.result(f.Type.Result, foreign) + " {")
+	p.w.Line(head + "fn " + p.name(f) + generics(f) + layout.ListComma("(", params, ")") +
+		p.result(f.Type.Result, foreign) + " {")
 	p.printBody(f)
 }
 

@@ -25,7 +25,7 @@ func (p *printer) initList(x *ir.InitList, t ir.Type) value {
 		given[elem.Field] = elem
 	}
 	var items []string
-	spellsZeros := len(record.Fields)-len(given) <= maxSpelledZeros
+	spellsZeros := len(record.Fields)-len(given) <= maxSpelledZeros || holdsSafePointer(record)
 	for _, field := range record.Fields {
 		if elem := given[field]; elem != nil {
 			items = append(items, lineComments.Around(p.fieldValue(field, elem.Value), elem.Comments))
@@ -86,10 +86,11 @@ func (p *printer) filled(t ir.Type, elems []*ir.InitElem) value {
 
 func (p *printer) arrayValue(x *ir.InitList, array *ir.Array) value {
 	count := x.Elems[len(x.Elems)-1].Index + 1
-	if gaps := count - int64(len(x.Elems)); gaps > max(int64(len(x.Elems)), maxSpelledZeros) {
+	if gaps := count - int64(len(x.Elems)); gaps > max(int64(len(x.Elems)), maxSpelledZeros) &&
+		!holdsOwner(array) || holdsSafePointer(array) && !holdsOwner(array) && array.Len-count > maxSpelledZeros {
 		return p.filled(array, x.Elems)
 	}
-	if array.Len-count <= maxSpelledZeros {
+	if array.Len-count <= maxSpelledZeros || holdsOwner(array) {
 		count = max(count, array.Len)
 	}
 	items, rest := make([]string, count), x.Elems

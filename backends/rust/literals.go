@@ -92,6 +92,9 @@ func isNaN(e ir.Expr) bool {
 }
 
 func (p *printer) null(t ir.Type, s site) value {
+	if ir.IsSafePointer(t) {
+		return p.safeNull(ir.PointerOf(t))
+	}
 	name, argument := "None", ""
 	if ir.IsDataPointer(t) {
 		name = p.std("ptr", map[bool]string{true: "null", false: "null_mut"}[ir.IsConst(ir.Elem(t))])
@@ -109,6 +112,8 @@ func (p *printer) zero(t ir.Type, s site) value {
 	switch array := ir.ArrayOf(t); {
 	case ir.IsScalar(t):
 		return p.expr(ir.ZeroOf(p.startOfFile(), t), t, s)
+	case holdsSafePointer(t):
+		return p.emptyValue(t)
 	case array != nil:
 		return atom("[" + p.zero(array.Elem, s).text + "; " + p.length(array) + "]")
 	case s >= alone:

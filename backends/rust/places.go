@@ -15,6 +15,9 @@ func (p *printer) load(e ir.Expr) value {
 
 // place spells the object e without touching it.
 func (p *printer) place(e ir.Expr) value {
+	if v, safe := p.safePlace(e); safe {
+		return v
+	}
 	switch x := e.(type) {
 	case *ir.VarRef:
 		return p.variable(x.Var)
@@ -48,6 +51,9 @@ func (p *printer) place(e ir.Expr) value {
 
 // container spells the array or record of which a part is meant.
 func (p *printer) container(e ir.Expr) value {
+	if through, ok := e.(*ir.Deref); ok && ir.IsSafePointer(through.X.Type()) {
+		return p.holder(through.X)
+	}
 	if ref, ok := e.(*ir.VarRef); ok && ref.Var.Passing != ir.ByValue {
 		return atom(p.name(ref.Var))
 	}
@@ -104,6 +110,9 @@ func (p *printer) address(e ir.Expr) value {
 
 // pointerTo gives a raw pointer to e, never by way of a reference, which would promise that nothing else points there.
 func (p *printer) pointerTo(e ir.Expr, mutable bool) value {
+	if v, safe := p.safePlace(e); safe {
+		return raw(v, mutable)
+	}
 	switch x := e.(type) {
 	case *ir.Deref:
 		return p.natural(x.X, alone)

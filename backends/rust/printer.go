@@ -52,6 +52,9 @@ func (c *crate) newWriter() *layout.Writer { return layout.NewWriter(indentation
 
 // name spells s and imports it.
 func (p *printer) name(s ir.Symbol) string {
+	if v, ok := s.(*ir.Var); ok && v.Shadows != nil {
+		return p.shadowName(v)
+	}
 	home := s.Info().Module
 	if member, ok := s.(*ir.Const); ok && member.Enum != nil {
 		home = member.Enum.Module

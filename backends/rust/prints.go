@@ -108,6 +108,9 @@ func (p *printer) printed(item *ir.PrintItem) (argument, spec string, named bool
 
 // printedText spells the string of a %s. It takes the precision out of item where that limits what may be read.
 func (p *printer) printedText(item *ir.PrintItem) string {
+	if ir.IsSafePointer(item.Value.Type()) {
+		return p.printedSlice(item)
+	}
 	if ir.IsBoundedText(item.Value) {
 		return call(p.crt(partText, "text"), p.boundedText(item.Value)).text
 	}
@@ -120,6 +123,17 @@ func (p *printer) printedText(item *ir.PrintItem) string {
 	}
 	item.Precision, item.GivenPrecision = -1, nil
 	return call(p.crt(partText, "text_within"), start, most).text
+}
+
+func (p *printer) printedSlice(item *ir.PrintItem) string {
+	slice, most := p.operand(item.Value), strconv.Itoa(item.Precision)
+	if item.GivenPrecision != nil {
+		most = p.to(item.GivenPrecision, ir.Int, coerced).text
+	} else if item.Precision < 0 {
+		return call(p.crt(partText, "text"), slice).text
+	}
+	item.Precision, item.GivenPrecision = -1, nil
+	return call(p.crt(partText, "text_up_to"), slice, most).text
 }
 
 // boundedText spells a reference to what ir.IsBoundedText accepts.

@@ -67,12 +67,16 @@ type crate struct {
 	shapes  map[*ir.Record]*shape
 	// compared holds the functions whose addresses the program tells apart.
 	compared map[*ir.Func]bool
+	emptied  map[*ir.Record]bool
+	hidden   map[string]bool // the names of the prelude that the program has its own use for
 }
 
 // Generate implements backends.Generator.
 func (Generator) Generate(program *ir.Program, options backends.Options, diags *diag.List) backends.Output {
 	c := &crate{program: program, options: options, diags: diags, compared: comparedFunctions(program)}
 	c.assignNames()
+	c.findHiddenNames()
+	c.findEmptiedRecords()
 	c.shapeRecords()
 	printers := make([]*printer, len(program.Modules))
 	for i, m := range program.Modules {

@@ -23,8 +23,12 @@ func (p *printer) statements(list []ir.Stmt, tail bool) {
 	for last >= 0 && isNote(list[last]) {
 		last--
 	}
-	for i, s := range list {
-		p.statement(s, tail && i == last)
+	for i := 0; i < len(list); i++ {
+		if i+1 < len(list) && p.letElse(list[i], list[i+1]) {
+			i++
+			continue
+		}
+		p.statement(list[i], tail && i == last)
 	}
 }
 
@@ -72,7 +76,8 @@ func (p *printer) statement(s ir.Stmt, tail bool) {
 		if x.Cond == nil {
 			p.block(p.labelOf(x.Label)+"loop ", x.Body.Stmts, false)
 		} else {
-			p.block(p.labelOf(x.Label)+"while "+p.condition(x.Cond)+" ", x.Body.Stmts, false)
+			test, body := p.binding(x.Cond, x.Body.Stmts)
+			p.block(p.labelOf(x.Label)+"while "+test+" ", body, false)
 		}
 	case *ir.Counted:
 		p.block(p.labelOf(x.Label)+p.countedHead(x), x.Body.Stmts, false)
@@ -185,8 +190,9 @@ func (p *printer) ifChain(x *ir.If, tail bool) {
 	}
 	var closing []ir.Stmt
 	for head, body := "if ", x.Then.Stmts; ; {
-		p.w.Line(head + p.condition(x.Cond) + braceAfter(x.Cond))
-		p.inside(body, tail)
+		test, rest := p.binding(x.Cond, body)
+		p.w.Line(head + test + braceAfter(x.Cond))
+		p.inside(rest, tail)
 		if x.Else == nil {
 			break
 		}
@@ -236,6 +242,8 @@ func (p *printer) effect(e ir.Expr) string {
 		return p.assignment(x)
 	case *ir.Call:
 		return p.call(x).text
+	case *ir.PointerOp:
+		return p.pointerOp(x).text
 	case *ir.Builtin:
 		if !x.Builtin.IsPure() {
 			return p.builtin(x).text
@@ -328,6 +336,9 @@ func (p *printer) declareAllocations(wish string) {
 
 // showsItsType tells whether rustc infers the type of v from init, and a reader sees it.
 func showsItsType(init ir.Expr, v *ir.Var) bool {
+	if op, ok := init.(*ir.PointerOp); ok && v.Shadows != nil {
+		return op.Step == ir.Lend
+	}
 	if list, ok := init.(*ir.InitList); ok {
 		return ir.RecordOf(list.T) != nil
 	}
@@ -335,6 +346,9 @@ func showsItsType(init ir.Expr, v *ir.Var) bool {
 }
 
 func (p *printer) storageType(v *ir.Var) string {
+	if v.Atomic {
+		return p.crt(partGlobals, "Global") + "<" + p.typ(v.Type) + ">"
+	}
 	if align := strict.RaisedAlign(v); align != 0 {
 		p.alignments[align] = true
 		return p.crt(partAlignment, fmt.Sprint("Align", align)) + "<" + p.typ(v.Type) + ">"
@@ -344,6 +358,9 @@ func (p *printer) storageType(v *ir.Var) string {
 
 func (p *printer) storedValue(v *ir.Var, init ir.Expr) string {
 	text := p.to(init, v.Type, coerced).text
+	if v.Atomic {
+		return call(p.crt(partGlobals, "Global")+"::new", text).text
+	}
 	if align := strict.RaisedAlign(v); align != 0 {
 		return call(p.crt(partAlignment, fmt.Sprint("Align", align)), text).text
 	}

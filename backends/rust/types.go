@@ -94,6 +94,8 @@ func (p *printer) typ(t ir.Type) string {
 		return p.name(x)
 	case *ir.Pointer:
 		switch {
+		case x.Kind != ir.Raw:
+			return p.safeType(x)
 		case ir.IsFunc(x.Elem):
 			return "Option<" + p.typ(x.Elem) + ">"
 		case ir.IsConst(x.Elem):

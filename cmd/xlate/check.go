@@ -47,10 +47,15 @@ func checkCommand(s *session) *cobra.Command {
 	s.inputFlags(cmd)
 	cmd.Flags().DurationVar(&invocation.Timeout, "timeout", 5*time.Minute,
 		"stop a program that runs for longer than this")
+	cmd.Flags().BoolVar(&s.claims, "claims", false,
+		"run C that checks what was proved or asserted of each pointer, in place of the translation")
 	return cmd
 }
 
 func (s *session) check(files []string, invocation check.Invocation) (err error) {
+	if s.claims && s.target == "" {
+		s.target = defaultJudged()
+	}
 	p, translations, err := s.translate(files)
 	if err != nil {
 		return err
@@ -116,9 +121,16 @@ func (s *session) compare(
 		return fmt.Errorf("the translation: %w", err)
 	}
 	s.progress.clear()
+	if broken := check.BrokenClaim(got); s.claims && broken != "" {
+		fmt.Print(broken)
+		return statusRefused
+	}
 	if difference := check.Difference(want, got); difference != "" {
 		fmt.Print(difference)
 		return statusRefused
+	}
+	if s.claims {
+		fmt.Print("Every claim held. ")
 	}
 	fmt.Printf("Same behaviour: %s on standard output, %d on standard error, %s.\n",
 		count(len(got.Stdout), "byte"), len(got.Stderr), got.Ending)

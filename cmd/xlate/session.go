@@ -21,6 +21,7 @@ import (
 
 // session holds what all commands share: the flags that name the input, and the messages.
 type session struct {
+	claims     bool // check what is proved of pointers
 	options    driver.Options
 	configPath string
 	target     string
@@ -106,6 +107,9 @@ func (s *session) translate(files []string) (*project.Project, []*driver.Transla
 	}
 	p, err := s.load(files)
 	if err != nil {
+		return nil, nil, err
+	}
+	if err := s.prepareClaims(); err != nil {
 		return nil, nil, err
 	}
 	translations := driver.Translate(p, s.options, &s.diags)

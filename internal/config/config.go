@@ -14,12 +14,13 @@ import (
 
 // Config holds every setting.
 type Config struct {
-	Dialect Dialect
-	Input   Input
-	Macros  Macros
-	Style   Style
-	Names   map[string]string // C name to printed name
-	Assist  Assist
+	Dialect  Dialect
+	Input    Input
+	Macros   Macros
+	Style    Style
+	Names    map[string]string // C name to printed name
+	Pointers Pointers
+	Assist   Assist
 }
 
 // Dialect is the [dialect] table.
@@ -36,9 +37,9 @@ type Macros struct {
 
 // Style is the [style] table.
 type Style struct {
-	Comments, InferBooleans, InferReferences, UnfoldIO, RemoveUnused bool
-	LineWidth                                                        int
-	Names                                                            string // "c" or "native"
+	Comments, InferBooleans, InferReferences, InferPointers, UnfoldIO, RemoveUnused bool
+	LineWidth                                                                       int
+	Names                                                                           string // "c" or "native"
 }
 
 // Assist is the [assist] table.
@@ -88,12 +89,13 @@ func (c *Config) tables() map[string]map[string]setter {
 			"comments":         flag(&c.Style.Comments),
 			"infer_booleans":   flag(&c.Style.InferBooleans),
 			"infer_references": flag(&c.Style.InferReferences),
+			"infer_pointers":   flag(&c.Style.InferPointers),
 			"unfold_io":        flag(&c.Style.UnfoldIO),
 			"remove_unused":    flag(&c.Style.RemoveUnused),
 			"names":            oneOf(&c.Style.Names, "c", "native"),
 			"line_width":       number(&c.Style.LineWidth, 40, 1000),
 		},
-		"names": nil,
+		"names": nil, "pointers": nil,
 		"assist": {
 			"url": text(&c.Assist.URL), "model": text(&c.Assist.Model), "api_key_env": text(&c.Assist.APIKeyEnv),
 		},

@@ -69,6 +69,10 @@ func (r *reader) read() {
 	for name, table := range document {
 		var entries map[string]toml.Primitive
 		keys, known := tables[name]
+		if name == "pointers" {
+			r.readPointers(table)
+			continue
+		}
 		if !known {
 			r.set("", table, r.unknown("table", name, slices.Sorted(maps.Keys(tables))))
 			continue
@@ -114,18 +118,22 @@ func (r *reader) set(prefix string, value toml.Primitive, set setter) bool {
 	return err == nil
 }
 
+func (r *reader) startOfLine(number int) source.Pos {
+	offset := 0
+	for _, line := range strings.SplitAfterN(r.file.Text, "\n", max(1, number)) {
+		if offset+len(line) == len(r.file.Text) {
+			break
+		}
+		offset += len(line)
+	}
+	return source.Pos{File: r.file, Off: int32(offset)}
+}
+
 func (r *reader) report(prefix string, err error) {
 	var located toml.ParseError
 	switch {
 	case errors.As(err, &located):
-		offset := 0
-		for _, line := range strings.SplitAfterN(r.file.Text, "\n", max(1, located.Position.Line)) {
-			if offset+len(line) == len(r.file.Text) {
-				break
-			}
-			offset += len(line)
-		}
-		r.diags.Errorf(source.Pos{File: r.file, Off: int32(offset)}, "%s%s", prefix, located.Message)
+		r.diags.Errorf(r.startOfLine(located.Position.Line), "%s%s", prefix, located.Message)
 	case err != nil:
 		r.diags.Errorf(source.Pos{File: r.file}, "%s%v", prefix, err)
 	}

@@ -34,6 +34,7 @@ func Report(translations []*Translation, target string, diags *diag.List) report
 		for _, v := range t.Verdicts {
 			r.Macros = append(r.Macros, reportMacro(v))
 		}
+		reportPointers(&r, t.Pointers)
 		for _, remark := range t.Remarks {
 			r.Messages = append(r.Messages,
 				report.Message{Severity: "note", Text: remark.Text, Source: placeOf(remark.Pos)})

@@ -10,6 +10,7 @@ import (
 	"xlate/frontend/project"
 	"xlate/internal/config"
 	"xlate/semantic/infer"
+	"xlate/semantic/infer/pointers"
 	"xlate/semantic/infer/streams"
 	"xlate/semantic/ir"
 	"xlate/semantic/lower"
@@ -29,6 +30,7 @@ type Translation struct {
 	Program  *ir.Program    // as it was printed
 	Verdicts []macro.Verdict
 	Remarks  []diag.Note // decisions that only the report shows
+	Pointers pointers.Report
 	Output   backends.Output
 	Build    backends.Build
 }
@@ -139,6 +141,7 @@ func (b *builder) attempt(units []surveyed, diags *diag.List) *Translation {
 				Order: ir.Order(o.Config.Dialect.EvaluationOrder), Workers: o.jobs(), Verify: o.Verify,
 				Only: o.OnlyLowering, SignedWraps: slices.ContainsFunc(b.units, definesOverflow),
 			}
+			options.Pointers = b.pointerOptions(t)
 			if o.DumpStage != "" {
 				options.After = func(stage string) { b.dump(stage, program) }
 			}
@@ -188,7 +191,8 @@ func improve(program *ir.Program, language target.Target, style config.Style) (r
 	if style.UnfoldIO {
 		remarks = streams.Unfold(program, language)
 	}
-	infer.Types(program, language, infer.Options{Booleans: style.InferBooleans, References: style.InferReferences})
+	references := style.InferReferences && !ProvesPointers(language, style)
+	infer.Types(program, language, infer.Options{Booleans: style.InferBooleans, References: references})
 	return remarks
 }
 

@@ -28,6 +28,23 @@ type Report struct {
 	Macros       []Macro       `json:"macros"`
 	Renames      []Rename      `json:"renames"`
 	Messages     []Message     `json:"messages"`
+	Pointers     Pointers      `json:"pointers"`
+}
+
+// Pointers counts the declared pointers of a target that gives them kinds.
+type Pointers struct {
+	Safe      int     `json:"safe"`
+	Raw       int     `json:"raw"`
+	Stretches int     `json:"stretches"` // the runs of statements for which a raw one is borrowed
+	Causes    []Cause `json:"causes"`    // the one that costs most first
+}
+
+// Cause says why a pointer is raw.
+type Cause struct {
+	Subject  string `json:"subject"`
+	Reason   string `json:"reason"`
+	Pointers int    `json:"pointers"` // how many could turn safe without it
+	Source   Place  `json:"source"`
 }
 
 // File is a C file or a generated one.
@@ -98,6 +115,7 @@ func (r Report) Encode(path string) ([]byte, error) {
 	r.Generator, r.Version = "xlate", Version
 	r.Declarations, r.Macros = orEmpty(r.Declarations), orEmpty(r.Macros)
 	r.Renames, r.Messages = orEmpty(r.Renames), orEmpty(r.Messages)
+	r.Pointers.Causes = orEmpty(r.Pointers.Causes)
 	var out bytes.Buffer
 	var err error
 	if strings.EqualFold(filepath.Ext(path), ".json") {

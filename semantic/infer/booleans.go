@@ -58,7 +58,7 @@ func (t *truths) findCandidates(p *ir.Program, own map[*ir.Func]bool) {
 			add(v, v.Type)
 		}
 	}
-	whole := closed(p)
+	whole := p.IsClosed()
 	for s := range p.Symbols {
 		switch x := s.(type) {
 		case *ir.Var:

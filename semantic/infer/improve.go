@@ -34,20 +34,10 @@ func Types(p *ir.Program, t target.Target, options Options) {
 	}
 }
 
-// closed tells whether all the code that can use the program's unexported symbols is in it.
-func closed(p *ir.Program) bool {
-	for s := range p.Symbols {
-		if f, ok := s.(*ir.Func); ok && f.Untranslated != "" {
-			return false
-		}
-	}
-	return p.Kind != ir.Bindings
-}
-
 // changeableFuncs gives the functions whose signature may change, since every use is a call by name.
 func changeableFuncs(p *ir.Program) map[*ir.Func]bool {
 	own := map[*ir.Func]bool{}
-	if !closed(p) {
+	if !p.IsClosed() {
 		return own
 	}
 	for f := range p.Funcs {

@@ -71,6 +71,11 @@ type Var struct {
 	Align       int64   // when more than its type's, else 0
 	ThreadLocal bool
 	Cleanup     *Func // attribute cleanup
+	Atomic      bool  // it is a static that only the Load and Store of a PointerOp reach
+	// Shadows is the pointer for which this one stands from its Declare on, and whose name it takes. With Beside, the
+	// other is still in use, and the name is only made from its.
+	Shadows *Var
+	Beside  bool
 	// SplitFrom, in the variable of a Counted, is a local that is dead throughout the loop and may lend it its place.
 	SplitFrom *Var
 	// Indirect marks an import that the target defines itself: a pointer to whatever the linker finds under LinkName,
@@ -171,6 +176,7 @@ type Field struct {
 	Type      Type
 	Offset    int64 // in bytes; for a bit-field, of the byte that holds its first bit
 	Align     int64 // the alignment that it was placed with
+	OwnsKin   bool  // it is one or more Owners of records of the type that holds it
 	BitField  bool
 	BitOffset int64 // of a bit-field's first bit, from the start of the record
 	Bits      int64 // may be 0 for an unnamed bit-field

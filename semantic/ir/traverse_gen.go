@@ -142,6 +142,10 @@ func Children(n Node, visit func(Node)) {
 		for i := range n.Args {
 			visit(n.Args[i])
 		}
+	case *PointerOp:
+		for i := range n.Args {
+			visit(n.Args[i])
+		}
 	case *MacroUse:
 		if n.Body != nil {
 			visit(n.Body)
@@ -359,6 +363,10 @@ func (ed Editor) Children(n Node) {
 		for i := range n.Args {
 			ed.expr(&n.Args[i])
 		}
+	case *PointerOp:
+		for i := range n.Args {
+			ed.expr(&n.Args[i])
+		}
 	case *MacroUse:
 		ed.expr(&n.Body)
 	case *MacroArg:
@@ -525,6 +533,8 @@ func (r Refs) Edit(n Node) {
 		r.editType(&n.T)
 		editSymbol(r, &n.Label)
 	case *VaPack:
+		r.editType(&n.T)
+	case *PointerOp:
 		r.editType(&n.T)
 	case *MacroUse:
 		r.editType(&n.T)
@@ -761,6 +771,10 @@ func clone(n Node) Node {
 		c := *n
 		return &c
 	case *VaPack:
+		c := *n
+		c.Args = cloneAll(n.Args)
+		return &c
+	case *PointerOp:
 		c := *n
 		c.Args = cloneAll(n.Args)
 		return &c
@@ -1041,6 +1055,9 @@ func (m *Matcher) equal(n, other Node) bool {
 	case *VaPack:
 		o, ok := other.(*VaPack)
 		return ok && m.types(n.T, o.T) && matchAll(m, n.Args, o.Args)
+	case *PointerOp:
+		o, ok := other.(*PointerOp)
+		return ok && m.types(n.T, o.T) && n.Step == o.Step && n.Name == o.Name && matchAll(m, n.Args, o.Args)
 	case *MacroUse:
 		o, ok := other.(*MacroUse)
 		return ok && m.types(n.T, o.T) && matchInvocations(n.Use, o.Use) && m.Equal(n.Body, o.Body)

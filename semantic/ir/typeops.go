@@ -108,7 +108,7 @@ func SignatureOf(t Type) *Signature {
 }
 
 // PointerTo makes a pointer type.
-func PointerTo(t Type) *Pointer { return &Pointer{t} }
+func PointerTo(t Type) *Pointer { return &Pointer{Elem: t} }
 
 func is[T Type](t Type) bool {
 	_, ok := Under(t).(T)
@@ -236,7 +236,8 @@ func Identical(a, b Type) bool {
 		return ok && x.Elem == y.Elem
 	case *Pointer:
 		y, ok := b.(*Pointer)
-		return ok && QualsOf(x.Elem) == QualsOf(y.Elem) && Identical(x.Elem, y.Elem)
+		return ok && x.Kind == y.Kind && x.Optional == y.Optional &&
+			(x.Kind != Raw || QualsOf(x.Elem) == QualsOf(y.Elem)) && Identical(x.Elem, y.Elem)
 	case *Array:
 		y, ok := b.(*Array)
 		return ok && x.Len == y.Len && Identical(x.Elem, y.Elem)

@@ -70,7 +70,12 @@ var (
 type Complex struct{ Elem *Basic }
 
 // Pointer points to an object or, when Elem is a Signature, to a function.
-type Pointer struct{ Elem Type }
+type Pointer struct {
+	Elem     Type
+	Kind     PointerKind
+	Optional bool
+	Lifetime Lifetime
+}
 
 // Values of Array.Len that are no count.
 const (

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"xlate/semantic/analysis"
+	"xlate/semantic/infer/pointers"
 	"xlate/semantic/ir"
 	"xlate/semantic/lower/contract"
 	"xlate/semantic/lower/pass"
@@ -20,6 +21,8 @@ type Options struct {
 	Order       ir.Order
 	Workers     int
 	SignedWraps bool // as with -fwrapv
+	// Pointers, if set, asks for safe pointers. Where it asks for their claims to be checked, no later pass runs.
+	Pointers *pointers.Options
 	// Verify checks the program and the contract of each pass, and panics on a fault. It leaves the schedule as it is.
 	Verify bool
 	// After, if set, is called with the name of each pass that has run. That runs the passes one by one.
@@ -65,7 +68,7 @@ func Run(p *ir.Program, t target.Target, options Options, diags *diag.List) {
 	l := &runner{
 		Lowering: &pass.Lowering{
 			Program: p, Target: t, Order: options.Order, SignedWraps: options.SignedWraps, Diags: diags,
-			Analyses: analysis.NewCache(p),
+			Analyses: analysis.NewCache(p), Pointers: options.Pointers, Workers: options.Workers,
 		},
 		options: options, gone: t.Lacks & removedEarlier,
 	}
@@ -81,6 +84,9 @@ func Run(p *ir.Program, t target.Target, options Options, diags *diag.List) {
 		if options.After != nil {
 			l.runPending()
 			options.After(step.name)
+		}
+		if step.name == pointersPass && options.Pointers != nil && options.Pointers.Checked {
+			return
 		}
 	}
 	l.runPending()

@@ -1,8 +1,25 @@
 package safety
 
-import "xlate/semantic/ir"
+import (
+	"slices"
+	"strings"
 
-var safeImports = map[string]bool{"abort": true, "exit": true, "_exit": true, "_Exit": true, "putchar": true}
+	"xlate/semantic/ir"
+	"xlate/semantic/libc"
+)
+
+// safeImports have effects, or look up a table behind a test of their own.
+var safeImports = strings.Fields("abort exit _exit _Exit putchar tolower toupper rand srand random srandom clock abs labs llabs " +
+	"malloc calloc")
 
 // IsSafeImport tells whether f is a function of the C library that is sound for every argument.
-func IsSafeImport(f *ir.Func) bool { return f.System && !f.Defined && safeImports[f.LinkName] }
+func IsSafeImport(f *ir.Func) bool {
+	row := libc.Of(f)
+	return row != nil && (slices.Contains(safeImports, f.LinkName) || row.Traits == 0 && computesWithFloats(f.Type))
+}
+
+func computesWithFloats(s *ir.Signature) bool {
+	isPlain := func(t ir.Type) bool { return ir.IsInteger(t) || ir.IsFloat(t) && !ir.IsLongDouble(t) }
+	return len(s.Params) > 0 && ir.IsFloat(s.Params[0].Type) && isPlain(s.Result) &&
+		!slices.ContainsFunc(s.Params, func(p ir.Param) bool { return !isPlain(p.Type) })
+}

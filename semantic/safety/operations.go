@@ -15,9 +15,12 @@ func IsUnsafe(n ir.Node, at Context) bool {
 	case *ir.VarRef:
 		return isUnsafeVariable(x.Var, at.Use)
 	case *ir.Deref:
-		return at.Use != Addressed
+		return at.Use != Addressed && !ir.IsSafePointer(x.X.Type())
+	case *ir.PointerOp:
+		return x.Step == ir.Trust
 	case *ir.Index:
-		throughPointer := ir.IsPointer(x.X.Type()) && (at.Use != Addressed || !at.Constant)
+		throughPointer := ir.IsPointer(x.X.Type()) && !ir.IsSafePointer(x.X.Type()) &&
+			(at.Use != Addressed || !at.Constant)
 		return throughPointer || ir.TextOf(x.X) != nil
 	case *ir.Member:
 		return x.Field.Record.Union && (at.Use == Read || at.Use == Reached)
@@ -34,7 +37,7 @@ func IsUnsafe(n ir.Node, at Context) bool {
 	case *ir.Builtin:
 		return !x.Builtin.IsPure() && !safeBuiltins[x.Builtin]
 	case *ir.PrintItem:
-		return x.Value != nil && x.Verb == 's' && !ir.IsBoundedText(x.Value)
+		return x.Value != nil && x.Verb == 's' && !ir.IsBoundedText(x.Value) && !ir.IsSafePointer(x.Value.Type())
 	case *ir.Distance, *ir.Protect:
 		return true
 	}
@@ -53,7 +56,7 @@ func isUnsafeVariable(v *ir.Var, use Use) bool {
 	case use == Addressed:
 		return v.ThreadLocal || v.Mutable && strict.RaisedAlign(v) != 0
 	}
-	return v.Mutable || !v.Defined
+	return v.Mutable || v.Storage == ir.Global && !v.Defined
 }
 
 func isUnsafeCall(x *ir.Call) bool {

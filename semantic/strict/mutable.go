@@ -20,7 +20,25 @@ func MarkGlobals(p *ir.Program) {
 func isMutableStatic(v *ir.Var) bool {
 	reachable := v.AddressTaken || v.Exported || !v.Defined && v.Storage == ir.Global
 	return v.Assigned || v.ThreadLocal || reachable && !ir.IsConst(v.Type) ||
-		ir.QualsOf(v.Type)&ir.QualVolatile != 0 || ir.ContainsType(v.Type, ir.IsDataPointer)
+		ir.QualsOf(v.Type)&ir.QualVolatile != 0 || !v.Atomic && ir.ContainsType(v.Type, isRawPointer)
+}
+
+func isRawPointer(t ir.Type) bool { return ir.IsDataPointer(t) && !ir.IsSafePointer(t) }
+
+// markOwners sets Mutable in the locals through which what they own is written.
+func markOwners(f *ir.Func) {
+	ir.Walk(f.Body, func(n ir.Node) bool {
+		place := ir.PlaceOf(n)
+		if place == nil || ir.Node(place) == n || ir.RootVar(place) != nil {
+			return true
+		}
+		borrow, borrows := n.(*ir.Borrow)
+		writes := ir.IsNode[*ir.Assign](n) || borrows && borrow.Write || !borrows && !ir.IsConst(place.Type())
+		if v := ir.OwningVar(place); writes && v != nil {
+			v.Mutable = true
+		}
+		return true
+	})
 }
 
 // Writable tells whether a pointer to the place e may write.
@@ -29,9 +47,9 @@ func Writable(e ir.Expr) bool {
 	case *ir.VarRef:
 		return x.Var.Passing != ir.ByConstRef && (!ir.IsStatic(x.Var) || x.Var.Mutable)
 	case *ir.Deref:
-		return !ir.IsConst(ir.Elem(TypeOf(x.X)))
+		return !ir.IsConst(ir.Elem(TypeOf(x.X))) && (!ir.IsOwner(x.X.Type()) || !ir.IsLvalue(x.X) || Writable(x.X))
 	case *ir.Index:
-		if ir.IsArray(x.X.Type()) {
+		if ir.IsArray(x.X.Type()) || ir.IsOwner(x.X.Type()) {
 			return Writable(x.X)
 		}
 		return !ir.IsConst(ir.Elem(TypeOf(x.X)))
@@ -44,6 +62,7 @@ func Writable(e ir.Expr) bool {
 // MarkLocals does the same for the parameters and locals of f. It follows rustc, to which one that is declared
 // without a value is mutable only if some path assigns it twice.
 func MarkLocals(f *ir.Func) {
+	markOwners(f)
 	deferred, printed := deferredLocals{}, map[ir.Node]bool{}
 	ir.Walk(f.Body, func(n ir.Node) bool {
 		if d, ok := n.(*ir.Declare); ok && ir.IsStatic(d.Var) {

@@ -51,7 +51,8 @@ func Same(a, b ir.Type) bool {
 	switch x := ir.Under(a).(type) {
 	case *ir.Pointer:
 		y, ok := ir.Under(b).(*ir.Pointer)
-		return ok && (ir.IsConst(x.Elem) == ir.IsConst(y.Elem) || ir.IsFunc(x.Elem)) && Same(x.Elem, y.Elem)
+		return ok && x.Kind == y.Kind && x.Optional == y.Optional &&
+			(ir.IsConst(x.Elem) == ir.IsConst(y.Elem) || ir.IsFunc(x.Elem)) && Same(x.Elem, y.Elem)
 	case *ir.Array:
 		y := ir.ArrayOf(b)
 		return y != nil && max(x.Len, 0) == max(y.Len, 0) && Same(x.Elem, y.Elem)

@@ -117,7 +117,7 @@ func (b *builder) splitTest(cond ir.Expr, then, otherwise *Block) bool {
 func (b *builder) call(x ir.Expr) {
 	if b.jumpsBack {
 		b.enter(&Block{})
-		if returnsTwice(x) {
+		if ReturnsTwice(x) {
 			b.returns = append(b.returns, b.current)
 		}
 	}
@@ -141,7 +141,8 @@ func NeverReturns(x ir.Expr) bool {
 	return false
 }
 
-func returnsTwice(n ir.Node) bool {
+// ReturnsTwice tells whether n is a call that may.
+func ReturnsTwice(n ir.Node) bool {
 	if call, ok := n.(*ir.Call); ok {
 		return call.Callee() != nil && libc.MayReturnTwice(call.Callee())
 	}

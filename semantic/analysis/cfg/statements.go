@@ -48,7 +48,7 @@ func build(f *ir.Func, structural bool) *Graph {
 	b := &builder{
 		structural: structural, exit: &place{Block: &Block{}}, computed: &Block{},
 		marks: map[*ir.Label]*place{}, ends: map[*ir.Label]*place{}, rounds: map[*ir.Label]*place{},
-		jumpsBack: ir.Contains(f.Body, func(n ir.Node) bool { return returnsTwice(n) || ir.IsNode[*ir.Protect](n) }),
+		jumpsBack: ir.Contains(f.Body, func(n ir.Node) bool { return ReturnsTwice(n) || ir.IsNode[*ir.Protect](n) }),
 	}
 	g := &Graph{Func: f, Entry: &Block{}, Exit: b.exit.Block}
 	b.current = g.Entry

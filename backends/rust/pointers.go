@@ -1,0 +1,453 @@
+package rust
+
+import (
+	"slices"
+	"strings"
+
+	"xlate/backends/layout"
+	"xlate/semantic/ir"
+	"xlate/semantic/strict"
+)
+
+// The parts of the runtime that safe pointers use.
+const (
+	partCharacters = "characters"
+	partDuplicates = "duplicates"
+	partGlobals    = "globals"
+	partLines      = "lines"
+	partOwners     = "owners"
+	partSlices     = "slices"
+	partStrings    = "strings"
+)
+
+var lifetimes = map[ir.Lifetime]string{ir.OfResult: "'a ", ir.Forever: "'static "}
+
+var preludePaths = map[string]string{
+	"Box": "std::boxed::Box", "Vec": "std::vec::Vec", "Drop": "core::ops::Drop", "drop": "core::mem::drop",
+}
+
+// findHiddenNames lets the program keep its own Vec or drop.
+func (c *crate) findHiddenNames() {
+	c.hidden = map[string]bool{}
+	note := func(s ir.Symbol) {
+		if name := c.names.Of(s); preludePaths[name] != "" {
+			c.hidden[name] = true
+		}
+	}
+	for s := range c.program.Symbols {
+		note(s)
+		if enum, ok := s.(*ir.Enum); ok {
+			for _, member := range enum.Members {
+				note(member)
+			}
+		}
+		if f, ok := s.(*ir.Func); ok && f.Body != nil {
+			for _, param := range f.Params {
+				note(param)
+			}
+			ir.EachNode(func(d *ir.Declare) { note(d.Var) }, f.Body)
+		}
+	}
+}
+
+func (p *printer) prelude(name string) string {
+	if p.hidden[name] {
+		return preludePaths[name]
+	}
+	return name
+}
+
+func (p *printer) safeType(t *ir.Pointer) string {
+	text := p.typ(t.Elem)
+	if t.Kind == ir.Slice {
+		text = "[" + text + "]"
+	}
+	switch t.Kind {
+	case ir.Owner:
+		text = p.prelude("Box") + "<" + text + ">"
+	case ir.OwnedSlice:
+		text = p.prelude("Vec") + "<" + text + ">"
+	default:
+		text = "&" + lifetimes[t.Lifetime] + mutWord(t) + text
+	}
+	if t.Optional {
+		return "Option<" + text + ">"
+	}
+	return text
+}
+
+func mutWord(t ir.Type) string {
+	if ir.IsConst(ir.Elem(t)) {
+		return ""
+	}
+	return "mut "
+}
+
+func mutSuffix(t ir.Type) string {
+	if ir.IsConst(ir.Elem(t)) {
+		return ""
+	}
+	return "_mut"
+}
+
+// generics declares the lifetime that the signature of f names, if it has one.
+func generics(f *ir.Func) string {
+	if result := ir.PointerOf(f.Type.Result); result != nil && result.Lifetime == ir.OfResult {
+		return "<'a>"
+	}
+	return ""
+}
+
+func (p *printer) safeNull(t *ir.Pointer) value {
+	switch {
+	case t.Optional:
+		return atom("None")
+	case t.Kind == ir.OwnedSlice:
+		return call(p.prelude("Vec") + "::new")
+	}
+	return atom("[]").prefixed("&" + mutWord(t))
+}
+
+// safePlace spells the object that a safe pointer leads to, if e is one.
+func (p *printer) safePlace(e ir.Expr) (value, bool) {
+	switch x := e.(type) {
+	case *ir.Deref:
+		if ir.IsSafePointer(x.X.Type()) {
+			return deref(p.holder(x.X)), true
+		}
+	case *ir.Index:
+		if ir.IsSafePointer(x.X.Type()) {
+			return indexed(p.holder(x.X), p.to(x.At, usize, coerced).text), true
+		}
+	}
+	return value{}, false
+}
+
+func indexed(whole value, at string) value {
+	return atom(whole.atLeast(precAtom).text + "[" + at + "]")
+}
+
+// holder spells a pointer or an array that is followed on the spot, and so needs no borrow of its own.
+func (p *printer) holder(e ir.Expr) value {
+	if borrow, ok := e.(*ir.Borrow); ok {
+		e = borrow.X
+	}
+	if ir.IsArray(e.Type()) {
+		return p.container(e)
+	}
+	if through, ok := e.(*ir.Deref); ok && ir.IsSafePointer(through.X.Type()) {
+		return p.container(e)
+	}
+	return p.expr(e, e.Type(), alone)
+}
+
+// operand spells a safe pointer, or else a value.
+func (p *printer) operand(e ir.Expr) string { return p.natural(e, coerced).text }
+
+func (p *printer) pointerOp(x *ir.PointerOp) value {
+	first := x.Args[0]
+	switch x.Step {
+	case ir.Lend:
+		return p.lent(first.(*ir.Borrow).X, ir.PointerOf(x.T), x.Name != "")
+	case ir.Reborrow:
+		if owner, ok := first.(*ir.Borrow); ok {
+			return p.place(owner.X).prefixed("&" + mutWord(x.T))
+		}
+		return p.expr(first, first.Type(), coerced)
+	case ir.Tail:
+		from := p.to(x.Args[1], usize, coerced).atLeast(precOr)
+		return indexed(p.holder(first), from.text+"..").prefixed("&" + mutWord(x.T))
+	case ir.View:
+		if ir.KindOf(first.Type()) == ir.OwnedSlice {
+			return call(p.crt(partOwners, "non_null"+mutSuffix(x.T)), p.place(first.(*ir.Borrow).X).prefixed("&"+mutWord(x.T)).text)
+		}
+		return p.holder(first).method("as_deref" + mutSuffix(x.T))
+	case ir.Take:
+		if ir.KindOf(x.T) == ir.OwnedSlice {
+			return call("core::mem::take", p.place(first.(*ir.Borrow).X).prefixed("&mut ").text)
+		}
+		return p.holder(first).method("take")
+	case ir.Wrap:
+		return call("Some", p.operand(first))
+	case ir.Unwrap:
+		return p.expr(first, first.Type(), alone).method("unwrap")
+	case ir.OrEmpty:
+		return p.expr(first, first.Type(), alone).method("unwrap_or_default")
+	case ir.Present:
+		return p.presence(first, true)
+	case ir.Drop:
+		return call(p.prelude("drop"), p.operand(first))
+	case ir.Expose:
+		return p.exposed(x)
+	case ir.Trust:
+		return p.trusted(x)
+	case ir.Load:
+		return p.place(first).method("get")
+	case ir.Store:
+		return p.place(first).method("set", p.to(x.Args[1], strict.TypeOf(first), coerced).text)
+	default:
+		return p.native(x)
+	}
+}
+
+func (p *printer) presence(e ir.Expr, wanted bool) value {
+	if ir.KindOf(e.Type()) == ir.OwnedSlice {
+		return binary(map[bool]ir.Op{true: ir.Ne, false: ir.Eq}[wanted], p.holder(e).method("capacity"), atom("0"))
+	}
+	return p.holder(e).method(map[bool]string{true: "is_some", false: "is_none"}[wanted])
+}
+
+// lent borrows a place. With alone, a slice is made of just that one object.
+func (p *printer) lent(place ir.Expr, t *ir.Pointer, alone bool) value {
+	if isText(place) {
+		return p.literalSlice(place, t)
+	}
+	borrow := p.place(place).prefixed("&" + mutWord(t))
+	if through, ok := place.(*ir.Deref); ok && ir.KindOf(through.X.Type()) == ir.Reference {
+		borrow = p.expr(through.X, through.X.Type(), coerced)
+	}
+	if !alone {
+		return borrow
+	}
+	return call("core::slice::from_"+map[string]string{"": "ref", "mut ": "mut"}[mutWord(t)], borrow.text)
+}
+
+func (p *printer) literalSlice(text ir.Expr, t *ir.Pointer) value {
+	v, elem := p.textReference(text)
+	if isCString(ir.TextOf(text)) {
+		v = call(p.crt(partSlices, "literal"), v.text)
+	}
+	if !strict.Same(elem, t.Elem) {
+		return call(p.crt(partSlices, "recast")+"::<"+p.typ(t.Elem)+">", v.text)
+	}
+	return v
+}
+
+func (p *printer) exposed(x *ir.PointerOp) value {
+	from, mutable := x.Args[0], mutWord(x.T) != ""
+	var v value
+	switch own := ir.PointerOf(from.Type()); {
+	case own != nil && own.Optional:
+		if !mutable && !ir.IsConst(own.Elem) {
+			from = &ir.PointerOp{ExprInfo: *from.Info(), Step: ir.Native, Name: "shared", Args: []ir.Expr{from}}
+		}
+		v = call(p.crt(partSlices, "pointer"+mutSuffix(x.T))+"::<_, "+p.typ(own.Elem)+">", p.operand(from))
+	case own == nil || own.Kind == ir.Slice || own.Kind == ir.OwnedSlice:
+		v = p.holder(from).method("as" + mutSuffix(x.T) + "_ptr")
+	default:
+		if borrow, ok := from.(*ir.Borrow); ok {
+			from = borrow.X
+		}
+		v = raw(deref(p.expr(from, from.Type(), alone)), mutable)
+	}
+	if len(x.Args) == 1 {
+		return v
+	}
+	if ir.IsSigned(x.Args[1].Type()) {
+		return v.method("wrapping_offset", p.to(x.Args[1], isize, coerced).text)
+	}
+	return v.method("wrapping_add", p.to(x.Args[1], usize, coerced).text)
+}
+
+func (p *printer) trusted(x *ir.PointerOp) value {
+	t := ir.PointerOf(x.T)
+	pointer := p.to(x.Args[0], ir.PointerTo(t.Elem), alone)
+	if t.Kind == ir.Reference {
+		return pointer.method(map[string]string{"": "as_ref", "mut ": "as_mut"}[mutWord(t)])
+	}
+	var slice value
+	if len(x.Args) > 1 {
+		slice = call(p.crt(partSlices, "slice_at"+mutSuffix(t)), pointer.text, p.operand(x.Args[1]))
+	} else {
+		slice = call(p.crt(partSlices, "terminated_at"+mutSuffix(t)), pointer.text)
+	}
+	if t.Optional {
+		return slice
+	}
+	return slice.method("unwrap_or_default")
+}
+
+var nativeParts = map[string]string{
+	"try_box": partOwners, "allocate": partOwners, "reallocate": partOwners, "zeros": partOwners,
+	"strdup": partDuplicates, "strndup": partDuplicates, "fgets": partLines,
+	"recast": partSlices, "skip": partSlices, "first": partSlices, "shared": partSlices, "distance": partSlices,
+	"copy": partSlices, "shift": partSlices, "fill": partSlices, "wipe": partSlices,
+}
+
+func (p *printer) native(x *ir.PointerOp) value {
+	if whole, ok := x.Args[0].(*ir.PointerOp); ok && x.Name == "swap" && whole.Step <= ir.Reborrow && whole.Name == "" {
+		return p.holder(whole.Args[0]).method("swap", p.operand(x.Args[1]), p.operand(x.Args[2]))
+	} else if x.Name == "swap" {
+		return p.natural(x.Args[0], alone).method("swap", p.operand(x.Args[1]), p.operand(x.Args[2]))
+	}
+	args := make([]string, len(x.Args))
+	for i, arg := range x.Args {
+		args[i] = p.operand(arg)
+	}
+	stem := strings.TrimSuffix(x.Name, "_mut")
+	part := nativeParts[stem]
+	switch {
+	case stem == "box":
+		return call(p.prelude("Box")+"::new", args...)
+	case strings.HasPrefix(stem, "is"):
+		part = partCharacters
+	case part == "":
+		part = partStrings
+	}
+	name := p.crt(part, x.Name)
+	switch stem {
+	case "allocate", "reallocate", "wipe":
+		args[len(args)-1] = "|| " + args[len(args)-1]
+	case "recast":
+		name += "::<" + p.typ(ir.Elem(x.T)) + ">"
+	}
+	if slices.Contains([]string{"recast", "first"}, stem) && ir.PointerOf(x.T).Optional {
+		if bytes := p.ownName("bytes"); stem == "recast" {
+			name = "|" + bytes + "| " + name + "(" + bytes + ")"
+		}
+		return p.natural(x.Args[0], alone).method("map", name)
+	}
+	return call(name, args...)
+}
+
+// shadowName gives the name of a variable that stands for another.
+func (p *printer) shadowName(v *ir.Var) string {
+	if v.Beside {
+		return p.ownName(strings.TrimPrefix(p.name(v.Shadows), "r#") + "_ref")
+	}
+	return p.name(v.Shadows)
+}
+
+// letElse prints a test for null and the declaration that follows it as one statement, and tells whether they are such.
+func (p *printer) letElse(first, second ir.Stmt) bool {
+	test, _ := first.(*ir.If)
+	d, _ := second.(*ir.Declare)
+	if test == nil || d == nil || d.Var.Shadows == nil || test.Else != nil || ir.Mentions(test.Then, d.Var.Shadows) > 0 {
+		return false
+	}
+	unwrap, _ := d.Init.(*ir.PointerOp)
+	if reborrow := unwrap; reborrow != nil && reborrow.Step == ir.Reborrow {
+		unwrap, _ = reborrow.Args[0].(*ir.PointerOp)
+	}
+	last := ir.LastCode(test.Then.Stmts)
+	if unwrap == nil || unwrap.Step != ir.Unwrap && unwrap.Step != ir.OrEmpty || !ir.RefersTo(unwrap.Args[0], d.Var.Shadows) ||
+		!strict.Same(unwrap.T, d.Var.Type) || ir.IsNode[*ir.ExprStmt](test.Then.Stmts[last]) {
+		return false
+	}
+	name := p.name(d.Var)
+	if d.Var.Mutable {
+		name = "mut " + name
+	}
+	p.w.Line("let Some(" + name + ") = " + p.name(d.Var.Shadows) + " else {")
+	p.inside(test.Then.Stmts, false)
+	p.w.Line("};")
+	return true
+}
+
+// binding spells the test of an if or a while as a pattern, if its body starts by unwrapping what it tests. It also
+// gives the rest of the body.
+func (p *printer) binding(cond ir.Expr, body []ir.Stmt) (pattern string, rest []ir.Stmt) {
+	at := slices.IndexFunc(body, func(s ir.Stmt) bool { return !ir.IsNode[*ir.Note](s) })
+	test, _ := cond.(*ir.PointerOp)
+	if at < 0 || test == nil || test.Step != ir.Present {
+		return p.condition(cond), body
+	}
+	d, _ := body[at].(*ir.Declare)
+	if d == nil || d.Var.Shadows == nil || !ir.RefersTo(test.Args[0], d.Var.Shadows) {
+		return p.condition(cond), body
+	}
+	optional := d.Init.(*ir.PointerOp).Args[0]
+	return "let Some(" + p.name(d.Var) + ") = " + p.operand(optional), slices.Delete(slices.Clone(body), at, at+1)
+}
+
+func holdsSafePointer(t ir.Type) bool { return ir.ContainsType(t, ir.IsSafePointer) }
+
+func holdsOwner(t ir.Type) bool { return ir.ContainsType(t, ir.IsOwner) }
+
+// emptyValue spells the zero of an array or a record that holds safe pointers, which is not all zero bits.
+func (p *printer) emptyValue(t ir.Type) value {
+	array := ir.ArrayOf(t)
+	if array == nil {
+		return atom(p.name(ir.RecordOf(t)) + "::EMPTY")
+	}
+	item := p.zero(array.Elem, coerced).text
+	if holdsOwner(t) && ir.RecordOf(array.Elem) == nil {
+		item = "const { " + item + " }"
+	}
+	return atom("[" + item + "; " + p.length(array) + "]")
+}
+
+// findEmptiedRecords finds those with safe pointers whose zero the program needs.
+func (c *crate) findEmptiedRecords() {
+	c.emptied = map[*ir.Record]bool{}
+	note := func(t ir.Type) {
+		ir.ContainsType(t, func(part ir.Type) bool {
+			if record := ir.RecordOf(part); record != nil {
+				c.emptied[record] = true
+			}
+			return false
+		})
+	}
+	some := false
+	for s := range c.program.Symbols {
+		if v, ok := s.(*ir.Var); ok && v.Init == nil {
+			note(v.Type)
+		}
+		record, _ := s.(*ir.Record)
+		some = some || record != nil && holdsSafePointer(record)
+	}
+	if !some {
+		return
+	}
+	c.program.Walk(func(n ir.Node) {
+		switch x := n.(type) {
+		case *ir.Zero:
+			note(x.T)
+		case *ir.Declare:
+			if x.Init == nil && (ir.IsStatic(x.Var) || strict.RaisedAlign(x.Var) != 0) {
+				note(x.Var.Type)
+			}
+		case *ir.InitList:
+			if array := ir.ArrayOf(x.T); len(x.Elems) <= 1 && ir.IsZero(x) || array != nil && int64(len(x.Elems)) < array.Len {
+				note(x.T)
+			} else if array == nil {
+				for _, f := range ir.RecordOf(x.T).Fields {
+					if !slices.ContainsFunc(x.Elems, func(elem *ir.InitElem) bool { return elem.Field == f }) {
+						note(f.Type)
+					}
+				}
+			}
+		}
+	})
+}
+
+// recordMethods writes what a record with safe pointers needs.
+func (p *printer) recordMethods(r *ir.Record) {
+	if !holdsSafePointer(r) {
+		return
+	}
+	var zeros, takes []string
+	node, rest := p.ownName("record"), p.ownName("rest")
+	for _, f := range r.Fields {
+		if p.emptied[r] {
+			zeros = append(zeros, p.names.Of(f)+": "+p.zero(f.Type, coerced).text)
+		}
+		if member := node + "." + p.names.Of(f); f.OwnsKin && ir.IsArray(f.Type) {
+			takes = append(takes, rest+".extend("+member+".iter_mut().filter_map(Option::take));")
+		} else if f.OwnsKin {
+			takes = append(takes, rest+".extend("+member+".take());")
+		}
+	}
+	if p.emptied[r] {
+		p.w.Blank()
+		empty := "pub const EMPTY: Self = " + layout.ListComma("Self { ", zeros, " }") + ";"
+		p.w.Line(layout.Block("impl "+p.name(r)+" {", []string{empty}, "}"))
+	}
+	if takes == nil {
+		return
+	}
+	p.w.Blank()
+	dismantle := layout.Block(p.crt(partOwners, "dismantle")+"(self, |"+node+", "+rest+"| {", takes, "});")
+	p.w.Line(layout.Block("impl "+p.prelude("Drop")+" for "+p.name(r)+" {",
+		[]string{layout.Block("fn drop(&mut self) {", []string{dismantle}, "}")}, "}"))
+}

@@ -1,0 +1,72 @@
+package pointers
+
+import "xlate/semantic/ir"
+
+// guarded rewrites the test and the body of an if or a while. Where the test is that an optional variable is not null,
+// the body starts by unwrapping it once.
+func (a *applier) guarded(cond *ir.Expr, body *ir.Block) {
+	v, holdsIfNull := nullTest(*cond)
+	var view *ir.Declare
+	var advance *ir.Assign
+	if v != nil && !holdsIfNull {
+		view, advance = a.unwrapped(v, body)
+	}
+	if *cond != nil {
+		*cond = a.value(*cond)
+	}
+	if view == nil {
+		body.Stmts = a.list(body.Stmts)
+		return
+	}
+	a.standIns[v], a.advances[advance] = ir.Ref(v.Pos, view.Var), true
+	body.Stmts = ir.Prepend(a.list(body.Stmts), view)
+	delete(a.standIns, v)
+}
+
+// unwrapped declares what stands for v in body, or gives nil if the borrow check has seen something else. The body
+// may end by advancing v.
+func (a *applier) unwrapped(v *ir.Var, body *ir.Block) (view *ir.Declare, advance *ir.Assign) {
+	own := ir.PointerOf(v.Type)
+	if !own.Optional || v.AddressTaken || ir.IsStatic(v) || a.standIns[v] != nil || a.isBaseOfCursor(v) {
+		return nil, nil
+	}
+	if last := ir.LastCode(body.Stmts); last >= 0 && !isMutable(own) {
+		if assigned, _ := ir.WholeAssignment(body.Stmts[last]); assigned == v {
+			advance = body.Stmts[last].(*ir.ExprStmt).X.(*ir.Assign)
+		}
+	}
+	uses, write, fits := 0, false, true
+	ir.Walk(body, func(n ir.Node) bool {
+		for _, e := range a.events[a.spans[n].from:a.spans[n].to] {
+			if p := e.target(); p == nil || p.root != v || n == advance && len(p.steps) == 0 {
+				continue
+			}
+			_, written := a.touch(e)
+			uses, write, fits = uses+1, write || written, fits && fitsView(e, isMutable(own))
+		}
+		return true
+	})
+	if uses == 0 || !fits {
+		return nil, nil
+	}
+	init := required(ir.Unwrap, a.viewed(pointer{form: held, base: ir.Ref(v.Pos, v)}, write))
+	shadow := &ir.Var{
+		SymbolInfo: ir.SymbolInfo{Name: v.Name, Pos: v.Pos, Invented: true}, Type: init.Type(), Shadows: v,
+		Beside: advance != nil,
+	}
+	return declare(shadow, init), advance
+}
+
+// fitsView tells whether an event can go through a borrow of its variable instead.
+func fitsView(e event, exclusive bool) bool {
+	steps, f := e.target().steps, e.flow
+	switch {
+	case f == nil:
+		return len(steps) > 0
+	case len(steps) == 1 && (f.use != isStored || f.narrows || f.moves()):
+		return false
+	case !exclusive || f.moves() || f.use != isStored:
+		return true
+	}
+	return f.call != nil && !f.call.lendsFrom(f.argument)
+}

@@ -1,0 +1,367 @@
+package pointers
+
+import (
+	"slices"
+
+	"xlate/semantic/analysis/cfg"
+	"xlate/semantic/analysis/escape"
+	"xlate/semantic/analysis/ranges"
+	"xlate/semantic/ir"
+)
+
+// mayBeNegative tells whether a sum of counts may be.
+func (m *model) mayBeNegative(b *body, terms []term) bool {
+	return slices.ContainsFunc(terms, func(t term) bool {
+		if t.cursor != nil {
+			return t.cursor.backward
+		}
+		return t.subtract || !m.signs.IsNeverNegative(t.count)
+	})
+}
+
+// isProvedForward is the slower test, for the counts that mayBeNegative leaves open.
+func (m *model) isProvedForward(b *body, terms []term) bool {
+	if b.Func == nil {
+		return false
+	}
+	if b.values == nil {
+		b.values = ranges.Solve(cfg.New(b.Func), escape.In(b.Body))
+	}
+	return !slices.ContainsFunc(terms, func(t term) bool {
+		if !m.mayBeNegative(b, []term{t}) {
+			return false
+		}
+		return t.cursor != nil || t.subtract || !b.values.Of(t.count).Within(0, 1<<62) && !m.isGuardedStep(b, t.count)
+	})
+}
+
+// isGuardedStep tells whether count is `i - k` where i is known to be at least k.
+func (m *model) isGuardedStep(b *body, count ir.Expr) bool {
+	difference, ok := ir.WithoutWidening(count).(*ir.Binary)
+	if !ok || difference.Op != ir.Sub {
+		return false
+	}
+	k, known := ir.ConstInt(difference.Y)
+	return known && k >= 0 && b.values.Of(difference.X).Low >= k
+}
+
+// retreat is a use of a pointer whose count is not known to be positive.
+type retreat struct {
+	body  *body
+	terms []term
+}
+
+// noteAccesses records what the events of b do to the slots that they pass through.
+func (m *model) noteAccesses(b *body) {
+	for _, e := range b.events {
+		p := e.place
+		if e.flow != nil {
+			p = e.flow.place
+		}
+		if p == nil {
+			continue
+		}
+		for i, s := range p.steps {
+			through := s.slot()
+			if through == nil {
+				continue
+			}
+			if e.flow == nil || i < p.lastPointer() {
+				through.uses++
+			}
+			if len(s.terms) > 0 {
+				through.own |= indexed
+			}
+			if m.mayBeNegative(b, s.terms) && (e.flow == nil || e.flow.use != isOrdered || i < len(p.steps)-1) {
+				through.needs |= backs
+				through.retreats = append(through.retreats, retreat{b, s.terms})
+			}
+		}
+		if carrier := p.carrier(); carrier != nil && (e.action == assigns || e.action == updates) {
+			carrier.needs |= writes
+		}
+	}
+}
+
+// demands gives what the receiver of a flow does with it, where that is raw.
+func (f *flow) demands() fact {
+	var demands fact
+	switch f.use {
+	case isStored:
+		demands = f.destination().needs
+	case isLost:
+		return kept | indexed | backs | writes | observed | compared
+	case isFreed, isResized:
+		return kept | writes | observed
+	case isTested:
+		return observed
+	case isOrdered:
+		if !f.counted {
+			demands = observed | compared
+		}
+		return demands
+	case isPunned:
+		demands = indexed
+		if f.punWrites {
+			demands |= writes
+		}
+	}
+	if f.place != nil && f.place.strays {
+		demands |= indexed
+	}
+	if f.place != nil && f.place.retreats {
+		demands |= backs
+	}
+	return demands
+}
+
+// onCarrier gives what demands on a flow mean for the last pointer that it goes through.
+func (f *flow) onCarrier(demands fact) fact {
+	switch last := f.place.last(); {
+	case last.through != nil && (f.form == held || f.form == called || f.use == isPunned):
+		return demands
+	case last.array != nil && !f.place.retreats && !f.place.overhangs(false):
+		return demands & (kept | writes)
+	case demands&(indexed|backs) != 0:
+		return demands&(kept|writes) | indexed | backs
+	}
+	return demands & (kept | writes)
+}
+
+// deriveNeeds finds what each slot would do with a pointer, were it raw. That does not depend on kinds.
+func (m *model) deriveNeeds() {
+	var pending []*flow
+	for _, s := range m.slots {
+		if s.same != nil {
+			s.root().needs |= s.needs
+			s.root().retreats = append(s.root().retreats, s.retreats...)
+			continue
+		}
+		s.needs |= s.own & (indexed | writes)
+		if s.role == stored || s.role == result {
+			s.needs |= kept
+		}
+	}
+	for pending = slices.Clone(m.flows); len(pending) > 0; pending = pending[1:] {
+		f := pending[0]
+		if f.place == nil || f.place.carrier() == nil {
+			continue
+		}
+		if carrier := f.place.carrier(); f.onCarrier(f.demands())&^carrier.needs != 0 {
+			carrier.needs |= f.onCarrier(f.demands())
+			pending = append(pending, carrier.in...)
+		}
+	}
+}
+
+// spread applies a rule to the live flows until it adds no fact.
+func (m *model) spread(rule func(f *flow, to, source *slot, add func(*slot, fact))) {
+	grew := true
+	add := func(s *slot, facts fact) {
+		if s.isSafe() && facts&^s.facts != 0 {
+			s.facts, grew = s.facts|facts, true
+		}
+	}
+	for grew {
+		grew = false
+		for _, f := range m.live {
+			to, source := f.destination(), f.source()
+			if !to.isSafe() {
+				to = nil
+			}
+			if !source.isSafe() {
+				source = nil
+			}
+			rule(f, to, source, add)
+		}
+		slices.Reverse(m.live)
+		m.reversed = !m.reversed
+	}
+	if m.reversed {
+		slices.Reverse(m.live)
+		m.reversed = false
+	}
+}
+
+// deriveKinds works out the facts of the safe slots.
+func (m *model) deriveKinds() {
+	m.live = slices.DeleteFunc(m.live, func(f *flow) bool {
+		if f.destination().isSafe() {
+			return false
+		}
+		return f.place == nil || !f.place.passesSafely() && (f.place.root == nil || !m.homes[f.place.root].isThreaded())
+	})
+	for _, s := range m.slots {
+		s.facts = s.own
+		if s.role == stored {
+			s.facts |= forever
+		}
+		if s.role == result {
+			s.facts |= returned
+		}
+	}
+	m.spread(deriveOwners)
+	for _, s := range m.slots {
+		s.facts &^= forever
+		if s.role == stored && !s.has(owns) {
+			s.facts |= forever
+		}
+	}
+	for _, h := range m.allHomes {
+		h.writers = map[*body]bool{}
+	}
+	for _, b := range m.ordered {
+		if b.threaded != nil || slices.ContainsFunc(b.slots, (*slot).isSafe) {
+			for _, e := range b.events {
+				if e.action == assigns || e.action == updates {
+					m.markWritten(b, e.place, func(s *slot, f fact) { s.facts |= f })
+				}
+			}
+		}
+	}
+	m.spread(m.deriveDemands)
+	m.spread(m.deriveValues)
+}
+
+func (p *place) passesSafely() bool {
+	return slices.ContainsFunc(p.steps, func(s step) bool { return s.slot().isSafe() })
+}
+
+// deriveOwners finds the slots that must own, because they are given memory, free it, or outlive its owner.
+func deriveOwners(f *flow, to, source *slot, add func(*slot, fact)) {
+	plain := source != nil && len(f.terms) == 0
+	switch {
+	case f.allocation != nil:
+		add(to, owns)
+	case plain && (f.use == isFreed || f.use == isResized):
+		add(source, owns)
+	case !plain || to == nil || f.call != nil && f.call.callee == nil:
+	case to.has(owns):
+		add(source, owns)
+	case !source.has(owns):
+		add(source, to.facts&forever)
+	case to.has(forever) || f.narrows || f.form == called || to.role == result && f.place.isOwnedLocally():
+		add(to, owns)
+	}
+}
+
+// isOwnedLocally tells whether the place lies in what a local variable owns.
+func (p *place) isOwnedLocally() bool {
+	return p.root != nil && !ir.IsStatic(p.root) && !slices.ContainsFunc(p.steps, func(s step) bool {
+		return s.through != nil && !s.slot().has(owns)
+	})
+}
+
+// markWritten notes that a place is written: so is all that owns it.
+func (m *model) markWritten(b *body, p *place, add func(*slot, fact)) {
+	for _, s := range slices.Backward(p.steps) {
+		if through := s.slot(); through != nil {
+			if !through.isSafe() {
+				return
+			}
+			add(through, writes)
+			if !through.has(owns) {
+				return
+			}
+		}
+	}
+	if h := m.homes[p.root]; h != nil {
+		h.writers[b] = true
+	}
+}
+
+// holder gives the place of the pointer of which a flow is a copy.
+func (f *flow) holder() *place { return f.place.prefix(len(f.place.steps) - 1) }
+
+// deriveDemands passes what receivers need back to where their pointers come from.
+func (m *model) deriveDemands(f *flow, to, source *slot, add func(*slot, fact)) {
+	if a := f.allocation; a != nil && !a.isSingle() {
+		add(to, indexed)
+	}
+	if f.place == nil {
+		return
+	}
+	carrier, demands := f.place.carrier(), f.demands()&(writes|observed|compared|backs)
+	switch {
+	case f.moves() || f.use == isResized:
+		m.markWritten(f.function, f.holder(), add)
+		if to != nil {
+			add(source, to.facts&(indexed|observed|compared))
+			add(to, source.facts&indexed)
+		} else if f.use == isResized {
+			add(source, indexed)
+		}
+		return
+	case to != nil:
+		demands = to.facts
+	case f.use == isTested && len(f.terms) == 0:
+		add(source, tested)
+	case source != nil && isByte(source.elem) && f.demands()&indexed != 0:
+		add(source, indexed)
+	}
+	if demands&writes != 0 {
+		m.markWritten(f.function, f.place, add)
+	}
+	if len(f.terms) > 0 {
+		demands &^= observed
+	}
+	add(source, demands&(indexed|backs|observed|compared))
+	for _, s := range slices.Backward(f.place.steps) {
+		if through := s.slot(); through.borrows() {
+			add(through, demands&(forever|returned))
+			break
+		}
+	}
+	if carrier != source && f.use == isPunned && f.place.last().through != nil {
+		add(carrier, demands&backs)
+	}
+	if site := f.call; site != nil && site.native != nil && site.native.returnsFirst && f.argument == 0 {
+		add(to, site.result.facts&(writes|forever|returned|backs|compared))
+	}
+}
+
+// deriveValues passes on what is known of the pointers themselves.
+func (m *model) deriveValues(f *flow, to, source *slot, add func(*slot, fact)) {
+	switch {
+	case to == nil:
+		return
+	case f.allocation != nil:
+		if to.has(indexed) || m.isFallible(to) {
+			add(to, nullable)
+		}
+		return
+	case f.form == null:
+		add(to, nullable)
+		return
+	}
+	if len(f.terms) > 0 {
+		add(to, shifted)
+	}
+	if carrier := f.place.carrier(); carrier.isSafe() {
+		add(to, carrier.facts&extended)
+	} else if carrier != nil && !m.aliases.IsWhole(f.expr) || f.place.broken {
+		add(to, extended)
+	}
+	isRaw := source == nil && (f.form == held || f.form == called || f.form == opaque || f.place.broken)
+	switch {
+	case source != nil:
+		add(to, source.facts&shifted)
+	case isRaw && to.has(indexed):
+		add(to, shifted)
+	}
+	mayBeNull := isRaw || source != nil && source.has(nullable)
+	switch {
+	case !mayBeNull || len(f.terms) > 0 || f.narrows || to.has(nullable) || m.evidenceFor(f)&notNull != 0:
+	case to.assertion != nil && isRaw:
+		if to.assertion.optional {
+			add(to, nullable|tested)
+		}
+	case to.has(observed) || f.call == nil || !m.isCertain(f, dereferenced):
+		add(to, nullable)
+	}
+}
+
+// isFallible tells whether the program looks at whether an allocation into s has failed.
+func (m *model) isFallible(s *slot) bool {
+	return s.has(tested) || s.has(observed) && (s.role == result || s.role == parameter)
+}

@@ -1,0 +1,189 @@
+package pointers
+
+import (
+	"slices"
+
+	"xlate/semantic/analysis/cfg"
+	"xlate/semantic/analysis/escape"
+	"xlate/semantic/ir"
+)
+
+// passByAddress turns reference parameters back into pointers, so that one proof covers all.
+func passByAddress(p *ir.Program) {
+	pointers := map[*ir.Var]bool{}
+	for f := range p.Funcs {
+		if !slices.ContainsFunc(f.Params, func(v *ir.Var) bool { return v.Passing != ir.ByValue }) {
+			continue
+		}
+		for _, param := range f.Params {
+			if param.Passing != ir.ByValue {
+				param.Type, param.Passing, pointers[param] = ir.PointerTo(param.Type), ir.ByValue, true
+			}
+		}
+		updateSignature(f, f.Type.Result)
+	}
+	if len(pointers) == 0 {
+		return
+	}
+	p.Rewrite(func(e ir.Expr) ir.Expr {
+		switch x := e.(type) {
+		case *ir.FuncRef:
+			x.T = x.Func.Type
+		case *ir.VarRef:
+			if pointers[x.Var] {
+				return ir.NewDeref(ir.Ref(x.Pos, x.Var))
+			}
+		case *ir.Borrow:
+			return ir.NewAddress(x.X)
+		case *ir.Call:
+			for i, param := range x.Signature().Params {
+				if ir.IsPointer(param.Type) {
+					x.Args[i] = ir.Convert(x.Args[i], param.Type)
+				}
+			}
+		}
+		return e
+	})
+}
+
+// updateSignature gives f a type of its own with this result and its parameters as they are now.
+func updateSignature(f *ir.Func, result ir.Type) {
+	f.Type = &ir.Signature{Result: result}
+	for _, p := range f.Params {
+		f.Type.Params = append(f.Type.Params, ir.Param{Name: p.Name, Type: p.Type, Passing: p.Passing})
+	}
+}
+
+// nullTest gives the variable that cond compares with null, and tells whether cond holds where that is null.
+func nullTest(cond ir.Expr) (v *ir.Var, holdsIfNull bool) {
+	var operand ir.Expr
+	switch x := cond.(type) {
+	case *ir.Unary:
+		v, holdsIfNull = nullTest(x.X)
+		return v, !holdsIfNull
+	case *ir.Cast:
+		operand = x.X
+	case *ir.Binary:
+		if holdsIfNull = x.Op == ir.Eq; x.Op != ir.Eq && x.Op != ir.Ne {
+			return nil, false
+		}
+		if ir.IsNullPointer(x.Y) {
+			operand = x.X
+		} else if ir.IsNullPointer(x.X) {
+			operand = x.Y
+		}
+	}
+	if ref, ok := ir.WithoutPointerCasts(operand).(*ir.VarRef); ok && ir.IsDataPointer(ref.T) {
+		return ref.Var, holdsIfNull
+	}
+	return nil, false
+}
+
+// narrow gives a pointer that has passed a test for null a variable of its own, which need not be optional:
+//
+//	if (!p) return; use(p);   becomes   if (!p) return; T *p' = p; use(p');
+func narrow(f *ir.Func) {
+	ir.EachList(f.Body, func(list []ir.Stmt) []ir.Stmt {
+		for i := 0; i < len(list); i++ {
+			test, ok := list[i].(*ir.If)
+			if !ok || test.Else != nil || !leaves(test.Then) {
+				continue
+			}
+			v, holdsIfNull := nullTest(test.Cond)
+			if v == nil || !holdsIfNull || v.AddressTaken || ir.IsStatic(v) || unfit(v.Type) != "" {
+				continue
+			}
+			outermost := v.Storage == ir.Parameter && len(f.Body.Stmts) > 0 && &f.Body.Stmts[0] == &list[0]
+			declared := slices.ContainsFunc(list[:i], func(s ir.Stmt) bool {
+				d, ok := s.(*ir.Declare)
+				return ok && d.Var == v
+			})
+			if outermost || declared {
+				list = shadowAfter(list, i, v)
+				if outermost {
+					f.Body.Stmts = list
+				}
+			}
+		}
+		return list
+	})
+}
+
+func shadowAfter(list []ir.Stmt, at int, v *ir.Var) []ir.Stmt {
+	for at+1 < len(list) && ir.IsTrailingNote(list[at+1]) {
+		at++
+	}
+	rest := ir.NewBlock(v.Pos, list[at+1:]...)
+	if ir.Mentions(rest, v) == 0 || escape.In(rest).Assigned(v) {
+		return list
+	}
+	shadow := &ir.Var{SymbolInfo: v.SymbolInfo, Type: v.Type, Shadows: v}
+	rename(rest, v, shadow)
+	pos := list[at].Position()
+	return slices.Insert(list, at+1, ir.Stmt(&ir.Declare{StmtInfo: ir.StmtInfo{Pos: pos}, Var: shadow, Init: ir.Ref(pos, v)}))
+}
+
+// rejoin undoes narrow where the pointer has stayed raw.
+func (m *model) rejoin(b *body) {
+	original := func(v *ir.Var) *ir.Var {
+		for v != nil && v.Shadows != nil && !m.slotOf(v).isSafe() {
+			v = v.Shadows
+		}
+		return v
+	}
+	some := false
+	for v := range b.scopes {
+		some = some || original(v) != v
+	}
+	if !some {
+		return
+	}
+	ir.Rewriter{
+		Expr: func(e ir.Expr) ir.Expr {
+			if ref, ok := e.(*ir.VarRef); ok {
+				ref.Var = original(ref.Var)
+			}
+			return e
+		},
+		Stmt: func(out []ir.Stmt, s ir.Stmt) []ir.Stmt {
+			if d, ok := s.(*ir.Declare); ok && original(d.Var) != d.Var {
+				return out
+			}
+			return append(out, s)
+		},
+	}.Below(b.Body)
+	for _, e := range b.events {
+		if p := e.target(); p != nil {
+			p.root = original(p.root)
+		}
+	}
+	for v, c := range m.cursors {
+		if _, own := b.scopes[v]; own && c.form == array {
+			rename(c.base, rootOf(c.base), original(rootOf(c.base)))
+		}
+	}
+}
+
+func rename(root ir.Node, from, to *ir.Var) {
+	ir.Walk(root, func(n ir.Node) bool {
+		if ref, ok := n.(*ir.VarRef); ok && ref.Var == from {
+			ref.Var = to
+		}
+		return true
+	})
+}
+
+// leaves tells whether control never reaches the end of a block.
+func leaves(b *ir.Block) bool {
+	last := ir.LastCode(b.Stmts)
+	if last < 0 || b.Label != nil {
+		return false
+	}
+	switch x := b.Stmts[last].(type) {
+	case *ir.Return, *ir.Break, *ir.Continue:
+		return true
+	case *ir.ExprStmt:
+		return cfg.NeverReturns(x.X)
+	}
+	return false
+}
