@@ -6,20 +6,24 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kballard/go-shellquote"
-
+	"xlate/backends"
 	"xlate/semantic/ir"
 )
 
-func (g *project) makefile() string {
-	var objects, headers []string
-	needers := map[string][]string{} // the objects that need each flag
+func (f *file) isCompiled() bool { return !f.scope.header && f.scope.file == f }
+
+func (f *file) object() string { return strings.TrimSuffix(f.path, ".c") + ".o" }
+
+// settings writes the variables with which a makefile starts. It also gives the objects that need each further flag.
+func (g *project) settings(b *strings.Builder) (objects []string, needers map[string][]string) {
+	var headers []string
+	needers = map[string][]string{}
 	for _, f := range g.files {
-		if f.scope.header || f.scope.file != f {
+		if !f.isCompiled() {
 			headers = append(headers, f.path)
 			continue
 		}
-		object := strings.TrimSuffix(f.path, ".c") + ".o"
+		object := f.object()
 		objects = append(objects, object)
 		unsigned, known := g.options.UnsignedChar[f.module.File]
 		if known && unsigned != ir.Platform.UnsignedChar {
@@ -37,21 +41,31 @@ func (g *project) makefile() string {
 	for _, dir := range g.system.Dirs {
 		dialect = append(dialect, "-isystem", dir)
 	}
-	var b strings.Builder
 	b.WriteString("CFLAGS ?= -O2\n")
-	fmt.Fprintf(&b, "DIALECT = %s\n", inVariable(dialect...))
-	writeList(&b, "HEADERS", headers)
+	fmt.Fprintf(b, "DIALECT = %s\n", inVariable(dialect...))
+	backends.MakeList(b, "HEADERS", headers)
+	return objects, needers
+}
+
+func (g *project) makefile() string {
+	var b strings.Builder
+	objects, needers := g.settings(&b)
 	if g.program.Kind == ir.Bindings {
 		b.WriteString("\n.PHONY: check\ncheck:\n\t$(CC) $(DIALECT) $(CPPFLAGS) $(CFLAGS) -fsyntax-only $(HEADERS)\n")
 		return b.String() + platformRule("check")
 	}
-	writeList(&b, "OBJECTS", objects)
+	backends.MakeList(&b, "OBJECTS", objects)
 	g.linkRules(&b)
+	compileRules(&b, needers)
+	return b.String()
+}
+
+func compileRules(b *strings.Builder, needers map[string][]string) {
 	for _, flag := range slices.Sorted(maps.Keys(needers)) {
-		fmt.Fprintf(&b, "\n%s: DIALECT += %s\n", strings.Join(needers[flag], " "), flag)
+		fmt.Fprintf(b, "\n%s: DIALECT += %s\n", strings.Join(needers[flag], " "), flag)
 	}
 	b.WriteString("\n$(OBJECTS): %.o: %.c $(HEADERS)\n\t$(CC) $(DIALECT) $(CPPFLAGS) $(CFLAGS) -c -o $@ $<\n")
-	return b.String() + platformRule("$(OBJECTS)")
+	b.WriteString(platformRule("$(OBJECTS)"))
 }
 
 // platformRule keeps the targets from building where C's types have another layout.
@@ -62,14 +76,18 @@ func platformRule(targets string) string {
 		"\t    { echo \"%s\" >&2; exit 1; }\n", targets, p.Macro, p.WordSize, p.Refusal())
 }
 
+func libraryFlags(libs, folders []string) (flags []string) {
+	for _, dir := range folders {
+		flags = append(flags, "-L"+dir)
+	}
+	for _, lib := range libs {
+		flags = append(flags, "-l"+lib)
+	}
+	return flags
+}
+
 func (g *project) linkRules(b *strings.Builder) {
-	var libs []string
-	for _, dir := range g.options.LibDirs {
-		libs = append(libs, "-L"+dir)
-	}
-	for _, lib := range g.options.Libs {
-		libs = append(libs, "-l"+lib)
-	}
+	libs := libraryFlags(g.options.Libs, g.options.LibDirs)
 	b.WriteString(strings.TrimSpace("LIBS = "+inVariable(libs...)) + "\n")
 	const link = "$(CC) $(CFLAGS) $(LDFLAGS) %s-o %%s $(OBJECTS) $(LIBS) $(LDLIBS)"
 	name := g.options.Name
@@ -84,7 +102,7 @@ func (g *project) linkRules(b *strings.Builder) {
 	if plainPath(name) != name || slices.Contains(taken, name) {
 		b.WriteString("all: $(OBJECTS)\n")
 		for i, product := range products {
-			fmt.Fprintf(b, "\t"+recipes[i]+"\n", inRecipe(product))
+			fmt.Fprintf(b, "\t"+recipes[i]+"\n", backends.InRecipe(product))
 		}
 	} else {
 		fmt.Fprintf(b, "all: %s\n", strings.Join(products, " "))
@@ -92,23 +110,9 @@ func (g *project) linkRules(b *strings.Builder) {
 			fmt.Fprintf(b, "\n%s: $(OBJECTS)\n\t"+recipes[i]+"\n", product, "$@")
 		}
 	}
-	fmt.Fprintf(b, "\nclean:\n\trm -f %s $(OBJECTS)\n", inRecipe(products...))
+	fmt.Fprintf(b, "\nclean:\n\trm -f %s $(OBJECTS)\n", backends.InRecipe(products...))
 }
 
-func writeList(b *strings.Builder, name string, paths []string) {
-	line := name + " ="
-	for _, path := range paths {
-		if len(line)+len(path) > 96 {
-			b.WriteString(line + " \\\n")
-			line = "   "
-		}
-		line += " " + path
-	}
-	b.WriteString(line + "\n")
+func inVariable(words ...string) string {
+	return strings.ReplaceAll(backends.InRecipe(words...), "#", `\#`)
 }
-
-func inRecipe(words ...string) string {
-	return strings.NewReplacer("$", "$$", "\n", " ").Replace(shellquote.Join(words...))
-}
-
-func inVariable(words ...string) string { return strings.ReplaceAll(inRecipe(words...), "#", `\#`) }

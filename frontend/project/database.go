@@ -117,11 +117,14 @@ func (c *command) configure(e entry, extra []string) error {
 	return nil
 }
 
+// pathFlags take a path as their value.
+var pathFlags = []string{"-I", "-L", "-isystem", "-iquote", "-idirafter", "-include"}
+
 // anchored makes the paths in the user's own flags absolute, as each entry runs in a folder of its own.
 func anchored(flags []string) ([]string, error) {
 	flags, err := ExpandResponseFiles(flags, "")
 	for i := 0; i < len(flags); i++ {
-		name := matchPrefix(flags[i], []string{"-I", "-L", "-isystem", "-iquote", "-idirafter", "-include"})
+		name := matchPrefix(flags[i], pathFlags)
 		if name == flags[i] && i+1 < len(flags) {
 			i++
 			flags[i] = absolute(flags[i])

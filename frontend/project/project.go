@@ -22,7 +22,7 @@ import (
 type Input struct {
 	Files    []string // with a Database, the files to take from it; none takes all
 	Flags    []string // spelled as for gcc; with a Database, added to every entry
-	Database string   // compile_commands.json, or the folder that holds it
+	Database string   // compile_commands.json, the folder that holds it, or a capture
 
 	// Defaults from the configuration, which flags override.
 	Std          string // "" or "auto" is the compiler's own choice
@@ -64,6 +64,7 @@ type Project struct {
 	Units   []Unit // sorted by real path, each file once
 	Libs    []string
 	LibDirs []string // absolute
+	Capture *Capture // if the Database is one
 }
 
 // UsageError is a fault of the command line rather than of the files that it names.
@@ -100,7 +101,13 @@ func Load(in Input, diags *diag.List) (*Project, error) {
 	var commands []command
 	switch {
 	case in.Database != "":
-		var err error
+		build, err := readCapture(in.Database)
+		if err != nil {
+			return nil, err
+		}
+		if build != nil {
+			return loadCapture(build, in, defaults, diags)
+		}
 		commands, err = readDatabase(in, defaults)
 		if err != nil {
 			return nil, err

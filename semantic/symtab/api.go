@@ -42,6 +42,9 @@ func FindAPI(headers []*source.File, units []*ir.Unit) *API {
 	return api
 }
 
+// Declares tells whether the API has a function or variable of this link name.
+func (api *API) Declares(name string) bool { return api.names[name] }
+
 // Limit hides every definition that the API does not declare, and marks the records that it does not define.
 func (api *API) Limit(p *ir.Program) {
 	p.API = api.Files

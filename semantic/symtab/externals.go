@@ -60,7 +60,10 @@ func (l *linker) linkExternals() {
 			defined[linkage.LinkName] = true
 		}
 	}
-	type key struct{ linkName, name string }
+	type key struct {
+		linkName, name string
+		definer        *ir.Unit
+	}
 	classes := map[key]*class{}
 	var order []*class
 	for _, e := range l.entities {
@@ -70,7 +73,13 @@ func (l *linker) linkExternals() {
 		}
 		// Two imports may share an asm label and differ in type, as stat and stat64 do.
 		k := key{linkName: linkage.LinkName}
-		if !defined[k.linkName] {
+		if l.definer != nil {
+			k.definer = l.definer(e.unit, e.symbol)
+			if k.definer == nil && linkage.Defined {
+				undefine(e.symbol)
+			}
+		}
+		if !defined[k.linkName] || l.definer != nil && k.definer == nil {
 			k.name = e.symbol.Info().Name
 		}
 		if classes[k] == nil {
@@ -80,6 +89,9 @@ func (l *linker) linkExternals() {
 	}
 	for _, c := range order {
 		c.promote(authority)
+		if l.definer != nil {
+			c.promote(l.isChosen)
+		}
 		kept := c.members[0]
 		c.members = slices.DeleteFunc(c.members, func(e *entity) bool {
 			if e == kept || l.agree(kept, e) {
@@ -89,6 +101,25 @@ func (l *linker) linkExternals() {
 			return true
 		})
 	}
+}
+
+// undefine makes an import of a definition that an object which is not translated overrides.
+func undefine(s ir.Symbol) {
+	linkage := externalOf(s)
+	*linkage = ir.Linkage{External: true, LinkName: linkage.LinkName}
+	if f, ok := s.(*ir.Func); ok {
+		f.Body, f.Params = nil, nil
+	} else {
+		s.(*ir.Var).Init = nil
+	}
+}
+
+// isChosen ranks first the definition that the build's own link took.
+func (l *linker) isChosen(e *entity) int {
+	if externalOf(e.symbol).Defined && l.definer(e.unit, e.symbol) == e.unit {
+		return 1
+	}
+	return 0
 }
 
 // agree tells whether other is the same function or variable as kept, and reports it when it is not.
@@ -108,6 +139,7 @@ func (l *linker) agree(kept, other *entity) bool {
 			report(diag.Error, "is a function in one file and a variable in another")
 		}
 		return false
+	case l.definer != nil && authority(other) == strongDefinition: // a program overrides a shared library
 	case authority(other) == strongDefinition && kept.home.Pos == other.home.Pos:
 		report(diag.Error, "is defined twice, as several source files include this definition")
 		return false
@@ -115,7 +147,9 @@ func (l *linker) agree(kept, other *entity) bool {
 		report(diag.Error, "is defined twice")
 		return false
 	case authority(other) == tentativeDefinition:
-		report(diag.Warning, "is defined in several source files, and taken as one variable, as with -fcommon")
+		if l.definer == nil { // a build that links has shown that it means this
+			report(diag.Warning, "is defined in several source files, and taken as one variable, as with -fcommon")
+		}
 		if a, b := kept.symbol.(*ir.Var), other.symbol.(*ir.Var); ir.Size(b.Type) > ir.Size(a.Type) {
 			report(diag.Error, "is defined twice, with different sizes")
 			return false

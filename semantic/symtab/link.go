@@ -13,6 +13,7 @@ import (
 // entity is one unit's module-level symbol.
 type entity struct {
 	symbol ir.Symbol
+	unit   *ir.Unit
 	home   *ir.Decl // the Decl that defines it, else its first
 	class  *class
 }
@@ -24,6 +25,7 @@ type class struct {
 
 type linker struct {
 	units   []*ir.Unit
+	definer Definer // nil if all units share one name space
 	diags   *diag.List
 	program *ir.Program
 
@@ -39,9 +41,15 @@ type linker struct {
 
 // Link joins units into a program, as ir.Program describes, and consumes them. A name that is defined twice is
 // an error; the program is whole all the same, and has both definitions.
-func Link(units []*ir.Unit, diags *diag.List) *ir.Program {
+func Link(units []*ir.Unit, diags *diag.List) *ir.Program { return LinkBuild(units, nil, diags) }
+
+// Definer gives the unit whose definition an external symbol of a unit stands for, or nil if it is an import.
+type Definer func(*ir.Unit, ir.Symbol) *ir.Unit
+
+// LinkBuild is Link for the units of several programs and libraries, in which one name may mean different things.
+func LinkBuild(units []*ir.Unit, definer Definer, diags *diag.List) *ir.Program {
 	l := &linker{
-		units: slices.Clone(units), diags: diags, program: &ir.Program{},
+		units: slices.Clone(units), definer: definer, diags: diags, program: &ir.Program{},
 		entityOf: map[ir.Symbol]*entity{}, own: map[*source.File]bool{}, survivor: map[ir.Symbol]ir.Symbol{},
 		usedBounds: map[*ir.Array]bool{}, usedInvocations: map[*ir.Invocation]bool{},
 	}
@@ -72,7 +80,7 @@ func (l *linker) collect() {
 				continue
 			}
 			if e := l.entityOf[d.Symbol]; e == nil {
-				e = &entity{symbol: d.Symbol, home: d}
+				e = &entity{symbol: d.Symbol, unit: unit, home: d}
 				l.entityOf[d.Symbol], l.entities = e, append(l.entities, e)
 			} else if d.Defines && !e.home.Defines {
 				e.home = d
