@@ -7,11 +7,11 @@ import (
 	"xlate/support/source"
 )
 
-func (it *item) position() source.Pos {
-	if it.symbol == nil {
+func (p *printer) position() source.Pos {
+	if p.item.Symbol == nil {
 		return source.Pos{}
 	}
-	return it.symbol.Info().Pos
+	return p.item.Symbol.Info().Pos
 }
 
 // isConstant tells whether the compiler can evaluate e: a number, a string, or a data pointer that is a number.

@@ -9,7 +9,7 @@ func exactly(v value, t ir.Type) value {
 }
 
 func (p *printer) typecast(v value, t ir.Type) value {
-	if ir.IsArithmetic(t) && p.item.section == constSection {
+	if ir.IsArithmetic(t) && p.item.Section == constSection {
 		t = ir.BasicOf(t) // so that a constant needs no type declared before it
 	}
 	return exactly(call(p.typeName(t), v.text), t)
@@ -173,7 +173,7 @@ func (p *printer) pointer(e ir.Expr, t ir.Type) value {
 		if ref, ok := x.X.(*ir.FuncRef); ok {
 			name := p.nameOf(ref.Func)
 			if p.routine != nil && ref.Func == p.function { // its plain name stands for its result
-				name = p.item.home.name + "." + name
+				name = p.item.Home.Name + "." + name
 			}
 			if !same(x.T, t) {
 				return p.typecast(atom(name).prefixed("@"), t)

@@ -18,8 +18,8 @@ func (g *project) printDeclarations() {
 			case d.Defines && d.Symbol != nil && (enum || !isSilent(d.Symbol)):
 				g.printDeclaration(home, d)
 			case len(d.Comments.Before)+len(d.Comments.After) > 0 && !backends.MovesComments(d):
-				it := &item{home: home, isComment: true, public: home.header, blankBefore: d.Comments.BlankBefore}
-				home.items = append(home.items, g.fill(it, func(p *printer) { comments.Alone(p.Writer, d.Comments) }))
+				it := &item{Home: home, IsComment: true, Public: home.Header, BlankBefore: d.Comments.BlankBefore}
+				home.Items = append(home.Items, g.fill(it, func(p *printer) { comments.Alone(p.Writer, d.Comments) }))
 			}
 		}
 	}
@@ -28,7 +28,7 @@ func (g *project) printDeclarations() {
 func (g *project) printDeclaration(home *unit, d *ir.Decl) {
 	defer ir.Blame(d.Pos)
 	it := g.items[d.Symbol]
-	it.blankBefore, home.items = d.Comments.BlankBefore, append(home.items, it)
+	it.BlankBefore, home.Items = d.Comments.BlankBefore, append(home.Items, it)
 	switch x := d.Symbol.(type) {
 	case *ir.Enum:
 		g.printEnum(it, x, d)
@@ -66,7 +66,7 @@ func (p *printer) declaration(s ir.Symbol) {
 	case *ir.Record:
 		p.record(x)
 	case *ir.Typedef:
-		p.Line(p.item.name + " = " + p.aliased(x.Type) + ";")
+		p.Line(p.item.Name + " = " + p.aliased(x.Type) + ";")
 	case *ir.Const:
 		p.constant(x, x.Value)
 	case *ir.Var:
@@ -94,11 +94,11 @@ func (g *project) printEnum(it *item, e *ir.Enum, d *ir.Decl) {
 	if isSilent(e) {
 		head = members
 	}
-	members.blankBefore, it.home.items = it.blankBefore, append(it.home.items, members)
+	members.BlankBefore, it.Home.Items = it.BlankBefore, append(it.Home.Items, members)
 	g.fill(it, func(p *printer) {
 		if head == it {
 			comments.Before(p.Writer, d.Comments)
-			p.Line(it.name + " = " + p.typeName(e.Base) + ";")
+			p.Line(it.Name + " = " + p.typeName(e.Base) + ";")
 		}
 	})
 	g.fill(members, func(p *printer) {
@@ -143,7 +143,7 @@ func (g *project) symbolOf(s ir.Symbol, linkage ir.Linkage) string {
 		!linkage.Defined {
 		return linkage.LinkName
 	}
-	return strings.ToLower(legal(g.options.Name)) + "__" + g.items[s].home.name + "__" + g.items[s].name
+	return strings.ToLower(legal(g.options.Name)) + "__" + g.items[s].Home.Name + "__" + g.items[s].Name
 }
 
 // external starts the directive that imports a name.
@@ -163,21 +163,21 @@ func (p *printer) global(v *ir.Var) {
 		p.diags.Errorf(v.Pos, "'%s' cannot be translated to Pascal, which cannot import a thread-local variable",
 			v.Name)
 	case startsPerThread(v):
-		p.Line("function " + p.item.name + ": " + p.pointerName(v.Type) + ";")
+		p.Line("function " + p.item.Name + ": " + p.pointerName(v.Type) + ";")
 	case !v.Defined && v.ThreadLocal:
-		p.Line(p.item.name + ": record end; // not bound: Pascal cannot import a thread-local variable")
+		p.Line(p.item.Name + ": record end; // not bound: Pascal cannot import a thread-local variable")
 	case !v.Defined || p.split[v]:
-		p.Line(p.item.name + ": " + p.definition(v.Type) + ";" + layout.Fill + external(v.Linkage) +
+		p.Line(p.item.Name + ": " + p.definition(v.Type) + ";" + layout.Fill + external(v.Linkage) +
 			shortText(p.symbolOf(v, v.Linkage)) + ";")
 	default:
-		p.storage(p.item.name, v, v.Exported && !v.ThreadLocal)
+		p.storage(p.item.Name, v, v.Exported && !v.ThreadLocal)
 	}
 }
 
 // storage defines a static variable. Without a value it starts as zero.
 func (p *printer) storage(name string, v *ir.Var, public bool) {
 	text := name + ": " + p.definition(v.Type)
-	if v.Init != nil && (p.item.section == constSection || !ir.IsZero(v.Init)) {
+	if v.Init != nil && (p.item.Section == constSection || !ir.IsZero(v.Init)) {
 		text += " =" + layout.Hang + p.staticValue(v.Init, v.Type)
 	}
 	if public {
@@ -193,29 +193,29 @@ func (p *printer) storage(name string, v *ir.Var, public bool) {
 
 // printSplitValue defines the variable that its declaration imports.
 func (g *project) printSplitValue(declaration *item, v *ir.Var) {
-	it := &item{home: declaration.home, section: varSection}
-	it.name, g.helpers[v] = g.names.Claim(it, declaration.name+"_value"), it
-	it.home.items = append(it.home.items, g.fill(it, func(p *printer) { p.storage(it.name, v, true) }))
+	it := &item{Home: declaration.Home, Section: varSection}
+	it.Name, g.helpers[v] = g.names.Claim(it, declaration.Name+"_value"), it
+	it.Home.Items = append(it.Home.Items, g.fill(it, func(p *printer) { p.storage(it.Name, v, true) }))
 }
 
 // printThreadValue defines the function that finds a thread's own variable, and gives it its value at first.
 func (g *project) printThreadValue(heading *item, v *ir.Var) {
-	initial, own := &item{home: heading.home, section: constSection},
-		&item{home: heading.home, section: threadVarSection}
-	initial.name, own.name = g.names.Claim(initial, heading.name+"_initial"), g.names.Claim(own, heading.name+"_own")
-	g.fill(initial, func(p *printer) { p.storage(initial.name, v, false) })
+	initial, own := &item{Home: heading.Home, Section: constSection},
+		&item{Home: heading.Home, Section: threadVarSection}
+	initial.Name, own.Name = g.names.Claim(initial, heading.Name+"_initial"), g.names.Claim(own, heading.Name+"_own")
+	g.fill(initial, func(p *printer) { p.storage(initial.Name, v, false) })
 	g.fill(own, func(p *printer) {
-		p.Line(own.name + ": record ready: Boolean; value: " + p.definition(v.Type) + " end;")
+		p.Line(own.Name + ": record ready: Boolean; value: " + p.definition(v.Type) + " end;")
 	})
-	heading.definition = g.fill(&item{home: heading.home, heading: heading}, func(p *printer) {
+	heading.Definition = g.fill(&item{Home: heading.Home, Heading: heading}, func(p *printer) {
 		p.global(v)
 		p.Raw(strings.NewReplacer("OWN", p.use(own), "INITIAL", p.use(initial)).Replace(
 			"begin\n  if not OWN.ready then\n    OWN.value := INITIAL;\n  OWN.ready := True;\n  Result := " +
 				"Pointer(@OWN.value);\nend;"))
 	})
-	heading.definition.text = strings.Replace(heading.definition.text, "function :", "function "+heading.name+":", 1)
-	heading.definition.alone, heading.home.items = heading.definition.text, append(heading.home.items, initial, own,
-		heading.definition)
+	heading.Definition.Text = strings.Replace(heading.Definition.Text, "function :", "function "+heading.Name+":", 1)
+	heading.Definition.Alone, heading.Home.Items = heading.Definition.Text, append(heading.Home.Items, initial, own,
+		heading.Definition)
 }
 
 func (p *printer) staticValue(e ir.Expr, t ir.Type) string {
@@ -266,7 +266,7 @@ func (p *printer) arrayValue(elems []*ir.InitElem, array *ir.Array) string {
 			continue
 		}
 		if zero == "" {
-			zero = p.staticValue(ir.ZeroOf(p.item.position(), array.Elem), array.Elem)
+			zero = p.staticValue(ir.ZeroOf(p.position(), array.Elem), array.Elem)
 		}
 		items[i] = zero
 	}
@@ -297,5 +297,5 @@ func (p *printer) slotValue(s slot, e ir.Expr) string {
 	if s.size == 0 {
 		return "()"
 	}
-	return p.staticValue(cmp.Or(e, ir.ZeroOf(p.item.position(), t)), t)
+	return p.staticValue(cmp.Or(e, ir.ZeroOf(p.position(), t)), t)
 }

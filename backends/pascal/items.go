@@ -2,19 +2,15 @@ package pascal
 
 import (
 	"xlate/backends"
+	"xlate/backends/decls"
 	"xlate/backends/layout"
 	"xlate/semantic/ir"
 )
 
-// unit is one Pascal unit.
-type unit struct {
-	name    string
-	rank    int
-	header  bool
-	written bool
-	items   []*item // in the order of the C file
-	helpers []*item
-}
+type (
+	unit = decls.Unit
+	item = decls.Item
+)
 
 // The sections that a declaration may stand in. Routines stand in none.
 const (
@@ -23,27 +19,6 @@ const (
 	varSection       = "var"
 	threadVarSection = "threadvar"
 )
-
-// item is one declaration, or comments that stand alone.
-type item struct {
-	home        *unit
-	name        string
-	symbol      ir.Symbol
-	section     string
-	text        string
-	blankBefore bool
-	needs       []*item
-	pointee     *item    // of a pointer type; it may follow, within the same type section
-	uses        []string // the units of the compiler's library that it needs
-	public      bool     // it stands in the interface
-	isComment   bool
-
-	definition *item  // of a routine's heading
-	heading    *item  // of such a definition
-	alone      string // the text of a definition whose heading stands nowhere else
-
-	placed, done bool // its placing has begun, and ended
-}
 
 // printer writes one item.
 type printer struct {
@@ -68,7 +43,7 @@ func (g *project) printerFor(it *item) *printer {
 // restart gives p an empty page.
 func (p *printer) restart() {
 	p.Writer = layout.NewWriter(indentation, p.options.LineWidth)
-	if p.item.section != "" {
+	if p.item.Section != "" {
 		p.Indent()
 	}
 }
@@ -77,19 +52,19 @@ func (p *printer) restart() {
 func (g *project) fill(it *item, print func(p *printer)) *item {
 	p := g.printerFor(it)
 	print(p)
-	it.text = p.String()
+	it.Text = p.String()
 	return it
 }
 
 func (p *printer) need(it *item) {
 	if it != p.item && !p.needed[it] {
-		p.needed[it], p.item.needs = true, append(p.item.needs, it)
+		p.needed[it], p.item.Needs = true, append(p.item.Needs, it)
 	}
 }
 
 func (p *printer) use(it *item) string {
 	p.need(it)
-	return it.name
+	return it.Name
 }
 
 // nameOf gives the name of a module-level symbol.
@@ -110,17 +85,17 @@ func (p *printer) commented(c *ir.Comments, print func()) {
 }
 
 func (g *project) makeUnits() {
-	g.runtime = &unit{name: runtimeName, header: true}
+	g.runtime = &unit{Name: runtimeName, Header: true}
 	g.units = []*unit{g.runtime}
 	for _, m := range g.program.Modules {
-		u := &unit{name: g.names.Of(m), rank: len(g.units), header: m.Header || m == g.program.System}
+		u := &unit{Name: g.names.Of(m), Rank: len(g.units), Header: m.Header || m == g.program.System}
 		g.units, g.unitOf[m] = append(g.units, u), u
 		for s := range m.Symbols {
 			g.items[s] = &item{
-				home: u, name: g.names.Of(s), symbol: s, section: g.sectionOf(s), public: backends.IsShown(s),
+				Home: u, Name: g.names.Of(s), Symbol: s, Section: g.sectionOf(s), Public: backends.IsShown(s),
 			}
 			if enum, ok := s.(*ir.Enum); ok {
-				g.helpers[enum] = &item{home: u, section: constSection, public: g.items[s].public}
+				g.helpers[enum] = &item{Home: u, Section: constSection, Public: g.items[s].Public}
 			}
 		}
 	}

@@ -192,11 +192,11 @@ func (p *printer) textPointer(e ir.Expr, t ir.Type) value {
 		return p.convert(exactly(call("PChar", p.narrowText(e).text), charPointer), charPointer, t)
 	}
 	lit := ir.TextOf(e)
-	it := &item{home: p.item.home, section: constSection, name: p.names.Claim(lit, "wide_text")}
+	it := &item{Home: p.item.Home, Section: constSection, Name: p.names.Claim(lit, "wide_text")}
 	if p.helpers[lit] == nil {
-		p.helpers[lit], it.home.helpers = it, append(it.home.helpers, it)
+		p.helpers[lit], it.Home.Helpers = it, append(it.Home.Helpers, it)
 		p.fill(it, func(p *printer) {
-			p.Line(it.name + ": " + p.definition(lit.T) + " =" + layout.Hang + p.staticValue(lit, lit.T) + ";")
+			p.Line(it.Name + ": " + p.definition(lit.T) + " =" + layout.Hang + p.staticValue(lit, lit.T) + ";")
 		})
 	}
 	return exactly(call(p.typeName(t), "@"+p.use(p.helpers[lit])), t)

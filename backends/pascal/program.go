@@ -43,16 +43,16 @@ func (p *printer) runtimeName(name string) string {
 	}
 	it := p.helpers[key(first)]
 	if it == nil {
-		it = &item{home: p.runtime, public: true, blankBefore: true, text: snippets[first].Declaration + "\n"}
+		it = &item{Home: p.runtime, Public: true, BlankBefore: true, Text: snippets[first].Declaration + "\n"}
 		p.helpers[key(first)] = it
 		inner := p.printerFor(it)
 		for _, need := range snippets[first].Needs {
 			inner.runtimeName(need)
 		}
-		p.runtime.items = append(p.runtime.items, it)
+		p.runtime.Items = append(p.runtime.Items, it)
 		if body := snippets[first].Body; body != "" {
-			p.runtime.items = append(p.runtime.items,
-				&item{home: p.runtime, blankBefore: true, text: strings.TrimSuffix(body, "\n") + "\n"})
+			p.runtime.Items = append(p.runtime.Items,
+				&item{Home: p.runtime, BlankBefore: true, Text: strings.TrimSuffix(body, "\n") + "\n"})
 		}
 	}
 	p.need(it)
@@ -67,12 +67,12 @@ func (p *printer) startCall(f *ir.Func) value {
 		args = append(args, p.convert(given,
 			[]ir.Type{ir.Int, ir.PointerTo(charPointer), ir.PointerTo(charPointer)}[i], v.Type).text)
 	}
-	return call(p.unitOf[f.Module].name+"."+p.nameOf(f), args...)
+	return call(p.unitOf[f.Module].Name+"."+p.nameOf(f), args...)
 }
 
 // printStart writes what follows the uses clause of the program or library.
 func (g *project) printStart() *item {
-	start := g.fill(&item{home: &unit{}}, func(p *printer) {
+	start := g.fill(&item{Home: &unit{}}, func(p *printer) {
 		constructors, destructors := backends.StartAndEnd(g.program)
 		if g.program.Kind == ir.Library {
 			if len(destructors) > 0 {
@@ -105,8 +105,8 @@ func (g *project) printStart() *item {
 		p.Dedent()
 		p.Line("end.")
 	})
-	for _, needed := range start.needs {
-		needed.public = true
+	for _, needed := range start.Needs {
+		needed.Public = true
 	}
 	return start
 }
@@ -136,7 +136,7 @@ func (p *printer) exports() {
 			}
 		}
 		if linkage.Exported && linkage.Defined && it != nil {
-			list = append(list, it.home.name+"."+p.use(it)+" name "+shortText(linkage.LinkName))
+			list = append(list, it.Home.Name+"."+p.use(it)+" name "+shortText(linkage.LinkName))
 		}
 	}
 	if len(list) > 0 {
@@ -173,15 +173,15 @@ func (g *project) linkDirectives() (text string) {
 
 func (g *project) programFile(start *item) backends.File {
 	var units []string
-	if slices.ContainsFunc(g.runtime.items, func(it *item) bool { return strings.Contains(it.text, "TAllocation") }) {
+	if slices.ContainsFunc(g.runtime.Items, func(it *item) bool { return strings.Contains(it.Text, "TAllocation") }) {
 		units = append(units, "cmem") // the compiler's own heap does not expect threads that C starts
 	}
 	if g.hasThreadLocals() {
 		units = append(units, threadsUnit)
 	}
 	for _, u := range g.units {
-		if u.written {
-			units = append(units, u.name)
+		if u.Written {
+			units = append(units, u.Name)
 		}
 	}
 	w := layout.NewWriter(indentation, g.options.LineWidth)
@@ -194,5 +194,5 @@ func (g *project) programFile(start *item) backends.File {
 	if len(units) > 0 {
 		w.Line("uses " + strings.Join(units, ","+layout.Fill) + ";")
 	}
-	return backends.File{Path: programPath(g.options.Name, g.program.Kind), Text: w.String() + "\n" + start.text}
+	return backends.File{Path: programPath(g.options.Name, g.program.Kind), Text: w.String() + "\n" + start.Text}
 }

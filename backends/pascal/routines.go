@@ -119,9 +119,9 @@ func (g *project) publicNames(f *ir.Func) (text string) {
 // printRoutine prints a heading and a definition.
 func (g *project) printRoutine(heading *item, f *ir.Func, d *ir.Decl) {
 	definition := &item{
-		home: heading.home, name: heading.name, symbol: f, heading: heading, blankBefore: d.Comments.BlankBefore,
+		Home: heading.Home, Name: heading.Name, Symbol: f, Heading: heading, BlankBefore: d.Comments.BlankBefore,
 	}
-	heading.definition, heading.home.items, heading.blankBefore = definition, append(heading.home.items, definition),
+	heading.Definition, heading.Home.Items, heading.BlankBefore = definition, append(heading.Home.Items, definition),
 		len(g.prototypes[f]) > 0
 	state := &routine{function: f, own: g.names.Scope(), renamed: map[any]string{}, tails: map[*ir.Return]bool{}}
 	var head string
@@ -131,7 +131,7 @@ func (g *project) printRoutine(heading *item, f *ir.Func, d *ir.Decl) {
 		for i, v := range f.Params {
 			names[i] = p.localName(v)
 		}
-		head = p.heading(heading.name, f.Type, names) + g.directives(f)
+		head = p.heading(heading.Name, f.Type, names) + g.directives(f)
 		p.prototypeNotes(f)
 		p.Line(head)
 	})
@@ -168,7 +168,7 @@ func (g *project) printRoutine(heading *item, f *ir.Func, d *ir.Decl) {
 		}
 		return p.String()
 	}
-	definition.text, definition.alone = whole(false), whole(true)
+	definition.Text, definition.Alone = whole(false), whole(true)
 }
 
 // needsMemory holds for what makes a routine's locals unfit for registers: it may be entered again, or one of them
@@ -251,11 +251,11 @@ func (p *printer) variables(declarations []ir.Stmt, locals []local) {
 func (p *printer) imported(f *ir.Func) {
 	names := p.names.Params(f.Type)
 	for i, name := range names {
-		if strings.EqualFold(name, p.item.name) {
+		if strings.EqualFold(name, p.item.Name) {
 			names[i] = p.names.Scope().Add(i, name)
 		}
 	}
-	text := p.heading(p.item.name, f.Type, names) + "; cdecl;"
+	text := p.heading(p.item.Name, f.Type, names) + "; cdecl;"
 	if f.Type.Variadic {
 		text += " varargs;"
 	}

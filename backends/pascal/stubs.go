@@ -7,11 +7,11 @@ import (
 
 // printEntry defines the symbol of a function that Pascal can only declare.
 func (g *project) printEntry(declaration *item, f *ir.Func) {
-	heading := &item{home: declaration.home, public: f.Exported}
-	heading.name, g.helpers[f] = g.names.Claim(heading, declaration.name+"_stub"), heading
-	head := "procedure " + heading.name + "; cdecl;"
+	heading := &item{Home: declaration.Home, Public: f.Exported}
+	heading.Name, g.helpers[f] = g.names.Claim(heading, declaration.Name+"_stub"), heading
+	head := "procedure " + heading.Name + "; cdecl;"
 	g.fill(heading, func(p *printer) { p.Line(head) })
-	heading.definition = g.fill(&item{home: heading.home, heading: heading}, func(p *printer) {
+	heading.Definition = g.fill(&item{Home: heading.Home, Heading: heading}, func(p *printer) {
 		p.Line("// " + f.Stub.Purpose)
 		if ir.Platform.IsX86() {
 			p.Line("{$asmmode att}")
@@ -24,6 +24,6 @@ func (g *project) printEntry(declaration *item, f *ir.Func) {
 		}
 		p.Line(layout.Block("asm", f.Stub.Lines(entry), "end;"))
 	})
-	heading.definition.alone = heading.definition.text
-	heading.home.items = append(heading.home.items, heading, heading.definition)
+	heading.Definition.Alone = heading.Definition.Text
+	heading.Home.Items = append(heading.Home.Items, heading, heading.Definition)
 }

@@ -119,8 +119,8 @@ func spelled(t ir.Type) ir.Type {
 func (p *printer) typeName(t ir.Type) string {
 	switch x := spelled(t).(type) {
 	case *ir.Basic:
-		if name := foreignNames[x]; name != "" && p.program.Kind == ir.Bindings && p.item.section != constSection {
-			p.item.uses = append(p.item.uses, "ctypes")
+		if name := foreignNames[x]; name != "" && p.program.Kind == ir.Bindings && p.item.Section != constSection {
+			p.item.Imports = append(p.item.Imports, "ctypes")
 			return name
 		}
 		if isHuge(x) || x == ir.VaArgs {
@@ -156,7 +156,7 @@ func (p *printer) definition(t ir.Type) string {
 
 // helperType declares a type once, in the first unit that knows all its parts.
 func (p *printer) helperType(wish string, define func(p *printer) string) string {
-	it := &item{section: typeSection, home: p.runtime}
+	it := &item{Section: typeSection, Home: p.runtime}
 	inner := p.printerFor(it)
 	inner.hint = p.hint
 	text := define(inner)
@@ -164,14 +164,14 @@ func (p *printer) helperType(wish string, define func(p *printer) string) string
 	if known := p.helpers[key]; known != nil {
 		return p.use(known)
 	}
-	for _, needed := range append(it.needs, it.pointee) {
-		if needed != nil && needed.home.rank > it.home.rank {
-			it.home = needed.home
+	for _, needed := range append(it.Needs, it.Ahead) {
+		if needed != nil && needed.Home.Rank > it.Home.Rank {
+			it.Home = needed.Home
 		}
 	}
-	it.name = p.names.Claim(it, wish)
-	inner.Line(it.name + " = " + text + ";")
-	it.text, p.helpers[key], it.home.helpers = inner.String(), it, append(it.home.helpers, it)
+	it.Name = p.names.Claim(it, wish)
+	inner.Line(it.Name + " = " + text + ";")
+	it.Text, p.helpers[key], it.Home.Helpers = inner.String(), it, append(it.Home.Helpers, it)
 	return p.use(it)
 }
 
@@ -184,8 +184,8 @@ func (p *printer) pointerName(elem ir.Type) string {
 	}
 	if target, named := spelled(elem).(ir.Symbol); named {
 		return p.helperType("P"+p.stem(p.names.Of(target)), func(p *printer) string {
-			p.item.pointee = p.items[target]
-			return "^" + p.item.pointee.name
+			p.item.Ahead = p.items[target]
+			return "^" + p.item.Ahead.Name
 		})
 	}
 	target := p.typeName(elem)
@@ -304,10 +304,10 @@ func (p *printer) record(r *ir.Record) {
 		keyword = "packed record"
 	}
 	if len(l.slots)+len(r.Closing) == 0 {
-		p.Line(p.item.name + " = record end;")
+		p.Line(p.item.Name + " = record end;")
 		return
 	}
-	p.Line(p.item.name + " = " + keyword)
+	p.Line(p.item.Name + " = " + keyword)
 	p.Indent()
 	if r.Union && len(l.slots) > 0 {
 		p.Line("case Int32 of")
