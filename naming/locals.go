@@ -55,6 +55,9 @@ func (n *Names) nameLocals(f *ir.Func) {
 	written := module.Child(inUse)
 	n.claimBlocks(module, top, written, func(b *block) ([]Request, func(any) bool) {
 		return b.written, func(key any) bool {
+			if s, ok := key.(ir.Symbol); ok && n.options.Qualifies && s != ir.Symbol(f) && isQualifiable(s) {
+				return false
+			}
 			v, local := key.(*ir.Var)
 			return inUse(key) && (!local || b == top || !n.mayHide(body, b, v))
 		}

@@ -37,6 +37,11 @@ type Options struct {
 	FieldsHide bool
 	// LocalsKeepClear, if set, tells which module-level symbols no local may hide even where they are unused.
 	LocalsKeepClear func(ir.Symbol) bool
+	// SecondName, if set, names a symbol whose own name is reserved, or a type whose name an object needs. Without it
+	// they get a number.
+	SecondName func(s ir.Symbol, name string) string
+	// Qualifies says that a local may hide a function, variable or constant, which the generator then qualifies.
+	Qualifies bool
 	// Public, if set, tells which further symbols the generator shows to other modules. Types, enumerators, what
 	// is Shared or External, and all of a header always count as shown.
 	Public func(ir.Symbol) bool
@@ -44,14 +49,15 @@ type Options struct {
 
 // Names holds the name of everything in a program. Only Claim changes it; the rest is safe for concurrent use.
 type Names struct {
-	options Options
-	names   map[any]string
-	types   *Scope
-	values  *Scope
-	tags    *Scope
-	modules map[*ir.Module]*Scope
-	uses    map[*ir.Func]useSet
-	taken   *Scope // every name but those of fields
+	options  Options
+	names    map[any]string
+	types    *Scope
+	values   *Scope
+	tags     *Scope
+	modules  map[*ir.Module]*Scope
+	uses     map[*ir.Func]useSet
+	yielding map[ir.Symbol]bool
+	taken    *Scope // every name but those of fields
 }
 
 // Assign names every module and symbol of p, which must have its facts.
@@ -66,6 +72,9 @@ func Assign(p *ir.Program, options Options) *Names {
 	}
 	if options.Spaces == TypesAndValues {
 		n.types = n.tags
+	}
+	if options.SecondName != nil {
+		n.yielding = n.yieldingTypes(p)
 	}
 	n.namePublic(p)
 	for _, m := range p.Modules {
@@ -109,7 +118,8 @@ func (n *Names) Params(sig *ir.Signature) []string {
 	scope := n.values.Child(used.holds)
 	requests := make([]Request, len(sig.Params))
 	for i, p := range sig.Params {
-		requests[i] = Request{Key: i, Name: n.wish(&ir.Var{SymbolInfo: ir.SymbolInfo{Name: p.Name}}), Priority: 1}
+		param := &ir.Var{SymbolInfo: ir.SymbolInfo{Name: p.Name}, Storage: ir.Parameter}
+		requests[i] = Request{Key: i, Name: n.usable(param, n.wish(param)), Priority: 1}
 		if p.Name == "" {
 			requests[i] = Request{Key: i, Name: "arg" + strconv.Itoa(i+1)}
 		}
@@ -143,7 +153,7 @@ func (n *Names) request(s ir.Symbol) Request {
 		r.Name = n.options.Casing.Apply(s, info.Name)
 		return r
 	}
-	r.Name, r.Priority = n.wish(s), info.Uses
+	r.Name, r.Priority = n.usable(s, n.wish(s)), info.Uses
 	if !info.Invented {
 		r.Priority += rankWritten
 	}

@@ -85,6 +85,9 @@ func (Generator) Generate(program *ir.Program, options backends.Options, diags *
 	g.makeUnits()
 	g.platformCheck()
 	g.placeCallbackTypes()
+	if program.Kind != ir.Bindings {
+		g.placeLocalCallbackTypes()
+	}
 	g.printDeclarations()
 	start := g.printStart()
 	g.publish()

@@ -42,6 +42,21 @@ func (g *project) placeCallbackTypes() {
 	}
 }
 
+// placeLocalCallbackTypes does the same for the kinds that only function bodies mention.
+func (g *project) placeLocalCallbackTypes() {
+	for f := range g.program.Funcs {
+		ir.Walk(f.Body, func(n ir.Node) bool {
+			switch x := n.(type) {
+			case *ir.Declare:
+				g.placeCallbacksIn(x.Var.Type, g.unitOf[f.Module], x.Var.Name)
+			case *ir.Cast:
+				g.placeCallbacksIn(x.T, g.unitOf[f.Module], "")
+			}
+			return true
+		})
+	}
+}
+
 // placeTypedef lets the access type be the typedef itself, if it is the first of its kind.
 func (g *project) placeTypedef(t *ir.Typedef, home *unit) {
 	sig, _ := t.Type.(*ir.Signature)

@@ -11,33 +11,47 @@ import (
 func (p *printer) call(x *ir.Call) value {
 	sig, callee := x.Signature(), x.Callee()
 	overloaded := callee != nil && (len(callee.Overloads) > 1 || sig.Variadic)
+	takesText := callee != nil && callee.System && !callee.Defined && p.program.Kind != ir.Bindings
+	given, redeclared := *sig, len(x.Args) > len(sig.Params)
+	given.Params = slices.Clone(sig.Params)
 	args := make([]value, len(x.Args))
 	for i, arg := range x.Args {
+		if i >= len(sig.Params) {
+			given.Params = append(given.Params, ir.Param{Type: plain(arg.Type())})
+		}
+		if text := passedText(arg); takesText && text != nil {
+			args[i], given.Params[i].Type, redeclared = p.textObject(text), textParameter, true
+			continue
+		}
 		args[i] = p.expr(arg)
 		if overloaded && !is[*ir.VaPack](arg) {
 			args[i] = p.typed(args[i], arg.Type())
 		}
 	}
-	if len(x.Args) > len(sig.Params) {
-		full := *sig
-		full.Params = slices.Clone(sig.Params)
-		for _, arg := range x.Args[len(sig.Params):] {
-			full.Params = append(full.Params, ir.Param{Type: plain(arg.Type())})
-		}
-		if callee != nil {
-			return call(p.use(p.variadicImport(callee, &full)), args...)
-		}
-		sig = &full
-	}
-	if callee != nil {
+	switch {
+	case callee != nil && redeclared:
+		return call(p.use(p.importAgain(callee, &given)), args...)
+	case callee != nil:
 		return call(p.nameOf(callee), args...)
 	}
-	t := ir.PointerTo(sig)
+	t := ir.PointerTo(&given)
 	return call(p.asName(p.converted(x.Func, t), t).text+".all", args...)
 }
 
-// variadicImport declares a variadic function once more, for one list of arguments.
-func (g *project) variadicImport(f *ir.Func, sig *ir.Signature) *item {
+// textParameter is the type of a parameter that takes a string as it is. C's convention passes its address.
+var textParameter = &ir.Array{Elem: ir.Char, Len: ir.LenUnknown}
+
+// passedText gives the string of characters to which the argument points, or nil.
+func passedText(argument ir.Expr) ir.Expr {
+	decay, ok := ir.WithoutPointerCasts(argument).(*ir.Decay)
+	if ok && ir.TextOf(decay.X) != nil && isChar(ir.Elem(decay.T)) && isChar(ir.Elem(argument.Type())) {
+		return decay.X
+	}
+	return nil
+}
+
+// importAgain declares an imported function once more, for one list of arguments.
+func (g *project) importAgain(f *ir.Func, sig *ir.Signature) *item {
 	type key struct {
 		f       *ir.Func
 		profile *shape
@@ -97,6 +111,9 @@ func (p *printer) builtin(x *ir.Builtin) value {
 		t, names := ir.BasicOf(x.Args[0].Type()), bitBuiltins[x.Builtin]
 		return call(p.use(p.intrinsic(names[0], "__builtin_"+names[1]+longWords[t], ir.Int, t)),
 			p.alone(x.Args[0]))
+	case ir.Absolute:
+		p.operatorsOf(x.T)
+		return value{text: "abs " + p.alone(x.Args[0]).atLeast(precPrimary).text, prec: precFactor}
 	case ir.ByteSwap:
 		t := ir.BasicOf(x.T)
 		return call(p.use(p.intrinsic("Byte_Swap", fmt.Sprint("__builtin_bswap", 8*t.Size), t, t)), p.alone(x.Args[0]))
@@ -124,8 +141,9 @@ func (p *printer) builtin(x *ir.Builtin) value {
 		}
 		return call(p.runtimeName("Jump_Status"),
 			call(p.runtimeName("Set_Jump"), call(p.runtimeName("Armed"), args...)))
+	default:
+		return p.atomic(x)
 	}
-	return p.atomic(x)
 }
 
 var (

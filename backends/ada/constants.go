@@ -1,6 +1,7 @@
 package ada
 
 import (
+	"xlate/backends"
 	"xlate/semantic/ir"
 	"xlate/semantic/lower/exact"
 )
@@ -47,17 +48,12 @@ func (p *printer) staticShift(x *ir.Binary) value {
 	return infix(p.expr(x.X), map[ir.Op]string{ir.Shl: "*", ir.Shr: "/"}[x.Op], power)
 }
 
-// predecessor spells e - 1.
-func (p *printer) predecessor(e ir.Expr) value { return p.neighbour(e, ir.Sub) }
+// stepped spells e + 1 or e - 1.
+func (p *printer) stepped(e ir.Expr, step int64) value {
+	return p.expr(p.folded(backends.Stepped(e, step)))
+}
 
-func (p *printer) neighbour(e ir.Expr, op ir.Op) value {
-	one := ir.NewInt(e.Position(), e.Type(), 1)
-	if x, ok := e.(*ir.Binary); ok && x.Op == ir.Add+ir.Sub-op && ir.Equal(x.Y, one) {
-		return p.expr(x.X)
-	}
-	next := ir.NewBinary(op, e, one)
-	if n, constant := ir.ConstBig(next); constant && is[*ir.IntLit](e) {
-		return p.integer(n, e.Type())
-	}
-	return p.expr(p.folded(next))
+func isConstantInteger(e ir.Expr) bool {
+	_, constant := ir.ConstBig(e)
+	return constant
 }

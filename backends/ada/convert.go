@@ -2,6 +2,7 @@ package ada
 
 import (
 	"cmp"
+	"math"
 
 	"xlate/semantic/ir"
 	"xlate/semantic/lower/exact"
@@ -19,10 +20,18 @@ func (p *printer) converted(e ir.Expr, t ir.Type) value {
 func (p *printer) folded(e ir.Expr) ir.Expr { return cmp.Or(exact.Literal(e, p.mode), e) }
 
 func (p *printer) cast(e ir.Expr, t ir.Type) value {
-	e = ir.OperandFor(e, t)
+	e = p.narrowed(ir.OperandFor(e, t))
+	if last, ok := p.lastValue(e, t); ok {
+		return last
+	}
 	switch from := e.Type(); {
 	case p.same(from, t):
 		return p.expr(e)
+	case isNumber(t) && p.isUniversal(e, t, 0):
+		return p.universalIn(e, t)
+	case isNumber(t) && is[*ir.SizeOf](e) && ir.KeepsConstant(e, t) && ir.Size(t) >= ir.Int.Size &&
+		ir.Size(e.(*ir.SizeOf).Of) < math.MaxInt32/8:
+		return p.sizeOf(e.(*ir.SizeOf), t)
 	case ir.IsBool(t):
 		return p.comparison(ir.NewBinary(ir.Ne, e, ir.ZeroOf(e.Position(), from)))
 	case ir.IsPointer(t) && ir.IsPointer(from):

@@ -16,10 +16,10 @@ var comments = backends.Comments{Opener: "--  ", Gap: " "}
 
 func hasComments(c *ir.Comments) bool { return len(c.Before)+len(c.After) > 0 }
 
-// commented surrounds what print writes with its comments.
-func (p *printer) commented(c *ir.Comments, print func()) {
+// commented surrounds what write writes with its comments.
+func (p *printer) commented(c *ir.Comments, write func()) {
 	comments.Before(p.Writer, *c)
-	print()
+	write()
 	comments.After(p.Writer, c.After)
 }
 
@@ -116,6 +116,14 @@ func (p *printer) enum(e *ir.Enum) {
 
 func (p *printer) constant(c *ir.Const, e ir.Expr) {
 	defer p.demand(exact.Preferred)()
+	if p.namedNumbers[c] {
+		v := p.expr(e)
+		if !ir.IsSigned(c.Type) && !is[*ir.IntLit](e) {
+			v = p.typed(v, c.Type) // so that it wraps
+		}
+		p.Line(p.names.Of(c) + " : constant :=" + layout.Hang + v.text + ";")
+		return
+	}
 	t := p.indication
 	if array := ir.ArrayOf(c.Type); array != nil && isChar(array.Elem) {
 		t = func(ir.Type) string { return p.arrayName(array.Elem) }
@@ -152,7 +160,7 @@ func isConstant(v *ir.Var) bool {
 		return false
 	}
 	return ir.QualsOf(v.Type) == ir.QualConst ||
-		!ir.IsScalar(v.Type) && !v.AddressTaken && !v.Exported && v.Storage == ir.Global && v.Defined
+		!ir.IsArithmetic(v.Type) && !v.AddressTaken && !v.Exported && v.Storage == ir.Global && v.Defined
 }
 
 // object writes the declaration of a variable.
@@ -190,8 +198,21 @@ func (p *printer) object(objectName string, v *ir.Var, constant bool, init ir.Ex
 	}
 }
 
-func (p *printer) local(v *ir.Var, init ir.Expr) {
-	p.object(p.names.Of(v), v, init != nil && isConstant(v), init)
+// locals declares the variables of a list that has only them and their comments. Neighbours of one type without a
+// value share a line.
+func (p *printer) locals(list []ir.Stmt) {
+	for i := 0; i < len(list); i++ {
+		d, ok := list[i].(*ir.Declare)
+		if !ok {
+			p.statement(list[i])
+			continue
+		}
+		names := p.names.Of(d.Var)
+		for ; i+1 < len(list) && backends.CanShareLine(d, list[i+1:]); i++ {
+			names += "," + layout.Fill + p.names.Of(list[i+1].(*ir.Declare).Var)
+		}
+		p.object(names, d.Var, d.Init != nil && !d.Var.Mutable, d.Init)
+	}
 }
 
 func (p *printer) global(v *ir.Var) {
@@ -246,6 +267,8 @@ func (g *project) usesAnonymousAccess(f *ir.Func) bool {
 
 func (p *printer) parameterType(t ir.Type, anonymous bool) string {
 	switch {
+	case t == ir.Type(textParameter):
+		return p.runtimeName("char_Array")
 	case !anonymous:
 		return p.typeName(t)
 	case ir.QualsOf(ir.Elem(t))&ir.QualConst != 0:

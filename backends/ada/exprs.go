@@ -33,7 +33,9 @@ func (p *printer) expr(e ir.Expr) value {
 	case *ir.Null, *ir.Decay, *ir.AddressOf:
 		return p.pointer(e, e.Type())
 	case *ir.ConstRef:
-		return name(p.nameOf(x.Const))
+		v := name(p.nameOf(x.Const))
+		v.loose = p.namedNumbers[x.Const]
+		return v
 	case *ir.VarRef, *ir.Deref, *ir.Index, *ir.Member:
 		return p.load(e)
 	case *ir.Borrow:
@@ -56,7 +58,7 @@ func (p *printer) expr(e ir.Expr) value {
 	case *ir.Conditional:
 		return p.conditional(x)
 	case *ir.SizeOf:
-		return p.sizeOf(x)
+		return p.sizeOf(x, x.T)
 	case *ir.InitList:
 		return p.aggregate(x)
 	case *ir.VaPack:
@@ -130,6 +132,9 @@ func (p *printer) narrowCount(e ir.Expr) value {
 }
 
 func (p *printer) comparison(x *ir.Binary) value {
+	if left := p.narrowed(x.X); left != x.X && p.isUniversal(x.Y, left.Type(), 0) {
+		x = ir.NewBinary(x.Op, left, ir.Convert(x.Y, left.Type()))
+	}
 	t := x.X.Type()
 	switch ordered := x.Op != ir.Eq && x.Op != ir.Ne; {
 	case ir.IsPointer(t) && ordered:
@@ -188,11 +193,11 @@ func (p *printer) conditional(x *ir.Conditional) value {
 	}
 }
 
-func (p *printer) sizeOf(x *ir.SizeOf) value {
+func (p *printer) sizeOf(x *ir.SizeOf, t ir.Type) value {
 	if ir.Size(x.Of) == 0 {
 		return number(0)
 	}
-	p.operatorsOf(x.T)
+	p.operatorsOf(t)
 	p.item.Freezes = true
 	if ref, ok := x.Operand.(*ir.VarRef); ok && p.mode == exact.Running && ir.IsArray(x.Of) &&
 		p.same(ref.Var.Type, x.Of) {
@@ -289,8 +294,8 @@ func (p *printer) pointerTo(e ir.Expr) (pointer value, through bool) {
 	default:
 		return value{}, false
 	}
-	if record := ir.RecordOf(e.Type()); record != nil {
-		p.need(p.items[record])
+	if record := ir.RecordOf(e.Type()); record != nil && p.items[record].Home == p.item.Home {
+		p.mention(p.items[record]) // it must be complete
 	}
 	t := base.Type()
 	pointer = p.alone(base)

@@ -30,14 +30,14 @@ func (p *printer) inlineFunction(function string, params []param, result string,
 }
 
 // overload declares one of the helpers of a name, where the types a and b are both known.
-func (g *project) overload(function string, a, b ir.Type, wide bool, print func(p *printer, a, b ir.Type)) *item {
+func (g *project) overload(function string, a, b ir.Type, wide bool, write func(p *printer, a, b ir.Type)) *item {
 	key := helperKey{function, g.shapes.of(a), g.shapes.of(b), wide}
 	if it := g.helpers[key]; it != nil {
 		return it
 	}
 	return g.helper(key, decls.Later(g.homeOf(a), g.homeOf(b)), function, func(p *printer) {
 		p.hide("X", "Y", "P", "N")
-		print(p, plain(a), plain(b))
+		write(p, plain(a), plain(b))
 	})
 }
 

@@ -1,6 +1,7 @@
 package ada
 
 import (
+	"slices"
 	"strings"
 
 	"xlate/backends"
@@ -39,29 +40,42 @@ func (g *project) newWriter() *layout.Writer {
 	return w
 }
 
-// fill gives it the text that print writes.
-func (g *project) fill(it *item, print func(p *printer)) {
+// fill gives it the text that write writes.
+func (g *project) fill(it *item, write func(p *printer)) {
 	p := g.printerFor(it)
-	print(p)
+	write(p)
 	it.Text = p.String()
 }
 
 // helper gives the item of that key, and prints it on first use.
-func (g *project) helper(key any, home *unit, name string, print func(p *printer)) *item {
+func (g *project) helper(key any, home *unit, name string, write func(p *printer)) *item {
 	if it := g.helpers[key]; it != nil {
 		return it
 	}
 	it := &item{Home: home, Name: name, Freezes: true}
 	g.helpers[key] = it
-	g.fill(it, print)
+	g.fill(it, write)
 	home.Helpers = append(home.Helpers, it)
 	return it
 }
 
-func (p *printer) need(it *item) {
+// mention notes that the item needs it, and its package's with clause.
+func (p *printer) mention(it *item) {
 	if it != p.item && !p.needed[it] {
 		p.needed[it] = true
 		p.item.Needs = append(p.item.Needs, it)
+	}
+}
+
+// need is mention for what a use clause must also make visible.
+func (p *printer) need(it *item) {
+	p.mention(it)
+	p.useClause(it.Home.Name)
+}
+
+func (p *printer) useClause(name string) {
+	if !slices.Contains(p.item.Visible, name) {
+		p.item.Visible = append(p.item.Visible, name)
 	}
 }
 
@@ -70,9 +84,10 @@ func (p *printer) use(it *item) string { return p.visible(it, it.Name) }
 
 // visible gives a name that it declares, with its package where a use clause would not show it.
 func (p *printer) visible(it *item, name string) string {
-	p.need(it)
+	p.mention(it)
 	folded, home := strings.ToLower(name), strings.ToLower(it.Home.Name)
 	if !p.hidden[folded] && (it.Home == p.item.Home || !p.unitNames[folded]) {
+		p.useClause(it.Home.Name)
 		return name
 	}
 	if p.hidden[home] || p.ownNames[p.item.Home][home] {

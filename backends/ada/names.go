@@ -60,7 +60,7 @@ func capitalised(name string) string {
 func (g *project) assignNames() {
 	g.separateEqualOverloads()
 	reserved := slices.Concat(keywords, alwaysNeeded, runtimeNames(g.prints), []string{runtimeName})
-	g.names = naming.Assign(g.program, naming.Options{
+	options := naming.Options{
 		Rules:           naming.Rules{IgnoreCase: true, Reserved: reserved, Legalize: legal},
 		Casing:          g.options.Casing(casing),
 		Renames:         g.options.Renames,
@@ -68,7 +68,12 @@ func (g *project) assignNames() {
 		ModuleName:      capitalised,
 		BlockScopes:     true, Shadowing: true, Overloads: true, FieldsHide: true,
 		Public: func(s ir.Symbol) bool { return g.shownConstants[s] || backends.IsShown(s) },
-	})
+	}
+	if g.program.Kind != ir.Bindings { // whose names their users have written down
+		options.SecondName = func(s ir.Symbol, name string) string { return name + "_" + naming.Role(s) }
+		options.Qualifies = true
+	}
+	g.names = naming.Assign(g.program, options)
 	g.unitNames = map[string]bool{}
 	for _, name := range predefined {
 		g.unitNames[strings.ToLower(name)] = true

@@ -20,8 +20,8 @@ func (g *project) publish() {
 				continue
 			}
 			it.Heading.Text, it.Heading.Definition, it.Text = it.Alone, nil, ""
-			it.Heading.Needs, it.Heading.Operators = it.Needs, it.Operators
-			it.Needs, it.Operators = nil, nil
+			it.Heading.Needs, it.Heading.Visible = it.Needs, it.Visible
+			it.Needs, it.Visible = nil, nil
 			for _, needed := range it.Heading.Needs {
 				shown.Show(needed)
 			}
@@ -72,20 +72,24 @@ func (g *project) isNamed(u *unit) bool {
 type context struct {
 	units        map[*unit]bool
 	libraryUnits map[string]bool
-	operators    map[string]bool
+	visible      map[string]bool
+	own          *unit
+	lateUses     []string // the packages that the specification only names, and the body uses
 }
 
 func newContext(u *unit) *context {
-	return &context{units: map[*unit]bool{u: true}, libraryUnits: map[string]bool{}, operators: map[string]bool{}}
+	return &context{
+		own: u, units: map[*unit]bool{u: true}, libraryUnits: map[string]bool{}, visible: map[string]bool{},
+	}
 }
 
 // clauses writes the with clauses that items need beyond those seen, and gives the types that need a use clause.
 func (c *context) clauses(w *layout.Writer, items []*item) (types []string) {
 	var libraryUnits, packages []string
-	operators := map[string]bool{}
+	visible := map[string]bool{}
 	for _, it := range items {
-		for _, name := range it.Operators {
-			operators[name] = true
+		for _, name := range it.Visible {
+			visible[name] = true
 		}
 		for _, name := range it.Imports {
 			if !c.libraryUnits[name] {
@@ -102,12 +106,21 @@ func (c *context) clauses(w *layout.Writer, items []*item) (types []string) {
 		w.Line("with " + name + ";")
 	}
 	for _, name := range slices.Sorted(slices.Values(packages)) {
-		w.Line("with " + name + "; use " + name + ";")
+		line := "with " + name + ";"
+		if visible[name] {
+			line, c.visible[name] = line+" use "+name+";", true
+		}
+		w.Line(line)
+	}
+	for u := range c.units {
+		if u != c.own && visible[u.Name] && !c.visible[u.Name] {
+			c.visible[u.Name], c.lateUses = true, append(c.lateUses, u.Name)
+		}
 	}
 	w.Blank()
 	for _, name := range operatorTypes {
-		if operators[name] && !c.operators[name] {
-			c.operators[name], types = true, append(types, name)
+		if visible[name] && !c.visible[name] {
+			c.visible[name], types = true, append(types, name)
 		}
 	}
 	return types
@@ -132,6 +145,9 @@ func (g *project) writePart(out *backends.Output, s *decls.Part, seen *context, 
 		for i, name := range types {
 			types[i] = runtimeBase(name)
 		}
+	}
+	if len(seen.lateUses) > 0 {
+		w.Line("use " + strings.Join(slices.Sorted(slices.Values(seen.lateUses)), ","+layout.Fill) + ";")
 	}
 	if len(types) > 0 {
 		w.Line("use type " + strings.Join(types, ","+layout.Fill) + ";")

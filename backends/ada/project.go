@@ -22,10 +22,10 @@ func (p *printer) startCall(f *ir.Func) value {
 
 // libraryUnit writes a unit that stands outside the packages of the program.
 func (g *project) libraryUnit(
-	unitName, opening string, clauses func(w *layout.Writer, needs []*item), print func(p *printer),
+	unitName, opening string, clauses func(w *layout.Writer, needs []*item), write func(p *printer),
 ) backends.File {
 	it := &item{Home: &unit{Name: unitName, Rank: len(g.units)}}
-	g.fill(it, print)
+	g.fill(it, write)
 	for _, needed := range it.Needs {
 		needed.Public = true
 	}
@@ -191,7 +191,7 @@ func (g *project) projectFile() backends.File {
 	}
 	section("Compiler",
 		"--  As in C: no checks, any pointer may reach any object, and files may use each other.",
-		layout.Group(`Like_C := ("-gnatp", "-gnatws", "-gnatE", "-fno-strict-aliasing", "-fwrapv");`),
+		layout.Group(`Like_C := ("-gnatp", "-gnatE", "-fno-strict-aliasing", "-fwrapv");`),
 		"--  GNAT 12's points-to analysis misses some accesses through converted addresses.",
 		layout.Block("case Mode is", []string{
 			`when "optimised" =>` + layout.Hang +

@@ -69,30 +69,37 @@ func (g *project) runtimeItem(key string) *item {
 	}
 	return g.helper(runtimeKey(key), g.runtime, key, func(p *printer) {
 		p.item.Freezes = false
+		p.Raw(source.Declaration)
+		definition := p.complete(source.Body)
 		for _, need := range source.Needs {
-			switch kind, what, _ := strings.Cut(need, ":"); kind {
+			kind, what, _ := strings.Cut(need, ":")
+			user := p
+			if definition != nil && !strings.Contains(source.Declaration, what+".") {
+				user = g.printerFor(definition)
+			}
+			switch kind {
 			case "with":
-				p.with(what)
+				user.with(what)
 			case "ops":
-				p.useOperators(what)
+				p.runtimeName(what)
+				user.useOperators(what)
 			default:
 				p.runtimeName(need)
 			}
 		}
-		p.Raw(source.Declaration)
-		p.complete(source.Body)
 	})
 }
 
 // complete gives the declaration being printed a body in the runtime package.
-func (p *printer) complete(body string) {
+func (p *printer) complete(body string) *item {
 	if body == "" {
-		return
+		return nil
 	}
 	declaration := p.item
 	definition := &item{Home: p.runtime, Heading: declaration, IsBody: true, Needs: []*item{declaration}}
 	p.fill(definition, func(p *printer) { p.Raw(body) })
 	declaration.Definition, declaration.Public, p.runtime.Items = definition, true, append(p.runtime.Items, definition)
+	return definition
 }
 
 func (g *project) putNumber(t ir.Type) *item {

@@ -83,13 +83,7 @@ func (p *printer) block(list []ir.Stmt) {
 func (p *printer) scope(list []ir.Stmt) {
 	head := ir.LeadingDeclarations(list, func(*ir.Declare) bool { return true })
 	p.Indent()
-	for _, s := range list[:head] {
-		if d, ok := s.(*ir.Declare); ok {
-			p.local(d.Var, d.Init)
-		} else {
-			p.statement(s)
-		}
-	}
+	p.locals(list[:head])
 	p.Dedent()
 	p.Line("begin")
 	p.sequence(list[head:])
@@ -166,6 +160,10 @@ func (p *printer) assigned(x *ir.Assign) value {
 		return p.offset(p.expr(x.Target), t, x.Op.String(), x.Value)
 	case ir.IsInteger(t) && ir.Size(t) < ir.Int.Size && (ir.IsSigned(t) || !isNumber(t)):
 		stored = ir.Convert(ir.NewBinary(x.Op, ir.Convert(x.Target, ir.Int), ir.Convert(x.Value, ir.Int)), t)
+	case x.Wraps && ir.IsSigned(t) && is[*ir.VarRef](x.Target) && isConstantInteger(x.Value):
+		// GNAT raises an exception for an overflow in a variable whose value it has traced.
+		unsigned := ir.Unsigned(ir.BasicOf(t))
+		stored = ir.Convert(ir.NewBinary(x.Op, ir.Convert(x.Target, unsigned), ir.Convert(x.Value, unsigned)), t)
 	default:
 		stored = ir.NewBinary(x.Op, x.Target, x.Value)
 	}
@@ -173,6 +171,11 @@ func (p *printer) assigned(x *ir.Assign) value {
 }
 
 func (p *printer) ifChain(x *ir.If) {
+	holds, place := backends.Asserted(x)
+	if holds != nil && p.program.Kind != ir.Bindings {
+		p.Line(call(p.runtimeName("Assert"), p.expr(holds), p.text(place)).text + ";")
+		return
+	}
 	if len(x.Then.Stmts) == 1 && x.Else == nil {
 		if leave, ok := x.Then.Stmts[0].(*ir.Break); ok {
 			p.Line(p.exit(leave) + " when " + p.expr(x.Cond).text + ";")
@@ -218,9 +221,9 @@ func (p *printer) countedHead(x *ir.Counted) string {
 	case !x.Exclusive:
 		limit = p.expr(x.Limit)
 	case x.Down:
-		limit = p.neighbour(x.Limit, ir.Add)
+		limit = p.stepped(x.Limit, 1)
 	default:
-		limit = p.predecessor(x.Limit)
+		limit = p.stepped(x.Limit, -1)
 	}
 	head := "for " + p.names.Of(x.Var) + " in "
 	if x.Down {
@@ -235,6 +238,9 @@ func (p *printer) countedHead(x *ir.Counted) string {
 // choiceType gives the type in which a case statement looks at its tag: that of a character, if the cases are some.
 func choiceType(x *ir.Match) ir.Type {
 	narrow := ir.WithoutWidening(x.Tag).Type()
+	if backends.CaseCharacters(x) {
+		return ir.Char
+	}
 	for _, arm := range x.Arms {
 		for _, c := range arm.Cases {
 			if !isChar(narrow) || c.High != nil || !is[*ir.IntLit](c.Low) || !ir.KeepsValue(c.Low, narrow) {
@@ -247,7 +253,12 @@ func choiceType(x *ir.Match) ir.Type {
 
 func (p *printer) match(x *ir.Match) {
 	t := choiceType(x)
-	tag := p.converted(x.Tag, t)
+	var tag value
+	if narrow := ir.WithoutWidening(x.Tag).Type(); isChar(t) && !isChar(narrow) && ir.Size(narrow) > 1 {
+		tag = call(p.runtimeName("As_ASCII"), p.converted(x.Tag, ir.Int))
+	} else {
+		tag = p.converted(x.Tag, t)
+	}
 	switch {
 	case ir.Evaluates(x.Tag, is[*ir.StringLit]): // GNAT 12 mistypes some concatenations in a selector
 		selector := p.invent("Selector")

@@ -9,8 +9,9 @@ import (
 type survey struct {
 	prints bool
 	// anonymous holds the pointer parameters of bound functions that take any access value.
-	anonymous map[*ir.Var]bool
-	split     map[*ir.Var]bool
+	anonymous    map[*ir.Var]bool
+	namedNumbers map[*ir.Const]bool
+	split        map[*ir.Var]bool
 	// shownConstants are those that a specification may need.
 	shownConstants map[ir.Symbol]bool
 	// prototypeComments are the comments of the declarations that do not define a function or variable.
@@ -20,7 +21,7 @@ type survey struct {
 func surveyProgram(program *ir.Program) *survey {
 	s := &survey{
 		split: backends.SplitVariables(program), shownConstants: backends.ShownConstants(program),
-		prototypeComments: backends.PrototypeComments(program),
+		prototypeComments: backends.PrototypeComments(program), namedNumbers: findNamedNumbers(program),
 	}
 	for f := range program.Funcs {
 		s.prints = s.prints || holds[*ir.Print](f.Body)

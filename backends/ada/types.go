@@ -3,11 +3,12 @@ package ada
 import (
 	"fmt"
 	"math"
-	"slices"
 	"strconv"
+	"strings"
 
 	"xlate/backends/decls"
 	"xlate/backends/layout"
+	"xlate/naming"
 	"xlate/semantic/ir"
 	"xlate/semantic/lower/exact"
 	"xlate/support/source"
@@ -188,7 +189,9 @@ func (p *printer) indication(t ir.Type) string {
 }
 
 func (p *printer) bounds(array *ir.Array) string {
-	p.operatorsOf(ir.Int)
+	if array.LenVar != nil || array.Len <= 0 {
+		p.operatorsOf(ir.Int)
+	}
 	switch {
 	case array.LenVar != nil:
 		return "0 .. " + p.converted(ir.Ref(array.LenVar.Pos, array.LenVar), ir.Int).text + " - 1"
@@ -196,7 +199,7 @@ func (p *printer) bounds(array *ir.Array) string {
 		p.diags.Errorf(p.position(), "an array of more than %d elements cannot be written in Ada", math.MaxInt32)
 	case array.LenExpr != nil && array.Len > 0:
 		defer p.demand(exact.Static)()
-		return "0 .. " + p.predecessor(p.folded(ir.Convert(array.LenExpr, ir.Int))).text
+		return "0 .. " + p.stepped(p.folded(ir.Convert(array.LenExpr, ir.Int)), -1).text
 	}
 	return "0 .. " + strconv.FormatInt(max(array.Len, 0)-1, 10)
 }
@@ -226,7 +229,15 @@ func (g *project) word(t ir.Type) string {
 	case *ir.Array:
 		return g.word(x.Elem) + "_Array_" + strconv.FormatInt(max(x.Len, 0), 10)
 	}
-	return g.names.Of(t.(ir.Symbol))
+	return g.stem(t.(ir.Symbol))
+}
+
+// stem gives the name of a type without the word that sets it apart from an object.
+func (g *project) stem(s ir.Symbol) string {
+	if g.program.Kind == ir.Bindings || strings.HasSuffix(strings.ToLower(s.Info().Name), "type") {
+		return g.names.Of(s)
+	}
+	return strings.TrimSuffix(g.names.Of(s), "_"+naming.Role(s))
 }
 
 // aliasOf gives the typedef or enum whose name a pointer to t, or an array of it, should keep.
@@ -258,20 +269,24 @@ type (
 )
 
 // typeHelper is helper for a type, whose name is its own.
-func (g *project) typeHelper(key any, home *unit, wish string, print func(p *printer, name string)) *item {
+func (g *project) typeHelper(key any, home *unit, wish string, write func(p *printer, name string)) *item {
 	if it := g.helpers[key]; it != nil {
 		return it
 	}
 	name := g.names.Claim(key, wish)
 	return g.helper(key, home, name, func(p *printer) {
 		p.item.Freezes = false
-		print(p, name)
+		write(p, name)
 	})
 }
 
 // alias declares NAME_Ptr or NAME_Array for a typedef.
 func (g *project) alias(s ir.Symbol, suffix string, of *item) *item {
-	return g.typeHelper(aliasKey{s, suffix}, decls.Later(g.items[s].Home, of.Home), g.names.Of(s)+suffix,
+	wish := g.stem(s) + suffix
+	if !g.names.Scope().Free(wish) {
+		wish = g.names.Of(s) + suffix
+	}
+	return g.typeHelper(aliasKey{s, suffix}, decls.Later(g.items[s].Home, of.Home), wish,
 		func(p *printer, name string) {
 			p.Line("subtype " + name + " is " + p.use(of) + ";")
 		})
@@ -386,7 +401,5 @@ func (p *printer) operatorsOf(t ir.Type) {
 
 func (p *printer) useOperators(typeName string) {
 	p.runtimeName(typeName)
-	if !slices.Contains(p.item.Operators, typeName) {
-		p.item.Operators = append(p.item.Operators, typeName)
-	}
+	p.useClause(typeName)
 }

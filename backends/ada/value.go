@@ -62,7 +62,7 @@ func (v value) bare() string {
 }
 
 func (v value) negated() value {
-	return value{text: "-" + v.atLeast(precProduct).text, prec: precSum, loose: v.loose}
+	return value{text: "-" + v.atLeast(precPrimary).text, prec: precSum, loose: v.loose}
 }
 
 func (v value) inverted() value {
@@ -95,6 +95,9 @@ func infix(x value, op string, y value) value {
 		if x.chain != "" {
 			left = x.chain
 		}
+	}
+	if x.prec == precFactor && (op == "and" || op == "or" || op == "xor") && strings.HasPrefix(left, "not ") {
+		left = "(" + left + ")" // as GNAT asks
 	}
 	chain := left + layout.Fill + op + " " + y.atLeast(prec+1).text
 	return value{

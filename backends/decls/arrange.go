@@ -70,7 +70,7 @@ func (s *Part) absorbHeading(it *Item) {
 	}
 	if !heading.placed {
 		heading.placed, heading.Text, it.Text = true, "", it.Alone
-		it.Needs, it.Operators = append(it.Needs, heading.Needs...), append(it.Operators, heading.Operators...)
+		it.Needs, it.Visible = append(it.Needs, heading.Needs...), append(it.Visible, heading.Visible...)
 	}
 }
 

@@ -41,9 +41,9 @@ type Item struct {
 	IsComment   bool
 	Public      bool // it stands in the interface
 
-	Needs     []*Item
-	Imports   []string // the units of the compiler's library that it names
-	Operators []string // the types whose operators must be made visible for it
+	Needs   []*Item
+	Imports []string // the units of the compiler's library that it names
+	Visible []string // the units and types whose names or operators a clause must make visible for it
 
 	// Ahead is a type that it names, and that may follow it.
 	Ahead *Item

@@ -73,6 +73,8 @@ func (p *printer) builtin(x *ir.Builtin) value {
 		return p.typecast(call(p.system(map[bool]string{false: "BsfDWord", true: "BsfQWord"}[wide]), typed()), x.T)
 	case ir.PopCount:
 		return p.typecast(call(p.system("PopCnt"), typed()), x.T)
+	case ir.Absolute:
+		return exactly(call(p.system("Abs"), typed()), x.T)
 	case ir.ByteSwap:
 		return exactly(call(p.system("SwapEndian"), typed()), x.T)
 	case ir.Alloca:
@@ -98,8 +100,9 @@ func (p *printer) builtin(x *ir.Builtin) value {
 			args = append(args, arg(1))
 		}
 		return exactly(call(p.system("SetJmp"), call(p.runtimeName("Armed"), args...).text+"^"), x.T)
+	default:
+		return p.atomic(x)
 	}
-	return p.atomic(x)
 }
 
 var fetchNames = map[ir.Op]string{

@@ -31,8 +31,8 @@ func isConstant(e ir.Expr) bool {
 		}
 	}
 	_, integer := ir.ConstBig(e)
-	real, float := ir.ConstFloat(e)
-	return (integer || float && !real.IsInf()) && !ir.Evaluates(e, func(n ir.Node) bool {
+	value, float := ir.ConstFloat(e)
+	return (integer || float && !value.IsInf()) && !ir.Evaluates(e, func(n ir.Node) bool {
 		switch x := n.(type) {
 		case *ir.FloatLit:
 			return math.IsInf(x.Value, 0) && x.Exact == nil

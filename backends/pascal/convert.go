@@ -1,6 +1,10 @@
 package pascal
 
-import "xlate/semantic/ir"
+import (
+	"math"
+
+	"xlate/semantic/ir"
+)
 
 // exactly notes that v has just the type t.
 func exactly(v value, t ir.Type) value {
@@ -47,6 +51,10 @@ func (p *printer) count(e ir.Expr) value {
 // direct prints what is assigned, passed or returned, where the compiler converts by itself.
 func (p *printer) direct(e ir.Expr) value {
 	switch x := e.(type) {
+	case *ir.IntLit:
+		if isOrdinaryNumber(x.T) && x.Value > math.MaxInt32 {
+			return p.integer(x, ir.LongLong)
+		}
 	case *ir.FloatLit:
 		return p.float(x)
 	case *ir.Decay:
@@ -61,8 +69,11 @@ func (p *printer) direct(e ir.Expr) value {
 			return p.direct(x.X)
 		case data && x.Implicit && (isVoidPointer(x.T) || isVoidPointer(from)):
 			return p.expr(x.X)
-		case x.Implicit && isOrdinaryNumber(from) && isOrdinaryNumber(x.T) && ir.Holds(x.T, from):
+		case !isOrdinaryNumber(from) || !isOrdinaryNumber(x.T):
+		case ir.KeepsConstant(x.X, x.T), ir.Size(x.T) > ir.Size(from) && !isConstantInteger(x.X):
 			return p.clean(x.X)
+		case !isConstantInteger(x.X): // a store keeps the low bits
+			return p.expr(x.X)
 		}
 	}
 	return p.expr(e)
@@ -91,8 +102,30 @@ func (p *printer) cast(x *ir.Cast) value {
 		return p.pointer(ir.OperandFor(e, t), t)
 	case ir.IsBool(t) && !ir.IsBool(e.Type()):
 		return p.comparison(ir.NewBinary(ir.Ne, e, ir.ZeroOf(x.Pos, e.Type())))
+	case isOrdinaryNumber(t) && isOrdinaryNumber(e.Type()) && !same(t, e.Type()):
+		return p.renumbered(e, t)
 	}
 	return p.convert(p.expr(e), e.Type(), t)
+}
+
+// renumbered converts between integers, and leaves the typecast to whoever would see a difference without it.
+func (p *printer) renumbered(e ir.Expr, t ir.Type) value {
+	v, from := p.expr(e), e.Type()
+	n, constant := ir.ConstBig(e)
+	switch {
+	case constant:
+		if n.Sign() < 0 || n.BitLen() > 31 || !ir.Fits(n, t) || v.exact || v.excess != none || ir.Size(from) > 4 {
+			return p.convert(v, from, t)
+		}
+		v.signed = false // it acts as a literal does
+	case ir.Size(t) == 4 && ir.Size(from) == 4:
+		v.excess = any32
+	case ir.Size(t) == 8 && ir.Size(from) < 8 && ir.Holds(t, from) && v.exact:
+	default:
+		return p.convert(v, from, t)
+	}
+	v.exact = false
+	return v
 }
 
 func isLiteral(e ir.Expr) bool {
@@ -118,6 +151,8 @@ func (p *printer) convert(v value, from, to ir.Type) value {
 		return p.convert(p.typecast(v, ir.SChar), ir.SChar, to)
 	case ir.IsPointer(to) && ir.Size(from) != ir.Size(to):
 		return via(ir.Long)
+	case ir.IsPointer(to):
+		return p.typecast(p.typed(v, from), to)
 	case isHuge(to):
 		return p.toHuge(v, from, to)
 	case isHuge(from):
@@ -173,7 +208,7 @@ func (p *printer) pointer(e ir.Expr, t ir.Type) value {
 		if ref, ok := x.X.(*ir.FuncRef); ok {
 			name := p.nameOf(ref.Func)
 			if p.routine != nil && ref.Func == p.function { // its plain name stands for its result
-				name = p.item.Home.Name + "." + name
+				name = p.item.Home.Name + "." + p.names.Of(ref.Func)
 			}
 			if !same(x.T, t) {
 				return p.typecast(atom(name).prefixed("@"), t)

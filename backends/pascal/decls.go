@@ -143,7 +143,8 @@ func (g *project) symbolOf(s ir.Symbol, linkage ir.Linkage) string {
 		!linkage.Defined {
 		return linkage.LinkName
 	}
-	return strings.ToLower(legal(g.options.Name)) + "__" + g.items[s].Home.Name + "__" + g.items[s].Name
+	return strings.ToLower(legal(g.options.Name)) + "__" + g.items[s].Home.Name + "__" +
+		strings.TrimPrefix(g.items[s].Name, keywordEscape)
 }
 
 // external starts the directive that imports a name.

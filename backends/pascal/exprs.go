@@ -3,7 +3,12 @@ package pascal
 import (
 	"fmt"
 	"strconv"
+	"strings"
 
+	"xlate/backends"
+	"xlate/semantic/analysis/cfg"
+	"xlate/semantic/analysis/escape"
+	"xlate/semantic/analysis/ranges"
 	"xlate/semantic/ir"
 )
 
@@ -92,6 +97,17 @@ func isNatural(e ir.Expr) bool {
 		return isNatural(x.Y) || isNatural(x.X)
 	}
 	return !ir.IsSigned(ir.WithoutWidening(e).Type())
+}
+
+// isNeverNegative is isNatural with all that the routine's assignments and tests say.
+func (p *printer) isNeverNegative(e ir.Expr) bool {
+	if isNatural(e) || p.routine == nil {
+		return isNatural(e)
+	}
+	if p.ranges == nil {
+		p.ranges = ranges.Solve(cfg.New(p.function), escape.In(p.function.Body))
+	}
+	return p.ranges.Of(e).Low >= 0
 }
 
 // fullWidth prints an operand in the whole width of its type, which a narrower one would not get.
@@ -259,7 +275,7 @@ func (p *printer) narrowOperation(x *ir.Binary) value {
 func (p *printer) shift(x *ir.Binary) value {
 	count, wide := p.count(x.Y), ir.Size(x.T) == 8
 	switch {
-	case x.Op == ir.Shr && !isNatural(x.X):
+	case x.Op == ir.Shr && !p.isNeverNegative(x.X):
 		function := map[bool]string{false: "SarLongint", true: "SarInt64"}[wide]
 		return exactly(call(p.system(function), p.within(p.expr(x.X), x.T, overflow).text, count.text), x.T)
 	case wide && isConstantInteger(x):
@@ -324,21 +340,17 @@ func (p *printer) elementCount(x *ir.Binary) (value, bool) {
 	return atom(strconv.FormatInt(ir.ArrayOf(whole.Of).Len, 10)), true
 }
 
-// neighbour spells e + 1 or e - 1.
-func (p *printer) neighbour(e ir.Expr, op ir.Op) value {
+// stepped spells e + 1 or e - 1.
+func (p *printer) stepped(e ir.Expr, step int64) value {
 	e = ir.WithoutWidening(e)
 	if !isOrdinaryNumber(e.Type()) || ir.Size(e.Type()) < ir.Int.Size {
 		e = ir.Convert(e, ir.Int)
 	}
-	one := ir.NewInt(e.Position(), e.Type(), 1)
-	if x, ok := e.(*ir.Binary); ok && x.Op == ir.Add+ir.Sub-op && ir.Equal(x.Y, one) {
-		return p.clean(x.X)
+	next := backends.Stepped(e, step)
+	if x, ok := next.(*ir.Binary); ok && x.X == e {
+		return infix(p.within(p.expr(e), e.Type(), overflow), operators[x.Op], atom("1"))
 	}
-	next := ir.NewBinary(op, e, one)
-	if n, constant := ir.ConstInt(next); constant && isLiteral(e) {
-		return p.integer(ir.NewInt(one.Pos, one.T, n), one.T)
-	}
-	return infix(p.within(p.expr(e), e.Type(), overflow), operators[op], atom("1"))
+	return p.clean(next)
 }
 
 // place names the object e.
@@ -352,7 +364,7 @@ func (p *printer) place(e ir.Expr) value {
 		}
 		return atom(p.base(x.X).atLeast(precAtom).text + "^")
 	case *ir.Member:
-		return atom(p.place(x.X).text + "." + p.names.Of(x.Field))
+		return atom(strings.TrimSuffix(p.place(x.X).text, "^") + "." + p.names.Of(x.Field))
 	case *ir.Index:
 		if ir.IsArray(x.X.Type()) && ir.TextOf(x.X) == nil {
 			return atom(p.place(x.X).text + "[" + p.count(x.At).text + "]")
@@ -366,6 +378,9 @@ func (p *printer) place(e ir.Expr) value {
 
 func (p *printer) element(pointer, at ir.Expr) value {
 	base := p.base(pointer)
+	if ir.IsArray(ir.Elem(pointer.Type())) { // an index would follow the pointer first
+		return atom(p.typecast(infix(base, "+", p.count(at)), pointer.Type()).text + "^")
+	}
 	if base.prec < precAtom {
 		base = p.typecast(base, pointer.Type())
 	}

@@ -1,6 +1,8 @@
 package pascal
 
 import (
+	"strings"
+
 	"xlate/backends"
 	"xlate/backends/decls"
 	"xlate/backends/layout"
@@ -48,10 +50,10 @@ func (p *printer) restart() {
 	}
 }
 
-// fill gives it the text that print writes.
-func (g *project) fill(it *item, print func(p *printer)) *item {
+// fill gives it the text that write writes.
+func (g *project) fill(it *item, write func(p *printer)) *item {
 	p := g.printerFor(it)
-	print(p)
+	write(p)
 	it.Text = p.String()
 	return it
 }
@@ -67,20 +69,23 @@ func (p *printer) use(it *item) string {
 	return it.Name
 }
 
-// nameOf gives the name of a module-level symbol.
+// nameOf gives the name of a module-level symbol, with its unit where a local hides it.
 func (p *printer) nameOf(s ir.Symbol) string {
+	it, name := p.items[s], p.names.Of(s)
 	if member, ok := s.(*ir.Const); ok && member.Enum != nil {
-		p.need(p.helpers[member.Enum])
-	} else {
-		p.need(p.items[s])
+		it = p.helpers[member.Enum]
 	}
-	return p.names.Of(s)
+	p.need(it)
+	if _, isType := s.(ir.Type); !isType && p.routine != nil && p.hidden[strings.ToLower(name)] {
+		return it.Home.Name + "." + name
+	}
+	return name
 }
 
-// commented surrounds what print writes with its comments.
-func (p *printer) commented(c *ir.Comments, print func()) {
+// commented surrounds what write writes with its comments.
+func (p *printer) commented(c *ir.Comments, write func()) {
 	comments.Before(p.Writer, *c)
-	print()
+	write()
 	comments.After(p.Writer, c.After)
 }
 

@@ -82,6 +82,7 @@ type project struct {
 	prototypes map[ir.Symbol][]*ir.Decl
 	layouts    map[*ir.Record]*recordLayout
 	notInlined map[*ir.Func]bool
+	asserts    bool // it calls Assert
 
 	units   []*unit // an interface needs only those of earlier units
 	runtime *unit
@@ -140,16 +141,37 @@ var casing = naming.Casing{
 
 // stem gives a type's name without the T of Pascal's own casing, for the names that are made from it.
 func (g *project) stem(typeName string) string {
-	if rest := strings.TrimPrefix(typeName, "T"); g.options.NativeNames && rest != "" && unicode.IsUpper(rune(rest[0])) {
+	rest := strings.TrimPrefix(typeName, "T")
+	if g.options.NativeNames && rest != "" && unicode.IsUpper(rune(rest[0])) {
 		return rest
 	}
 	return typeName
 }
 
+// keywordEscape lets a keyword be a name.
+const keywordEscape = "&"
+
 func legal(name string) string {
+	word, escaped := strings.CutPrefix(name, keywordEscape)
+	if escaped {
+		return keywordEscape + legal(word)
+	}
 	name = naming.Identifier(name)
 	return name[:min(len(name), longestName)]
 }
+
+func secondName(s ir.Symbol, name string) string {
+	if _, isType := s.(ir.Type); isType {
+		return "T" + name
+	}
+	if slices.Contains(escapable, strings.ToLower(name)) {
+		return keywordEscape + name
+	}
+	return name + naming.Role(s)
+}
+
+// escapable leaves out the keyword that is also a variable.
+var escapable = slices.DeleteFunc(slices.Clone(keywords), func(word string) bool { return word == "self" })
 
 func (g *project) assignNames() {
 	reserved := slices.Concat(keywords, alwaysNeeded, predefinedPointers(), runtimeNames())
@@ -157,7 +179,7 @@ func (g *project) assignNames() {
 		reserved = append(reserved, foreignTypeNames()...)
 	}
 	shown := backends.ShownConstants(g.program)
-	g.names = naming.Assign(g.program, naming.Options{
+	options := naming.Options{
 		Rules:           naming.Rules{IgnoreCase: true, Reserved: reserved, Legalize: legal},
 		Casing:          g.options.Casing(casing),
 		Renames:         g.options.Renames,
@@ -166,7 +188,11 @@ func (g *project) assignNames() {
 		ModuleName:      strings.ToLower,
 		BlockScopes:     true, Overloads: true, FieldsHide: true,
 		Public: func(s ir.Symbol) bool { return shown[s] || backends.IsShown(s) },
-	})
+	}
+	if g.program.Kind != ir.Bindings { // whose names their users have written down
+		options.SecondName, options.Qualifies = secondName, true
+	}
+	g.names = naming.Assign(g.program, options)
 	g.free = g.names.Scope()
 }
 

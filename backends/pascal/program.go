@@ -89,6 +89,9 @@ func (g *project) printStart() *item {
 		if slices.ContainsFunc(slices.Collect(g.program.Funcs), prints) {
 			p.Line(p.runtimeName("WriteLikeC") + ";")
 		}
+		if g.asserts {
+			p.Line(p.system("AssertErrorProc") + " := @" + p.runtimeName("AbortLikeC") + ";")
+		}
 		for _, f := range slices.Backward(destructors) {
 			p.Line(call(p.runtimeName("RunAtExit"), "@"+p.nameOf(f)).text + ";")
 		}

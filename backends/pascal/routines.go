@@ -7,6 +7,7 @@ import (
 
 	"xlate/backends/layout"
 	"xlate/naming"
+	"xlate/semantic/analysis/ranges"
 	"xlate/semantic/ir"
 	"xlate/semantic/platform"
 )
@@ -18,6 +19,8 @@ type routine struct {
 	renamed  map[any]string
 	locals   []local // those that the statements turn out to need
 	tails    map[*ir.Return]bool
+	hidden   map[string]bool // the names of its parameters and locals, in lower case
+	ranges   *ranges.Flow    // once it has been asked for
 	frame
 }
 
@@ -124,6 +127,7 @@ func (g *project) printRoutine(heading *item, f *ir.Func, d *ir.Decl) {
 	heading.Definition, heading.Home.Items, heading.BlankBefore = definition, append(heading.Home.Items, definition),
 		len(g.prototypes[f]) > 0
 	state := &routine{function: f, own: g.names.Scope(), renamed: map[any]string{}, tails: map[*ir.Return]bool{}}
+	state.hidden = g.localNames(f)
 	var head string
 	g.fill(heading, func(p *printer) {
 		p.routine, p.hint = state, f.Name
@@ -212,37 +216,6 @@ func (p *printer) declarationPart(declarations []ir.Stmt, locals []local) {
 	p.Indent()
 	for _, part := range p.parts {
 		p.Line(part)
-	}
-	p.Dedent()
-}
-
-func (p *printer) variables(declarations []ir.Stmt, locals []local) {
-	if len(declarations)+len(locals) == 0 {
-		return
-	}
-	p.Line("var")
-	p.Indent()
-	for _, s := range declarations {
-		d, ok := s.(*ir.Declare)
-		if !ok {
-			p.statement(s, false, "")
-			continue
-		}
-		t := d.Var.Type
-		p.hint = d.Var.Name
-		if p.isRealigned(d.Var) {
-			t = ir.PointerTo(t)
-		}
-		p.Line(p.localName(d.Var) + ": " + p.definition(t) + ";")
-	}
-	for _, l := range locals {
-		lends := func(s ir.Stmt) bool { // see ir.Var.SplitFrom
-			d, ok := s.(*ir.Declare)
-			return ok && p.localName(d.Var) == l.name
-		}
-		if !slices.ContainsFunc(declarations, lends) {
-			p.Line(l.name + ": " + l.t + ";")
-		}
 	}
 	p.Dedent()
 }

@@ -51,6 +51,9 @@ func soleStatement(list []ir.Stmt) ir.Stmt {
 // body prints what follows then, else, do or a case's label. The terminator is empty before an else.
 func (p *printer) body(list []ir.Stmt, tail bool, terminator string) {
 	sole := soleStatement(list)
+	if len(list) == 1 && is[*ir.Counted](list[0]) && terminator != "" {
+		sole = list[0]
+	}
 	if sole == nil {
 		p.Line("begin")
 		p.inside(list, tail)
@@ -142,7 +145,15 @@ func (p *printer) test(condition ir.Expr, s ir.Stmt) value {
 	return p.expr(condition)
 }
 
+const longestShortString = 255
+
 func (p *printer) ifChain(x *ir.If, tail bool) {
+	holds, place := backends.Asserted(x)
+	if holds != nil && len(place) <= longestShortString && p.program.Kind != ir.Bindings && !ordersFloats(holds) {
+		p.asserts = true
+		p.Line(call(p.system("Assert"), p.expr(holds).text, text(place).text).text + ";")
+		return
+	}
 	var closing []ir.Stmt
 	for keyword, then := "if ", x.Then.Stmts; ; {
 		condition := p.test(x.Cond, x)
@@ -168,12 +179,12 @@ func (p *printer) ifChain(x *ir.If, tail bool) {
 }
 
 func (p *printer) counted(x *ir.Counted) {
-	limit, direction, back := p.clean, " to ", ir.Sub
+	limit, direction, back := p.clean, " to ", int64(-1)
 	if x.Down {
-		direction, back = " downto ", ir.Add
+		direction, back = " downto ", 1
 	}
 	if x.Exclusive {
-		limit = func(e ir.Expr) value { return p.neighbour(e, back) }
+		limit = func(e ir.Expr) value { return p.stepped(e, back) }
 	}
 	p.Line("for " + p.counter(x.Var) + " := " + p.direct(x.From).text + direction + limit(x.Limit).text + " do")
 	p.body(x.Body.Stmts, false, ";")
@@ -182,6 +193,9 @@ func (p *printer) counted(x *ir.Counted) {
 // labelType gives the type in which a case statement looks at its tag: that of a character, if the cases are some.
 func labelType(x *ir.Match) ir.Type {
 	narrow := ir.WithoutWidening(x.Tag).Type()
+	if backends.CaseCharacters(x) {
+		return ir.Char
+	}
 	for _, arm := range x.Arms {
 		for _, c := range arm.Cases {
 			if c.High != nil || !ir.KeepsValue(c.Low, narrow) || isChar(narrow) && !isLiteral(c.Low) {
@@ -207,11 +221,7 @@ func (p *printer) match(x *ir.Match, tail bool) {
 		}
 		return
 	}
-	tag := x.Tag
-	if !ir.Identical(t, tag.Type()) {
-		tag = ir.WithoutWidening(tag)
-	}
-	p.Line("case " + p.typed(p.expr(tag), t).text + " of")
+	p.Line("case " + p.selector(x.Tag, t).text + " of")
 	p.Indent()
 	for _, arm := range x.Arms {
 		comments.Above(p.Writer, arm.Before)
@@ -227,6 +237,20 @@ func (p *printer) match(x *ir.Match, tail bool) {
 	}
 	p.Dedent()
 	p.Line("end;")
+}
+
+// selector prints the tag of a case statement as a t.
+func (p *printer) selector(tag ir.Expr, t ir.Type) value {
+	narrow := ir.WithoutWidening(tag)
+	switch {
+	case isChar(t) && ir.Size(narrow.Type()) > 1:
+		return call(p.runtimeName("AsAscii"), p.direct(ir.Convert(tag, ir.Int)).text)
+	case isChar(t):
+		return p.typed(p.converted(narrow, t), t)
+	case !ir.Identical(t, tag.Type()):
+		tag = narrow
+	}
+	return p.typed(p.expr(tag), t)
 }
 
 func (p *printer) arm(head string, list []ir.Stmt, tail bool) {

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"xlate/backends/decls"
 	"xlate/backends/layout"
 	"xlate/semantic/ir"
 )
@@ -149,14 +150,18 @@ func (p *printer) definition(t ir.Type) string {
 	}
 	last := strconv.FormatInt(max(array.Len, 1)-1, 10)
 	if array.Len > 0 && array.LenExpr != nil && isPlainConstant(array.LenExpr) {
-		last = p.neighbour(array.LenExpr, ir.Sub).text
+		last = p.stepped(array.LenExpr, -1).text
 	}
 	return "array[0.." + last + "] of " + p.definition(array.Elem)
 }
 
-// helperType declares a type once, in the first unit that knows all its parts.
+// helperType declares a type once, in the first unit that knows all its parts. One made of basic types alone stands
+// beside its first use; in bindings, whose users name its unit, in the runtime.
 func (p *printer) helperType(wish string, define func(p *printer) string) string {
 	it := &item{Section: typeSection, Home: p.runtime}
+	if p.program.Kind != ir.Bindings && p.item.Home.Rank > 0 {
+		it.Home = p.item.Home
+	}
 	inner := p.printerFor(it)
 	inner.hint = p.hint
 	text := define(inner)
@@ -164,10 +169,14 @@ func (p *printer) helperType(wish string, define func(p *printer) string) string
 	if known := p.helpers[key]; known != nil {
 		return p.use(known)
 	}
+	home := p.runtime
 	for _, needed := range append(it.Needs, it.Ahead) {
-		if needed != nil && needed.Home.Rank > it.Home.Rank {
-			it.Home = needed.Home
+		if needed != nil {
+			home = decls.Later(home, needed.Home)
 		}
+	}
+	if home != p.runtime {
+		it.Home = home
 	}
 	it.Name = p.names.Claim(it, wish)
 	inner.Line(it.Name + " = " + text + ";")
@@ -183,7 +192,7 @@ func (p *printer) pointerName(elem ir.Type) string {
 		return p.typeName(elem)
 	}
 	if target, named := spelled(elem).(ir.Symbol); named {
-		return p.helperType("P"+p.stem(p.names.Of(target)), func(p *printer) string {
+		return p.helperType("P"+p.pointeeWord(target), func(p *printer) string {
 			p.item.Ahead = p.items[target]
 			return "^" + p.item.Ahead.Name
 		})
@@ -195,6 +204,14 @@ func (p *printer) pointerName(elem ir.Type) string {
 		return "p" + target
 	}
 	return p.helperType("P"+p.stem(target), func(p *printer) string { return "^" + p.typeName(elem) })
+}
+
+// pointeeWord gives the name of a type without the T that sets it apart from an object.
+func (g *project) pointeeWord(s ir.Symbol) string {
+	if name := s.Info().Name; g.program.Kind != ir.Bindings && g.names.Of(s) == "T"+name {
+		return name
+	}
+	return g.stem(g.names.Of(s))
 }
 
 func (p *printer) procedureType(sig *ir.Signature) string {

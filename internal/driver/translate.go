@@ -10,6 +10,7 @@ import (
 	"xlate/frontend/project"
 	"xlate/internal/config"
 	"xlate/semantic/infer"
+	"xlate/semantic/infer/natives"
 	"xlate/semantic/infer/pointers"
 	"xlate/semantic/infer/streams"
 	"xlate/semantic/ir"
@@ -187,6 +188,7 @@ func improve(program *ir.Program, language target.Target, style config.Style) (r
 	if style.RemoveUnused {
 		infer.RemoveUnused(program)
 	}
+	natives.Replace(program, language)
 	infer.Facts(program)
 	if style.UnfoldIO {
 		remarks = streams.Unfold(program, language)

@@ -241,7 +241,7 @@ func arithmetic(op Op, a, b *big.Int, t Type) *big.Int {
 }
 
 func evalBits(x *Builtin) *big.Int {
-	if !x.Builtin.IsPure() {
+	if !x.Builtin.IsPure() || x.Builtin == Absolute {
 		return nil
 	}
 	v := evalInt(x.Args[0])

@@ -26,9 +26,6 @@ procedure WriteLikeC;
 
 procedure ExitLikeC(status: Int32); cdecl; external name 'exit';
 
-type
-  TapplyFn = function(arg1: Double): Double; cdecl;
-
 implementation
 
 procedure sigprocmask(how: Int32; mask, previous: Pointer); cdecl; external name 'sigprocmask';

@@ -16,17 +16,19 @@ const
   FUNCTION_COUNT = 3;
 
 type
-  function_1 = record
+  TapplyFn = function(arg1: Double): Double; cdecl;
+
+  Tfunction = record
     name: PChar;
     apply: TapplyFn;
   end;
 
 const
-  functions: array[0..FUNCTION_COUNT - 1] of function_1 = (
+  functions: array[0..FUNCTION_COUNT - 1] of Tfunction = (
     (name: 'sqrt'; apply: @sqrt), (name: 'sin'; apply: @sin), (name: 'floor'; apply: @floor));
 
 var
-  lexer_1: Lexer;
+  lexer: TLexer;
   on_error: jmp_buf;
   problem: PChar;
 
@@ -39,9 +41,9 @@ end;
 // Consumes the operator, if it comes next.
 function take(symbol: Char): Boolean;
 begin
-  if (lexer_1.kind <> TOKEN_OPERATOR) or (lexer_1.symbol <> symbol) then
+  if (lexer.kind <> TOKEN_OPERATOR) or (lexer.symbol <> symbol) then
     Exit(False);
-  lexer_advance(@lexer_1);
+  lexer_advance(@lexer);
   Result := True;
 end;
 
@@ -52,27 +54,27 @@ var
   value: Double;
   i: Int32;
 begin
-  value := lexer_1.number;
+  value := lexer.number;
 
-  case lexer_1.kind of
+  case lexer.kind of
     TOKEN_NUMBER:
     begin
-      lexer_advance(@lexer_1);
+      lexer_advance(@lexer);
       Exit(value);
     end;
     TOKEN_NAME:
     begin
       for i := 0 to FUNCTION_COUNT - 1 do
       begin
-        if strcmp(@lexer_1.name[0], functions[i].name) = 0 then
+        if strcmp(@lexer.name[0], functions[i].name) = 0 then
         begin
-          lexer_advance(@lexer_1);
+          lexer_advance(@lexer);
           Exit(functions[i].apply(factor()));
         end;
       end;
-      if strcmp(@lexer_1.name[0], 'pi') <> 0 then
+      if strcmp(@lexer.name[0], 'pi') <> 0 then
         fail('unknown name');
-      lexer_advance(@lexer_1);
+      lexer_advance(@lexer);
       Exit(PI);
     end;
     else
@@ -127,9 +129,9 @@ var
 begin
   if SetJmp(Armed(@on_error[0])^) = 0 then
   begin
-    lexer_start(@lexer_1, text);
+    lexer_start(@lexer, text);
     value := sum();
-    if lexer_1.kind <> TOKEN_END then
+    if lexer.kind <> TOKEN_END then
       fail('text after the expression');
     printf('%s = %g'#10, text, value);
   end
@@ -143,10 +145,8 @@ var
   i: Int32;
 begin
   if argc > 1 then
-  begin
     for i := 1 to argc - 1 do
       evaluate(argv[i]);
-  end;
   if argc = 1 then
   begin
     evaluate('1 + 2 * (3 - 0.5)');

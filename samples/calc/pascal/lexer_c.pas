@@ -5,8 +5,8 @@ interface
 
 uses lexer_h;
 
-procedure lexer_start(lexer_1: PLexer; text: PChar);
-procedure lexer_advance(lexer_1: PLexer);
+procedure lexer_start(lexer: PLexer; text: PChar);
+procedure lexer_advance(lexer: PLexer);
 
 implementation
 
@@ -22,30 +22,29 @@ begin
   Result := (Int8(c) >= Ord('a')) and (Int8(c) <= Ord('z'));
 end;
 
-procedure lexer_start(lexer_1: PLexer; text: PChar);
+procedure lexer_start(lexer: PLexer; text: PChar);
 begin
-  lexer_1^.next := text;
-  lexer_advance(lexer_1);
+  lexer.next := text;
+  lexer_advance(lexer);
 end;
 
 // Reads one token. A name that is too long is cut short.
-procedure lexer_advance(lexer_1: PLexer);
+procedure lexer_advance(lexer: PLexer);
 var
-  p: PChar;
-  end_1: PChar;
+  p, &end: PChar;
   length: Int32;
 begin
-  p := lexer_1^.next;
+  p := lexer.next;
 
   while p^ = ' ' do
     Inc(p);
   if p^ = #0 then
-    lexer_1^.kind := TOKEN_END
+    lexer.kind := TOKEN_END
   else if IS_DIGIT(p^) then
   begin
-    lexer_1^.kind := TOKEN_NUMBER;
-    lexer_1^.number := strtod(p, @end_1);
-    p := end_1;
+    lexer.kind := TOKEN_NUMBER;
+    lexer.number := strtod(p, @&end);
+    p := &end;
   end
   else if IS_LETTER(p^) then
   begin
@@ -54,21 +53,21 @@ begin
     begin
       if length < MAX_NAME - 1 then
       begin
-        lexer_1^.name[length] := p^;
+        lexer.name[length] := p^;
         Inc(length);
       end;
       Inc(p);
     end;
-    lexer_1^.name[length] := #0;
-    lexer_1^.kind := TOKEN_NAME;
+    lexer.name[length] := #0;
+    lexer.kind := TOKEN_NAME;
   end
   else
   begin
-    lexer_1^.kind := TOKEN_OPERATOR;
-    lexer_1^.symbol := p^;
+    lexer.kind := TOKEN_OPERATOR;
+    lexer.symbol := p^;
     Inc(p);
   end;
-  lexer_1^.next := p;
+  lexer.next := p;
 end;
 
 end.

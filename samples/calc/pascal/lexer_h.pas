@@ -18,7 +18,7 @@ const
   TOKEN_OPERATOR = 3; // any other single character
 
 type
-  Lexer = record
+  TLexer = record
     next: PChar; // the text not yet read
     kind: token_kind;
     number: Double;
@@ -26,7 +26,7 @@ type
     symbol: Char;
   end;
 
-  PLexer = ^Lexer;
+  PLexer = ^TLexer;
 
 implementation
 

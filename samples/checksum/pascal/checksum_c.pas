@@ -22,7 +22,7 @@ begin
 end;
 
 type
-  sums = record
+  Tsums = record
     crc: uint32_t;
     low: uint32_t;
     high: uint32_t; // the two halves of Adler-32
@@ -33,8 +33,7 @@ var
 
 procedure fill_table;
 var
-  crc: uint32_t;
-  byte: uint32_t;
+  crc, byte: uint32_t;
   bit: Int32;
 begin
   for byte := 0 to 255 do
@@ -51,7 +50,7 @@ begin
   end;
 end;
 
-procedure add_bytes(var sums_1: sums; data: PUInt8; size: size_t);
+procedure add_bytes(var sums: Tsums; data: PUInt8; size: size_t);
 var
   old_size: size_t;
 begin
@@ -61,45 +60,41 @@ begin
     Dec(size);
     if old_size = 0 then
       Break;
-    sums_1.crc := table[LOW_BYTE(sums_1.crc xor uint32_t(data^))] xor (sums_1.crc shr 8);
-    sums_1.low := uint32_t(sums_1.low + data^) mod uint32_t(ADLER_BASE);
+    sums.crc := table[LOW_BYTE(sums.crc xor uint32_t(data^))] xor (sums.crc shr 8);
+    sums.low := uint32_t(sums.low + data^) mod ADLER_BASE;
     Inc(data);
-    sums_1.high := uint32_t(sums_1.high + sums_1.low) mod uint32_t(ADLER_BASE);
+    sums.high := uint32_t(sums.high + sums.low) mod ADLER_BASE;
   end;
 end;
 
 // Gives 0 on success.
-function report(file_2: PFILE_1; name: PChar): Int32;
+function report(&file: PFILE; name: PChar): Int32;
 label pin_registers, done;
 var
-  sums_1: sums;
+  sums: Tsums;
   status: Int32;
   size: size_t;
   buffer: PUInt8;
 begin
   pin_registers: ; // without it, fpc -O2 loses variables in a loop before the first label
-  FillChar(sums_1, SizeOf(sums_1), 0);
-  sums_1.crc := $FFFFFFFF;
-  sums_1.low := 1;
+  FillChar(sums, SizeOf(sums), 0);
+  sums.crc := $FFFFFFFF;
+  sums.low := 1;
   status := -1;
-  buffer := malloc(size_t(CHUNK));
+  buffer := malloc(CHUNK);
 
   if buffer = nil then
     goto done;
   while True do
   begin
-    size := fread(buffer, 1, size_t(CHUNK), file_2);
+    size := fread(buffer, 1, CHUNK, &file);
     if size <= 0 then
       Break;
-    add_bytes(sums_1, buffer, size);
+    add_bytes(sums, buffer, size);
   end;
-  if ferror(file_2) <> 0 then
+  if ferror(&file) <> 0 then
     goto done;
-  printf(
-    '%08x %08x %s'#10,
-    uint32_t(not sums_1.crc),
-    uint32_t((sums_1.high shl 16) or sums_1.low),
-    name);
+  printf('%08x %08x %s'#10, uint32_t(not sums.crc), uint32_t((sums.high shl 16) or sums.low), name);
   status := 0;
   done:
   free(buffer);
@@ -108,9 +103,8 @@ end;
 
 function main(argc: Int32; argv: PPChar): Int32;
 var
-  failures: Int32;
-  file_2: PFILE_1;
-  i: Int32;
+  failures, i: Int32;
+  &file: PFILE;
 begin
   failures := 0;
 
@@ -123,19 +117,17 @@ begin
       Exit(EXIT_SUCCESS);
   end;
   if argc > 1 then
-  begin
     for i := 1 to argc - 1 do
     begin
-      file_2 := fopen(argv[i], 'rb');
-      if (file_2 = nil) or (report(file_2, argv[i]) <> 0) then
+      &file := fopen(argv[i], 'rb');
+      if (&file = nil) or (report(&file, argv[i]) <> 0) then
       begin
         perror(argv[i]);
         Inc(failures);
       end;
-      if file_2 <> nil then
-        fclose(file_2);
+      if &file <> nil then
+        fclose(&file);
     end;
-  end;
   if failures <> 0 then
     Result := EXIT_FAILURE
   else

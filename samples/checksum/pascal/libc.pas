@@ -48,7 +48,7 @@ type
     _unused2: array[0..19] of Char;
   end;
 
-  FILE_1 = _IO_FILE;
+  TFILE = _IO_FILE;
 
   _IO_marker = record end;
 
@@ -56,21 +56,21 @@ type
 
   _IO_wide_data = record end;
 
-  PFILE_1 = ^FILE_1;
+  PFILE = ^TFILE;
 
 var
-  stdin: PFILE_1; external name 'stdin';
+  stdin: PFILE; external name 'stdin';
 
-function fclose(__stream: PFILE_1): Int32; cdecl; external name 'fclose';
+function fclose(__stream: PFILE): Int32; cdecl; external name 'fclose';
 
-function fopen(__filename, __modes: PChar): PFILE_1; cdecl; external name 'fopen';
+function fopen(__filename, __modes: PChar): PFILE; cdecl; external name 'fopen';
 
 function printf(__format: PChar): Int32; cdecl; varargs; external name 'printf';
 
-function fread(__ptr: Pointer; __size, __n: size_t; __stream: PFILE_1): size_t; cdecl;
+function fread(__ptr: Pointer; __size, __n: size_t; __stream: PFILE): size_t; cdecl;
   external name 'fread';
 
-function ferror(__stream: PFILE_1): Int32; cdecl; external name 'ferror';
+function ferror(__stream: PFILE): Int32; cdecl; external name 'ferror';
 
 procedure perror(__s: PChar); cdecl; external name 'perror';
 

@@ -3,7 +3,7 @@ program life;
 {$linklib 'm'}
 {$linklib 'c'}
 
-uses c_runtime, libc, life_c;
+uses c_runtime, life_c;
 
 begin
   StartLikeC;

@@ -7,8 +7,6 @@ function main: Int32;
 
 implementation
 
-uses libc;
-
 // Conway's game of life on a small torus.
 
 const
@@ -23,25 +21,21 @@ begin
 end;
 
 type
-  Board = record
+  TBoard = record
     alive: array[0..HEIGHT - 1] of array[0..WIDTH - 1] of UInt8;
   end;
 
-function neighbours(constref board_1: Board; row, column: Int32): Int32;
+function neighbours(constref board: TBoard; row, column: Int32): Int32;
 var
-  count: Int32;
-  dy: Int32;
-  dx: Int32;
+  count, dy, dx: Int32;
 begin
   count := 0;
   for dy := -1 to 1 do
-  begin
     for dx := -1 to 1 do
     begin
       if (dx <> 0) or (dy <> 0) then
-        Inc(count, board_1.alive[WRAP(row + dy, HEIGHT)][WRAP(column + dx, WIDTH)]);
+        Inc(count, board.alive[WRAP(row + dy, HEIGHT)][WRAP(column + dx, WIDTH)]);
     end;
-  end;
   Result := count;
 end;
 
@@ -50,32 +44,28 @@ begin
   Result := (count = 3) or ((alive <> 0) and (count = 2));
 end;
 
-procedure step(var board_1: Board);
+procedure step(var board: TBoard);
 var
-  next: Board;
-  row: Int32;
-  column: Int32;
+  next: TBoard;
+  row, column: Int32;
 begin
   for row := 0 to HEIGHT - 1 do
-  begin
     for column := 0 to WIDTH - 1 do
       next.alive[row][column] := Ord(survives(
-        board_1.alive[row][column], neighbours(board_1, row, column)));
-  end;
-  board_1 := next;
+        board.alive[row][column], neighbours(board, row, column)));
+  board := next;
 end;
 
-procedure show(constref board_1: Board);
+procedure show(constref board: TBoard);
 var
   choice: UInt8;
-  row: Int32;
-  column: Int32;
+  row, column: Int32;
 begin
   for row := 0 to HEIGHT - 1 do
   begin
     for column := 0 to WIDTH - 1 do
     begin
-      if board_1.alive[row][column] <> 0 then
+      if board.alive[row][column] <> 0 then
         choice := Ord('#')
       else
         choice := Ord('.');
@@ -87,22 +77,22 @@ end;
 
 function main: Int32;
 var
-  board_1: Board;
+  board: TBoard;
   generation: Int32;
 begin
-  memset(@board_1, 0, SizeOf(board_1));
+  FillChar(board, SizeOf(board), 0);
 
   // A glider.
-  board_1.alive[3][4] := 1;
-  board_1.alive[2][3] := 1;
-  board_1.alive[4][4] := 1;
-  board_1.alive[4][3] := 1;
-  board_1.alive[4][2] := 1;
+  board.alive[3][4] := 1;
+  board.alive[2][3] := 1;
+  board.alive[4][4] := 1;
+  board.alive[4][3] := 1;
+  board.alive[4][2] := 1;
 
   for generation := 0 to GENERATIONS - 1 do
-    step(board_1);
+    step(board);
   WriteLn('after ', GENERATIONS, ' generations:');
-  show(board_1);
+  show(board);
   Result := 0;
 end;
 

@@ -1,7 +1,7 @@
 // The settings under which every unit behaves as C does.
 {$mode objfpc}{$longstrings on}{$goto on}{$inline on}{$pointermath on}{$typedaddress on}
 {$overflowchecks off}{$rangechecks off}{$iochecks off}{$implicitexceptions off}
-{$packrecords c}{$minfpconstprec 64}
+{$modeswitch autoderef}{$assertions on}{$packrecords c}{$minfpconstprec 64}
 // Turning a recursive call into a jump would end the life of locals whose address it is given.
 {$optimization notailrec}
 // C code does on purpose what these messages are about.

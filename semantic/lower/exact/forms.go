@@ -85,3 +85,26 @@ func HasStaticForm(e ir.Expr) bool {
 		return !x.Op.IsComparison()
 	}
 }
+
+// Wraps tells whether the exact result of the constant integer operation x differs from C's.
+func Wraps(x *ir.Binary) bool {
+	a, _ := ir.ConstBig(x.X)
+	b, _ := ir.ConstBig(x.Y)
+	if a == nil || b == nil { // an operand that is never evaluated
+		return false
+	}
+	result := new(big.Int)
+	switch x.Op {
+	case ir.Add:
+		result.Add(a, b)
+	case ir.Sub:
+		result.Sub(a, b)
+	case ir.Mul:
+		result.Mul(a, b)
+	case ir.Shl:
+		result.Lsh(a, uint(b.Uint64()))
+	default:
+		return false
+	}
+	return !ir.Fits(result, x.T)
+}

@@ -1,3 +1,5 @@
+with GNAT.IO;
+
 package body C_Runtime is
    procedure Long_Jump (Buffer : void_Ptr; Value : int) is
       procedure Jump (Buffer : void_Ptr; One : int)
@@ -22,18 +24,6 @@ package body C_Runtime is
       return Buffer;
    end Armed;
 
-   procedure Put_Char (Item : char) is
-   begin
-      GNAT.IO.Put (Character (Item));
-   end Put_Char;
-
-   procedure Put (Text : char_Array) is
-   begin
-      for Item of Text loop
-         Put_Char (Item);
-      end loop;
-   end Put;
-
    procedure Put_String (Text : char_Ptr) is
       function Length (Text : char_Ptr) return int
          with Import, Convention => C, External_Name => "strlen";
@@ -48,6 +38,18 @@ package body C_Runtime is
          Put (Whole);
       end;
    end Put_String;
+
+   procedure Put (Text : char_Array) is
+   begin
+      for Item of Text loop
+         Put_Char (Item);
+      end loop;
+   end Put;
+
+   procedure Put_Char (Item : char) is
+   begin
+      GNAT.IO.Put (Character (Item));
+   end Put_Char;
 
    procedure New_Line is
    begin

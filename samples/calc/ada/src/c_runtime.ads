@@ -1,5 +1,4 @@
 with Ada.Unchecked_Conversion;
-with GNAT.IO;
 with Interfaces.C;
 with System;
 with System.Storage_Elements;

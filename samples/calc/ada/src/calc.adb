@@ -11,19 +11,19 @@ package body Calc is
    FUNCTION_COUNT : constant int := 3;
    type apply_Fn is access function (arg1 : double) return double with Convention => C;
 
-   type function_1 is record
+   type function_Type is record
       name : char_Ptr;
       apply : apply_Fn;
    end record with Convention => C_Pass_By_Copy, Suppress_Initialization;
 
-   type function_1_Array is array (int range <>) of function_1
+   type function_Array is array (int range <>) of function_Type
       with Convention => C, Suppress_Initialization;
-   functions : constant function_1_Array (0 .. FUNCTION_COUNT - 1) := (
+   functions : constant function_Array (0 .. FUNCTION_COUNT - 1) := (
       (name => C_Str ("sqrt" & nul), apply => sqrt'Access),
       (name => C_Str ("sin" & nul), apply => sin'Access),
       (name => C_Str ("floor" & nul), apply => floor'Access));
 
-   lexer_1 : aliased Lexer_H.Lexer;
+   lexer : aliased Lexer_Type;
    on_error : aliased jmp_buf;
    problem : char_Ptr := null;
 
@@ -36,33 +36,33 @@ package body Calc is
    --  Consumes the operator, if it comes next.
    function take (symbol : char) return Boolean is
    begin
-      if lexer_1.kind /= TOKEN_OPERATOR or else lexer_1.symbol /= symbol then
+      if lexer.kind /= TOKEN_OPERATOR or else lexer.symbol /= symbol then
          return False;
       end if;
-      lexer_advance (lexer_1'Unrestricted_Access);
+      lexer_advance (lexer'Unrestricted_Access);
       return True;
    end take;
 
    function sum return double;
 
    function factor return double is
-      value : double := lexer_1.number;
+      value : double := lexer.number;
    begin
-      case lexer_1.kind is
+      case lexer.kind is
          when TOKEN_NUMBER =>
-            lexer_advance (lexer_1'Unrestricted_Access);
+            lexer_advance (lexer'Unrestricted_Access);
             return value;
          when TOKEN_NAME =>
             for i in 0 .. FUNCTION_COUNT - 1 loop
-               if strcmp (lexer_1.name (0)'Unrestricted_Access, functions (i).name) = 0 then
-                  lexer_advance (lexer_1'Unrestricted_Access);
+               if strcmp (lexer.name (0)'Unrestricted_Access, functions (i).name) = 0 then
+                  lexer_advance (lexer'Unrestricted_Access);
                   return functions (i).apply.all (factor);
                end if;
             end loop;
-            if strcmp (lexer_1.name (0)'Unrestricted_Access, C_Str ("pi" & nul)) /= 0 then
+            if strcmp (lexer.name (0)'Unrestricted_Access, "pi" & nul) /= 0 then
                fail (C_Str ("unknown name" & nul));
             end if;
-            lexer_advance (lexer_1'Unrestricted_Access);
+            lexer_advance (lexer'Unrestricted_Access);
             return PI;
          when others =>
             null;
@@ -114,12 +114,12 @@ package body Calc is
          declare
             value : double;
          begin
-            lexer_start (lexer_1'Unrestricted_Access, text);
+            lexer_start (lexer'Unrestricted_Access, text);
             value := sum;
-            if lexer_1.kind /= TOKEN_END then
+            if lexer.kind /= TOKEN_END then
                fail (C_Str ("text after the expression" & nul));
             end if;
-            Ignore (printf (C_Str ("%s = %g" & LF & nul), text, value));
+            Ignore (printf ("%s = %g" & LF & nul, text, value));
          end;
       else
          Put_String (text);

@@ -11,28 +11,28 @@ package body Lexer is
       (To_int (c) >= char'Pos ('a') and then To_int (c) <= char'Pos ('z'))
       with Inline;
 
-   procedure lexer_start (lexer_1 : Lexer_Ptr; text : char_Ptr) is
+   procedure lexer_start (lexer : Lexer_Ptr; text : char_Ptr) is
    begin
-      lexer_1.next := text;
-      lexer_advance (lexer_1);
+      lexer.next := text;
+      lexer_advance (lexer);
    end lexer_start;
 
    --  Reads one token. A name that is too long is cut short.
-   procedure lexer_advance (lexer_1 : Lexer_Ptr) is
-      p : char_Ptr := lexer_1.next;
+   procedure lexer_advance (lexer : Lexer_Ptr) is
+      p : char_Ptr := lexer.next;
    begin
       while p.all = ' ' loop
          p := p + 1;
       end loop;
       if p.all = nul then
-         lexer_1.kind := TOKEN_END;
+         lexer.kind := TOKEN_END;
       elsif IS_DIGIT (p.all) then
          declare
-            end_1 : aliased char_Ptr;
+            end_Var : aliased char_Ptr;
          begin
-            lexer_1.kind := TOKEN_NUMBER;
-            lexer_1.number := strtod (p, end_1'Unrestricted_Access);
-            p := end_1;
+            lexer.kind := TOKEN_NUMBER;
+            lexer.number := strtod (p, end_Var'Unrestricted_Access);
+            p := end_Var;
          end;
       elsif IS_LETTER (p.all) then
          declare
@@ -40,19 +40,19 @@ package body Lexer is
          begin
             while IS_LETTER (p.all) loop
                if length < MAX_NAME - 1 then
-                  lexer_1.name (length) := p.all;
+                  lexer.name (length) := p.all;
                   length := length + 1;
                end if;
                p := p + 1;
             end loop;
-            lexer_1.name (length) := nul;
-            lexer_1.kind := TOKEN_NAME;
+            lexer.name (length) := nul;
+            lexer.kind := TOKEN_NAME;
          end;
       else
-         lexer_1.kind := TOKEN_OPERATOR;
-         lexer_1.symbol := p.all;
+         lexer.kind := TOKEN_OPERATOR;
+         lexer.symbol := p.all;
          p := p + 1;
       end if;
-      lexer_1.next := p;
+      lexer.next := p;
    end lexer_advance;
 end Lexer;

@@ -4,6 +4,6 @@ with Lexer_H; use Lexer_H;
 package Lexer is
    pragma Suppress (All_Checks);
 
-   procedure lexer_start (lexer_1 : Lexer_Ptr; text : char_Ptr);
-   procedure lexer_advance (lexer_1 : Lexer_Ptr);
+   procedure lexer_start (lexer : Lexer_Ptr; text : char_Ptr);
+   procedure lexer_advance (lexer : Lexer_Ptr);
 end Lexer;

@@ -14,7 +14,7 @@ package Lexer_H is
    TOKEN_NAME : constant token_kind := 2;
    TOKEN_OPERATOR : constant token_kind := 3;  --  any other single character
 
-   type Lexer is record
+   type Lexer_Type is record
       next : char_Ptr;  --  the text not yet read
       kind : token_kind;
       number : double;
@@ -22,5 +22,5 @@ package Lexer_H is
       symbol : char;
    end record with Convention => C_Pass_By_Copy, Suppress_Initialization;
 
-   type Lexer_Ptr is access all Lexer;
+   type Lexer_Ptr is access all Lexer_Type;
 end Lexer_H;

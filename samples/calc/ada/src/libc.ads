@@ -2,7 +2,6 @@ with C_Runtime; use C_Runtime;
 
 package Libc is
    pragma Suppress (All_Checks);
-   use type int;
 
    function sin (x : double) return double with Import, Convention => C, External_Name => "sin";
 
@@ -35,6 +34,8 @@ package Libc is
    function strtod (nptr : char_Ptr; endptr : char_Ptr_Ptr) return double
       with Import, Convention => C, External_Name => "strtod";
 
-   function printf (format, arg2 : char_Ptr; arg3 : double) return int
+   function strcmp (s1 : char_Ptr; s2 : char_Array) return int
+      with Import, Convention => C, External_Name => "strcmp";
+   function printf (format : char_Array; arg2 : char_Ptr; arg3 : double) return int
       with Import, Convention => C_Variadic_1, External_Name => "printf";
 end Libc;

@@ -37,15 +37,15 @@ package C_Runtime is
       (To_unsigned_char_Ptr (Moved (To_Address (P), long (N) * (unsigned_char'Object_Size / 8))))
       with Inline;
    procedure Ignore (X : int) is null;
-   function As_char_Ptr is new Ada.Unchecked_Conversion (void_Ptr, char_Ptr);
-   --  The address of a literal or a constant, which lasts as long as the program.
-   function C_Str (Text : char_Array) return char_Ptr is (As_char_Ptr (Text'Address)) with Inline;
    LF : constant char := char'Val (10);
    nul : constant char := char'Val (0);
    function Shift_Left (X : unsigned; N : int) return unsigned is
       (unsigned (Interfaces.Shift_Left (Interfaces.Unsigned_32 (X), Natural (N mod 32))))
       with Inline;
    type char_Ptr_Ptr is access all char_Ptr;
+   function As_char_Ptr is new Ada.Unchecked_Conversion (void_Ptr, char_Ptr);
+   --  The address of a literal or a constant, which lasts as long as the program.
+   function C_Str (Text : char_Array) return char_Ptr is (As_char_Ptr (Text'Address)) with Inline;
    function To_Address is new Ada.Unchecked_Conversion (char_Ptr_Ptr, void_Ptr);
    function To_char_Ptr_Ptr is new Ada.Unchecked_Conversion (void_Ptr, char_Ptr_Ptr);
    function Elem (P : char_Ptr_Ptr; N : int) return char_Ptr_Ptr is

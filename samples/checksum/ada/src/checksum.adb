@@ -6,12 +6,12 @@ package body Checksum is
    --  Prints the CRC-32 and the Adler-32 of each file named, or of standard input.
 
    POLYNOMIAL : constant unsigned := 16#EDB88320#;  --  reflected, as in gzip and PNG
-   ADLER_BASE : constant int := 65521;  --  the largest prime below 2^16
-   CHUNK : constant int := 4096;
+   ADLER_BASE : constant := 65521;  --  the largest prime below 2^16
+   CHUNK : constant := 4096;
 
    function LOW_BYTE (x : uint32_t) return uint32_t is (x and 16#FF#) with Inline;
 
-   type sums is record
+   type sums_Type is record
       crc : uint32_t;
       low : uint32_t;
       high : uint32_t;  --  the two halves of Adler-32
@@ -34,48 +34,43 @@ package body Checksum is
       end loop;
    end fill_table;
 
-   procedure add_bytes (sums_1 : in out sums; data_arg : unsigned_char_Ptr; size_arg : size_t) is
+   procedure add_bytes (sums : in out sums_Type; data_arg : unsigned_char_Ptr; size_arg : size_t) is
       data : unsigned_char_Ptr := data_arg;
       size : size_t := size_arg;
+      old_size : size_t;
    begin
       loop
-         declare
-            old_size : size_t := size;
-         begin
-            size := size - 1;
-            exit when old_size = 0;
-            sums_1.crc := table (int (LOW_BYTE (sums_1.crc xor uint32_t (data.all))))
-               xor Shift_Right (sums_1.crc, 8);
-            sums_1.low := (sums_1.low + uint32_t (data.all)) rem uint32_t (ADLER_BASE);
-            data := data + 1;
-            sums_1.high := (sums_1.high + sums_1.low) rem uint32_t (ADLER_BASE);
-         end;
+         old_size := size;
+         size := size - 1;
+         exit when old_size = 0;
+         sums.crc := table (int (LOW_BYTE (sums.crc xor uint32_t (data.all))))
+            xor Shift_Right (sums.crc, 8);
+         sums.low := (sums.low + uint32_t (data.all)) rem ADLER_BASE;
+         data := data + 1;
+         sums.high := (sums.high + sums.low) rem ADLER_BASE;
       end loop;
    end add_bytes;
 
    --  Gives 0 on success.
-   function report (file_1 : FILE_Ptr; name : char_Ptr) return int is
-      sums_1 : sums := (crc => 16#FFFFFFFF#, low => 1, high => 0);
+   function report (file : FILE_Ptr; name : char_Ptr) return int is
+      sums : sums_Type := (crc => 16#FFFFFFFF#, low => 1, high => 0);
       status : int := -1;
       size : size_t;
-      buffer : unsigned_char_Ptr := To_unsigned_char_Ptr (malloc (size_t (CHUNK)));
+      buffer : constant unsigned_char_Ptr := To_unsigned_char_Ptr (malloc (CHUNK));
    begin
       if buffer = null then
          goto done;
       end if;
       loop
-         size := fread (To_Address (buffer), 1, size_t (CHUNK), file_1);
+         size := fread (To_Address (buffer), 1, CHUNK, file);
          exit when size <= 0;
-         add_bytes (sums_1, buffer, size);
+         add_bytes (sums, buffer, size);
       end loop;
-      if ferror (file_1) /= 0 then
+      if ferror (file) /= 0 then
          goto done;
       end if;
       Ignore (printf (
-         C_Str ("%08x %08x %s" & LF & nul),
-         not sums_1.crc,
-         Shift_Left (sums_1.high, 16) or sums_1.low,
-         name));
+         "%08x %08x %s" & LF & nul, not sums.crc, Shift_Left (sums.high, 16) or sums.low, name));
       status := 0;
       <<done>>
       free (To_Address (buffer));
@@ -92,14 +87,14 @@ package body Checksum is
       if argc > 1 then
          for i in 1 .. argc - 1 loop
             declare
-               file_1 : FILE_Ptr := fopen (Elem (argv, i).all, C_Str ("rb" & nul));
+               file : constant FILE_Ptr := fopen (Elem (argv, i).all, "rb" & nul);
             begin
-               if file_1 = null or else report (file_1, Elem (argv, i).all) /= 0 then
+               if file = null or else report (file, Elem (argv, i).all) /= 0 then
                   perror (Elem (argv, i).all);
                   failures := failures + 1;
                end if;
-               if file_1 /= null then
-                  Ignore (fclose (file_1));
+               if file /= null then
+                  Ignore (fclose (file));
                end if;
             end;
          end loop;

@@ -2,7 +2,6 @@ with C_Runtime; use C_Runtime;
 
 package Libc is
    pragma Suppress (All_Checks);
-   use type int;
 
    subtype uint32_t_1 is unsigned;
 
@@ -59,7 +58,7 @@ package Libc is
       unused2 : char_Array (0 .. 19);
    end record with Convention => C_Pass_By_Copy, Suppress_Initialization;
 
-   subtype FILE is IO_FILE;
+   subtype FILE_Type is IO_FILE;
 
    type IO_marker is limited null record with Convention => C;
 
@@ -95,6 +94,8 @@ package Libc is
    EXIT_SUCCESS : constant int := 0;
 
    subtype uint32_t_Array is unsigned_Array;
-   function printf (format : char_Ptr; arg2, arg3 : unsigned; arg4 : char_Ptr) return int
+   function printf (format : char_Array; arg2, arg3 : unsigned; arg4 : char_Ptr) return int
       with Import, Convention => C_Variadic_1, External_Name => "printf";
+   function fopen (filename : char_Ptr; modes : char_Array) return FILE_Ptr
+      with Import, Convention => C, External_Name => "fopen";
 end Libc;

@@ -1,3 +1,6 @@
+with GNAT.IO;
+with System;
+
 package body C_Runtime is
    procedure Put_Char (Item : char) is
    begin

@@ -1,7 +1,5 @@
-with Libc; use Libc;
-
 package body Life is
-   use type unsigned_char, int, unsigned_long;
+   use type unsigned_char, int;
 
    --  Conway's game of life on a small torus.
 
@@ -12,18 +10,18 @@ package body Life is
    --  Brings a coordinate that is at most one lap out back onto the board.
    function WRAP (v, size : int) return int is ((v + size) rem size) with Inline;
 
-   type Board is record
+   type Board_Type is record
       alive : unsigned_char_Array_12_Array (0 .. HEIGHT - 1);
    end record with Convention => C_Pass_By_Copy;
 
-   function neighbours (board_1 : Board; row, column : int) return int is
+   function neighbours (board : Board_Type; row, column : int) return int is
       count : int := 0;
    begin
       for dy in int range -1 .. 1 loop
          for dx in int range -1 .. 1 loop
             if dx /= 0 or else dy /= 0 then
                count := count
-                  + int (board_1.alive (WRAP (row + dy, HEIGHT)) (WRAP (column + dx, WIDTH)));
+                  + int (board.alive (WRAP (row + dy, HEIGHT)) (WRAP (column + dx, WIDTH)));
             end if;
          end loop;
       end loop;
@@ -35,24 +33,23 @@ package body Life is
       return count = 3 or else (alive /= 0 and then count = 2);
    end survives;
 
-   procedure step (board_1 : in out Board) is
-      next : Board;
+   procedure step (board : in out Board_Type) is
+      next : Board_Type;
    begin
       for row in 0 .. HEIGHT - 1 loop
          for column in 0 .. WIDTH - 1 loop
             next.alive (row) (column) := Boolean'Pos (survives (
-               int (board_1.alive (row) (column)), neighbours (board_1, row, column)));
+               int (board.alive (row) (column)), neighbours (board, row, column)));
          end loop;
       end loop;
-      board_1 := next;
+      board := next;
    end step;
 
-   procedure show (board_1 : Board) is
+   procedure show (board : Board_Type) is
    begin
       for row in 0 .. HEIGHT - 1 loop
          for column in 0 .. WIDTH - 1 loop
-            Put_Char (To_char (unsigned_char'(if board_1.alive (row) (column) /= 0
-               then char'Pos ('#')
+            Put_Char (To_char (unsigned_char'(if board.alive (row) (column) /= 0 then char'Pos ('#')
                else char'Pos ('.'))));
          end loop;
          New_Line;
@@ -60,24 +57,24 @@ package body Life is
    end show;
 
    function main return int is
-      board_1 : aliased Board;
+      board : Board_Type;
    begin
-      Ignore (memset (board_1'Address, 0, Board'Object_Size / 8));
+      board := (alive => (others => (others => 0)));
 
       --  A glider.
-      board_1.alive (3) (4) := 1;
-      board_1.alive (2) (3) := 1;
-      board_1.alive (4) (4) := 1;
-      board_1.alive (4) (3) := 1;
-      board_1.alive (4) (2) := 1;
+      board.alive (3) (4) := 1;
+      board.alive (2) (3) := 1;
+      board.alive (4) (4) := 1;
+      board.alive (4) (3) := 1;
+      board.alive (4) (2) := 1;
 
       for generation in 0 .. GENERATIONS - 1 loop
-         step (board_1);
+         step (board);
       end loop;
       Put ("after ");
       Put (GENERATIONS);
       Put_Line (" generations:");
-      show (board_1);
+      show (board);
       return 0;
    end main;
 end Life;

@@ -6,10 +6,9 @@
 compile_error!("this code has the C layouts of x86-64 Linux");
 
 mod crt;
-mod libc;
 mod life;
 
 #[no_mangle]
-unsafe extern "C" fn main() {
+extern "C" fn main() {
     std::process::exit(life::main());
 }

@@ -1,15 +1,18 @@
-package body C_Runtime is
-   procedure Put_Char (Item : char) is
-   begin
-      GNAT.IO.Put (Character (Item));
-   end Put_Char;
+with GNAT.IO;
+with System;
 
+package body C_Runtime is
    procedure Put (Text : char_Array) is
    begin
       for Item of Text loop
          Put_Char (Item);
       end loop;
    end Put;
+
+   procedure Put_Char (Item : char) is
+   begin
+      GNAT.IO.Put (Character (Item));
+   end Put_Char;
 
    procedure Put_Image (Image : String; Width : Natural) is
       First : constant Positive :=

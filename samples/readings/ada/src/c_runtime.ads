@@ -1,6 +1,4 @@
-with GNAT.IO;
 with Interfaces.C;
-with System;
 
 package C_Runtime is
    pragma Suppress (All_Checks);
