@@ -34,7 +34,7 @@ func (Generator) Target() target.Target {
 			target.ExactPassing | target.LooseAlignment | target.AnyAlignment | target.SeparateResults |
 			target.ResumedFrames | target.QuadFloats |
 			target.FallingOffTheEnd | target.NestedLocals | target.CyclicInterfaces | target.ConstantFunctions |
-			target.LargeFunctions | target.Preprocessor |
+			target.LargeFunctions | target.LateInlining | target.Preprocessor |
 			target.ByteOrder | target.Aliases | target.StartUpSections | target.NamedSections,
 		MaxSize:     60_000, // the compiler has 65,535 virtual registers for a routine, and a node rarely takes one
 		StaticValue: isStaticValue,

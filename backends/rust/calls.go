@@ -96,8 +96,6 @@ func (p *printer) builtin(x *ir.Builtin) value {
 	switch x.Builtin {
 	case ir.LeadingZeros, ir.TrailingZeros, ir.PopCount:
 		return p.receiver(x.Args[0], strict.TypeOf(x.Args[0])).method(bitMethods[x.Builtin]).as(p.typ(x.T))
-	case ir.Absolute:
-		return p.receiver(x.Args[0], x.T).method(map[bool]string{false: "wrapping_abs", true: "abs"}[ir.IsFloat(x.T)])
 	case ir.ByteSwap:
 		return p.receiver(x.Args[0], x.T).method("swap_bytes")
 	case ir.ReadByte, ir.PeekByte, ir.FlushOutput, ir.FlushErrors:

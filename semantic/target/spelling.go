@@ -7,6 +7,9 @@ const (
 	// RoundedConstants: constants are computed exactly, so none is left that C would compute otherwise. A bound or a
 	// case holds only what exact.IsStatic accepts.
 	RoundedConstants
+	// LateInlining: only what has been compiled can be inlined, and only so deep. So no header's module needs a source
+	// module that needs it, and inline functions nest little.
+	LateInlining
 
 	endOfSpelling
 )

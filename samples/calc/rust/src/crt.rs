@@ -269,14 +269,27 @@ impl Bytes for core::ffi::CStr {
 }
 
 impl Bytes for [u8] {
+    /// A slice without even a terminator stands for null.
     fn bytes(&self) -> &[u8] {
-        self
+        match self {
+            [] => b"(null)",
+            bytes => bytes,
+        }
     }
 }
 
 impl Bytes for [i8] {
     fn bytes(&self) -> &[u8] {
-        unsafe { core::slice::from_raw_parts(self.as_ptr().cast(), self.len()) }
+        unsafe { core::slice::from_raw_parts::<u8>(self.as_ptr().cast(), self.len()) }.bytes()
+    }
+}
+
+impl<T> Bytes for Vec<T>
+where
+    [T]: Bytes,
+{
+    fn bytes(&self) -> &[u8] {
+        self[..].bytes()
     }
 }
 
@@ -292,6 +305,19 @@ where
 /// The string up to its first NUL, or all of it.
 pub fn text(string: &(impl Bytes + ?Sized)) -> Text<'_> {
     Text(string.bytes().split(|&byte| byte == 0).next().unwrap_or_default())
+}
+
+/// The same, but unless `most` is negative no more bytes than that. Like printf, it shows no part of "(null)".
+pub fn text_up_to<T>(string: &[T], most: i32) -> Text<'_>
+where
+    [T]: Bytes,
+{
+    let (bytes, most) = (string.bytes(), usize::try_from(most).unwrap_or(usize::MAX));
+    match most.min(bytes.len()) {
+        0 => Text(b""),
+        1..6 if string.is_empty() => Text(b""),
+        length => text(&bytes[..length]),
+    }
 }
 
 /// The string at `start`, which must be null or end in a NUL.

@@ -1,11 +1,11 @@
 use core::ffi::c_char;
 
 unsafe extern "C" {
-    pub fn sin(__x: f64) -> f64;
+    pub safe fn sin(__x: f64) -> f64;
 
-    pub fn sqrt(__x: f64) -> f64;
+    pub safe fn sqrt(__x: f64) -> f64;
 
-    pub fn floor(__x: f64) -> f64;
+    pub safe fn floor(__x: f64) -> f64;
 }
 
 pub type __jmp_buf = [i64; 8];

@@ -80,8 +80,7 @@ unsafe extern "C" {
 /// C may copy memory that it has not set, so the optimiser must not see that this is fresh.
 #[inline]
 pub unsafe fn malloc(__size: usize) -> *mut c_void {
-    let block: *mut c_void = libc_malloc(__size);
-    (&raw const block).read_volatile()
+    libc_malloc(__size)
 }
 
 unsafe extern "C" {

@@ -1,17 +1,12 @@
 with Ada.Unchecked_Conversion;
-with GNAT.IO;
 with Interfaces.C;
-with System;
 
 package C_Runtime is
    pragma Suppress (All_Checks);
-   use type Interfaces.C.int;
 
    pragma Compile_Time_Error (
       Standard'Address_Size /= 64 or Standard.Long_Long_Float'Machine_Mantissa /= 64,
       "this code has the C layouts of x86-64 Linux");
-   subtype unsigned_long is Interfaces.C.unsigned_long;
-   subtype void_Ptr is System.Address;
    subtype int is Interfaces.C.int;
    subtype unsigned_char is Interfaces.C.unsigned_char;
    type unsigned_char_Array is array (int range <>) of unsigned_char with Convention => C;
@@ -24,7 +19,6 @@ package C_Runtime is
    function To_char is new Ada.Unchecked_Conversion (unsigned_char, char);
    LF : constant char := char'Val (10);
    procedure New_Line;
-   procedure Ignore (X : void_Ptr) is null;
    subtype char_Index is int range 0 .. int'Last;
    type char_Array is array (char_Index range <>) of char with Convention => C;
    procedure Put (Text : char_Array);

@@ -1,7 +1,6 @@
 // Conway's game of life on a small torus.
 
 use crate::crt::{self, println};
-use crate::libc::memset;
 
 const WIDTH: i32 = 12;
 const HEIGHT: i32 = 8;
@@ -58,9 +57,8 @@ fn show(board: &Board) {
     }
 }
 
-pub unsafe fn main() -> i32 {
+pub fn main() -> i32 {
     let mut board: Board = crt::zeroed();
-    memset((&raw mut board).cast(), 0, size_of::<Board>());
 
     // A glider.
     board.alive[3][4] = 1;
