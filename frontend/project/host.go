@@ -47,6 +47,21 @@ func (h *host) std() string {
 	return family + year
 }
 
+// instructionSet matches the names of those for x86 that have intrinsics.
+var instructionSet = regexp.MustCompile(`^(sse[34].*|ssse3|avx(2|512[a-z0-9]+|vnni)?|aes|vaes|pclmul|vpclmulqdq|gfni|` +
+	`sha|fma|f16c|bmi2?|lzcnt|popcnt|crc32|adx|rdrnd|rdseed|xsave)$`)
+
+// instructionSets gives those whose macros the compiler defines.
+func (h *host) instructionSets() (sets []string) {
+	for name := range h.macros {
+		if set := strings.ReplaceAll(strings.ToLower(strings.Trim(name, "_")), "_", "."); instructionSet.MatchString(set) {
+			sets = append(sets, set)
+		}
+	}
+	slices.Sort(sets)
+	return sets
+}
+
 // askedFlags are those that the compiler's answer depends on.
 func (s settings) askedFlags() (flags []string) {
 	if s.std != "" {

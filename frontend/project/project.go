@@ -43,7 +43,8 @@ type Unit struct {
 	Flags        []string
 	Hidden       bool // -fvisibility hides what does not say otherwise
 	Layout       gnu.Layout
-	Std          string // "kr", "c89", "c99", "c11", "c17", "c2x" or a gnu form
+	implied      []string // the instruction sets that the compiler announces
+	Std          string   // "kr", "c89", "c99", "c11", "c17", "c2x" or a gnu form
 	UnsignedChar bool
 	GNUInline    bool // inline has its gnu89 meaning
 	Header       bool
@@ -57,6 +58,19 @@ func (u Unit) Dialect() []string {
 		flags = append(flags, "-std=gnu2x")
 	}
 	return flags
+}
+
+// Features gives the instruction sets that the flags enable, as the attribute target names them.
+func (u Unit) Features() (features []string) {
+	for _, flag := range u.Flags {
+		name, machine := strings.CutPrefix(flag, "-m")
+		if machine && instructionSet.MatchString(name) {
+			features = append(features, name)
+		} else if machine && strings.HasPrefix(name, "arch=") {
+			features = appendNew(features, u.implied)
+		}
+	}
+	return features
 }
 
 // Project is a whole program or library.
@@ -175,6 +189,7 @@ func (c command) unit(host *host, configDirs []string) Unit {
 		Hidden:       s.hidden || host.added.hidden,
 		Platform:     host.platform,
 		Layout:       host.added.layout,
+		implied:      host.instructionSets(),
 		UnsignedChar: host.defines("__CHAR_UNSIGNED__"),
 		GNUInline:    host.defines("__GNUC_GNU_INLINE__"),
 		Header:       s.language == "c-header" || s.language == "" && filepath.Ext(c.name) == ".h",
