@@ -37,6 +37,7 @@ const (
 	MulOverflow
 
 	MakeComplex // (real, imaginary)
+	AtLeastZero // (a signed integer that is no constant); gives it, or else 0. Made only for LooseTypes
 
 	// Atomic operations are all sequentially consistent. p points to an integer or pointer of 1 to 8 bytes,
 	// and the values have that type.
@@ -58,7 +59,7 @@ type Builtin struct {
 
 // IsPure tells whether the operation only computes a value from its arguments.
 func (op BuiltinOp) IsPure() bool {
-	return op >= LeadingZeros && op <= ByteSwap || op == MakeComplex
+	return op >= LeadingZeros && op <= ByteSwap || op == MakeComplex || op == AtLeastZero
 }
 
 // IsSetJump tells whether n is a call that may return twice.

@@ -1,6 +1,7 @@
 package ranges
 
 import (
+	"math"
 	"slices"
 
 	"xlate/semantic/analysis/cfg"
@@ -13,6 +14,7 @@ import (
 type Flow struct {
 	escapes *escape.Facts
 	reads   map[*ir.VarRef]Interval
+	trusts  bool
 }
 
 // bound is what is known of one variable.
@@ -28,14 +30,20 @@ type bounds []bound
 const maxBounds = 24
 
 // Solve follows the variables of a function.
-func Solve(g *cfg.Graph, escapes *escape.Facts) *Flow {
-	f := &Flow{escapes: escapes, reads: map[*ir.VarRef]Interval{}}
+func Solve(g *cfg.Graph, escapes *escape.Facts) *Flow { return solve(g, escapes, false) }
+
+// SolveTrusting is Solve for a program in which adding a small constant to a signed integer never overflows, as C
+// demands. Other overflow is too often relied on, as in hashes, for any conclusion to be drawn from it.
+func SolveTrusting(g *cfg.Graph, escapes *escape.Facts) *Flow { return solve(g, escapes, true) }
+
+func solve(g *cfg.Graph, escapes *escape.Facts, trusts bool) *Flow {
+	f := &Flow{escapes: escapes, reads: map[*ir.VarRef]Interval{}, trusts: trusts}
 	dataflow.Solve(g, dataflow.Problem[bounds]{
 		Join:     func(old, incoming bounds) (bounds, bool) { return old.merge(incoming, false) },
 		Widen:    func(old, incoming bounds) (bounds, bool) { return old.merge(incoming, true) },
 		Transfer: f.transfer, Refine: f.refine,
 	}).Each(func(n ir.Node, state bounds) {
-		if ref, ok := n.(*ir.VarRef); ok {
+		if ref, ok := ir.PlaceOf(n).(*ir.VarRef); ok {
 			if known, ok := state.find(ref); ok {
 				f.reads[ref] = known
 			}
@@ -45,11 +53,17 @@ func Solve(g *cfg.Graph, escapes *escape.Facts) *Flow {
 }
 
 // Of gives the values of the integer x where it stands in the function.
-func (f *Flow) Of(x ir.Expr) Interval {
-	return evaluator{variable: func(ref *ir.VarRef) (Interval, bool) {
-		known, ok := f.reads[ref]
-		return known, ok
-	}}.of(x)
+// The target of an assignment has its old value.
+func (f *Flow) Of(x ir.Expr) Interval { return evaluator{variable: f.find, trusts: f.trusts}.of(x) }
+
+// Stored gives the values that an assignment to an integer stores.
+func (f *Flow) Stored(x *ir.Assign) Interval {
+	return evaluator{variable: f.find, trusts: f.trusts}.stored(x, x.T)
+}
+
+func (f *Flow) find(ref *ir.VarRef) (Interval, bool) {
+	known, ok := f.reads[ref]
+	return known, ok
 }
 
 func (s bounds) index(v *ir.Var) int {
@@ -115,7 +129,7 @@ func (f *Flow) transfer(n ir.Node, s bounds) bounds {
 	if !f.follows(v) {
 		return s
 	}
-	return s.with(v, s.stored(n, v.Type))
+	return s.with(v, evaluator{variable: s.find, trusts: f.trusts}.stored(n, v.Type))
 }
 
 func (f *Flow) transferBorrow(arg ir.Expr, s bounds) bounds {
@@ -123,37 +137,6 @@ func (f *Flow) transferBorrow(arg ir.Expr, s bounds) bounds {
 		return f.transfer(arg, s)
 	}
 	return s
-}
-
-// stored gives the values that n gives to its variable, which has type t.
-func (s bounds) stored(n ir.Node, t ir.Type) Interval {
-	switch x := n.(type) {
-	case *ir.Declare:
-		if x.Init != nil {
-			return s.of(x.Init)
-		}
-	case *ir.Assign:
-		if x.Op == ir.OpNone {
-			return s.of(x.Value)
-		}
-		if ir.IsInteger(x.Compute) {
-			return converted(apply(x.Op, converted(s.of(x.Target), t, x.Compute), s.of(x.Value), x.Compute),
-				x.Compute, t)
-		}
-	case *ir.IncDec:
-		if x.Decrement {
-			return apply(ir.Sub, s.of(x.Target), Interval{1, 1}, t)
-		}
-		return apply(ir.Add, s.of(x.Target), Interval{1, 1}, t)
-	case *ir.Counted:
-		// The body may have changed the variables of the bounds.
-		from, limit := Of(x.From), Of(x.Limit)
-		if x.Down {
-			from, limit = limit, from
-		}
-		return Interval{from.Low, max(from.Low, limit.High)}
-	}
-	return OfType(t)
 }
 
 func (f *Flow) refine(e *cfg.Edge, s bounds) (bounds, bool) {
@@ -208,4 +191,40 @@ func (f *Flow) narrow(s bounds, x ir.Expr, op ir.Op, other Interval) bounds {
 		return s
 	}
 	return s.with(ref.Var, values)
+}
+
+// stored gives the values that n gives to its variable, which has type t.
+func (e evaluator) stored(n ir.Node, t ir.Type) Interval {
+	switch x := n.(type) {
+	case *ir.Declare:
+		if x.Init != nil {
+			return e.of(x.Init)
+		}
+	case *ir.Assign:
+		if x.Op == ir.OpNone {
+			return e.of(x.Value)
+		}
+		if ir.IsInteger(x.Compute) {
+			return converted(e.apply(x.Op, converted(e.of(x.Target), t, x.Compute), e.of(x.Value), x.Compute),
+				x.Compute, t)
+		}
+	case *ir.IncDec:
+		if x.Decrement {
+			return e.apply(ir.Sub, e.of(x.Target), Interval{1, 1}, t)
+		}
+		return e.apply(ir.Add, e.of(x.Target), Interval{1, 1}, t)
+	case *ir.Counted:
+		// What holds at the start of any round includes what held when the bounds were evaluated.
+		from, limit := e.of(x.From), e.of(x.Limit)
+		if x.Exclusive && x.Down && limit.Low > math.MinInt64 {
+			limit.Low = min(limit.Low, math.MaxInt64-1) + 1
+		} else if x.Exclusive && limit.isExact(t) {
+			limit.High = max(limit.High, math.MinInt64+1) - 1
+		}
+		if x.Down {
+			from, limit = limit, from
+		}
+		return Interval{from.Low, max(from.Low, limit.High)}
+	}
+	return OfType(t)
 }

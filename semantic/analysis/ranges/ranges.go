@@ -54,6 +54,7 @@ func Of(x ir.Expr) Interval { return evaluator{}.of(x) }
 // evaluator works out ranges from those of the variables.
 type evaluator struct {
 	variable func(*ir.VarRef) (Interval, bool) // may be nil
+	trusts   bool                              // see SolveTrusting
 	depth    int
 }
 
@@ -96,7 +97,7 @@ func (e evaluator) of(x ir.Expr) Interval {
 		}
 	case *ir.Binary:
 		if !ir.IsBool(t) {
-			return apply(x.Op, e.of(x.X), e.of(x.Y), t)
+			return e.apply(x.Op, e.of(x.X), e.of(x.Y), t)
 		}
 	}
 	return OfType(t)
@@ -110,6 +111,17 @@ func converted(i Interval, from, to ir.Type) Interval {
 		return i
 	}
 	return OfType(to)
+}
+
+// maxStep is the greatest constant that counts as small.
+const maxStep = 64
+
+func (e evaluator) apply(op ir.Op, a, b Interval, t ir.Type) Interval {
+	counts := op == ir.Add && b.Low == b.High && b.Within(0, maxStep) && ir.IsSigned(t) && ir.Size(t) >= ir.Int.Size
+	if last := OfType(t).High - b.High; e.trusts && counts && a.isExact(t) && a.Low <= last {
+		a.High = min(a.High, last)
+	}
+	return apply(op, a, b, t)
 }
 
 // apply gives the values of a op b in type t, where arithmetic wraps.

@@ -55,3 +55,15 @@ func TestRanges(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyCountingIsTrustedNotToOverflow(t *testing.T) {
+	for step, want := range map[string]bool{"k++": true, "k += 2": true, "k = k + 1": true, "k += c": false,
+		"k *= 3": false} {
+		f := irtest.Func(t, "int f(char *s, unsigned char c) { int k = 1; while (s[k]) "+step+"; return k; }")
+		g, escapes, result := cfg.New(f), escape.In(f.Body), f.Body.Stmts[2].(*ir.Return).Value
+		if ranges.Solve(g, escapes).Of(result).Low >= 0 ||
+			ranges.SolveTrusting(g, escapes).Of(result).Low >= 0 != want {
+			t.Errorf("%s: want %v", step, want)
+		}
+	}
+}
