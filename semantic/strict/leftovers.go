@@ -34,8 +34,8 @@ func FindLeftovers(f *ir.Func) (found Leftovers) {
 		}
 		return true
 	})
-	read := dataflow.NewBits(len(index))
-	reads := func(n ir.Node, into dataflow.Bits) {
+	read := dataflow.NewSparse()
+	reads := func(n ir.Node, into *dataflow.Sparse) {
 		ir.NamedVars(n, func(v *ir.Var) {
 			if i, ok := index[v]; ok && v != storedIn(n) {
 				into.Add(i)
@@ -43,9 +43,10 @@ func FindLeftovers(f *ir.Func) (found Leftovers) {
 		})
 	}
 	graph := cfg.New(f)
-	live := dataflow.Solve(graph, dataflow.Problem[dataflow.Bits]{
-		Backward: true, Start: read.Copy(), Join: dataflow.Bits.Union, Copy: dataflow.Bits.Copy,
-		Transfer: func(n ir.Node, live dataflow.Bits) dataflow.Bits {
+	live := dataflow.Solve(graph, dataflow.Problem[*dataflow.Sparse]{
+		Backward: true, Start: read.Copy(), Join: (*dataflow.Sparse).Union,
+		Copy: (*dataflow.Sparse).Copy,
+		Transfer: func(n ir.Node, live *dataflow.Sparse) *dataflow.Sparse {
 			if i, ok := index[storedIn(n)]; ok && (ir.IsNode[*ir.Declare](n) || ir.Overwritten(n) != nil) {
 				live.Remove(i)
 			}
@@ -53,7 +54,7 @@ func FindLeftovers(f *ir.Func) (found Leftovers) {
 			return live
 		},
 	})
-	live.Each(func(n ir.Node, after dataflow.Bits) {
+	live.Each(func(n ir.Node, after *dataflow.Sparse) {
 		reads(n, read)
 		v := storedIn(n)
 		if i, ok := index[v]; ok && !after.Has(i) && !exposed[n] {

@@ -84,11 +84,12 @@ func MarkLocals(f *ir.Func) {
 	if len(deferred) == 0 {
 		return
 	}
-	dataflow.Solve(cfg.Structural(f), dataflow.Problem[dataflow.Bits]{
-		Start: dataflow.NewBits(len(deferred)), Join: dataflow.Bits.Union, Copy: dataflow.Bits.Copy,
+	dataflow.Solve(cfg.Structural(f), dataflow.Problem[*dataflow.Sparse]{
+		Backward: true, Start: dataflow.NewSparse(), Join: (*dataflow.Sparse).Union,
+		Copy:     (*dataflow.Sparse).Copy,
 		Transfer: deferred.transfer,
-	}).Each(func(n ir.Node, assigned dataflow.Bits) {
-		if i, ok := deferred[ir.Overwritten(n)]; ok && assigned.Has(i) {
+	}).Each(func(n ir.Node, ahead *dataflow.Sparse) {
+		if i, ok := deferred[ir.Overwritten(n)]; ok && ahead.Has(i) {
 			ir.Overwritten(n).Mutable = true
 		}
 	})
@@ -97,21 +98,21 @@ func MarkLocals(f *ir.Func) {
 // deferredLocals numbers the locals that are declared without a value.
 type deferredLocals map[*ir.Var]int
 
-// transfer follows which of them may have one.
-func (d deferredLocals) transfer(n ir.Node, assigned dataflow.Bits) dataflow.Bits {
+// transfer follows, backward, which of them may yet be assigned before they are declared anew.
+func (d deferredLocals) transfer(n ir.Node, ahead *dataflow.Sparse) *dataflow.Sparse {
 	switch x := n.(type) {
 	case *ir.Declare:
 		if i, ok := d[x.Var]; ok {
-			assigned.Remove(i)
+			ahead.Remove(i)
 		}
 	case *ir.Assign:
 		if i, ok := d[ir.Overwritten(x)]; ok {
-			assigned.Add(i)
+			ahead.Add(i)
 		}
 	case *ir.Builtin:
 		if cfg.NeverReturns(x) {
-			clear(assigned)
+			ahead.Clear()
 		}
 	}
-	return assigned
+	return ahead
 }

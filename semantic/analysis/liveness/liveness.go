@@ -29,8 +29,9 @@ func Solve(g *cfg.Graph, variables []*ir.Var) *Ranges {
 			r.index[v] = len(r.index)
 		}
 	}
-	live := dataflow.Solve(g, dataflow.Problem[dataflow.Bits]{
-		Backward: true, Start: dataflow.NewBits(len(r.index)), Join: dataflow.Bits.Union, Copy: dataflow.Bits.Copy,
+	live := dataflow.Solve(g, dataflow.Problem[*dataflow.Sparse]{
+		Backward: true, Start: dataflow.NewSparse(), Join: (*dataflow.Sparse).Union,
+		Copy:     (*dataflow.Sparse).Copy,
 		Transfer: r.transfer,
 	})
 	entering := make([][]arrival, len(g.Blocks))
@@ -92,7 +93,7 @@ func (r *Ranges) eachRead(n ir.Node, visit func(v *ir.Var, i int)) {
 	}
 }
 
-func (r *Ranges) transfer(n ir.Node, live dataflow.Bits) dataflow.Bits {
+func (r *Ranges) transfer(n ir.Node, live *dataflow.Sparse) *dataflow.Sparse {
 	if i, ok := r.index[replaced(n)]; ok {
 		live.Remove(i)
 	}

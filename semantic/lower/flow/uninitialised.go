@@ -32,8 +32,9 @@ func InitialiseLocals(_ *pass.Lowering, f *ir.Func) {
 			zeroUnlessSet(d)
 		}
 	case len(a.declares) > 0:
-		dataflow.Solve(cfg.Structural(f), dataflow.Problem[dataflow.Bits]{
-			Start: dataflow.NewBits(len(a.declares)), Join: dataflow.Bits.Union, Copy: dataflow.Bits.Copy,
+		dataflow.Solve(cfg.Structural(f), dataflow.Problem[*dataflow.Sparse]{
+			Backward: true, Start: dataflow.NewSparse(), Join: (*dataflow.Sparse).Union,
+			Copy:     (*dataflow.Sparse).Copy,
 			Transfer: a.transfer,
 		}).Each(a.check)
 	}
@@ -45,39 +46,49 @@ func zeroUnlessSet(d *ir.Declare) {
 	}
 }
 
-// assignments finds the locals that may be used before they are assigned. Its state is the set of those that may
-// have no value yet.
+// assignments finds the locals that may be used before they are assigned. Its state, going backward, is the set
+// of those whose value is needed.
 type assignments struct {
 	index    map[*ir.Var]int
 	declares []*ir.Declare
 	protects []*ir.Protect
 }
 
-func (a *assignments) transfer(n ir.Node, unset dataflow.Bits) dataflow.Bits {
-	if d, ok := n.(*ir.Declare); ok {
-		if i, followed := a.index[d.Var]; followed {
-			unset.Add(i)
-		}
-	} else if i, followed := a.index[ir.Overwritten(n)]; followed {
-		unset.Remove(i)
-	}
-	return unset
-}
-
-func (a *assignments) check(n ir.Node, unset dataflow.Bits) {
+func (a *assignments) transfer(n ir.Node, needed *dataflow.Sparse) *dataflow.Sparse {
 	use := func(v *ir.Var) {
-		if i, followed := a.index[v]; followed && unset.Has(i) {
-			zeroUnlessSet(a.declares[i])
+		if i, followed := a.index[v]; followed {
+			needed.Add(i)
 		}
 	}
-	if ir.Overwritten(n) == nil {
+	set := ir.Overwritten(n)
+	if set == nil {
 		ir.NamedVars(n, use)
+	}
+	if d, ok := n.(*ir.Declare); ok {
+		set = d.Var
+	}
+	if i, followed := a.index[set]; followed {
+		needed.Remove(i)
 	}
 	// A protected body may be abandoned anywhere, so it may not even assign a variable that has no value.
 	for _, guard := range a.protects {
 		if n == ir.Node(guard.Buffer) {
-			ir.EachNode(func(inner *ir.Protect) { use(inner.Status) }, guard)
 			ir.EachNode(func(ref *ir.VarRef) { use(ref.Var) }, guard.Body)
+			ir.EachNode(func(inner *ir.Protect) { use(inner.Status) }, guard)
+			ir.EachNode(func(d *ir.Declare) {
+				if i, followed := a.index[d.Var]; followed {
+					needed.Remove(i)
+				}
+			}, guard.Body)
+		}
+	}
+	return needed
+}
+
+func (a *assignments) check(n ir.Node, needed *dataflow.Sparse) {
+	if d, ok := n.(*ir.Declare); ok {
+		if i, followed := a.index[d.Var]; followed && needed.Has(i) {
+			zeroUnlessSet(d)
 		}
 	}
 }
