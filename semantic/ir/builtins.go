@@ -17,6 +17,7 @@ const (
 	ScopedAlloca // (size ULong) void*; lives until the block of its Declare ends. Made by lowering
 	Unreachable  // ()
 	Barrier      // (); an empty asm statement
+	Assemble     // (the parameters); the Assembly of the function that it stands in
 	ReadByte     // () Int; getchar
 	PeekByte     // () Int; getchar, and then ungetc
 	FlushOutput  // () Int; fflush(stdout)
