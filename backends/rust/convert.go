@@ -21,6 +21,9 @@ func (p *printer) to(e ir.Expr, t ir.Type, s site) value {
 		if ir.IsNumber(t) && ir.KeepsValue(x, t) && (x.Value >= 0 || ir.Size(t) <= 8) {
 			return p.integer(x, t, s)
 		}
+		if number, exact := asFloat(x, t); exact {
+			return p.float(number, s)
+		}
 	case *ir.Null:
 		if ir.IsPointer(t) {
 			return p.null(t, s)

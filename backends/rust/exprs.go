@@ -139,9 +139,15 @@ func (p *printer) binary(x *ir.Binary, t ir.Type, s site) value {
 	if count, ok := p.elementCount(x); ok {
 		return count
 	}
+	if test, ok := p.rangeTest(x); ok {
+		return test
+	}
+	if rotated, ok := p.rotation(x, t); ok {
+		return rotated
+	}
 	switch {
 	case x.Op.IsComparison():
-		return p.comparison(x)
+		return p.comparison(withoutNegatives(x))
 	case x.Op.IsShift() && p.wraps(x):
 		return p.numberMethod(x.X, t, wrappingMethods[x.Op], p.to(x.Y, ir.UInt, coerced).text)
 	case x.Op.IsShift():
@@ -170,7 +176,7 @@ func (p *printer) comparison(x *ir.Binary) value {
 		return binary(x.Op, p.copied(left, inferred), p.copied(right, inferred))
 	case ir.IsNumber(t) && x.Op != ir.Eq && x.Op != ir.Ne &&
 		(isLimit(left, x.Op == ir.Le || x.Op == ir.Gt) || isLimit(right, x.Op == ir.Lt || x.Op == ir.Ge)):
-		p.lints["unused_comparisons"] = true
+		p.lints["unused_comparisons"], p.lints["clippy::absurd_extreme_comparisons"] = true, true
 	case ir.IsFloat(t) && (isNaN(left) || isNaN(right)):
 		p.lints["invalid_nan_comparisons"] = true
 	}

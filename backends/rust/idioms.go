@@ -1,9 +1,79 @@
 package rust
 
 import (
+	"xlate/backends"
 	"xlate/semantic/ir"
 	"xlate/semantic/strict"
 )
+
+// withoutNegatives gives `x == 0` for an unsigned `x <= 0`.
+func withoutNegatives(x *ir.Binary) *ir.Binary {
+	if t := x.X.Type(); x.Op == ir.Le && ir.IsNumber(t) && !ir.IsSigned(t) && isLiteral(x.Y) && ir.IsZero(x.Y) {
+		return &ir.Binary{ExprInfo: x.ExprInfo, Op: ir.Eq, X: x.X, Y: x.Y}
+	}
+	return x
+}
+
+// rangeTest spells two comparisons of one variable with constants as one test. They may end a longer run.
+func (p *printer) rangeTest(x *ir.Binary) (value, bool) {
+	if !x.Op.IsLogical() || p.constant || p.function == nil {
+		return value{}, false
+	}
+	first, _ := x.X.(*ir.Binary)
+	var before ir.Expr
+	if first != nil && first.Op == x.Op {
+		before = first.X
+		first, _ = first.Y.(*ir.Binary)
+	}
+	second, _ := x.Y.(*ir.Binary)
+	low, high := boundOf(first, x.Op), boundOf(second, x.Op)
+	if low.op == ir.Le || low.op == ir.Lt {
+		low, high = high, low
+	}
+	dots := map[ir.Op]string{ir.Le: "..=", ir.Lt: ".."}[high.op]
+	if low.op != ir.Ge || dots == "" || low.variable.Var != high.variable.Var || canBeConst(p.function) {
+		return value{}, false
+	}
+	t := strict.TypeOf(low.variable)
+	if !p.canBorrow(low.variable) || !ir.KeepsConstant(low.limit, t) || !ir.KeepsConstant(high.limit, t) {
+		return value{}, false
+	}
+	limits := p.to(low.limit, t, inferred).atLeast(precOr).text + dots + p.to(high.limit, t, inferred).atLeast(precOr).text
+	test := atom("("+limits+")").method("contains", p.place(low.variable).prefixed("&").text)
+	if x.Op == ir.LogicalOr {
+		test = test.prefixed("!")
+	}
+	if before != nil {
+		test = binary(x.Op, p.to(before, ir.Bool, inferred), test)
+	}
+	return test, true
+}
+
+// bound says that `variable op limit` holds inside a range.
+type bound struct {
+	variable *ir.VarRef
+	op       ir.Op
+	limit    ir.Expr
+}
+
+// boundOf takes apart an operand of && or ||. It gives no bound for any but an integer variable and a constant.
+func boundOf(test *ir.Binary, joined ir.Op) bound {
+	if test == nil || !test.Op.IsComparison() || !ir.IsNumber(test.X.Type()) {
+		return bound{}
+	}
+	if joined == ir.LogicalOr {
+		test = ir.Negate(test).(*ir.Binary)
+	}
+	subject, op, limit := test.X, test.Op, test.Y
+	if _, constant := ir.ConstInt(subject); constant {
+		subject, op, limit = limit, map[ir.Op]ir.Op{ir.Lt: ir.Gt, ir.Le: ir.Ge, ir.Gt: ir.Lt, ir.Ge: ir.Le}[op], subject
+	}
+	variable, _ := ir.WithoutWidening(subject).(*ir.VarRef)
+	if _, constant := ir.ConstInt(limit); !constant || variable == nil || ir.IsVolatile(variable) {
+		return bound{}
+	}
+	return bound{variable, op, limit}
+}
 
 // compounded gives `a += b` for `a = a + b`, and likewise for the other operators.
 func compounded(x *ir.Assign) *ir.Assign {
@@ -22,4 +92,42 @@ func compounded(x *ir.Assign) *ir.Assign {
 		other = operation.X
 	}
 	return &ir.Assign{ExprInfo: info, Op: operation.Op, Target: x.Target, Value: other, Compute: info.T}
+}
+
+// rotation spells `x << n | x >> (bits - n)` of an unsigned x as the rotation that it is.
+func (p *printer) rotation(x *ir.Binary, t ir.Type) (value, bool) {
+	first, _ := x.X.(*ir.Binary)
+	second, _ := x.Y.(*ir.Binary)
+	if x.Op != ir.Or || first == nil || second == nil || ir.IsSigned(t) || !first.Op.IsShift() || !second.Op.IsShift() ||
+		first.Op == second.Op || !ir.Equal(first.X, second.X) || ir.HasEffects(x) {
+		return value{}, false
+	}
+	bits := 8 * ir.Size(t)
+	if !isRestOf(bits, first.Y, second.Y) {
+		first, second = second, first
+	}
+	if !isRestOf(bits, first.Y, second.Y) {
+		return value{}, false
+	}
+	name := map[ir.Op]string{ir.Shl: "rotate_left", ir.Shr: "rotate_right"}[first.Op]
+	return p.receiver(first.X, t).method(name, p.to(first.Y, ir.UInt, coerced).text), true
+}
+
+// isRestOf tells whether rest is plainly bits - count.
+func isRestOf(bits int64, count, rest ir.Expr) bool {
+	if difference, ok := rest.(*ir.Binary); ok && difference.Op == ir.Sub {
+		whole, known := ir.ConstInt(difference.X)
+		return known && whole == bits && ir.Equal(difference.Y, count)
+	}
+	n, known := ir.ConstInt(count)
+	literal, _ := rest.(*ir.IntLit)
+	return known && literal != nil && n+literal.Value == bits
+}
+
+// asFloat gives a decimal number as a literal of the floating type t, if that holds it exactly.
+func asFloat(x *ir.IntLit, t ir.Type) (*ir.FloatLit, bool) {
+	const exactBelow = 1 << 53
+	base, _ := backends.Radix(x)
+	exact := ir.BasicOf(t) == ir.Double && base == 10 && ir.IsNumber(x.T) && x.Value >= 0 && x.Value < exactBelow
+	return &ir.FloatLit{ExprInfo: ir.At(x.Pos, t), Value: float64(x.Value)}, exact
 }

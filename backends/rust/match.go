@@ -143,6 +143,7 @@ func (p *printer) pattern(arm *ir.Arm, by scrutiny) string {
 		text = "Ok(" + text + ")"
 	}
 	if arm.Default {
+		p.lints["clippy::wildcard_in_or_patterns"] = true // the cases say what the default is meant for
 		return text + " | _"
 	}
 	return text

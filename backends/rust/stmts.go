@@ -260,7 +260,7 @@ func (p *printer) effect(e ir.Expr) string {
 func (p *printer) assignment(x *ir.Assign) string {
 	t := strict.TypeOf(x.Target)
 	if x.Op == ir.OpNone && ir.Equal(x.Target, x.Value) {
-		p.lints["dead_code"] = true
+		p.lints["dead_code"], p.lints["clippy::self_assignment"] = true, true
 	}
 	if strict.Writable(x.Target) {
 		x = compounded(x)

@@ -37,7 +37,7 @@ func TestRustfmtHasNothingToChange(t *testing.T) {
 
 // The samples get no warning from rustc or Clippy, with either casing and at another width.
 func TestClippyAcceptsTheSamples(t *testing.T) {
-	programs := slices.Concat(Programs(t, "../../testdata/tidy"))
+	programs := slices.Concat(Programs(t, "../../samples"), Programs(t, "../../testdata/tidy"))
 	for names, width := range map[string]int{"c": 100, "native": 120} {
 		each(t, names, programs, func(t *testing.T, p *Program) {
 			options := p.Options(registry.Find("rust"))
