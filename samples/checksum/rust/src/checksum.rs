@@ -62,7 +62,7 @@ unsafe fn report(file: *mut FILE, name: *const c_char) -> i32 {
         }
         loop {
             let size: usize = fread(buffer.cast(), 1, CHUNK as usize, file);
-            if size <= 0 {
+            if size == 0 {
                 break;
             }
             add_bytes(&mut sums, buffer, size);
