@@ -158,7 +158,7 @@ func (c *checker) declareTypedef(s *specifiers, d *declarator) *ir.Decl {
 	if record := ir.RecordOf(d.typ); record != nil && d.transparent {
 		c.transparent[record] = true
 	}
-	typedef := &ir.Typedef{SymbolInfo: c.symbol(name, d.name), Type: d.typ, Align: d.align}
+	typedef := &ir.Typedef{SymbolInfo: c.symbol(name, d.name), Type: shortened(d.typ), Align: d.align}
 	if c.options.Layout.UnsignedBitFields {
 		c.signedTypes[typedef] = c.saysSigned(s)
 	}

@@ -89,6 +89,8 @@ func (c *checker) primary(n *cc.PrimaryExpression) operand {
 		return operand{c.statementExpression(n.CompoundStatement), c.brackets(n.Token)}
 	case n.ExpressionList != nil:
 		return operand{c.expr(n.ExpressionList).e, c.brackets(n.Token)}
+	case c.isDeferred(token):
+		return c.deferredFormula(token)
 	case c.class(token) == asmKeyword:
 		return c.assemblyStatement(token)
 	case c.is(token, cpp.String):

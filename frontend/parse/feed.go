@@ -103,6 +103,13 @@ func (f *feeder) punctuator(i int32) int32 {
 	switch text {
 	case "#", "##":
 		panic(f.invalid(i, "stray '%s' in the program", text))
+	case "(":
+		if f.deferFormula(i) {
+			f.put("0", i)
+			f.last = f.partner[i]
+			return f.last
+		}
+		f.forwardParameters(i)
 	case "[":
 		if f.text(i+1) == "[" {
 			f.held = append(f.held, f.readAttributes(i+1)...)
@@ -123,8 +130,6 @@ func (f *feeder) punctuator(i int32) int32 {
 			f.invent(";", f.last)
 		}
 		f.braces = f.braces[:len(f.braces)-1]
-	case "(":
-		f.forwardParameters(i)
 	case ";":
 		if f.inRecord() && (f.text(f.last) == ";" || f.text(f.last) == "{") {
 			return f.hide(i, i)

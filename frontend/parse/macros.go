@@ -15,11 +15,14 @@ type macroTable struct {
 	defined  map[*cpp.Macro]int32 // the token before which an own macro is first defined
 	typedefs map[*ir.Macro]*ir.Typedef
 	skipped  []span // functions that are left untranslated
+	formulas map[*cpp.Macro]*formula
+	records  []ir.Type // see recordNames
 }
 
 func (c *checker) listMacros() {
 	c.macros = macroTable{
 		of: map[*cpp.Macro]*ir.Macro{}, defined: map[*cpp.Macro]int32{}, typedefs: map[*ir.Macro]*ir.Typedef{},
+		formulas: map[*cpp.Macro]*formula{},
 	}
 	for _, definition := range c.unit.Definitions {
 		if _, again := c.macros.defined[definition.Macro]; definition.Own && !again {
@@ -120,13 +123,16 @@ func (c *checker) finishMacros() {
 func (c *checker) completeInvocations(wanted func(outermost cpp.Region) bool) (uses []*ir.Invocation) {
 	synthetic := c.syntheticRegions()
 	described := map[*ir.Argument]bool{}
-	want := false
+	want, repeatEnd := false, int32(0)
 	for index, r := range c.unit.Regions {
 		if r.Parent < 0 {
 			want = wanted(r)
 		}
-		if !want {
+		if !want || r.Start < repeatEnd {
 			continue
+		}
+		if c.regions[index].repeated {
+			repeatEnd = r.End
 		}
 		covered, learned := c.visible(int32(index)), c.regions[index]
 		var context ir.Context

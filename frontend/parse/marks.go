@@ -4,10 +4,11 @@ import "xlate/semantic/ir"
 
 // region is what the checker has learned about one of the preprocessor's regions.
 type region struct {
-	outermost int32
-	aligned   bool
-	use       *ir.Invocation // of a macro's region, once something has asked for it
-	typ       ir.Type        // of an argument that is exactly one type name
+	outermost          int32
+	aligned            bool
+	deferred, repeated bool           // see repeats.go
+	use                *ir.Invocation // of a macro's region, once something has asked for it
+	typ                ir.Type        // of an argument that is exactly one type name
 }
 
 func (s *stream) resetRegions() {

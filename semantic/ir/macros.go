@@ -25,6 +25,8 @@ type Macro struct {
 	ProbeParams []*Var
 	// ProbeNote says why there is no Probe, or which parameter types were left to the default.
 	ProbeNote string
+	// Late says that the Probe is bound after all others, and changes nothing of theirs: what is made for it Yields.
+	Late bool
 }
 
 // MentionKind says how a macro's name was used other than by expansion into code.
@@ -90,7 +92,10 @@ type Invocation struct {
 	Torn      bool // it is Unaligned because rescanning, # or ## joined or split its tokens
 	// Alias says that the macro's body is just the name of a function-like macro. Its MacroUse or MacroStmt
 	// then directly holds that macro's.
-	Alias     bool
+	Alias bool
+	// Repeated says that the expansion is a long formula which an earlier invocation has too. The Body of its MacroUse
+	// is just the value, and the invocations inside it are not listed.
+	Repeated  bool
 	Synthetic bool // its expansion holds __LINE__, __FILE__, __func__, __COUNTER__ or the result of # or ##
 	Type      Type // for AlignedType. Where the front end was told to keep the macro, a Typedef with an Origin
 	Args      []Argument

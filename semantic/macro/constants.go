@@ -78,6 +78,9 @@ func (f *folder) constant(x *ir.MacroUse, c context) (ir.Expr, *Refusal) {
 		return nil, refuse("no constant demanded", "C demands a constant here, and only an enumerator is one")
 	}
 	value = f.writable(value)
+	if x.Use.Repeated {
+		value = f.formulaFor(x.Use.Macro, value)
+	}
 	if !f.canWrite(value) {
 		return f.call(x, c, valued)
 	}
@@ -94,6 +97,19 @@ func (f *folder) constant(x *ir.MacroUse, c context) (ir.Expr, *Refusal) {
 		return &ir.Decay{ExprInfo: x.ExprInfo, X: ref}, nil
 	}
 	return ref, nil
+}
+
+// formulaFor gives the definition of a constant that was made from m and has this value, or else the value.
+func (f *folder) formulaFor(m *ir.Macro, value ir.Expr) ir.Expr {
+	wanted, _ := ir.ConstInt(value)
+	for _, v := range f.outcomeOf(m).variants {
+		if c, ok := v.symbol.(*ir.Const); ok && ir.Identical(c.Type, value.Type()) {
+			if own, _ := ir.ConstInt(c.Value); own == wanted {
+				return c.Value
+			}
+		}
+	}
+	return value
 }
 
 func (f *folder) canWrite(constant ir.Expr) bool {

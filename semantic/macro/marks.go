@@ -26,7 +26,13 @@ func decayInsideMarks(e ir.Expr) ir.Expr {
 	return e
 }
 
-func isMark(e ir.Expr) bool { return ir.Strip(e) != e }
+func isMark(e ir.Expr) bool {
+	switch e.(type) {
+	case *ir.MacroUse, *ir.MacroArg:
+		return true
+	}
+	return false
+}
 
 // unmarked removes one mark.
 func unmarked(mark ir.Expr) ir.Expr {

@@ -146,7 +146,7 @@ func (s *site) operand(parent ir.Node, parentUsage usage, e ir.Expr, u usage) fl
 func (s *site) effectsOf(e ir.Expr, u usage) effects.Set {
 	s.inside++
 	defer func() { s.inside-- }()
-	return s.read(e, u).Set
+	return s.read(ir.Strip(e), u).Set
 }
 
 // read describes n, and notes the holes, exits and locals in it.
