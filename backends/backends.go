@@ -25,6 +25,8 @@ type Generator interface {
 // Options are the user's choices for one translation.
 type Options struct {
 	Name          string // of the program or library; any text that is a file name
+	NameIsGiven   bool   // the user chose it
+	Namespace     string // under which bindings stand, if any
 	Libs, LibDirs []string
 	LineWidth     int
 	Renames       map[string]string // C name to the name to print

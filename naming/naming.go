@@ -37,6 +37,8 @@ type Request struct {
 	Priority int
 	// Overload, if not nil, lets requests with the same Name and the same Overload value share a name.
 	Overload any
+	// Word, if set, is the suffix that is tried before a number.
+	Word string
 }
 
 // Scope holds the names of one region. Once a scope has had its last Claim, it is safe for concurrent use,
@@ -93,7 +95,7 @@ func (s *Scope) Claim(requests []Request) {
 	if s.names == nil {
 		s.names = make(map[any]string, len(requests))
 	}
-	for _, choose := range []func(wanted, legal string) string{s.asWritten, s.asLegalized, s.withSuffix} {
+	for _, choose := range []func(r Request, legal string) string{s.asWritten, s.asLegalized, s.withWord, s.withSuffix} {
 		waiting = slices.DeleteFunc(waiting, func(r Request) bool { return s.try(r, choose) })
 	}
 }
@@ -137,7 +139,7 @@ func (s *Scope) Free(name string) bool {
 	return true
 }
 
-func (s *Scope) try(r Request, choose func(wanted, legal string) string) (named bool) {
+func (s *Scope) try(r Request, choose func(r Request, legal string) string) (named bool) {
 	_, named = s.names[r.Key]
 	if named {
 		return true
@@ -147,7 +149,7 @@ func (s *Scope) try(r Request, choose func(wanted, legal string) string) (named 
 		name = s.shared[overload{r.Name, r.Overload}]
 	}
 	if name == "" {
-		name = choose(r.Name, s.rules.Legalize(r.Name))
+		name = choose(r, s.rules.Legalize(r.Name))
 		if name == "" {
 			return false
 		}
@@ -163,16 +165,25 @@ func (s *Scope) try(r Request, choose func(wanted, legal string) string) (named 
 	return true
 }
 
-func (s *Scope) asWritten(wanted, legal string) string {
-	if wanted == legal && s.Free(legal) {
+func (s *Scope) asWritten(r Request, legal string) string {
+	if r.Name == legal && s.Free(legal) {
 		return legal
 	}
 	return ""
 }
 
-func (s *Scope) asLegalized(_, legal string) string { return s.asWritten(legal, legal) }
+func (s *Scope) asLegalized(_ Request, legal string) string {
+	return s.asWritten(Request{Name: legal}, legal)
+}
 
-func (s *Scope) withSuffix(_, legal string) string {
+func (s *Scope) withWord(r Request, legal string) string {
+	if r.Word == "" {
+		return ""
+	}
+	return s.asLegalized(r, strings.TrimSuffix(legal, "_")+r.Word)
+}
+
+func (s *Scope) withSuffix(_ Request, legal string) string {
 	if s.suffixes == nil {
 		s.suffixes = map[string]int{}
 	}

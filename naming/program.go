@@ -57,6 +57,7 @@ type Names struct {
 	modules  map[*ir.Module]*Scope
 	uses     map[*ir.Func]useSet
 	yielding map[ir.Symbol]bool
+	bound    binding
 	taken    *Scope // every name but those of fields
 }
 
@@ -65,6 +66,7 @@ func Assign(p *ir.Program, options Options) *Names {
 	n := &Names{
 		options: options, names: map[any]string{}, modules: map[*ir.Module]*Scope{}, uses: map[*ir.Func]useSet{},
 	}
+	n.bound = newBinding(p, options)
 	n.taken, n.values = NewScope(options.Rules), NewScope(options.Rules)
 	n.types, n.tags = n.values, n.values
 	if options.Spaces != OneSpace {
@@ -119,7 +121,7 @@ func (n *Names) Params(sig *ir.Signature) []string {
 	requests := make([]Request, len(sig.Params))
 	for i, p := range sig.Params {
 		param := &ir.Var{SymbolInfo: ir.SymbolInfo{Name: p.Name}, Storage: ir.Parameter}
-		requests[i] = Request{Key: i, Name: n.usable(param, n.wish(param)), Priority: 1}
+		requests[i] = Request{Key: i, Name: n.usable(param, n.wish(param)), Priority: 1, Word: n.word(param)}
 		if p.Name == "" {
 			requests[i] = Request{Key: i, Name: "arg" + strconv.Itoa(i+1)}
 		}
@@ -136,12 +138,13 @@ func (n *Names) wish(s ir.Symbol) string {
 	if chosen, ok := n.options.Renames[s.Info().Name]; ok {
 		return chosen
 	}
-	return n.options.Casing.Apply(s, s.Info().Name)
+	return n.options.Casing.Apply(s, n.bound.stripped(s))
 }
 
 // The ranks in a clash, each above any count of uses.
 const (
-	rankWritten = 1 << (40 + iota)
+	rankNoMacro = 1 << (40 + iota)
+	rankWritten
 	rankExported
 	rankRenamed
 )
@@ -153,7 +156,7 @@ func (n *Names) request(s ir.Symbol) Request {
 		r.Name = n.options.Casing.Apply(s, info.Name)
 		return r
 	}
-	r.Name, r.Priority = n.usable(s, n.wish(s)), info.Uses
+	r.Name, r.Priority, r.Word = n.usable(s, n.wish(s)), n.bound.rank(s), n.word(s)
 	if !info.Invented {
 		r.Priority += rankWritten
 	}
@@ -242,9 +245,17 @@ func (n *Names) namePublic(p *ir.Program) {
 			batches[scope] = append(batches[scope], r)
 		}
 	}
-	n.claim(n.values, batches[n.values])
+	if home := p.Binding.Namespace; home != nil && n.options.ModuleSuffix != "" {
+		n.values.Reserve(home.Name)
+	}
+	for _, r := range batches[n.tags] {
+		if t, ok := r.Key.(*ir.Typedef); ok && t.Distinct != ir.NotDistinct && n.tags != n.values {
+			n.values.Reserve(r.Name) // it is its own constructor
+		}
+	}
+	n.claimInTurn(n.values, batches[n.values])
 	if n.tags != n.values {
-		n.claim(n.tags, batches[n.tags])
+		n.claimInTurn(n.tags, batches[n.tags])
 	}
 }
 
@@ -278,11 +289,14 @@ func (n *Names) nameModules(p *ir.Program) {
 	requests := make([]Request, len(p.Modules))
 	wishes := moduleWishes(p.Modules)
 	for i, m := range p.Modules {
-		wish := wishes[i]
+		wish := UnitName(p, wishes[i])
+		if m == p.Binding.Namespace {
+			wish = m.Name
+		}
 		if n.options.ModuleName != nil {
 			wish = n.options.ModuleName(wish)
 		}
-		if suffix := n.options.ModuleSuffix; suffix != "" {
+		if suffix := n.options.ModuleSuffix; suffix != "" && m != p.Binding.Namespace {
 			wish = scope.rules.Legalize(wish)
 			if !scope.Free(wish) || !n.taken.Free(wish) {
 				for wish += suffix; !n.taken.Free(wish); {

@@ -60,8 +60,12 @@ func (g *project) importAgain(f *ir.Func, sig *ir.Signature) *item {
 	for _, param := range sig.Params {
 		home = decls.Later(home, g.homeOf(param.Type))
 	}
-	return g.helper(key{f, g.shapes.of(sig)}, home, declaration.Name, func(p *printer) {
-		p.Line(p.importProfile(declaration.Name, sig) +
+	name := declaration.Name
+	if len(f.Overloads) > 1 { // its typed instances have these profiles
+		name = g.invent(name + "_C")
+	}
+	return g.helper(key{f, g.shapes.of(sig)}, home, name, func(p *printer) {
+		p.Line(p.importProfile(name, sig) +
 			aspects("Import", convention(sig, len(f.Type.Params)), externalName(p.symbolOf(f))) + ";")
 	})
 }

@@ -52,6 +52,13 @@ func (g *project) printDeclaration(home *unit, d *ir.Decl) {
 	defer ir.Blame(d.Pos)
 	it := g.items[d.Symbol]
 	it.BlankBefore, home.Items = d.Comments.BlankBefore, append(home.Items, it)
+	if f, ok := d.Symbol.(*ir.Func); ok {
+		defer g.printStringOverload(it, f)
+		if _, loaded := g.loaded[f]; loaded {
+			g.printLoaded(it, f, d)
+			return
+		}
+	}
 	if f, ok := d.Symbol.(*ir.Func); ok && f.Body != nil {
 		g.printSubprogram(it, f, d)
 		return
@@ -85,7 +92,9 @@ func (p *printer) declaration(s ir.Symbol) {
 	case *ir.Enum:
 		p.enum(x)
 	case *ir.Typedef:
-		if sig := ir.SignatureOf(x); sig != nil && p.helpers[pointerKey{p.shapes.of(sig)}] == p.item {
+		if x.Distinct != ir.NotDistinct {
+			p.distinctType(x)
+		} else if sig := ir.SignatureOf(x); sig != nil && p.helpers[pointerKey{p.shapes.of(sig)}] == p.item {
 			p.accessToSubprogram(p.item.Name, sig)
 		} else {
 			p.Line("subtype " + p.item.Name + " is" + layout.Hang + p.indication(x.Type) + ";")
@@ -115,6 +124,10 @@ func (p *printer) enum(e *ir.Enum) {
 }
 
 func (p *printer) constant(c *ir.Const, e ir.Expr) {
+	if ir.DistinctOf(c.Type) != nil {
+		p.distinctConstant(c)
+		return
+	}
 	defer p.demand(exact.Preferred)()
 	if p.namedNumbers[c] {
 		v := p.expr(e)

@@ -7,6 +7,7 @@ import (
 	"xlate/backends"
 	"xlate/backends/decls"
 	"xlate/backends/layout"
+	"xlate/naming"
 	"xlate/semantic/ir"
 	"xlate/semantic/lower/exact"
 )
@@ -116,7 +117,8 @@ func (p *printer) hide(names ...string) {
 func (p *printer) with(libraryUnit string) { p.item.Imports = append(p.item.Imports, libraryUnit) }
 
 func (g *project) makeUnits() {
-	g.runtime = &unit{Name: runtimeName, Header: true}
+	g.runtime = &unit{Name: capitalised(naming.UnitName(g.program, runtimeName)), Header: true}
+	g.unitNames[strings.ToLower(g.runtime.Name)] = true
 	g.units = []*unit{g.runtime}
 	for _, m := range g.program.Modules {
 		u := &unit{

@@ -135,6 +135,9 @@ func (g *project) writePart(out *backends.Output, s *decls.Part, seen *context, 
 	types := seen.clauses(w, s.Items)
 	w.Line(opening + s.Unit.Name + " is")
 	w.Indent()
+	if s.Public && g.preelaborable(s.Unit) {
+		w.Line("pragma Preelaborate;")
+	}
 	if s.Public && (hasBody || s.HasCode()) {
 		w.Line("pragma Suppress (All_Checks);")
 	}

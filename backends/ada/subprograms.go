@@ -77,7 +77,10 @@ func (g *project) aspectsOf(f *ir.Func) (list []string) {
 	if f.Section != "" {
 		list = append(list, linkerSection(f.Section))
 	}
-	if f.Inline {
+	if f.Yields && !f.AddressTaken && !copiesRecord {
+		// It gets no code of its own, so that only a client which calls it has to link to what it calls.
+		list = append(list, "Inline_Always")
+	} else if f.Inline {
 		list = append(list, "Inline")
 	}
 	return list

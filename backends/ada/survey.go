@@ -7,6 +7,7 @@ import (
 
 // survey holds the whole-program facts that only Ada needs.
 type survey struct {
+	loaded map[*ir.Func]int64 // see importAgain
 	prints bool
 	// anonymous holds the pointer parameters of bound functions that take any access value.
 	anonymous    map[*ir.Var]bool
@@ -20,7 +21,8 @@ type survey struct {
 
 func surveyProgram(program *ir.Program) *survey {
 	s := &survey{
-		split: backends.SplitVariables(program), shownConstants: backends.ShownConstants(program),
+		loaded: importAgain(program),
+		split:  backends.SplitVariables(program), shownConstants: backends.ShownConstants(program),
 		prototypeComments: backends.PrototypeComments(program), namedNumbers: findNamedNumbers(program),
 	}
 	for f := range program.Funcs {

@@ -43,7 +43,7 @@ type shape struct {
 }
 
 type shapeKey struct {
-	base    ir.Type // a basic type or a record
+	base    ir.Type // a basic type, a record or a distinct typedef
 	pointee *shape
 	element *shape
 	length  int64
@@ -67,7 +67,7 @@ func (all shapes) of(t ir.Type) *shape {
 	case *ir.Record:
 		key.base = x
 	default:
-		key.base = representative(ir.BasicOf(t))
+		key.base = plain(t)
 	}
 	if all[key] == nil {
 		all[key] = &shape{id: len(all), key: key, t: t}
@@ -105,6 +105,9 @@ func (g *project) isCString(t ir.Type) bool {
 
 // homeOf gives the first unit in which the Ada type of t can be named.
 func (g *project) homeOf(t ir.Type) *unit {
+	if distinct := ir.DistinctOf(t); distinct != nil {
+		return g.items[distinct].Home
+	}
 	switch x := ir.Under(t).(type) {
 	case *ir.Record:
 		return g.items[x].Home
@@ -140,6 +143,9 @@ func plain(t ir.Type) ir.Type {
 		return sig
 	case *ir.Record:
 		return x
+	}
+	if distinct := ir.DistinctOf(t); distinct != nil {
+		return distinct
 	}
 	return representative(ir.BasicOf(t))
 }
@@ -249,7 +255,9 @@ func aliasOf(t ir.Type) ir.Symbol {
 		if x.NamesItsType() {
 			return aliasOf(x.Type)
 		}
-		return x
+		if x.Distinct == ir.NotDistinct {
+			return x
+		}
 	case *ir.Enum:
 		if declaresSubtype(x) {
 			return x

@@ -33,7 +33,10 @@ func (g *project) printDeclaration(home *unit, d *ir.Decl) {
 	case *ir.Enum:
 		g.printEnum(it, x, d)
 		return
+	case *ir.Typedef:
+		defer g.printFlagOperators(x)
 	case *ir.Func:
+		defer g.printStringOverload(it, x)
 		if x.Body != nil {
 			g.printRoutine(it, x, d)
 			return
@@ -66,7 +69,11 @@ func (p *printer) declaration(s ir.Symbol) {
 	case *ir.Record:
 		p.record(x)
 	case *ir.Typedef:
-		p.Line(p.item.Name + " = " + p.aliased(x.Type) + ";")
+		if x.Distinct != ir.NotDistinct {
+			p.distinctType(x)
+		} else {
+			p.Line(p.item.Name + " = " + p.aliased(x.Type) + ";")
+		}
 	case *ir.Const:
 		p.constant(x, x.Value)
 	case *ir.Var:
@@ -120,6 +127,8 @@ func (g *project) printEnum(it *item, e *ir.Enum, d *ir.Decl) {
 func (p *printer) constant(c *ir.Const, e ir.Expr) {
 	var v value
 	switch {
+	case ir.DistinctOf(c.Type) != nil:
+		v = p.distinctValue(c)
 	case isNarrowText(e):
 		v = p.narrowText(e)
 	case ir.IsPointer(c.Type):

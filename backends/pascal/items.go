@@ -6,6 +6,7 @@ import (
 	"xlate/backends"
 	"xlate/backends/decls"
 	"xlate/backends/layout"
+	"xlate/naming"
 	"xlate/semantic/ir"
 )
 
@@ -90,7 +91,7 @@ func (p *printer) commented(c *ir.Comments, write func()) {
 }
 
 func (g *project) makeUnits() {
-	g.runtime = &unit{Name: runtimeName, Header: true}
+	g.runtime = &unit{Name: strings.ToLower(naming.UnitName(g.program, runtimeName)), Header: true}
 	g.units = []*unit{g.runtime}
 	for _, m := range g.program.Modules {
 		u := &unit{Name: g.names.Of(m), Rank: len(g.units), Header: m.Header || m == g.program.System}

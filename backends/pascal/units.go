@@ -52,6 +52,9 @@ const directives = `// The settings under which every unit behaves as C does.
 
 func (g *project) writeUnits() (out backends.Output) {
 	settings := directives + platformCheck()
+	if g.helpers[textKey{}] != nil {
+		settings += "{$modeswitch advancedrecords}\n"
+	}
 	if g.program.Kind == ir.Library {
 		settings += "{$pic on}\n"
 	}

@@ -94,7 +94,11 @@ func (p *printer) document(comments ir.Comments) {
 	}
 	start = max(start, 0)
 	lineComments.Before(p.w, ir.Comments{Before: comments.Before[:start], BlankBefore: comments.BlankBefore})
-	docComments.Above(p.w, comments.Before[start:])
+	description := comments.Before[start:]
+	if p.bindings() {
+		description = verbatim(description)
+	}
+	docComments.Above(p.w, description)
 }
 
 func (p *printer) declaration(d *ir.Decl) {
@@ -141,6 +145,10 @@ func (p *printer) item(s ir.Symbol) {
 	case *ir.Enum:
 		p.enum(x)
 	case *ir.Typedef:
+		if x.Distinct != ir.NotDistinct {
+			p.distinctType(x)
+			return
+		}
 		p.w.Line(p.visibility() + "type " + p.name(x) + " =" + layout.Hang + p.typ(x.Type) + ";")
 	case *ir.Const:
 		p.namedConstant(x, x.Value)
@@ -155,6 +163,9 @@ func (p *printer) item(s ir.Symbol) {
 		if x.Body != nil {
 			p.definition(x)
 		} else {
+			if x.Invented && x.Yields { // the plain twin of a function with distinct types
+				p.lints["clashing_extern_declarations"] = true
+			}
 			p.prototype(x)
 		}
 	}
@@ -165,6 +176,8 @@ func (p *printer) namedConstant(c *ir.Const, value ir.Expr) {
 	if isText(value) {
 		reference, _ := p.textReference(value)
 		t, text = p.textType(value), reference.text
+	} else if ir.DistinctOf(c.Type) != nil {
+		t, text = p.typ(c.Type), p.distinctValue(c)
 	} else {
 		t, text = p.typ(c.Type), p.evaluated(value, c.Type)
 	}

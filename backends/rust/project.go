@@ -47,6 +47,9 @@ func (c *crate) output(printers []*printer) backends.Output {
 	root := newPrinter(c, &ir.Module{})
 	var modules []string
 	for _, p := range printers {
+		if loader := c.program.Binding.Loader; loader != nil && p.module == loader.Address.Module {
+			p.text, p.places = c.tidied(c.loaderText()), nil
+		}
 		if p.text != "" {
 			modules = append(modules, c.names.Of(p.module))
 			out.Files, out.Places = append(out.Files, backends.File{Path: p.path(), Text: p.text}), append(out.Places,
@@ -61,11 +64,19 @@ func (c *crate) output(printers []*printer) backends.Output {
 		maps.Copy(root.alignments, p.alignments)
 	}
 	out.Files = append(out.Files, backends.File{Path: "Cargo.toml", Text: c.manifest() + c.clippyTable()},
-		backends.File{Path: "rustfmt.toml", Text: tidy.Config(c.options.LineWidth)}, root.root(modules))
+		backends.File{Path: "rustfmt.toml", Text: tidy.Config(c.options.LineWidth)})
 	if len(root.parts) > 0 {
 		out.Files = append(out.Files, backends.File{Path: "src/" + runtimeModule + ".rs", Text: c.tidied(root.runtime())})
 	}
-	if len(c.options.LibDirs) > 0 || len(backends.AliasOptions(c.program)) > 0 {
+	assertions := c.layoutAssertions()
+	if assertions != "" {
+		out.Files = append(out.Files, backends.File{Path: "src/" + assertionsModule + ".rs", Text: c.tidied(assertions)})
+		modules = append(modules, assertionsModule)
+	}
+	out.Files = append(out.Files, root.root(modules, root.bindings() && isFreestanding(out.Files)))
+	if c.linksToLibrary() {
+		out.Files = append(out.Files, backends.File{Path: "build.rs", Text: c.tidied(c.pkgConfigScript())})
+	} else if len(c.options.LibDirs) > 0 || len(backends.AliasOptions(c.program)) > 0 {
 		out.Files = append(out.Files, backends.File{Path: "build.rs", Text: c.tidied(c.buildScript())})
 	}
 	return out
@@ -78,10 +89,10 @@ func (c *crate) tidied(text string) string {
 
 func (c *crate) manifest() string {
 	text := fmt.Sprintf("[package]\nname = %q\nversion = \"0.1.0\"\nedition = \"2021\"\nrust-version = %q\n",
-		packageName(c.options.Name), oldestRust)
+		c.packageName(), oldestRust)
 	switch c.program.Kind {
 	case ir.Bindings:
-		return text + "\n[lib]\ndoctest = false\n"
+		return text + c.bindingsManifest()
 	case ir.Library:
 		text += "\n[lib]\ncrate-type = [\"cdylib\", \"staticlib\", \"rlib\"]\ndoctest = false\n"
 	}
@@ -134,12 +145,15 @@ func (p *printer) runtime() string {
 }
 
 // root writes main.rs or lib.rs.
-func (p *printer) root(modules []string) backends.File {
+func (p *printer) root(modules []string, freestanding bool) backends.File {
 	p.w = p.newWriter()
 	path, keyword := "src/lib.rs", "pub mod "
 	if p.program.Kind == ir.Executable {
 		path, keyword = "src/main.rs", "mod "
 		p.w.Line("#![no_main] // Rust's own start-up would change how the program takes SIGPIPE")
+	}
+	if freestanding {
+		p.w.Line("#![no_std]")
 	}
 	if !p.options.NativeNames {
 		p.w.Line("#![" + allow(casingLints) + "]")
@@ -158,7 +172,11 @@ func (p *printer) root(modules []string) backends.File {
 		declared = append(declared, runtimeModule)
 	}
 	for _, name := range slices.Sorted(slices.Values(declared)) {
-		p.w.Line(keyword + name + ";")
+		if name == assertionsModule && p.bindings() || p.options.Namespace != "" {
+			p.w.Line("mod " + name + ";")
+		} else {
+			p.w.Line(keyword + name + ";")
+		}
 	}
 	p.w.Blank()
 	if p.bindings() {

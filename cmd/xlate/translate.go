@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"unicode"
 
@@ -68,6 +69,9 @@ func translateCommand(s *session) *cobra.Command {
 	flags.StringVarP(&t.dir, "output", "o", "", "write the project in `DIR` (default: NAME-LANGUAGE)")
 	flags.StringVar(&s.options.Name, "name", "",
 		"the `NAME` of the program or library (default: that of the file with main)")
+	flags.StringArrayVar(&s.options.Bind, "bind", nil,
+		"bind every header that is reached under `DIR`, however it is included (repeatable)")
+	flags.StringVar(&s.options.Namespace, "namespace", "", "put all of the bindings under the one `NAME`")
 	flags.BoolVarP(&s.options.KeepGoing, "keep-going", "k", false,
 		"leave a function that cannot be translated as an external declaration")
 	flags.BoolVar(&t.force, "force", false, "overwrite files that xlate did not write, or that have changed since")
@@ -79,13 +83,20 @@ func translateCommand(s *session) *cobra.Command {
 	flags.BoolVar(&s.options.Verify, "verify-ir", false, "check the intermediate form after every stage")
 	offer(cmd, "dump-ir", driver.Stages())
 	cobra.CheckErr(cmd.MarkFlagDirname("output"))
+	cobra.CheckErr(cmd.MarkFlagDirname("bind"))
 	return cmd
 }
+
+// namespaceName matches what is an identifier in every target.
+var namespaceName = regexp.MustCompile(`^[A-Za-z](_?[A-Za-z0-9])*$`)
 
 func (t *translation) checkFlags() error {
 	if name := t.options.Name; strings.IndexAny(name, "-.") == 0 || strings.Contains(name, "/") ||
 		strings.ContainsFunc(name, unicode.IsControl) {
 		return fmt.Errorf(`--name %q must be a file name that starts with neither "-" nor "."`, name)
+	}
+	if name := t.options.Namespace; name != "" && !namespaceName.MatchString(name) {
+		return fmt.Errorf("--namespace %q must be letters and digits, with single underscores between them", name)
 	}
 	if t.merge && t.force {
 		return errors.New("--merge keeps edits and --force overwrites them: give only one")

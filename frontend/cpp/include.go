@@ -68,6 +68,13 @@ func (p *preprocessor) setUpSearch() {
 	p.mainIsSystem = p.underSystemRoot(p.unit.Main)
 }
 
+func (p *preprocessor) isNamedOwn(file *source.File) bool {
+	return slices.ContainsFunc(p.opts.Own, func(path string) bool {
+		real := p.cache.realPath(path)
+		return file.Abs == real || strings.HasPrefix(file.Abs, strings.TrimSuffix(real, "/")+"/")
+	})
+}
+
 func (p *preprocessor) underSystemRoot(file *source.File) bool {
 	return slices.ContainsFunc(p.systemRoots, func(root string) bool { return strings.HasPrefix(file.Abs, root+"/") })
 }
@@ -150,7 +157,7 @@ func (p *preprocessor) include(at source.Pos, spelled string, start searchStart)
 	if header.dirIndex >= p.firstSystem || p.underSystemRoot(header.file) {
 		own = own && p.mainIsSystem && spelled[0] == '"'
 	}
-	own = p.markOwn(header.file, own)
+	own = p.markOwn(header.file, own || p.isNamedOwn(header.file))
 	p.unit.Includes = append(p.unit.Includes, Include{
 		Pos: at, Spelled: spelled, Path: within(p.opts.Dir, header.name), File: header.file, Own: own, Next: p.next(),
 	})

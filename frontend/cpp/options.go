@@ -10,6 +10,10 @@ type Options struct {
 	SystemDirs  []string // -isystem, the compiler's own, then -idirafter
 	EmbedDirs   []string // --embed-dir
 
+	// Own lists files and folders whose headers are own wherever they lie, and however they are included. A relative
+	// path starts from the current folder.
+	Own []string
+
 	Predefined string   // the compiler's own #define lines
 	Prelude    string   // C text that comes before all else, as a system header
 	Defines    []string // "-DX", "-DX=1" and "-UX", in order

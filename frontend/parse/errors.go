@@ -75,6 +75,9 @@ func (c *checker) report(failed *failure) {
 }
 
 func (c *checker) warn(token int32, format string, args ...any) {
+	if c.probe != nil && c.probe.strict {
+		panic(c.invalid(token, format, args...))
+	}
 	if c.tokens[token].Flags&systemFlag == 0 && c.probe == nil {
 		warning := c.diagnostic(token, format, args...)
 		warning.Severity = diag.Warning

@@ -31,6 +31,8 @@ type Options struct {
 	KeepType func(macro string) bool
 	// DeclareBeforeUse limits KeepType to the types that are declared above the #define.
 	DeclareBeforeUse bool
+	// Variadics gives, for variadic functions of a Header, the lists of further types for which instances are wanted.
+	Variadics map[string][]string
 }
 
 // checker holds the state of one unit.

@@ -26,6 +26,7 @@ type probe struct {
 	params  []*ir.Var
 	known   []certainty
 	learned bool // the current reading has changed a type, so it must be repeated
+	strict  bool // what would be a warning is an error
 }
 
 // expandProbes expands each own macro that is in force at the end of the unit, and shows scan the tokens.
@@ -39,17 +40,24 @@ func (c *checker) expandProbes(scan func([]cpp.Token)) {
 			}
 		}
 	}
+	for _, lists := range c.options.Variadics {
+		for _, list := range lists {
+			scan(instanceTokens(list))
+		}
+	}
 }
 
 func (c *checker) probeMacros() {
-	header := c.stream
+	header, failed := c.stream, map[*cpp.Macro]*cpp.Unit{}
 	for _, definition := range header.unit.Definitions {
 		if !definition.Own {
 			continue
 		}
 		switch m, macro := definition.Macro, c.macro(definition.Macro); {
 		case c.probes[m] != nil:
-			c.probeMacro(macro, c.probes[m])
+			if !c.probeMacro(macro, c.probes[m]) {
+				failed[m] = c.probes[m]
+			}
 			delete(c.probes, m)
 		case macro.Probe != nil || macro.ProbeNote != "":
 		case m.Variadic:
@@ -60,31 +68,66 @@ func (c *checker) probeMacros() {
 			macro.ProbeNote = "it expands to no code"
 		}
 	}
+	for _, definition := range header.unit.Definitions {
+		if m := definition.Macro; failed[m] != nil {
+			c.probeFurther(m, failed[m])
+			delete(failed, m)
+		}
+	}
+	c.declareInstances()
 	c.stream, c.scope, c.fn, c.probe = header, c.file, nil, nil
 }
 
-func (c *checker) probeMacro(macro *ir.Macro, expanded *cpp.Unit) {
-	c.probe = &probe{known: make([]certainty, len(macro.Params))}
-	for _, name := range macro.Params {
-		c.probe.params = append(c.probe.params,
-			&ir.Var{SymbolInfo: ir.SymbolInfo{Name: name, Pos: macro.Pos}, Type: ir.Int, Storage: ir.Parameter})
+func (c *checker) probeMacro(macro *ir.Macro, expanded *cpp.Unit) bool {
+	failed := c.settleProbe(macro, expanded, nil, false)
+	if failed == nil {
+		c.acceptProbe(macro)
+		return true
+	}
+	macro.ProbeNote = failed.Text
+	for i, name := range slices.Backward(macro.Params) {
+		macro.ProbeNote = strings.ReplaceAll(macro.ProbeNote, probeArgument(i), name)
+	}
+	return false
+}
+
+// settleProbe reads a macro until the types of its parameters stay, starting from those that are given.
+func (c *checker) settleProbe(macro *ir.Macro, expanded *cpp.Unit, given map[int]ir.Type, strict bool) (failed *failure) {
+	c.probe = &probe{known: make([]certainty, len(macro.Params)), strict: strict}
+	for i, name := range macro.Params {
+		param := &ir.Var{SymbolInfo: ir.SymbolInfo{Name: name, Pos: macro.Pos}, Type: ir.Int, Storage: ir.Parameter}
+		if given[i] != nil {
+			param.Type, c.probe.known[i] = given[i], firm
+		}
+		c.probe.params = append(c.probe.params, param)
 	}
 	c.site = macro.Pos
 	loose := c.out.Loose
-	var failed *failure
 	for c.probe.learned = true; c.probe.learned; {
 		c.probe.learned, c.out.Loose, c.scope = false, loose, c.file
 		failed = c.attempt(func() { macro.Probe = c.readProbe(expanded) })
 	}
 	if failed != nil {
 		macro.Probe, c.out.Loose = nil, loose
-		macro.ProbeNote = failed.Text
-		for i, name := range macro.Params {
-			macro.ProbeNote = strings.ReplaceAll(macro.ProbeNote, probeArgument(i), name)
-		}
-		return
 	}
+	return failed
+}
+
+// acceptProbe completes the probe that was read last.
+func (c *checker) acceptProbe(macro *ir.Macro) {
+	// As a statement, a string or a function has become a pointer.
+	switch x := macro.Probe.(type) {
+	case *ir.Decay:
+		macro.Probe, macro.Late = x.X, true
+	case *ir.AddressOf:
+		macro.Probe, macro.Late = x.X, true
+	}
+	macro.ProbeNote = ""
 	c.completeInvocations(func(cpp.Region) bool { return true })
+	if root := c.invocation(0); root.Synthetic && macro.FunctionLike && !macro.Pastes && !macro.Quotes &&
+		!slices.ContainsFunc(c.tokens, isMadeOfArgument) {
+		root.Synthetic, macro.Late = false, true // what is pasted or quoted inside is the same for every caller
+	}
 	macro.ProbeParams = c.probe.params
 	var defaulted []string
 	for i, name := range macro.Params {
@@ -97,16 +140,20 @@ func (c *checker) probeMacro(macro *ir.Macro, expanded *cpp.Unit) {
 	}
 }
 
-func probeArgument(i int) string { return "__xlate_arg" + strconv.Itoa(i) }
+func isMadeOfArgument(t cpp.Token) bool {
+	return t.Flags&cpp.Synthetic != 0 && strings.Contains(t.Text, probeArgumentPrefix)
+}
 
-func (c *checker) readProbe(expanded *cpp.Unit) ir.Node {
-	// The semicolon that a caller would write.
-	unit := *expanded
-	unit.Tokens = append(slices.Clip(unit.Tokens), cpp.Token{Text: ";", Kind: cpp.Punct, Pos: c.site, Region: -1})
-	c.stream = newStream(&unit, c.options.Std)
+const probeArgumentPrefix = "__xlate_arg"
+
+func probeArgument(i int) string { return probeArgumentPrefix + strconv.Itoa(i) }
+
+// startProbe makes a unit's tokens those that are read, in a function of their own.
+func (c *checker) startProbe(unit *cpp.Unit) {
+	c.stream = newStream(unit, c.options.Std)
 	c.chunk = &chunk{span: span{0, int32(len(unit.Tokens)) - 1}}
 	c.matchBrackets()
-	for i := range c.chunk.last {
+	for i := range c.chunk.last + 1 {
 		c.require(c.class(i) != tagKeyword || c.text(i+1) != "{" && c.text(i+2) != "{", i, "it defines a type")
 		c.require(c.word(i) != "typedef" && c.word(i) != "extern", i, "it is a declaration")
 	}
@@ -115,6 +162,13 @@ func (c *checker) readProbe(expanded *cpp.Unit) ir.Node {
 		c.scope.define(probeArgument(i), &entry{symbol: param, typ: param.Type})
 	}
 	c.fn = &function{Func: &ir.Func{Type: &ir.Signature{Result: ir.Void}}, labels: map[string]*label{}}
+}
+
+func (c *checker) readProbe(expanded *cpp.Unit) ir.Node {
+	// The semicolon that a caller would write.
+	unit := *expanded
+	unit.Tokens = append(slices.Clip(unit.Tokens), cpp.Token{Text: ";", Kind: cpp.Punct, Pos: c.site, Region: -1})
+	c.startProbe(&unit)
 	c.require(c.class(0) == notKeyword || c.class(0) == plainKeyword || c.class(0) == noiseKeyword, 0,
 		"it is no expression or statement")
 	list := &itemList{}

@@ -20,6 +20,7 @@ type Config struct {
 	Style    Style
 	Names    map[string]string // C name to printed name
 	Pointers Pointers
+	Bindings Bindings
 	Assist   Assist
 }
 
@@ -96,6 +97,7 @@ func (c *Config) tables() map[string]map[string]setter {
 			"line_width":       number(&c.Style.LineWidth, 40, 1000),
 		},
 		"names": nil, "pointers": nil,
+		"bindings": c.Bindings.keys(),
 		"assist": {
 			"url": text(&c.Assist.URL), "model": text(&c.Assist.Model), "api_key_env": text(&c.Assist.APIKeyEnv),
 		},

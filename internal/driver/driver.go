@@ -33,6 +33,8 @@ type Options struct {
 	Name      string             // of the result; empty picks one
 	Jobs      int                // 0 is one for each processor
 	KeepGoing bool
+	Bind      []string // folders whose headers are all bound
+	Namespace string   // under which bindings stand
 
 	DumpStage string    // one of Stages
 	Dump      io.Writer // receives the IR after DumpStage
@@ -69,12 +71,16 @@ func Stages() []string {
 
 // Load finds the units that the options name. Its error is a *project.UsageError if the command line is at fault.
 func Load(o Options, diags *diag.List) (*project.Project, error) {
-	return project.Load(project.Input{
+	p, err := project.Load(project.Input{
 		Files: o.Files, Flags: o.Flags, Database: o.Database,
 		Std: o.Config.Dialect.Std, UnsignedChar: o.Config.Dialect.Char == "unsigned",
 		SignedChar:  o.Config.Dialect.Char == "signed",
 		IncludeDirs: o.Config.Input.IncludeDirs, Defines: o.Config.Input.Defines,
 	}, diags)
+	if err != nil {
+		return nil, err
+	}
+	return p, prepareBindings(p, o)
 }
 
 // TraceVariable names the environment variable that adds Go's stack to the message of an internal error.

@@ -122,6 +122,9 @@ func parseOptions(input project.Unit, o Options) parse.Options {
 	if o.Generator != nil {
 		options.KeepType = macro.Options{Rules: o.Config.Macros.Rules, Skip: o.Config.Macros.Skip}.KeepsType
 		options.DeclareBeforeUse = o.Generator.Target().Has(target.Preprocessor)
+		if !options.DeclareBeforeUse {
+			options.Variadics = o.Config.Bindings.Variadics
+		}
 	}
 	return options
 }

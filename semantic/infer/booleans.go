@@ -11,6 +11,7 @@ type truths struct {
 	candidates map[ir.Symbol]bool
 	numeric    map[ir.Symbol]bool        // it may hold more than 0 and 1, or is computed with
 	evident    map[ir.Symbol]bool        // it is tested, or given the outcome of a test
+	raised     map[ir.Symbol]bool        // it is given something other than a plain 0
 	feeds      map[ir.Symbol][]ir.Symbol // its value is stored in these
 	related    map[ir.Symbol][]ir.Symbol // feeds, both ways
 	function   *ir.Func
@@ -19,7 +20,8 @@ type truths struct {
 func inferBooleans(p *ir.Program, own map[*ir.Func]bool) {
 	t := &truths{
 		candidates: map[ir.Symbol]bool{}, numeric: map[ir.Symbol]bool{}, evident: map[ir.Symbol]bool{},
-		feeds: map[ir.Symbol][]ir.Symbol{}, related: map[ir.Symbol][]ir.Symbol{},
+		raised: map[ir.Symbol]bool{},
+		feeds:  map[ir.Symbol][]ir.Symbol{}, related: map[ir.Symbol][]ir.Symbol{},
 	}
 	t.findCandidates(p, own)
 	for s := range p.Symbols {
@@ -30,6 +32,12 @@ func inferBooleans(p *ir.Program, own map[*ir.Func]bool) {
 		}
 		for root := range ir.Roots(s) {
 			t.visit(root)
+		}
+	}
+	// A parameter that only ever gets 0 shows no sign of being a truth value: it may well be a count.
+	for s := range t.candidates {
+		if v, ok := s.(*ir.Var); ok && v.Storage == ir.Parameter && !t.raised[v] && v.Uses > 0 {
+			t.numeric[v] = true
 		}
 	}
 	spread(t.numeric, t.feeds)
@@ -133,6 +141,9 @@ func (t *truths) store(holder ir.Symbol, value ir.Expr) {
 }
 
 func (t *truths) flow(holder ir.Symbol, value ir.Expr) {
+	if lit, ok := ir.WithoutCasts(value).(*ir.IntLit); !ok || lit.Value != 0 {
+		t.raised[holder] = true
+	}
 	if _, literal := truthLiteral(value); literal {
 		if _, plain := value.(*ir.IntLit); !plain {
 			t.evident[holder] = true

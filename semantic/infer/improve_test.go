@@ -91,7 +91,7 @@ func TestEachStyleKeyActsAlone(t *testing.T) {
 		"remove_unused": {config.Style{RemoveUnused: true}, nil},
 		"unfold_io":     {config.Style{UnfoldIO: true}, map[string]string{"unused": untouched, "prints": "output"}},
 		"infer_booleans": {config.Style{InferBooleans: true}, map[string]string{
-			"unused": untouched, "booleans": "verbose is_even() either() either.a either.b found even maybe_set.wanted",
+			"unused": untouched, "booleans": "verbose is_even() either() either.a either.b found even",
 		}},
 		"infer_references": {config.Style{InferReferences: true}, map[string]string{
 			"unused": untouched, "written": "add.sum widen.low widen.high open_account.a", "read": "add.amount show.a",

@@ -72,8 +72,9 @@ type Program struct {
 	Main    *Func
 	// API holds the headers that say what clients may use, and the own ones that those include. It is nil when none
 	// was given. Then clients may use every Exported symbol, and every member of every record.
-	API    map[*source.File]bool
-	Macros []*Macro
+	API     map[*source.File]bool
+	Macros  []*Macro
+	Binding Binding
 	Loose
 }
 

@@ -18,9 +18,11 @@ type SymbolInfo struct {
 	// Invented says that no C name stands behind Name, so it yields in a clash: a temporary, a state
 	// variable, or an anonymous type or member, which linking names after its first use.
 	Invented bool
-	Origin   *Macro // the macro that this symbol was made from, if any
-	Shared   bool   // fact: another module refers to it
-	Uses     int    // fact: how often it is referred to
+	// Yields says that it is named after all others, so that adding it to bindings changes no name of theirs.
+	Yields bool
+	Origin *Macro // the macro that this symbol was made from, if any
+	Shared bool   // fact: another module refers to it
+	Uses   int    // fact: how often it is referred to
 }
 
 // Info gives the common part of a symbol.
@@ -101,6 +103,8 @@ type Func struct {
 	Constructor, Destructor int
 	// Overloads lists, in each of them, the functions made from one macro used at several types.
 	Overloads []*Func
+	// InstanceOf names the variadic function to which it passes further arguments of fixed types.
+	InstanceOf string
 	// Stub is the machine code of a Defined function without a Body, which the target writes as it is. Entry is the
 	// function that it calls, if any.
 	Stub  *platform.Stub
@@ -129,8 +133,9 @@ type Const struct {
 // Typedef is another name for a type. One with an Origin stands for a macro whose body is a type.
 type Typedef struct {
 	SymbolInfo
-	Type  Type
-	Align int64 // from attribute aligned, else 0
+	Type     Type
+	Align    int64 // from attribute aligned, else 0
+	Distinct Distinction
 }
 
 // NamesItsType tells whether this is `typedef struct x x`, or the typedef that an anonymous record or enum

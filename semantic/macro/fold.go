@@ -15,19 +15,19 @@ func Fold(p *ir.Program, language target.Target, options Options) []Verdict {
 		textual: language.Has(target.Preprocessor), outcomes: map[*ir.Macro]*outcome{},
 		calls: map[*ir.Call]effects.Set{},
 	}
-	probed, probes := f.probes()
+	first, late := f.probes()
 	eachRoot(p, func(root ir.Node, _ ir.Symbol) { f.visit(root, usage{}) })
-	for _, probe := range probes {
-		f.visit(probe, usage{})
-	}
+	f.surveyProbes(first)
 	eachRoot(p, func(root ir.Node, owner ir.Symbol) {
 		_, code := owner.(*ir.Func)
 		f.owner = owner
 		f.children(root, context{constant: !code})
 	})
-	for i, m := range probed {
-		f.bind(m, probes[i])
-	}
+	f.bind(first)
+	f.late = true
+	f.surveyProbes(late)
+	f.bind(late)
+	f.bindSecondNames()
 	p.Dropped = nil
 	verdicts := f.verdicts()
 	f.declare(verdicts)
@@ -50,6 +50,7 @@ type folder struct {
 	calls    map[*ir.Call]effects.Set // of the calls that replaced invocations
 	owner    ir.Symbol                // of the code being folded; nil for a loose expression
 	probed   *ir.Macro                // the macro being bound
+	late     bool                     // the macros being bound are the Late ones
 	depth    int                      // how many invocations enclose the node being folded
 }
 

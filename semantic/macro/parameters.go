@@ -39,7 +39,8 @@ func (s *site) parameterType(h *hole) ir.Type {
 	given := s.of(s.use.Macro).params[h.param]
 	t, implicit := h.commonConversion()
 	switch {
-	case t != nil && implicit && (given.mixed || len(given.variable) == 0):
+	case t != nil && implicit && (given.mixed || len(given.variable) == 0 && !ir.IsBool(t)):
+		// A number that is tested may be a count, though only constants have been given for it.
 		return t
 	case !given.mixed:
 		return own

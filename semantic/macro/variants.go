@@ -14,7 +14,7 @@ type variant struct {
 	symbol ir.Symbol
 	rule   Rule
 	place  position
-	uses   int
+	uses   int // but for those in Late probes
 }
 
 // outcome is what has become of the invocations of one macro so far.
@@ -68,8 +68,11 @@ func (f *folder) define(use *ir.Invocation, s ir.Symbol, rule Rule, needed []Rul
 	if r := f.options.baseRulesOnly(needed); r != nil {
 		return nil, r
 	}
-	v.uses++
-	if v.uses == 1 {
+	if !f.late {
+		v.uses++
+	}
+	if v.symbol == s {
+		s.Info().Yields = f.late
 		s.Info().Module, f.definitions[s] = v.place.module, v.place
 		o.variants, f.made = append(o.variants, v), append(f.made, v)
 	}
@@ -110,6 +113,7 @@ func (o *outcome) nameVariants(language target.Target) {
 	taken := map[string]bool{"": true}
 	for i, v := range o.variants[1:] {
 		if function, ok := v.symbol.(*ir.Func); ok && language.Has(target.Overloading) &&
+			function.Yields == chief.Info().Yields &&
 			canOverload(function, overloads) {
 			overloads = append(overloads, function)
 			continue

@@ -30,12 +30,35 @@ func (l *linker) mergeMacros() {
 			first.Local, first.InFunction = first.Local || m.Local, first.InFunction || m.InFunction
 			if first.Probe == nil && (m.Probe != nil || first.ProbeNote == "") {
 				first.Probe, first.ProbeParams, first.ProbeNote = m.Probe, m.ProbeParams, m.ProbeNote
+				first.Late = m.Late
 			}
 			for _, use := range m.Invocations {
 				use.Macro = first
 			}
 		}
 	}
+	for _, m := range l.program.Macros {
+		if m.Probe != nil {
+			ir.Walk(m.Probe, l.redirectInvocation)
+		}
+	}
+}
+
+// redirectInvocation is for the marks in a probe, whose invocations no macro lists.
+func (l *linker) redirectInvocation(n ir.Node) bool {
+	var use *ir.Invocation
+	switch x := n.(type) {
+	case *ir.MacroUse:
+		use = x.Use
+	case *ir.MacroArg:
+		use = x.Use
+	case *ir.MacroStmt:
+		use = x.Use
+	}
+	for ; use != nil; use = use.Parent {
+		use.Macro = l.survivorOf(use.Macro).(*ir.Macro)
+	}
+	return true
 }
 
 // gatherLoose keeps the loose expressions of all units, but for the copies that merging left unused.

@@ -144,6 +144,11 @@ type Target struct {
 	// Prints tells whether the language's own output can write the item exactly. Nil means none.
 	Prints  func(item *ir.PrintItem) bool
 	Streams Streams
+	// FixedArguments says that a client can call a variadic function only through a declaration for its types.
+	FixedArguments bool
+	// CostlyPointers says that a pointer constant takes code to set it as the program starts.
+	CostlyPointers bool
+	DistinctSize   bool // the language has a size_t that is none of its other integer types
 }
 
 // Has tells whether the language has all of the features.

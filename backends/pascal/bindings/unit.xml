@@ -1,0 +1,4 @@
+      <Item$INDEX>
+        <Filename Value="$UNIT.pas"/>
+        <UnitName Value="$UNIT"/>
+      </Item$INDEX>
