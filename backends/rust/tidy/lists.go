@@ -140,7 +140,7 @@ func (f *formatter) runningOn(head string, n *node, texts []string, r room, colu
 		rest = rest.after(len(text) + len(", "))
 	}
 	outer := f.unbrokenChains
-	f.unbrokenChains = outer || last.isMethodCall() && !shortHead
+	f.unbrokenChains = outer || last.operand().isMethodCall() && !shortHead
 	end := ""
 	if rest.width >= 0 && !isTall(f.heading(last, rest)) {
 		end = f.layout(last, rest)
@@ -150,7 +150,7 @@ func (f *formatter) runningOn(head string, n *node, texts []string, r room, colu
 		return texts, fitInLine(texts, columns)
 	}
 	if count == 1 && height(end) == 2 && isLine(texts[0]) {
-		return texts, fitInLine(texts, columns) || !last.operand().isMethodCall()
+		return texts, true
 	}
 	return append(texts[:count-1:count-1], end), true
 }

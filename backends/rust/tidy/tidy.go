@@ -205,11 +205,12 @@ func (f *formatter) function(n *node, r room) string {
 	if body != nil {
 		columns -= len(" {")
 	}
-	if len(n.entries) == 0 && columns < 0 && result != "" {
+	head := around(n.text, f.parameters(n.entries, f.line(r.indent+tab).before(len(",")), columns), "")
+	if !isTall(head) && result != "" && r.indent+len(head)+len(result)+len(" {") > f.width {
 		result = newline(r.indent) + result[1:]
 	}
-	head := around(n.text, f.parameters(n.entries, f.line(r.indent+tab).before(len(",")), columns), result)
-	if head == "" || result == " -> " {
+	head = around("", head, result)
+	if head == "" || strings.HasSuffix(result, "-> ") {
 		return ""
 	}
 	if body == nil {
