@@ -122,6 +122,10 @@ const (
 	WeakImports
 	// ByteOrder: no Record is BigEndian; the accesses swap the bytes.
 	ByteOrder
+	// AssemblyStatements: each function with an Assembly has a Body.
+	AssemblyStatements
+	// Vectors: no vector is passed to or from code outside the program, but for intrinsics.
+	Vectors
 
 	endOfCore // each further block of features goes on where another ends
 )
@@ -141,6 +145,10 @@ type Target struct {
 	ChecksAlignment bool
 	// StatementMacros says that the printer may put a macro of the language in the place of an expansion.
 	StatementMacros bool
+	// Says tells whether the language can write a call of an asm statement or an intrinsic. Nil means all. A function
+	// that holds another stays in C if the language's build tool BuildsC, and is refused otherwise.
+	Says    func(call *ir.Call) bool
+	BuildsC bool
 	// Prints tells whether the language's own output can write the item exactly. Nil means none.
 	Prints  func(item *ir.PrintItem) bool
 	Streams Streams
