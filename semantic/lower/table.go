@@ -101,6 +101,7 @@ var passes = []row{
 		program: memory.CopyLooseFloats,
 	},
 	{name: "tidy", helps: target.ImplicitConversions, expr: data.Simplified, function: data.JoinTemporaries},
+	{name: "clearing", helps: target.EffectsInExpressions, program: data.ClearPadding},
 	{name: "chains", removes: target.LongChains, function: flow.FlattenChains},
 	{name: "results", removes: target.SeparateResults, function: memory.SeparateResults},
 	{name: "unions", removes: target.PlainMemory, program: memory.ExposeUnions},
