@@ -42,7 +42,7 @@ func TestSpelling(t *testing.T) {
 		Name: "library calls",
 		C: "#include <assert.h>\n#include <math.h>\n#include <stdlib.h>\n" +
 			"double f(double x) { assert(getenv(\"A\")); return fabs(x); }",
-		Want: []string{"procedure Assert", `getenv ("A" & nul) /= null`},
+		Want: []string{"procedure Assert", `getenv ("A" & nul) /= null`, "return abs x;"},
 	}, {
 		Name: "a negation that GNAT would ask about",
 		C:    "unsigned f(unsigned a, unsigned b) { return ~a & b; }",

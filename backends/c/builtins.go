@@ -28,7 +28,7 @@ func (p *printer) builtin(x *ir.Builtin) value {
 		switch x.Builtin {
 		case ir.SetJump, ir.LongJump:
 			args = append(args, p.unconverted(arg).at(precAssign))
-		case ir.MakeComplex, ir.AddOverflow, ir.SubOverflow, ir.MulOverflow:
+		case ir.Absolute, ir.MakeComplex, ir.AddOverflow, ir.SubOverflow, ir.MulOverflow:
 			args = append(args, p.exact(arg).at(precAssign))
 		case ir.VaStart, ir.VaArg, ir.VaCopy, ir.VaEnd:
 			if !ir.Platform.List.IsArray {
@@ -48,6 +48,10 @@ func (p *printer) builtin(x *ir.Builtin) value {
 		return value{`({ __asm__ volatile("" ::: "memory"); })`, precPostfix, x.T}
 	case op == ir.SetJump || op == ir.LongJump:
 		name = p.jumpFunction(op, len(args))
+	case op == ir.Absolute && ir.IsFloat(x.T):
+		name = map[bool]string{false: "__builtin_fabs", true: "__builtin_fabsf"}[ir.BasicOf(x.T) == ir.Float]
+	case op == ir.Absolute:
+		name = map[bool]string{false: "__builtin_llabs", true: "__builtin_abs"}[ir.Size(x.T) == ir.Int.Size]
 	case op == ir.ByteSwap:
 		name += fmt.Sprint(8 * ir.Size(x.T))
 	case op >= ir.LeadingZeros && op <= ir.PopCount && ir.Size(x.Args[0].Type()) == 8:

@@ -98,6 +98,8 @@ func (p *printer) builtin(x *ir.Builtin) value {
 		return p.receiver(x.Args[0], strict.TypeOf(x.Args[0])).method(bitMethods[x.Builtin]).as(p.typ(x.T))
 	case ir.AtLeastZero:
 		return p.receiver(x.Args[0], strict.TypeOf(x.Args[0])).method("max", "0")
+	case ir.Absolute:
+		return p.receiver(x.Args[0], x.T).method(map[bool]string{false: "wrapping_abs", true: "abs"}[ir.IsFloat(x.T)])
 	case ir.ByteSwap:
 		return p.receiver(x.Args[0], x.T).method("swap_bytes")
 	case ir.ReadByte, ir.PeekByte, ir.FlushOutput, ir.FlushErrors:

@@ -30,6 +30,7 @@ const (
 	LeadingZeros  // (UInt or ULong) Int; undefined for 0
 	TrailingZeros // likewise
 	PopCount      // (UInt or ULong) Int
+	Absolute      // (a signed integer, Float or Double), giving the same type
 	ByteSwap      // (UShort, UInt or ULong), giving the same type
 
 	// The overflow tests take (a, b, result pointer), of any three integer types, and give Bool.

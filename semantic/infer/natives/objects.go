@@ -12,6 +12,7 @@ func Replace(p *ir.Program, language target.Target) {
 	for f := range p.Funcs {
 		// A language without aggregate values clears and copies an object byte by byte.
 		wholeObjects(f, !language.Has(target.AggregateValues))
+		absolutes(f)
 	}
 }
 
