@@ -79,3 +79,11 @@ type Build struct {
 	// Unquotable holds the characters that the toolchain garbles when it is given the folder's path.
 	Unquotable string
 }
+
+// LibraryFile names the file that a library is built as. Without an operating system nothing could load a shared one.
+func LibraryFile(name string) string {
+	if ir.Platform.Bare {
+		return "lib" + name + ".a"
+	}
+	return "lib" + name + ".so"
+}

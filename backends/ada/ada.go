@@ -45,7 +45,9 @@ func (Generator) Target() target.Target {
 
 // Build implements backends.Generator.
 func (Generator) Build(name string, kind ir.ProgramKind) backends.Build {
-	artifact := map[ir.ProgramKind]string{ir.Executable: "bin/" + name, ir.Library: "lib/lib" + name + ".so"}[kind]
+	artifact := map[ir.ProgramKind]string{
+		ir.Executable: "bin/" + name, ir.Library: "lib/" + backends.LibraryFile(name),
+	}[kind]
 	return backends.Build{
 		Command: []string{"gprbuild", "-p"}, Artifact: artifact,
 		Quick: []string{"gprbuild", "-p", "-q", "-XMODE=debug"}, QuickArtifact: artifact,
@@ -94,6 +96,7 @@ func (Generator) Generate(program *ir.Program, options backends.Options, diags *
 	out := g.packages()
 	out.Files = append(append(out.Files, start...), g.projectFile())
 	out.Files = append(out.Files, g.hiddenSymbols()...)
+	out.Files = append(out.Files, g.restrictions()...)
 	out.NameOf = g.names.Of
 	return out
 }

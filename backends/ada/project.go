@@ -40,6 +40,10 @@ func (g *project) libraryUnit(
 // printStart writes the main procedure, and the package that starts a library and runs the constructors.
 func (g *project) printStart() (files []backends.File) {
 	constructors, destructors := backends.StartAndEnd(g.program)
+	if ir.Platform.Bare {
+		g.refuseStartUp(append(constructors, destructors...))
+		return nil
+	}
 	library := g.program.Kind == ir.Library
 	g.starts = library || len(constructors)+len(destructors) > 0
 	if g.starts {
@@ -180,6 +184,10 @@ func (g *project) projectFile() backends.File {
 	case ir.Library:
 		w.Line("for Library_Name use " + layout.Text(quoted(g.options.Name)) + ";")
 		w.Line(`for Library_Dir use "lib";`)
+		if ir.Platform.Bare {
+			w.Line(`for Library_Kind use "static";`)
+			break
+		}
 		w.Line(`for Library_Kind use "dynamic";`)
 		w.Line("for Library_Interface use " + quotedList(g.writtenUnits()...) + ";")
 		options := quotedList(append(g.linkSwitches(), wrapStartUp)...)
@@ -189,15 +197,20 @@ func (g *project) projectFile() backends.File {
 		}
 		w.Line("for Library_Options use " + options + ";")
 	}
-	section("Compiler",
+	var settings []string
+	if g.restrictions() != nil {
+		settings = []string{"for Local_Configuration_Pragmas use " + quoted(restrictionsFile) + ";"}
+	}
+	elaboration := map[bool]string{false: `"-gnatE", `}[ir.Platform.Bare]
+	section("Compiler", append(settings,
 		"--  As in C: no checks, any pointer may reach any object, and files may use each other.",
-		layout.Group(`Like_C := ("-gnatp", "-gnatE", "-fno-strict-aliasing", "-fwrapv");`),
+		layout.Group(`Like_C := ("-gnatp", `+elaboration+`"-fno-strict-aliasing", "-fwrapv");`),
 		"--  GNAT 12's points-to analysis misses some accesses through converted addresses.",
 		layout.Block("case Mode is", []string{
 			`when "optimised" =>` + layout.Hang +
 				`for Default_Switches ("Ada") use Like_C & ("-O2", "-gnatn", "-fno-tree-pta");`,
 			`when "debug" => for Default_Switches ("Ada") use Like_C & ("-O0");`,
-		}, "end case;"))
+		}, "end case;"))...)
 	w.Dedent()
 	w.Line("end " + project + ";")
 	return backends.File{Path: g.options.Name + ".gpr", Text: w.String()}

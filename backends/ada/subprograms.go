@@ -19,6 +19,7 @@ func (g *project) printSubprogram(declaration *item, f *ir.Func, d *ir.Decl) {
 	g.fill(declaration, func(p *printer) {
 		p.prototypeNotes(f)
 		p.Line(p.definitionProfile(f) + aspects(list...) + ";")
+		p.interrupt(f)
 	})
 	declaration.BlankBefore = len(g.prototypeComments[f]) > 0
 
@@ -47,6 +48,7 @@ func (g *project) printSubprogram(declaration *item, f *ir.Func, d *ir.Decl) {
 			// GNAT takes a convention only on a declaration.
 			if result == nil && slices.Contains(shown, "Convention => C") {
 				p.Line(profile + aspects(shown...) + ";")
+				p.interrupt(f)
 				shown = nil
 			}
 			if result != nil {
@@ -71,7 +73,7 @@ func (g *project) aspectsOf(f *ir.Func) (list []string) {
 		list = []string{"Export", "Convention => C", externalName(f.LinkName)}
 	case g.isEntry(f):
 		list = []string{"Export", "Convention => C", externalName(g.symbolOf(f))}
-	case f.AddressTaken || copiesRecord:
+	case f.AddressTaken || copiesRecord || f.Interrupt:
 		list = []string{"Convention => C"}
 	}
 	if f.Section != "" {

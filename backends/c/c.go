@@ -27,7 +27,7 @@ func (Generator) Target() target.Target {
 
 // Build implements backends.Generator.
 func (Generator) Build(name string, kind ir.ProgramKind) backends.Build {
-	artifact := map[ir.ProgramKind]string{ir.Executable: name, ir.Library: "lib" + name + ".so"}[kind]
+	artifact := map[ir.ProgramKind]string{ir.Executable: name, ir.Library: backends.LibraryFile(name)}[kind]
 	return backends.Build{
 		Command: []string{"make"}, Artifact: artifact,
 		Quick: []string{"make", "CFLAGS=-O0 -pipe"}, QuickArtifact: artifact,

@@ -178,7 +178,11 @@ func priority(kind string, value int) []string {
 
 // startAndEnd is needed on a prototype too: gcc ignores a priority that only a later declaration gives.
 func startAndEnd(f *ir.Func) []string {
-	return append(priority("constructor", f.Constructor), priority("destructor", f.Destructor)...)
+	attributes := append(priority("constructor", f.Constructor), priority("destructor", f.Destructor)...)
+	if f.Interrupt {
+		attributes = append(attributes, "interrupt")
+	}
+	return attributes
 }
 
 // placement gives the attributes by which a definition instructs the linker.

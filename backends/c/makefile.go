@@ -35,7 +35,13 @@ func (g *project) settings(b *strings.Builder) (objects []string, needers map[st
 		}
 	}
 	dialect := []string{"-std=gnu17", "-fwrapv", "-fno-strict-aliasing"}
-	if g.program.Kind == ir.Library {
+	if ir.Platform.Bare {
+		dialect = append(dialect, "-fno-short-enums") // the units that had them say so
+	}
+	if g.program.Freestanding {
+		dialect = append(dialect, "-ffreestanding")
+	}
+	if g.program.Kind == ir.Library && !ir.Platform.Bare {
 		dialect = append(dialect, "-fPIC")
 	}
 	for _, dir := range g.system.Dirs {
@@ -70,10 +76,13 @@ func compileRules(b *strings.Builder, needers map[string][]string) {
 
 // platformRule keeps the targets from building where C's types have another layout.
 func platformRule(targets string) string {
-	p := ir.Platform
+	p, system := ir.Platform, "__linux__"
+	if p.Bare {
+		system = "__ARM_EABI__"
+	}
 	return fmt.Sprintf("\n.PHONY: platform\n%s: | platform\nplatform:\n"+
-		"\t@echo '%s __linux__ __SIZEOF_POINTER__' | $(CC) $(CFLAGS) -E -P - | grep -q '1 1 %d' || \\\n"+
-		"\t    { echo \"%s\" >&2; exit 1; }\n", targets, p.Macro, p.WordSize, p.Refusal())
+		"\t@echo '%s %s __SIZEOF_POINTER__' | $(CC) $(CFLAGS) -E -P - | grep -q '1 1 %d' || \\\n"+
+		"\t    { echo \"%s\" >&2; exit 1; }\n", targets, p.Macro, system, p.WordSize, p.Refusal())
 }
 
 func libraryFlags(libs, folders []string) (flags []string) {
@@ -95,6 +104,9 @@ func (g *project) linkRules(b *strings.Builder) {
 	if g.program.Kind == ir.Library {
 		products = []string{"lib" + name + ".so", "lib" + name + ".a"}
 		recipes = []string{fmt.Sprintf(link, "-shared "), "$(AR) rcs %s $(OBJECTS)"}
+	}
+	if ir.Platform.Bare {
+		products, recipes = products[1:], recipes[1:]
 	}
 	b.WriteString("\n.PHONY: all clean\n")
 	// A name that make would misread appears only in commands.

@@ -15,6 +15,7 @@ import (
 	"xlate/semantic/ir"
 	"xlate/semantic/target"
 	"xlate/support/diag"
+	"xlate/support/source"
 )
 
 // Generator is the Pascal target.
@@ -99,6 +100,10 @@ func (Generator) Generate(program *ir.Program, options backends.Options, diags *
 		layouts:    map[*ir.Record]*recordLayout{},
 		notInlined: unfitToInline(program),
 		unitOf:     map[*ir.Module]*unit{}, items: map[ir.Symbol]*item{}, helpers: map[any]*item{},
+	}
+	if ir.Platform.Bare {
+		diags.Errorf(source.Pos{}, "Pascal needs an operating system, and %s has none", ir.Platform.Name)
+		return backends.Output{}
 	}
 	g.assignNames()
 	g.makeUnits()

@@ -4,6 +4,7 @@ import (
 	"embed"
 	"fmt"
 	"strconv"
+	"strings"
 
 	"xlate/semantic/ir"
 	"xlate/semantic/platform"
@@ -36,7 +37,10 @@ func platformPart(part string) (text string) {
 // platformCheck keeps the crate from building where C's types have another layout.
 func (p *printer) platformCheck() {
 	p.w.Blank()
-	p.w.Line(fmt.Sprintf(`#[cfg(not(all(target_arch = %q, target_pointer_width = "%d", target_os = "linux")))]`,
-		architectures[ir.Platform.Arch], 8*ir.Platform.WordSize))
+	system := fmt.Sprintf(`target_pointer_width = "%d", target_os = "linux"`, 8*ir.Platform.WordSize)
+	if ir.Platform.Bare {
+		system = fmt.Sprintf(`target_os = "none", target_abi = %q`, strings.TrimPrefix(ir.Platform.Name, "arm-none-"))
+	}
+	p.w.Line(fmt.Sprintf("#[cfg(not(all(target_arch = %q, %s)))]", architectures[ir.Platform.Arch], system))
 	p.w.Line("compile_error!(" + strconv.Quote(ir.Platform.Refusal()) + ");")
 }

@@ -94,7 +94,11 @@ func (c *crate) manifest() string {
 	case ir.Bindings:
 		return text + c.bindingsManifest()
 	case ir.Library:
-		text += "\n[lib]\ncrate-type = [\"cdylib\", \"staticlib\", \"rlib\"]\ndoctest = false\n"
+		shared := map[bool]string{false: `"cdylib", `}[ir.Platform.Bare]
+		text += "\n[lib]\ncrate-type = [" + shared + "\"staticlib\", \"rlib\"]\ndoctest = false\n"
+		if c.noStd {
+			text += panicFeature
+		}
 	}
 	return text + `
 # As in C, arithmetic wraps and pointers go unchecked. Inside a workspace, Cargo takes the profiles of its root.
@@ -152,7 +156,7 @@ func (p *printer) root(modules []string, freestanding bool) backends.File {
 		path, keyword = "src/main.rs", "mod "
 		p.w.Line("#![no_main] // Rust's own start-up would change how the program takes SIGPIPE")
 	}
-	if freestanding {
+	if freestanding || p.noStd {
 		p.w.Line("#![no_std]")
 	}
 	if !p.options.NativeNames {
@@ -194,6 +198,9 @@ func (p *printer) root(modules []string, freestanding bool) backends.File {
 	constructors, destructors := backends.StartAndEnd(p.program)
 	p.runAll("start_up", ".init_array", constructors)
 	p.runAll("shut_down", ".fini_array", destructors)
+	if p.noStd && !p.bindings() {
+		p.replaceStd()
+	}
 	if p.program.Main != nil {
 		p.main(p.program.Main)
 	}

@@ -51,7 +51,7 @@ func (Generator) Build(name string, kind ir.ProgramKind) backends.Build {
 		Install: "install Rust " + oldestRust + " or later, with cargo; rustup does that",
 	}
 	if file := map[ir.ProgramKind]string{
-		ir.Executable: packageName(name), ir.Library: "lib" + crateName(name) + ".so",
+		ir.Executable: packageName(name), ir.Library: backends.LibraryFile(crateName(name)),
 	}[kind]; file != "" {
 		build.Artifact, build.QuickArtifact = "target/release/"+file, "target/debug/"+file
 	}
@@ -60,6 +60,7 @@ func (Generator) Build(name string, kind ir.ProgramKind) backends.Build {
 
 // crate is what the printers of all modules share. It does not change while they run.
 type crate struct {
+	noStd   bool
 	program *ir.Program
 	options backends.Options
 	diags   *diag.List
@@ -74,6 +75,7 @@ type crate struct {
 // Generate implements backends.Generator.
 func (Generator) Generate(program *ir.Program, options backends.Options, diags *diag.List) backends.Output {
 	c := &crate{program: program, options: options, diags: diags, compared: comparedFunctions(program)}
+	c.noStd = c.canDoWithoutStd()
 	c.assignNames()
 	c.findHiddenNames()
 	c.findEmptiedRecords()

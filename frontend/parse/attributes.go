@@ -72,6 +72,7 @@ type traits struct {
 	noReturn, used          bool
 	onlyInlined             bool // attribute gnu_inline
 	constructor, destructor int
+	interrupt               bool
 	cleanup                 *ir.Func
 	section                 string
 	microsoft               bool // attribute ms_struct
@@ -128,6 +129,11 @@ func (c *checker) apply(t *traits, a attribute) {
 		t.weak = true
 	case "noreturn", "Noreturn":
 		t.noReturn = true
+	case "interrupt", "isr":
+		if !c.options.PlainHandlers {
+			panic(c.unsupported(a.at, "the attribute 'interrupt', except on a Cortex-M processor,"))
+		}
+		t.interrupt = true
 	case "constructor":
 		t.constructor = int(c.attributeNumber(a, defaultPriority))
 	case "destructor":

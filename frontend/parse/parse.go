@@ -20,11 +20,12 @@ import (
 
 // Options say how one unit is read.
 type Options struct {
-	Std          string // as project.Unit spells it
-	UnsignedChar bool
-	Hidden       bool // -fvisibility hides the definitions that do not say otherwise
-	Layout       gnu.Layout
-	Header       bool // the unit is a header to be bound, so its macros are probed
+	Std           string // as project.Unit spells it
+	UnsignedChar  bool
+	Hidden        bool // -fvisibility hides the definitions that do not say otherwise
+	Layout        gnu.Layout
+	PlainHandlers bool // see project.Unit
+	Header        bool // the unit is a header to be bound, so its macros are probed
 	// KeepGoing turns a function that holds something unsupported into an import.
 	KeepGoing bool
 	// KeepType tells whether a macro whose body is a type may become a typedef. Nil means never.

@@ -249,6 +249,7 @@ func (c *checker) basicType(words []string, token int32) ir.Type {
 	if basic == nil || complexes > 1 || ints > 1 || ints == 1 && (!ir.IsInteger(basic) || basic.Size == 1) {
 		panic(c.invalid(token, "'%s' is no type", strings.Join(words, " ")))
 	}
+	c.require(ir.Platform.HasInt128 || !slices.Contains(rest, "__int128"), token, "this platform has no __int128")
 	switch {
 	case complexes == 0 && basic == ir.Char:
 		return c.char

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"xlate/frontend/cpp"
@@ -34,10 +35,13 @@ type Input struct {
 
 // Unit is one file and how to read it.
 type Unit struct {
-	Platform   *platform.Platform
-	Path       string // absolute, or relative to the current folder
-	Preprocess cpp.Options
-	Compiler   []string // the command that runs its compiler
+	// PlainHandlers says that the processor calls an interrupt handler as it would any function.
+	PlainHandlers bool
+	Freestanding  bool // it counts on no C library
+	Platform      *platform.Platform
+	Path          string // absolute, or relative to the current folder
+	Preprocess    cpp.Options
+	Compiler      []string // the command that runs its compiler
 	// Flags are the user's own, for a command that runs in Preprocess.Dir, but for those that name the inputs, the
 	// outputs and the libraries.
 	Flags        []string
@@ -176,23 +180,26 @@ func (c command) unit(host *host, configDirs []string) Unit {
 	for _, dir := range configDirs {
 		includeDirs, flags = append(includeDirs, fromHere(dir, c.dir)), append(flags, "-I"+fromHere(dir, c.dir))
 	}
-	predefined := host.predefined
+	predefined, layout := host.predefined, host.added.layout
+	layout.ShortEnums = layout.ShortEnums || host.macros["__ARM_SIZEOF_MINIMAL_ENUM"] == "1"
 	if s.published {
 		predefined += "#define __STDC_VERSION__ 202311L\n"
 	}
 	return Unit{
-		Path:         c.path(),
-		Std:          s.std,
-		SystemDirs:   slices.Concat(s.systemDirs, s.afterDirs),
-		Compiler:     slices.Clip(s.compiler),
-		Flags:        slices.Clip(flags),
-		Hidden:       s.hidden || host.added.hidden,
-		Platform:     host.platform,
-		Layout:       host.added.layout,
-		implied:      host.instructionSets(),
-		UnsignedChar: host.defines("__CHAR_UNSIGNED__"),
-		GNUInline:    host.defines("__GNUC_GNU_INLINE__"),
-		Header:       s.language == "c-header" || s.language == "" && filepath.Ext(c.name) == ".h",
+		Path:          c.path(),
+		Std:           s.std,
+		SystemDirs:    slices.Concat(s.systemDirs, s.afterDirs),
+		Compiler:      slices.Clip(s.compiler),
+		Flags:         slices.Clip(flags),
+		Hidden:        s.hidden || host.added.hidden,
+		Platform:      host.platform,
+		Layout:        layout,
+		PlainHandlers: host.macros["__ARM_ARCH_PROFILE"] == strconv.Itoa('M'),
+		Freestanding:  host.platform.Bare || host.macros["__STDC_HOSTED__"] == "0",
+		implied:       host.instructionSets(),
+		UnsignedChar:  host.defines("__CHAR_UNSIGNED__"),
+		GNUInline:     host.defines("__GNUC_GNU_INLINE__"),
+		Header:        s.language == "c-header" || s.language == "" && filepath.Ext(c.name) == ".h",
 		Preprocess: cpp.Options{
 			Dir:         c.dir,
 			Name:        c.name,

@@ -117,7 +117,7 @@ func link(results []surveyed, cache *cpp.Cache, o Options, diags *diag.List) (pr
 func parseOptions(input project.Unit, o Options) parse.Options {
 	options := parse.Options{
 		Std: input.Std, UnsignedChar: input.UnsignedChar, Header: input.Header, KeepGoing: o.KeepGoing,
-		Hidden: input.Hidden, Layout: input.Layout,
+		Hidden: input.Hidden, Layout: input.Layout, PlainHandlers: input.PlainHandlers,
 	}
 	if o.Generator != nil {
 		options.KeepType = macro.Options{Rules: o.Config.Macros.Rules, Skip: o.Config.Macros.Skip}.KeepsType

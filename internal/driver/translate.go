@@ -129,6 +129,9 @@ func (b *builder) attempt(units []surveyed, diags *diag.List) *Translation {
 			if !language.Has(target.Aliases) {
 				symtab.Unalias(program, diags)
 			}
+			if !slices.ContainsFunc(b.units, func(u project.Unit) bool { return !u.Freestanding }) {
+				symtab.MakeFreestanding(program)
+			}
 		}},
 		{"converting macros", stageMacros, func() {
 			t.Verdicts = macro.Fold(program, language, macro.Options{
@@ -190,7 +193,7 @@ func improve(program *ir.Program, language target.Target, style config.Style) (r
 	}
 	natives.Replace(program, language)
 	infer.Facts(program)
-	if style.UnfoldIO {
+	if style.UnfoldIO && !program.Freestanding {
 		remarks = streams.Unfold(program, language)
 	}
 	references := style.InferReferences && !ProvesPointers(language, style)

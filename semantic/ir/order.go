@@ -7,7 +7,7 @@ type Order string
 
 // The orders. The zero value means OrderGCC.
 const (
-	OrderGCC         Order = "gcc" // arguments right to left, operands left to right
+	OrderGCC         Order = "gcc" // arguments as the platform has it, operands left to right
 	OrderLeftToRight Order = "left-to-right"
 	OrderRightToLeft Order = "right-to-left"
 )
@@ -85,7 +85,7 @@ func (o Order) Address(place Expr) []*Expr {
 
 func (o Order) arguments(slots []*Expr, args []Expr) []*Expr {
 	for i := range args {
-		if o != OrderLeftToRight {
+		if o == OrderRightToLeft || o != OrderLeftToRight && !Platform.ArgumentsForward {
 			i = len(args) - 1 - i
 		}
 		switch arg := args[i].(type) {

@@ -65,11 +65,13 @@ const (
 //   - Every symbol has a Name. Modules hold each declaration and comment once, in the order of their file.
 //   - A file that is included inside a declaration, such as an X-macro list, has no module.
 type Program struct {
-	Kind    ProgramKind
-	Modules []*Module // in an order that does not depend on that of the inputs; System comes first
-	System  *Module   // "libc": the system declarations that the program uses, and no others
-	Support *Module   // the helpers that lowering adds, or nil
-	Main    *Func
+	// Freestanding says that it counts on no C library, so its translation may use no heap and no streams either.
+	Freestanding bool
+	Kind         ProgramKind
+	Modules      []*Module // in an order that does not depend on that of the inputs; System comes first
+	System       *Module   // "libc": the system declarations that the program uses, and no others
+	Support      *Module   // the helpers that lowering adds, or nil
+	Main         *Func
 	// API holds the headers that say what clients may use, and the own ones that those include. It is nil when none
 	// was given. Then clients may use every Exported symbol, and every member of every record.
 	API     map[*source.File]bool

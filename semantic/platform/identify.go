@@ -11,7 +11,7 @@ import (
 func Identify(macros map[string]string) (*Platform, error) {
 	p, err := byProcessor(macros)
 	if err != nil {
-		return nil, fmt.Errorf("%w; xlate knows x86-64, aarch64, i686 and armhf Linux", err)
+		return nil, fmt.Errorf("%w; xlate knows x86-64, aarch64, i686 and armhf Linux, and arm-none-eabi", err)
 	}
 	for _, fact := range []struct {
 		macro, what string
@@ -24,7 +24,7 @@ func Identify(macros map[string]string) (*Platform, error) {
 		{"__LDBL_MANT_DIG__", "significant bits in a long double", int64(p.LongDouble.Precision)},
 	} {
 		if macros[fact.macro] != strconv.FormatInt(fact.want, 10) {
-			return nil, fmt.Errorf("it has %s %s, where %s Linux has %d",
+			return nil, fmt.Errorf("it has %s %s, where %s has %d",
 				macros[fact.macro], fact.what, p.Name, fact.want)
 		}
 	}
@@ -42,10 +42,14 @@ func byProcessor(macros map[string]string) (*Platform, error) {
 	switch {
 	case has("__APPLE__") || has("_WIN32") || has("__unix__") && !has("__linux__") || has("__ANDROID__"):
 		return nil, errors.New("it is not Linux")
-	case !has("__linux__"):
-		return nil, errors.New("it has no operating system")
 	case macros["__BYTE_ORDER__"] != "__ORDER_LITTLE_ENDIAN__":
 		return nil, errors.New("it is big-endian")
+	case !has("__linux__") && !has("__ARM_EABI__"):
+		return nil, errors.New("it has no operating system")
+	case !has("__linux__") && has("__ARM_PCS_VFP"):
+		return &bare[1], nil
+	case !has("__linux__"):
+		return &bare[0], nil
 	case has("__arm__") && !has("__ARM_PCS_VFP"):
 		return nil, errors.New("it is Arm without floating-point registers")
 	}

@@ -48,6 +48,10 @@ type Platform struct {
 	Name  string // as messages and the manual spell it
 	Macro string // that the C compiler defines for the processor
 
+	// Bare says that there is no operating system. Such a platform may be SoftFloat: without floating registers in
+	// any call.
+	Bare, SoftFloat bool
+
 	WordSize int64 // of long and of every pointer
 	// ScalarAlign caps the alignment of a scalar, which is otherwise its size. MaxAlign is what the attribute aligned
 	// gives without a number.
@@ -65,6 +69,9 @@ type Platform struct {
 
 	// PaddingAligns says that an unnamed bit-field raises the alignment of its record, as a named one does.
 	PaddingAligns bool
+
+	// ArgumentsForward says that gcc evaluates the arguments of a call from left to right.
+	ArgumentsForward bool
 
 	JumpBufferSize int64 // of libc's jmp_buf
 	List           List
@@ -96,6 +103,7 @@ var platforms = [...]Platform{
 		WordSize: 8, ScalarAlign: 16, MaxAlign: 16, HasInt128: true, UnsignedChar: true,
 		Size: UnsignedLong, Distance: Long, Wide: UnsignedInt,
 		LongDouble: Quad, LongDoubleSize: 16, Saturates: true, PaddingAligns: true, JumpBufferSize: 312,
+		ArgumentsForward: true,
 		List: List{
 			Tag: "__va_list", Stack: 0, Exhausts: true,
 			Fields: []ListField{
@@ -119,8 +127,18 @@ var platforms = [...]Platform{
 		WordSize: 4, ScalarAlign: 8, MaxAlign: 8, UnsignedChar: true,
 		Size: UnsignedInt, Distance: Int, Wide: UnsignedInt,
 		LongDouble: Double, LongDoubleSize: 8, Saturates: true, PaddingAligns: true, JumpBufferSize: 392,
-		List: List{Tag: "__va_list", Fields: []ListField{{"__ap", Address}}},
+		ArgumentsForward: true,
+		List:             List{Tag: "__va_list", Fields: []ListField{{"__ap", Address}}},
 	},
+}
+
+// bare holds the two conventions of Arm without an operating system, whose types are those of armhf.
+var bare = [...]Platform{bareArm("arm-none-eabi", true), bareArm("arm-none-eabihf", false)}
+
+func bareArm(name string, soft bool) Platform {
+	p := platforms[ARMHF]
+	p.Name, p.Bare, p.SoftFloat = name, true, soft
+	return p
 }
 
 // For gives the platform of an architecture. Do not change it.
@@ -150,7 +168,12 @@ func (p *Platform) AtomicAlignOf(size, align int64) int64 {
 func RoundUp(n, multiple int64) int64 { return (n + multiple - 1) / multiple * multiple }
 
 // Refusal is what a translation says when it is built for another platform.
-func (p *Platform) Refusal() string { return "this code has the C layouts of " + p.Name + " Linux" }
+func (p *Platform) Refusal() string {
+	if p.Bare {
+		return "this code has the C layouts of " + p.Name
+	}
+	return "this code has the C layouts of " + p.Name + " Linux"
+}
 
 // IsX86 tells whether the processor is of that family, whose assemblers have two notations.
 func (p *Platform) IsX86() bool { return p.Arch == X8664 || p.Arch == I686 }

@@ -25,6 +25,7 @@ func TestIdentify(t *testing.T) {
 		{[]string{"x86_64", "aarch64", "DIG__ 64", "DIG__ 113"}, "aarch64"},
 		{[]string{"x86_64", "i386", " 8", " 4", " 16", " 12"}, "i686"},
 		{[]string{"__x86_64__", "__arm__ 1\n#define __ARM_PCS_VFP", " 8", " 4", " 16", " 8", " 64", " 53"}, "armhf"},
+		{[]string{"linux", "ARM_EABI", " 8", " 4", " 16", " 8", " 64", " 53"}, "arm-none-eabi"},
 		{[]string{" 8", " 4"}, "4 bytes in a pointer"},
 		{[]string{"DIG__ 64", "DIG__ 113"}, "113 significant bits"},
 		{[]string{"x86_64", "arm"}, "without floating-point registers"},

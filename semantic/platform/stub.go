@@ -156,7 +156,9 @@ func (p *Platform) ExtendedComplex(s Shape) bool {
 
 // FixedLikeVariadic tells whether a function without "..." takes and returns a value of this shape as one with it
 // does.
-func (p *Platform) FixedLikeVariadic(s Shape) bool { return p.Arch != ARMHF || homogeneous(s) == nil }
+func (p *Platform) FixedLikeVariadic(s Shape) bool {
+	return p.Arch != ARMHF || p.SoftFloat || homogeneous(s) == nil
+}
 
 // FloatingBytesOnARM is the room in the floating registers that take arguments there.
 const FloatingBytesOnARM = 64

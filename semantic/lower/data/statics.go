@@ -83,11 +83,10 @@ const maxStartUpStatements = 400
 
 // DeferStaticValues moves the parts of static initialisers that the target cannot write into constructors.
 func DeferStaticValues(l *pass.Lowering) {
-	liftStaticsWhere(l, func(d *ir.Declare) bool {
-		return d.Init != nil && slices.ContainsFunc(ir.ElementSlots(nil, &d.Init), func(leaf *ir.Expr) bool {
-			return !isStaticValue(l, d.Var, *leaf)
-		})
-	})
+	liftStaticsWhere(l, func(d *ir.Declare) bool { return d.Init != nil && !isWhollyStatic(l, d.Var, &d.Init) })
+	if l.Program.Freestanding {
+		storeAsWords(l)
+	}
 	for _, m := range l.Program.Modules {
 		var stores []ir.Stmt
 		for s := range m.Symbols {
@@ -97,7 +96,10 @@ func DeferStaticValues(l *pass.Lowering) {
 			}
 			before := len(stores)
 			v.Init = staticPart(l, v, v.Init, func() ir.Expr { return ir.Ref(v.Pos, v) }, &stores)
-			if len(stores) > before && v.ThreadLocal {
+			if len(stores) > before && ir.Platform.Bare {
+				l.Diags.Errorf(v.Pos, "this target can initialise '%s' only at start-up, which a platform without an "+
+					"operating system may not have", v.Name)
+			} else if len(stores) > before && v.ThreadLocal {
 				l.Diags.Errorf(v.Pos, "the initialiser of the thread-local variable '%s' cannot be written in "+
 					"this target", v.Name)
 			}
@@ -136,6 +138,12 @@ func staticPart(l *pass.Lowering, v *ir.Var, init ir.Expr, place func() ir.Expr,
 		return elem.Value == nil
 	})
 	return list
+}
+
+func isWhollyStatic(l *pass.Lowering, v *ir.Var, init *ir.Expr) bool {
+	return !slices.ContainsFunc(ir.ElementSlots(nil, init), func(leaf *ir.Expr) bool {
+		return !isStaticValue(l, v, *leaf)
+	})
 }
 
 func isStaticValue(l *pass.Lowering, v *ir.Var, leaf ir.Expr) bool {
