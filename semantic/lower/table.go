@@ -80,6 +80,10 @@ var passes = []row{
 	},
 	{name: "byte-order", removes: target.ByteOrder, requires: target.EffectsInExpressions, program: data.SwapBytes},
 	{
+		name: "volatile-bits", helps: target.LooseAlignment, requires: target.EffectsInExpressions,
+		program: memory.SpellVolatileBits,
+	},
+	{
 		name: "bit-fields", removes: target.BitFields, requires: target.EffectsInExpressions,
 		program: data.LowerBitFields,
 	},
