@@ -240,10 +240,11 @@ func (p *printer) imported(f *ir.Func) {
 func unfitToInline(program *ir.Program) map[*ir.Func]bool {
 	found := map[*ir.Func]bool{}
 	for f := range program.Funcs {
+		found[f] = found[f] || isFloatingWord(f.Type.Result)
 		ir.Walk(f.Body, func(n ir.Node) bool {
 			if x, ok := n.(*ir.Call); ok && x.Callee() != nil && x.Callee().Inline && x.Callee().Body != nil {
 				found[x.Callee()] = found[x.Callee()] || slices.ContainsFunc(x.Args, func(arg ir.Expr) bool {
-					return isFloatingRecordResult(arg) || ir.IsScalar(arg.Type()) && isConstant(arg) &&
+					return ir.IsScalar(arg.Type()) && isConstant(arg) &&
 						(ir.IsPointer(arg.Type()) || ir.Evaluates(x.Callee().Body, mayWrapAsConstant))
 				})
 			}
@@ -253,13 +254,13 @@ func unfitToInline(program *ir.Program) map[*ir.Func]bool {
 	return found
 }
 
-// isFloatingRecordResult holds for a record that a call leaves in floating registers, from where the compiler cannot
-// hand it to an inlined routine.
-func isFloatingRecordResult(arg ir.Expr) bool {
-	if !ir.IsNode[*ir.Call](arg) || ir.RecordOf(arg.Type()) == nil {
+// isFloatingWord holds for a record that fits one register and travels in floating ones. As the result of an inlined
+// routine it lands in an integer register, from where the compiler cannot pass it on.
+func isFloatingWord(t ir.Type) bool {
+	if ir.RecordOf(t) == nil || ir.Size(t) > ir.Platform.WordSize {
 		return false
 	}
-	_, pieces := ir.Platform.Result(ir.ShapeOf(arg.Type()))
+	_, pieces := ir.Platform.Result(ir.ShapeOf(t))
 	return slices.ContainsFunc(pieces, func(piece platform.Piece) bool { return piece.Class == platform.Floating })
 }
 

@@ -34,7 +34,7 @@ int main(void)
     long double (*volatile through)(long, long, long, long, long, long, long, long double, int) = late;
     long double complex (*volatile change)(long double complex) = turned;
     volatile long double x = 0.5L;
-    long double complex z = csqrtl(-16 * x * x);
+    long double complex z = csqrtl(-16 * x * x + (x - x) * I);
 
     printf("%Lg %Lg %Lg %Lg %Lg\n", x, PI, LDBL_MAX, PI * 2, -NAN * 1.0L);
     printf("%Lg %Lg %Lg %Lg\n", -x, x + 1, (long double)3, sqrtl(x));
