@@ -93,6 +93,7 @@ type Var struct {
 type Func struct {
 	SymbolInfo
 	Linkage
+	Machine
 	Type      *Signature
 	Params    []*Var // of a definition
 	Body      *Block // nil unless Defined
@@ -169,6 +170,7 @@ type Record struct {
 	Natural   bool
 	Pack      int64 // the cap on its members' alignment: 1 for attribute packed, n for #pragma pack(n), else 0
 	Microsoft bool  // attribute ms_struct, by which it was laid out
+	Vector    bool  // it stands for a type with the attribute vector_size; see Lanes
 	// BigEndian says that the numbers among its members, and in its arrays, are stored so, and that its bit-fields
 	// count from the most significant bit.
 	BigEndian bool
