@@ -33,6 +33,7 @@ type Options struct {
 	NativeNames   bool              // names take the language's own casing
 	Workers       int
 	Headers       *Headers
+	Kept          []CSource // the files of the functions that stay in C, which the project must compile and link
 	// Owners gives the unit that compiled each function and variable which an included file defines.
 	Owners       map[ir.Symbol]*source.File
 	UnsignedChar map[*source.File]bool // by unit
@@ -44,6 +45,12 @@ func (o Options) Casing(native naming.Casing) naming.Casing {
 		return native
 	}
 	return naming.Casing{}
+}
+
+// CSource is a file of C in a project in another language.
+type CSource struct {
+	Path  string
+	Flags []string
 }
 
 // Output is a whole project.
