@@ -74,7 +74,14 @@ func forward(alias, target ir.Symbol) bool {
 	if !isFunc || f.Type.Variadic || !ir.Identical(f.Type, target.(*ir.Func).Type) {
 		return false
 	}
-	call := ir.NewCall(f.Pos, target.(*ir.Func))
+	Forward(f, target.(*ir.Func))
+	return true
+}
+
+// Forward makes the body of f one call of another function of the same type.
+func Forward(f, target *ir.Func) {
+	call := ir.NewCall(f.Pos, target)
+	f.Params = nil
 	for i, param := range f.Type.Params {
 		info := ir.SymbolInfo{Name: cmp.Or(param.Name, fmt.Sprint("arg", i+1)), Pos: f.Pos}
 		v := &ir.Var{SymbolInfo: info, Type: param.Type, Storage: ir.Parameter}
@@ -84,7 +91,6 @@ func forward(alias, target ir.Symbol) bool {
 	if !ir.IsVoid(f.Type.Result) {
 		f.Body.Stmts[0] = &ir.Return{StmtInfo: ir.StmtInfo{Pos: f.Pos}, Value: call}
 	}
-	return true
 }
 
 // replace makes every use of some functions and variables name others, whose types may differ.

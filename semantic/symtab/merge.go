@@ -190,7 +190,7 @@ func (l *linker) alike(a, b ir.Symbol, standIn map[*entity]*entity) bool {
 	case *ir.Func:
 		y := b.(*ir.Func)
 		if x.Body == nil || y.Body == nil {
-			return x.Body == y.Body && c.types(x.Type, y.Type)
+			return x.Body == y.Body && c.types(x.Type, y.Type) && reflect.DeepEqual(x.Assembly, y.Assembly)
 		}
 		return c.types(x.Type, y.Type) &&
 			slices.EqualFunc(x.Params, y.Params, func(p, q *ir.Var) bool { return c.symbols(p, q) }) &&
