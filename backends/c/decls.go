@@ -2,6 +2,7 @@ package c
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"xlate/backends/layout"
@@ -222,7 +223,7 @@ func (p *printer) functionDefinition(f *ir.Func) {
 	if p.linkName(f) != "" {
 		p.declaration(f) // only a declaration may give the linker's name
 	}
-	attributes := append(startAndEnd(f), p.placement(&f.Linkage)...)
+	attributes := slices.Concat(startAndEnd(f), p.placement(&f.Linkage), targetAttribute(f))
 	p.complete(f.Type.Result)
 	for _, param := range f.Type.Params {
 		p.complete(param.Type)

@@ -232,6 +232,9 @@ func (p *printer) binary(x *ir.Binary) value {
 }
 
 func (p *printer) member(x *ir.Member) value {
+	if x.Field.Record.Vector {
+		return value{p.same(x.X).at(precPostfix), precPostfix, x.T}
+	}
 	t := x.T
 	if f := x.Field; f.BitField && f.Bits < 32 {
 		t = ir.Int
@@ -271,6 +274,9 @@ func (p *printer) member(x *ir.Member) value {
 }
 
 func (p *printer) call(x *ir.Call) value {
+	if f := x.Callee(); f != nil && isSpelledInPlace(f) {
+		return p.inPlace(x)
+	}
 	sig := x.Signature()
 	p.complete(sig.Result)
 	callee := p.exact(x.Func).at(precPostfix)

@@ -94,6 +94,9 @@ type element struct {
 }
 
 func (p *printer) initList(x *ir.InitList) string {
+	if ir.IsVector(x.T) && len(x.Elems) > 0 {
+		return p.initialiser(x.Elems[0].Value)
+	}
 	var elements []element
 	if r := ir.RecordOf(x.T); r != nil {
 		elements = p.members(x, !isInOrder(r, x.Elems) ||

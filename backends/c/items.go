@@ -125,6 +125,9 @@ func (g *project) addDecl(home *scope, m *ir.Module, d *ir.Decl, bySource map[*s
 	if r, ok := d.Symbol.(*ir.Record); ok && (g.nested[r] != nil || ir.IsVaList(r)) {
 		it.symbol = nil
 	}
+	if isSpelledInPlace(d.Symbol) {
+		it.symbol = nil
+	}
 	if it.symbol != nil && (g.system.declares(it.symbol) ||
 		m == g.program.System && (!it.defines || isBuiltinType(it.symbol))) {
 		it.symbol = nil

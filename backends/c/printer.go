@@ -58,7 +58,7 @@ func (g *project) print(it *item, available func(ir.Symbol) bool) {
 }
 
 func (p *printer) need(n need) {
-	if p.noted[n] || p.muted {
+	if p.noted[n] || p.muted || isSpelledInPlace(n.symbol) {
 		return
 	}
 	p.noted[n] = true

@@ -97,7 +97,11 @@ func (p *printer) statement(s ir.Stmt) {
 	case *ir.Block:
 		p.block("", x)
 	case *ir.ExprStmt:
-		p.w.Line(p.discarded(x.X).text + ";")
+		if call, ok := x.X.(*ir.Call); ok && call.Callee() != nil && call.Callee().Assembly != nil {
+			p.w.Line(p.assembly(call) + ";")
+		} else {
+			p.w.Line(p.discarded(x.X).text + ";")
+		}
 	case *ir.Declare:
 		p.local(x)
 	case *ir.If:

@@ -207,6 +207,8 @@ func recordKeyword(r *ir.Record) string {
 
 func (p *printer) recordName(r *ir.Record) string {
 	switch {
+	case r.Vector:
+		return vectorType(r)
 	case ir.IsVaList(r) && !ir.Platform.List.IsArray:
 		return p.standard(stdarg, "va_list", "__builtin_va_list")
 	case ir.IsVaList(r):
