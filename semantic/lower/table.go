@@ -118,6 +118,7 @@ var passes = []row{
 		name: "realign", removes: target.AnyAlignment, requires: target.StaticLocals,
 		program: memory.RealignStatics,
 	},
+	{name: "foreign-vectors", helps: target.Vectors, program: modules.RefuseForeignVectors},
 	{name: "start-up-sections", helps: target.StartUpSections, program: modules.RefuseStartUpSections},
 	{
 		name: "sections", removes: target.NamedSections, requires: target.StaticLocals,
@@ -161,6 +162,7 @@ var passes = []row{
 	},
 
 	// Modules.
+	{name: "assembly", removes: target.AssemblyStatements, program: modules.DefineAssembly},
 	{name: "interfaces", removes: target.CyclicInterfaces, program: modules.UntangleInterfaces},
 
 	// Spelling.
