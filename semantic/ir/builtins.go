@@ -40,6 +40,7 @@ const (
 
 	MakeComplex // (real, imaginary)
 	AtLeastZero // (a signed integer that is no constant); gives it, or else 0. Made only for LooseTypes
+	Ordinal     // (a Closed enum); gives its value, in an integer type that holds every one
 
 	// Atomic operations are all sequentially consistent. p points to an integer or pointer of 1 to 8 bytes,
 	// and the values have that type.
@@ -61,7 +62,7 @@ type Builtin struct {
 
 // IsPure tells whether the operation only computes a value from its arguments.
 func (op BuiltinOp) IsPure() bool {
-	return op >= LeadingZeros && op <= ByteSwap || op == MakeComplex || op == AtLeastZero
+	return op >= LeadingZeros && op <= ByteSwap || op == MakeComplex || op == AtLeastZero || op == Ordinal
 }
 
 // IsSetJump tells whether n is a call that may return twice.

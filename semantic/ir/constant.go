@@ -245,6 +245,9 @@ func evalBits(x *Builtin) *big.Int {
 		return nil
 	}
 	v := evalInt(x.Args[0])
+	if x.Builtin == Ordinal {
+		return v
+	}
 	if v == nil || v.Sign() == 0 && (x.Builtin == LeadingZeros || x.Builtin == TrailingZeros) {
 		return nil
 	}

@@ -129,6 +129,7 @@ type Const struct {
 	Value    Expr  // of type Type; nil for an enumerator written without one
 	Enum     *Enum // for an enumerator
 	Int      int64 // an enumerator's value
+	Produced bool  // of a Closed enum: it stands somewhere other than in a Case
 	Comments Comments
 }
 
@@ -200,6 +201,9 @@ type Enum struct {
 	Anonymous bool
 	Members   []*Const
 	Closing   []Comment
+	// Closed says that its objects only ever hold its enumerators, which rise from 0. An expression of this type is
+	// then only stored, passed, compared with or matched against another, or given to the Builtin Ordinal.
+	Closed bool
 }
 
 // Label is a C label, or the identity of a loop, switch or block for Break and Continue.

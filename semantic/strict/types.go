@@ -64,7 +64,8 @@ func Same(a, b ir.Type) bool {
 		return x == ir.RecordOf(b)
 	}
 	if ir.IsNumber(a) && ir.IsNumber(b) {
-		return ir.Size(a) == ir.Size(b) && ir.IsSigned(a) == ir.IsSigned(b) && WordOf(a) == WordOf(b)
+		return ir.ClosedEnum(a) == ir.ClosedEnum(b) &&
+			ir.Size(a) == ir.Size(b) && ir.IsSigned(a) == ir.IsSigned(b) && WordOf(a) == WordOf(b)
 	}
 	return ir.Identical(a, b)
 }

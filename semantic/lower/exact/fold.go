@@ -138,7 +138,7 @@ func isRefused(e ir.Expr, demand Demand) bool {
 		}
 		return demand != Running && !HasStaticForm(x)
 	case *ir.OffsetOf, *ir.Distance, *ir.Builtin:
-		return true
+		return !ir.IsOrdinal(e)
 	}
 	return false
 }

@@ -1,0 +1,159 @@
+package enums
+
+import (
+	"slices"
+
+	"xlate/semantic/ir"
+	"xlate/semantic/libc"
+)
+
+// memory strikes out the enums whose objects may be written as anything else: by foreign code, through a union, or
+// through a converted pointer.
+type memory struct {
+	candidates set
+	opened     map[*ir.Record]bool
+	harmless   map[*ir.Cast]bool
+	dropped    ir.Expr // the last whose value is not used
+}
+
+func newMemory(p *ir.Program, candidates set) *memory {
+	m := &memory{candidates: candidates, opened: map[*ir.Record]bool{}, harmless: map[*ir.Cast]bool{}}
+	for s := range p.Symbols {
+		switch x := s.(type) {
+		case *ir.Func:
+			if !x.Defined || x.Exported || x.Weak {
+				m.open(x.Type)
+			}
+		case *ir.Var:
+			if !x.Defined || x.Exported || x.Weak || ir.QualsOf(x.Type)&^ir.QualConst != 0 {
+				m.open(x.Type)
+			}
+		case *ir.Record:
+			m.record(x)
+		}
+	}
+	return m
+}
+
+func (m *memory) record(r *ir.Record) {
+	for _, f := range r.Fields {
+		shared := r.Union &&
+			slices.ContainsFunc(r.Fields, func(g *ir.Field) bool { return !ir.Identical(f.Type, g.Type) })
+		if shared || f.BitField || !r.Natural {
+			m.open(f.Type)
+		}
+	}
+}
+
+// open strikes out all that can be reached from a t.
+func (m *memory) open(t ir.Type) {
+	switch x := ir.Under(t).(type) {
+	case *ir.Enum:
+		delete(m.candidates, x)
+	case *ir.Pointer, *ir.Array:
+		m.open(ir.Elem(x))
+	case *ir.Signature:
+		m.open(x.Result)
+		for _, p := range x.Params {
+			m.open(p.Type)
+		}
+	case *ir.Record:
+		if !m.opened[x] {
+			m.opened[x] = true
+			for _, f := range x.Fields {
+				m.open(f.Type)
+			}
+		}
+	}
+}
+
+// node must see a node before its operands.
+func (m *memory) node(n ir.Node) {
+	switch x := n.(type) {
+	case *ir.Cast:
+		m.cast(x)
+	case *ir.Call:
+		m.call(x)
+	case *ir.VaPack:
+		m.openAddressed(x.Args)
+	case *ir.Builtin:
+		m.open(x.T)
+		m.openAddressed(x.Args)
+	case ir.Expr:
+		if ir.IsVolatile(x) {
+			m.open(x.Type())
+		}
+	case *ir.ExprStmt:
+		m.dropped = x.X
+	case *ir.Declare, *ir.Return, *ir.Counted, *ir.If, *ir.While, *ir.DoWhile, *ir.Match, *ir.Block, *ir.Print:
+	default: // a statement that may do more with its operands than read them
+		ir.Children(n, func(child ir.Node) {
+			if operand, ok := child.(ir.Expr); ok {
+				m.open(operand.Type())
+			}
+		})
+	}
+}
+
+// openAddressed sees to arguments whose types the callee does not know. A plain enum among them is only a number.
+func (m *memory) openAddressed(args []ir.Expr) {
+	for _, arg := range args {
+		if !ir.IsInteger(arg.Type()) {
+			m.open(arg.Type())
+		}
+	}
+}
+
+func (m *memory) cast(x *ir.Cast) {
+	from := x.X.Type()
+	switch {
+	case m.harmless[x] || ir.IsBool(x.T) || ir.IsVoid(x.T) || !ir.IsPointer(from) && !ir.IsPointer(x.T):
+	case ir.IsPointer(from) && ir.IsPointer(x.T) && ir.Identical(ir.Elem(from), ir.Elem(x.T)):
+	case isAllocation(x):
+	default:
+		m.open(from)
+		m.open(x.T)
+	}
+}
+
+// isAllocation tells whether x gives a type to new memory, which holds zeros, nothing, or what it held as that type.
+func isAllocation(x *ir.Cast) bool {
+	call, _ := x.X.(*ir.Call)
+	if call == nil || libc.OfCall(call) == nil {
+		return false
+	}
+	switch result := libc.OfCall(call).Result; result.Origin {
+	case libc.Fresh:
+		return result.Bytes != nil
+	case libc.Reallocated:
+		return pointsTo(call.Args[result.Argument], ir.Elem(x.T))
+	default:
+		return false
+	}
+}
+
+// pointsTo tells whether the argument was a pointer to t before it was converted.
+func pointsTo(arg ir.Expr, t ir.Type) bool {
+	cast, ok := arg.(*ir.Cast)
+	return ok && t != nil && ir.IsPointer(cast.X.Type()) && ir.Identical(ir.Elem(cast.X.Type()), t)
+}
+
+// call lets the C library read and free any object, clear it, or copy it from one of its type.
+func (m *memory) call(x *ir.Call) {
+	m.openAddressed(x.Args[len(x.Signature().Params):])
+	f := libc.OfCall(x)
+	if f == nil || f.Uses(libc.CallsBack) {
+		return
+	}
+	for i, p := range f.Params {
+		cast, ok := x.Args[i].(*ir.Cast)
+		if !ok || p.Has(libc.Keeps) {
+			continue
+		}
+		copies := p.Stores.Origin == libc.Contents && pointsTo(x.Args[p.Stores.Argument], ir.Elem(cast.X.Type()))
+		clears := x.Callee().Name == "memset" && ir.IsZero(x.Args[1])
+		// The result of memchr is a way to write, and that of memcpy is as a rule dropped.
+		m.harmless[cast] = !p.Has(libc.Writes) && !f.Returns(i) || (copies || clears) &&
+			(m.dropped == x || !f.Returns(i))
+	}
+}
