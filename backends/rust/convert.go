@@ -10,6 +10,9 @@ func (p *printer) natural(e ir.Expr, s site) value { return p.to(e, strict.TypeO
 
 // to prints e converted to t, with no more casts than Rust needs.
 func (p *printer) to(e ir.Expr, t ir.Type, s site) value {
+	if p.isConvertedArgument(e) {
+		return p.argument(e, func() value { return p.to(e, t, s) })
+	}
 	if ir.IsSafePointer(t) {
 		return p.expr(e, t, s)
 	}

@@ -11,6 +11,9 @@ import (
 
 // expr prints e, whose type in Rust is t.
 func (p *printer) expr(e ir.Expr, t ir.Type, s site) value {
+	if p.isArgument(e) {
+		return p.argument(e, func() value { return p.expr(e, t, s) })
+	}
 	switch x := e.(type) {
 	case *ir.IntLit:
 		return p.integer(x, t, s)

@@ -25,6 +25,7 @@ func (p *printer) printBody(f *ir.Func) {
 	if allocatesForGood(f.Body) {
 		p.declareAllocations("allocations")
 	}
+	p.prepareMacros(f)
 	p.statements(f.Body.Stmts, true)
 	p.w.Dedent()
 	p.w.Line("}")

@@ -12,9 +12,11 @@ import (
 // item is one declaration as it was printed. Who names it is known only when all modules are, and that decides its
 // visibility and the lints that it must allow.
 type item struct {
-	symbol ir.Symbol // nil for what stands between declarations
-	line   int       // of its heading, which starts with "pub "; 0 if it has none
-	end    int       // the line after its last
+	symbol  ir.Symbol // nil for what stands between declarations
+	line    int       // of its heading, which starts with "pub "; 0 if it has none
+	start   int       // the line of its first comment
+	preface string    // the macros that it is the first to use
+	end     int       // the line after its last
 	// shows holds what its type or signature names, and uses all that it names.
 	shows, uses map[ir.Symbol]bool
 	lints       map[string]bool
@@ -173,6 +175,9 @@ func (it *item) settle(lines []string) {
 		if rest, isPublic := strings.CutPrefix(strings.TrimLeft(line, " "), "pub "); isPublic && !it.public {
 			own[i] = indentOf(line) + rest
 		}
+	}
+	if it.preface != "" {
+		lines[it.start-2] += it.preface
 	}
 	if len(it.lints) > 0 {
 		own[0] = indentOf(own[0]) + "#[" + allow(slices.Sorted(maps.Keys(it.lints))) + "]\n" + own[0]

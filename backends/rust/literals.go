@@ -29,6 +29,9 @@ func digits(x *ir.IntLit) value {
 func byteLiteral(code byte) string { return "b'" + escaped(string(rune(code)), '\'', false) + "'" }
 
 func (p *printer) integer(x *ir.IntLit, t ir.Type, s site) value {
+	if p.isArgument(x) {
+		return p.argument(x, func() value { return p.integer(x, t, s) })
+	}
 	if ir.IsBool(t) {
 		return atom(strconv.FormatBool(x.Value != 0))
 	}

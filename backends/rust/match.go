@@ -92,7 +92,7 @@ func (p *printer) match(x *ir.Match, tail bool) {
 
 // arm puts a single simple statement on the line of its pattern.
 func (p *printer) arm(head string, body []ir.Stmt, tail bool) {
-	if len(body) == 1 {
+	if len(body) == 1 && p.macros.invoked[body[0]] == nil {
 		switch x := body[0].(type) {
 		case *ir.Return:
 			if x.Value != nil && !ir.IsLongDouble(x.Value.Type()) {

@@ -112,6 +112,7 @@ func (p *printer) declaration(d *ir.Decl) {
 	if apart {
 		p.w.Blank()
 	}
+	start := p.w.Mark()
 	if v, ok := d.Symbol.(*ir.Var); ok && v.ThreadLocal || isEnum(d.Symbol) {
 		lineComments.Before(p.w, d.Comments)
 	} else {
@@ -120,6 +121,7 @@ func (p *printer) declaration(d *ir.Decl) {
 	p.places = append(p.places,
 		backends.Place{Symbol: d.Symbol, Name: p.names.Of(d.Symbol), Path: p.path(), Line: p.w.Mark()})
 	p.beginItem(d.Symbol)
+	p.current.start = start
 	p.item(d.Symbol)
 	p.beginItem(nil)
 	lineComments.After(p.w, d.Comments.After)

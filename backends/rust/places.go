@@ -15,6 +15,9 @@ func (p *printer) load(e ir.Expr) value {
 
 // place spells the object e without touching it.
 func (p *printer) place(e ir.Expr) value {
+	if p.isArgument(e) {
+		return p.argument(e, func() value { return p.place(e) })
+	}
 	if v, safe := p.safePlace(e); safe {
 		return v
 	}

@@ -25,6 +25,9 @@ type printer struct {
 	lints      map[string]bool                   // that the current item must allow
 	alignments map[int64]bool                    // of the variables that need a wrapper
 
+	macros       macroUses
+	moduleMacros map[macroText]*definition
+
 	*body         // of the function or initialiser being printed
 	constant bool // the compiler evaluates what is being printed
 }
@@ -42,7 +45,7 @@ func newPrinter(c *crate, m *ir.Module) *printer {
 	p := &printer{
 		crate: c, module: m, body: &body{},
 		imported: map[*ir.Module]map[ir.Symbol]bool{}, paths: map[string]bool{}, parts: map[string]bool{},
-		alignments: map[int64]bool{},
+		alignments: map[int64]bool{}, moduleMacros: map[macroText]*definition{},
 	}
 	p.beginItem(nil)
 	return p
@@ -66,6 +69,7 @@ func (p *printer) name(s ir.Symbol) string {
 		p.imported[home][s] = true
 	}
 	p.current.uses[s] = true
+	p.capture(s)
 	return p.names.Of(s)
 }
 

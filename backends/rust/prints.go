@@ -88,7 +88,7 @@ func (p *printer) printed(item *ir.PrintItem) (argument, spec string, named bool
 		number := ir.WithoutWidening(item.Value)
 		if hasNativeFormat(item) && item.Verb != 'f' {
 			ref, isVariable := number.(*ir.VarRef)
-			if isVariable && p.canBorrow(ref) && !ir.IsVolatile(ref) && strict.RaisedAlign(ref.Var) == 0 {
+			if isVariable && !p.isArgument(ref) && p.canBorrow(ref) && !ir.IsVolatile(ref) && strict.RaisedAlign(ref.Var) == 0 {
 				return p.name(ref.Var), formatSpec(item), true
 			}
 			return p.copied(number, alone).text, formatSpec(item), false

@@ -8,6 +8,7 @@ import (
 	"xlate/backends"
 	"xlate/naming"
 	"xlate/semantic/ir"
+	"xlate/semantic/macro"
 	"xlate/semantic/target"
 	"xlate/support/diag"
 )
@@ -32,7 +33,8 @@ func (Generator) Target() target.Target {
 			target.FallingOffTheEnd | target.UninitialisedLocals | target.Overloading | target.Preprocessor |
 			target.ByteOrder | target.Aliases | target.StartUpSections | target.WeakImports |
 			target.LooseTypes | target.UnmarkedHazards,
-		MaxNesting:  maxNesting,
+		MaxNesting:      maxNesting,
+		ChecksAlignment: true, StatementMacros: true,
 		StaticValue: func(_ *ir.Var, e ir.Expr) bool { return isConstant(e) },
 		Constant:    isConstant,
 		Prints:      func(*ir.PrintItem) bool { return true }, // what Rust's formats lack is left to snprintf
@@ -65,6 +67,7 @@ type crate struct {
 	options backends.Options
 	diags   *diag.List
 	names   *naming.Names
+	sites   macro.Sites
 	shapes  map[*ir.Record]*shape
 	// compared holds the functions whose addresses the program tells apart.
 	compared map[*ir.Func]bool
@@ -76,6 +79,7 @@ type crate struct {
 func (Generator) Generate(program *ir.Program, options backends.Options, diags *diag.List) backends.Output {
 	c := &crate{program: program, options: options, diags: diags, compared: comparedFunctions(program)}
 	c.noStd = c.canDoWithoutStd()
+	c.sites = macro.SitesOf(program)
 	c.assignNames()
 	c.findHiddenNames()
 	c.findEmptiedRecords()

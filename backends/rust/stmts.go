@@ -24,6 +24,10 @@ func (p *printer) statements(list []ir.Stmt, tail bool) {
 		last--
 	}
 	for i := 0; i < len(list); i++ {
+		if count := p.invokeMacro(list[i:]); count > 0 {
+			i += count - 1
+			continue
+		}
 		if i+1 < len(list) && p.letElse(list[i], list[i+1]) {
 			i++
 			continue
@@ -109,7 +113,7 @@ func (p *printer) staircase(x *ir.Block) (stairs []*ir.Block) {
 	for x != nil && p.labels[x.Label] != "" {
 		code := ir.Code(x.Stmts)
 		stairs, x = append(stairs, x), nil
-		if len(code) > 0 {
+		if len(code) > 0 && p.macros.before[code[0]] == nil {
 			x, _ = code[0].(*ir.Block)
 		}
 	}
@@ -151,6 +155,7 @@ func (p *printer) exit(keyword string, s ir.Stmt, label *ir.Label) string {
 	if p.bareExits[s] {
 		return keyword + ";"
 	}
+	p.capture(label)
 	return keyword + " " + p.labels[label] + ";"
 }
 

@@ -158,6 +158,7 @@ func (b *builder) attempt(units []surveyed, diags *diag.List) *Translation {
 				Renames: o.Config.Names, Workers: o.jobs(), Headers: headers, Owners: owners,
 				UnsignedChar: unsignedChar, NativeNames: o.Config.Style.Names == "native",
 			}, diags)
+			macro.CountRestored(t.Verdicts)
 		}},
 	}
 	for _, step := range steps {

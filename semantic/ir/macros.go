@@ -99,6 +99,9 @@ type Invocation struct {
 	Synthetic bool // its expansion holds __LINE__, __FILE__, __func__, __COUNTER__ or the result of # or ##
 	Type      Type // for AlignedType. Where the front end was told to keep the macro, a Typedef with an Origin
 	Args      []Argument
+	// Expanded says that it left statements which macro.Sites can find, and Restored that a printer has put a macro
+	// of its own language in their place.
+	Expanded, Restored bool
 }
 
 // Argument describes one argument of an invocation.

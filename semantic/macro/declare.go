@@ -143,6 +143,8 @@ func (f *folder) epitaph(v Verdict) []ir.Comment {
 	case len(m.Body) == 0:
 	case bindings:
 		text += "\nNot translated: " + v.Refusal.Reason + "."
+	case slices.ContainsFunc(m.Invocations, func(use *ir.Invocation) bool { return use.Expanded }):
+		text += "\nNo function can stand for it: " + v.Refusal.Reason + "."
 	case v.Uses > 0:
 		text += "\nExpanded where it is used: " + v.Refusal.Reason + "."
 	}

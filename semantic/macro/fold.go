@@ -166,6 +166,8 @@ func (f *folder) expression(x *ir.MacroUse, c context) ir.Expr {
 		return folded
 	case f.staysVerbatim(x.Use):
 		return tidy(x)
+	case c.access == discarded:
+		f.markExpansion(x.Use, x)
 	}
 	return expand(x)
 }
@@ -227,6 +229,7 @@ func expand(x *ir.MacroUse) ir.Expr {
 
 func (f *folder) expandStatements(x *ir.MacroStmt) []ir.Stmt {
 	body := ir.NewBlock(x.Pos, unwrapIdiom(x.Body)...)
+	f.markExpansion(x.Use, body)
 	unmarker(x.Use).Below(body)
 	return append(f.signpost(x, body.Stmts), body.Stmts...)
 }

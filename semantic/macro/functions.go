@@ -96,6 +96,9 @@ func (f *folder) procedure(use *ir.Invocation, body *ir.Block) ([]ir.Stmt, *Refu
 	if r := f.prepare(s, true); r != nil {
 		return nil, r
 	}
+	if len(s.exits) > 0 && slices.ContainsFunc(use.Macro.Invocations, f.mayRestore) {
+		return nil, refuse("stays inside", "it jumps out of itself")
+	}
 	function, cutter := s.cut()
 	alwaysExits := cutter.statements(function)
 	if alwaysExits && len(function.Body.Stmts) == 0 {
