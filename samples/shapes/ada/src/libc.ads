@@ -1,0 +1,81 @@
+with C_Runtime; use C_Runtime;
+
+package Libc is
+   pragma Suppress (All_Checks);
+
+   procedure assert_fail (assertion, file : char_Ptr; line : unsigned; function_Arg : char_Ptr)
+      with Import, Convention => C, External_Name => "__assert_fail";
+
+   subtype off_t is long;
+
+   subtype off64_t is long;
+
+   subtype size_t is unsigned_long;
+   type IO_marker;
+   type IO_marker_Ptr is access all IO_marker;
+   type IO_FILE;
+   type IO_FILE_Ptr is access all IO_FILE;
+   subtype IO_lock_t_Ptr is void_Ptr;
+   type IO_codecvt;
+   type IO_codecvt_Ptr is access all IO_codecvt;
+   type IO_wide_data;
+   type IO_wide_data_Ptr is access all IO_wide_data;
+
+   type IO_FILE is record
+      flags : int;
+      IO_read_ptr : char_Ptr;
+      IO_read_end : char_Ptr;
+      IO_read_base : char_Ptr;
+      IO_write_base : char_Ptr;
+      IO_write_ptr : char_Ptr;
+      IO_write_end : char_Ptr;
+      IO_buf_base : char_Ptr;
+      IO_buf_end : char_Ptr;
+      IO_save_base : char_Ptr;
+      IO_backup_base : char_Ptr;
+      IO_save_end : char_Ptr;
+
+      markers : IO_marker_Ptr;
+
+      chain : IO_FILE_Ptr;
+
+      fileno : int;
+      flags2 : int;
+      old_offset : off_t;
+      cur_column : unsigned_short;
+      vtable_offset : signed_char;
+      shortbuf : char_Array (0 .. 0);
+
+      lock : IO_lock_t_Ptr;
+      offset : off64_t;
+      codecvt : IO_codecvt_Ptr;
+      wide_data : IO_wide_data_Ptr;
+      freeres_list : IO_FILE_Ptr;
+      freeres_buf : void_Ptr;
+      pad5 : size_t;
+      mode : int;
+      unused2 : char_Array (0 .. 19);
+   end record with Convention => C_Pass_By_Copy, Suppress_Initialization;
+
+   subtype FILE is IO_FILE;
+
+   type IO_marker is limited null record with Convention => C;
+
+   type IO_codecvt is limited null record with Convention => C;
+
+   type IO_wide_data is limited null record with Convention => C;
+   subtype FILE_Ptr is IO_FILE_Ptr;
+
+   stderr : FILE_Ptr with Import, Convention => C, External_Name => "stderr";
+
+   function fprintf (stream : FILE_Ptr; format : char_Ptr) return int
+      with Import, Convention => C_Variadic_2, External_Name => "fprintf";
+
+   function printf (format : char_Ptr) return int
+      with Import, Convention => C_Variadic_1, External_Name => "printf";
+
+   function fprintf (stream : FILE_Ptr; format : char_Array; arg3 : unsigned) return int
+      with Import, Convention => C_Variadic_2, External_Name => "fprintf";
+   function printf (format : char_Array; arg2 : double; arg3 : int) return int
+      with Import, Convention => C_Variadic_1, External_Name => "printf";
+end Libc;

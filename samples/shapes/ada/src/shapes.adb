@@ -1,0 +1,123 @@
+with Libc; use Libc;
+
+package body Shapes is
+   use type int, unsigned, double;
+
+   --  The shapes that recur most in real programs.
+
+   SLOTS : constant := 8;
+
+   function LARGER (a, b : double) return double is (if a > b then a else b) with Inline;
+
+   function NEED (n, left : int) return Boolean is (left < n) with Inline;
+
+   procedure TAKE (n : int; value, hold : in out unsigned; left : in out int) with Inline is
+   begin
+      value := hold and Shift_Left (unsigned'(1), n) - 1;
+      hold := Shift_Right (hold, n);
+      left := left - n;
+   end TAKE;
+
+   subtype stage_Type is unsigned;
+   HEAD : constant stage_Type := 0;
+   SIZE : constant stage_Type := 1;
+   BODY_Const : constant stage_Type := 2;
+   DONE : constant stage_Type := 3;
+   type report_Fn is access procedure (arg1 : unsigned) with Convention => C;
+
+   type decoder is record
+      stage : stage_Type;
+      size : unsigned;
+      sum : unsigned;
+      seen : int_Array (0 .. SLOTS + 1);
+      report : report_Fn;
+   end record with Convention => C_Pass_By_Copy, Suppress_Initialization;
+
+   type decoder_Ptr is access all decoder;
+
+   function step (d : decoder_Ptr; hold_arg : unsigned; left_arg : int) return Boolean is
+      hold : unsigned := hold_arg;
+      left : int := left_arg;
+      value : unsigned := 0;
+   begin
+      loop
+         case d.stage is
+            when HEAD =>
+               exit when NEED (4, left);
+               TAKE (4, value, hold, left);
+               d.seen (int (value rem SLOTS)) := d.seen (int (value rem SLOTS)) + 1;
+               d.stage := SIZE;
+               --  fall through
+            when SIZE =>
+               exit when NEED (3, left);
+               TAKE (3, value, hold, left);
+               d.size := value;
+               d.stage := BODY_Const;
+               --  fall through
+            when BODY_Const =>
+               exit when NEED (8, left);
+               TAKE (8, value, hold, left);
+               d.sum := d.sum + value;
+               d.stage := DONE;
+               --  fall through
+            when DONE =>
+               d.report.all (d.sum);
+               return True;
+            when others => null;
+         end case;
+      end loop;
+      return False;
+   end step;
+
+   function kind (c : int) return int is
+   begin
+      case As_ASCII (c) is
+         when '0' .. '9' =>
+            return 1;
+         when others =>
+            return 0;
+      end case;
+   end kind;
+
+   procedure show (sum : unsigned) with Convention => C;
+   procedure show (sum : unsigned) is
+   begin
+      Ignore (fprintf (stderr, "%u" & LF & nul, sum));
+   end show;
+
+   function spread (in_Arg : int_Ptr; n : int; out_Arg : double_Ptr) return double is
+      i : int;
+      top : double := 0.0;
+   begin
+      if n > 0 then
+         for i in 0 .. n - 1 loop
+            if Elem (in_Arg, i).all /= 0 then
+               Elem (out_Arg, i).all := abs (double (Elem (in_Arg, i).all) * 0.5);
+               top := LARGER (top, Elem (out_Arg, i).all);
+            end if;
+         end loop;
+      end if;
+      i := 0;
+      while i < n loop
+         Elem (out_Arg, i).all := Elem (out_Arg, i).all / top;
+         i := i + 1;
+      end loop;
+      return top + double (i);
+   end spread;
+
+   function main return int is
+      d : aliased decoder := (
+         stage => HEAD, size => 0, sum => 0, seen => (others => 0), report => show'Access);
+      out_Var : aliased double_Array (0 .. SLOTS - 1);
+   begin
+      out_Var := (others => 0.0);
+      Assert (
+         step (d'Unrestricted_Access, 16#12345#, 20),
+         "../../samples/shapes/shapes.c:70: main: step(&d, " & "0x12345, 20)");
+      Ignore (printf (
+         "%.1f %d" & LF & nul,
+         spread (d.seen (0)'Unrestricted_Access, SLOTS, out_Var (0)'Unrestricted_Access),
+         int'(if kind (char'Pos ('7')) > 0 then kind (char'Pos ('7')) else 0)));
+      return 0;
+   end main;
+end Shapes;

@@ -1,0 +1,127 @@
+// The shapes that recur most in real programs.
+
+use crate::crt::{self, assert, eprintln, println};
+
+const SLOTS: i32 = 8;
+
+#[inline]
+const fn LARGER(a: f64, b: f64) -> f64 {
+    if a > b { a } else { b }
+}
+
+// #define NEED(n) do { if (left < (n)) goto starved; } while (0)
+// No function can stand for it: it jumps out of itself.
+
+#[inline]
+fn TAKE(n: i32, value: &mut u32, hold: &mut u32, left: &mut i32) {
+    *value = *hold & ((1 << n) - 1);
+    *hold >>= n;
+    *left -= n;
+}
+
+type stage = u32;
+const HEAD: stage = 0;
+const SIZE: stage = 1;
+const BODY: stage = 2;
+const DONE: stage = 3;
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+struct decoder {
+    stage: stage,
+    size: u32,
+    sum: u32,
+    seen: [i32; (SLOTS + 2) as usize],
+    report: Option<unsafe extern "C" fn(u32)>,
+}
+
+unsafe fn step(d: *mut decoder, mut hold: u32, mut left: i32) -> bool {
+    let mut value: u32 = 0;
+    loop {
+        macro_rules! NEED {
+            ($n:expr) => {
+                if left < $n {
+                    break;
+                }
+            };
+        }
+        match (*d).stage {
+            HEAD => {
+                NEED!(4);
+                TAKE(4, &mut value, &mut hold, &mut left);
+                (*d).seen[(value % SLOTS as u32) as usize] += 1;
+                (*d).stage = SIZE;
+                // fall through
+            }
+            SIZE => {
+                NEED!(3);
+                TAKE(3, &mut value, &mut hold, &mut left);
+                (*d).size = value;
+                (*d).stage = BODY;
+                // fall through
+            }
+            BODY => {
+                NEED!(8);
+                TAKE(8, &mut value, &mut hold, &mut left);
+                (*d).sum += value;
+                (*d).stage = DONE;
+                // fall through
+            }
+            DONE => {
+                (*d).report.unwrap()((*d).sum);
+                return true;
+            }
+            _ => {}
+        }
+    }
+    false
+}
+
+fn kind(c: i32) -> i32 {
+    match u8::try_from(c) {
+        Ok(b'0'..=b'9') => 1,
+        _ => 0,
+    }
+}
+
+extern "C" fn show(sum: u32) {
+    eprintln!("{sum}");
+}
+
+unsafe fn spread(in_: *const i32, n: i32, out: *mut f64) -> f64 {
+    let mut top: f64 = 0.0;
+    for i in 0..n {
+        if *in_.offset(i as isize) == 0 {
+            continue;
+        }
+        *out.offset(i as isize) = (*in_.offset(i as isize) as f64 * 0.5).abs();
+        top = LARGER(top, *out.offset(i as isize));
+    }
+    let mut i = 0;
+    while i < n {
+        *out.offset(i as isize) /= top;
+        i += 1;
+    }
+    top + i as f64
+}
+
+pub unsafe fn main() -> i32 {
+    let mut d = decoder {
+        stage: HEAD,
+        size: 0,
+        sum: 0,
+        seen: [0; (SLOTS + 2) as usize],
+        report: Some(show),
+    };
+    let mut out: [f64; SLOTS as usize] = [0.0; SLOTS as usize];
+    assert!(
+        step(&raw mut d, 0x12345, 20),
+        "../../samples/shapes/shapes.c:70: main: step(&d, 0x12345, 20)"
+    );
+    println!(
+        "{:.1} {}",
+        crt::fixed(spread(&raw mut d.seen[0], SLOTS, &raw mut out[0])),
+        if kind(b'7' as i32) > 0 { kind(b'7' as i32) } else { 0 }
+    );
+    0
+}
