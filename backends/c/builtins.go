@@ -40,6 +40,13 @@ func (p *printer) builtin(x *ir.Builtin) value {
 		}
 	}
 	switch op := x.Builtin; {
+	case op == ir.Ordinal:
+		return p.cast(&ir.Cast{ExprInfo: x.ExprInfo, X: x.Args[0]})
+	case op == ir.AtLeastZero:
+		zero := ir.ZeroOf(x.Pos, x.T)
+		return p.conditional(&ir.Conditional{
+			ExprInfo: x.ExprInfo, Cond: ir.NewBinary(ir.Gt, x.Args[0], zero), Then: x.Args[0], Else: zero,
+		})
 	case op == ir.VaSlots:
 		return p.same(x.Args[0])
 	case op <= ir.VaEnd:
