@@ -95,7 +95,9 @@ func (s *Scope) Claim(requests []Request) {
 	if s.names == nil {
 		s.names = make(map[any]string, len(requests))
 	}
-	for _, choose := range []func(r Request, legal string) string{s.asWritten, s.asLegalized, s.withWord, s.withSuffix} {
+	for _, choose := range []func(r Request, legal string) string{
+		s.asWritten, s.asLegalized, s.withWord, s.withSuffix,
+	} {
 		waiting = slices.DeleteFunc(waiting, func(r Request) bool { return s.try(r, choose) })
 	}
 }

@@ -109,7 +109,7 @@ var longWords = map[*ir.Basic]string{ir.ULong: "l", ir.ULongLong: "ll"}
 const sequential = 5
 
 func (p *printer) builtin(x *ir.Builtin) value {
-	address := func(i int) value { return p.converted(x.Args[i], voidPointer) }
+	buffer := func() value { return p.converted(x.Args[0], voidPointer) }
 	switch x.Builtin {
 	case ir.LeadingZeros, ir.TrailingZeros, ir.PopCount:
 		t, names := ir.BasicOf(x.Args[0].Type()), bitBuiltins[x.Builtin]
@@ -137,9 +137,9 @@ func (p *printer) builtin(x *ir.Builtin) value {
 	case ir.VaSlots:
 		return p.addressOf(x.Args[0], x.T)
 	case ir.LongJump:
-		return call(p.runtimeName("Long_Jump"), address(0), p.expr(x.Args[1]))
+		return call(p.runtimeName("Long_Jump"), buffer(), p.expr(x.Args[1]))
 	case ir.SetJump:
-		args := []value{address(0)}
+		args := []value{buffer()}
 		if len(x.Args) > 1 {
 			args = append(args, p.expr(x.Args[1]))
 		}
@@ -183,6 +183,7 @@ func (p *printer) atomic(x *ir.Builtin) value {
 		result = ir.Bool
 		add(ir.Bool, name("False"))
 		add(ir.Int, number(sequential))
+	default: // the others need nothing here
 	}
 	add(ir.Int, number(sequential))
 	suffix := fmt.Sprint(operation, "_", word.Size)

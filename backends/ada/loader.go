@@ -26,7 +26,8 @@ func importAgain(program *ir.Program) map[*ir.Func]int64 {
 		case *ir.ExprStmt:
 			call, _ = s.X.(*ir.Call)
 		}
-		if call == nil || !slices.EqualFunc(call.Args, f.Params, ir.RefersTo) || !ir.Identical(call.Signature(), f.Type) {
+		if call == nil || !slices.EqualFunc(call.Args, f.Params, ir.RefersTo) ||
+			!ir.Identical(call.Signature(), f.Type) {
 			continue
 		}
 		if address, ok := ir.WithoutCasts(call.Func).(*ir.Call); ok && address.Callee() == loader.Address {
@@ -42,7 +43,9 @@ func (g *project) printLoaded(heading *item, f *ir.Func, d *ir.Decl) {
 	heading.Definition, heading.Home.Items = definition, append(heading.Home.Items, definition)
 	g.fill(heading, func(p *printer) {
 		p.prototypeNotes(f)
-		p.commented(&d.Comments, func() { p.Line(p.importProfile(heading.Name, f.Type) + aspects("Convention => C") + ";") })
+		p.commented(&d.Comments, func() {
+			p.Line(p.importProfile(heading.Name, f.Type) + aspects("Convention => C") + ";")
+		})
 	})
 	g.fill(definition, func(p *printer) {
 		p.need(heading)

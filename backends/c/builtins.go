@@ -87,8 +87,9 @@ func (p *printer) vaArguments(x *ir.Builtin, args []string) []string {
 	case ir.VaArg:
 		p.complete(x.T)
 		return append(args, p.typeName(x.T))
+	default:
+		return args
 	}
-	return args
 }
 
 func (p *printer) jumpFunction(op ir.BuiltinOp, args int) string {

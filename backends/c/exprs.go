@@ -183,8 +183,9 @@ func (p *printer) unary(x *ir.Unary) value {
 		return value{prefix("!", p.condition(x.X)), precUnary, ir.Int}
 	case ir.Real, ir.Imag:
 		return value{x.Op.String() + p.exact(x.X).at(precUnary), precUnary, x.T}
+	default:
+		return value{prefix(x.Op.String(), p.exact(x.X)), precUnary, x.T}
 	}
-	return value{prefix(x.Op.String(), p.exact(x.X)), precUnary, x.T}
 }
 
 var precedence = map[ir.Op]int{
@@ -251,13 +252,13 @@ func (p *printer) member(x *ir.Member) value {
 		if !ok {
 			break
 		}
-		if p.isTransparent(outer.Field) {
-			if inner == object {
-				object = outer.X
-			}
-		} else if !p.system.declares(outer.Field.Record) {
+		transparent := p.isTransparent(outer.Field)
+		if !transparent && !p.system.declares(outer.Field.Record) {
 			break
-		} else {
+		}
+		if transparent && inner == object {
+			object = outer.X
+		} else if !transparent {
 			path = outer.Field.Name + "." + path
 			if p.system.paths[path] != "" {
 				// A system header may make a macro of a member's name, which then stands for the path to it.

@@ -37,17 +37,17 @@ func (p *printer) spoilMacros() {
 	}
 }
 
-func (p *printer) macroUse(x *ir.MacroUse, print func(ir.Expr) value) value {
+func (p *printer) macroUse(x *ir.MacroUse, write func(ir.Expr) value) value {
 	var t ir.Type
 	text, kept := p.invocation(x, x.Use, func() string {
-		v := print(x.Body)
+		v := write(x.Body)
 		t = v.t
 		return v.at(precPostfix)
 	})
 	if kept {
 		return value{text, precPostfix, t}
 	}
-	return print(x.Body)
+	return write(x.Body)
 }
 
 func (p *printer) macroStatement(x *ir.MacroStmt) {

@@ -97,32 +97,32 @@ func Remark(comment string) string {
 	return string(opRemark) + Text(comment) + string(opRemark)
 }
 
-// Block sets lines one unit deeper than the current line, with open before them and close on a line of its
+// Block sets lines one unit deeper than the current line, with open before them and closer on a line of its
 // own. An element of lines may be the result of [Writer.Capture].
-func Block(open string, lines []string, close string) string {
-	return open + string(opIndent) + Newline + strings.Join(lines, Newline) + string(opDedent) + close
+func Block(open string, lines []string, closer string) string {
+	return open + string(opIndent) + Newline + strings.Join(lines, Newline) + string(opDedent) + closer
 }
 
 // List joins items with commas. If they do not fit, they move to a line of their own; if they still do not,
-// each gets a line, except that short items fill the lines. close follows the last item directly.
-func List(open string, items []string, close string) string {
-	return list(open, items, ",", "", close)
+// each gets a line, except that short items fill the lines. closer follows the last item directly.
+func List(open string, items []string, closer string) string {
+	return list(open, items, ",", "", closer)
 }
 
 // ListSep is List with another separator, such as ";".
-func ListSep(open string, items []string, separator, close string) string {
-	return list(open, items, separator, "", close)
+func ListSep(open string, items []string, separator, closer string) string {
+	return list(open, items, separator, "", closer)
 }
 
-// ListComma is List, but when it breaks, the last item gets a comma too and close gets a line of its own.
-// A space at the end of open, as in "Point { ", and at the start of close is dropped at a break.
-func ListComma(open string, items []string, close string) string {
-	return list(open, items, ",", string(opComma)+string(opEnd), close)
+// ListComma is List, but when it breaks, the last item gets a comma too and closer gets a line of its own.
+// A space at the end of open, as in "Point { ", and at the start of closer is dropped at a break.
+func ListComma(open string, items []string, closer string) string {
+	return list(open, items, ",", string(opComma)+string(opEnd), closer)
 }
 
-func list(open string, items []string, separator, ending, close string) string {
+func list(open string, items []string, separator, ending, closer string) string {
 	if len(items) == 0 {
-		return open + close
+		return open + closer
 	}
 	size, short, tall := 0, true, false
 	for _, item := range items {
@@ -137,7 +137,7 @@ func list(open string, items []string, separator, ending, close string) string {
 		gap = opFill
 	}
 	var b strings.Builder
-	b.Grow(len(open) + size + len(close) + 8)
+	b.Grow(len(open) + size + len(closer) + 8)
 	b.WriteString(open)
 	b.WriteString(string(opOpen) + Soft + string(opOpenFlush))
 	if tall {
@@ -157,7 +157,7 @@ func list(open string, items []string, separator, ending, close string) string {
 	b.WriteByte(opClose)
 	b.WriteString(ending)
 	b.WriteByte(opClose)
-	b.WriteString(close)
+	b.WriteString(closer)
 	return b.String()
 }
 

@@ -130,13 +130,13 @@ func (w *Writer) Mark() int {
 // Lines counts the lines written so far.
 func (w *Writer) Lines() int { return w.lines }
 
-// Capture runs print and returns the lines that it writes as marked text, instead of writing them. With
+// Capture runs write and returns the lines that it writes as marked text, instead of writing them. With
 // [Block] it puts statements inside an expression.
-func (w *Writer) Capture(print func()) string {
+func (w *Writer) Capture(write func()) string {
 	outer, blankWanted, blockStart := w.captured, w.blankWanted, w.blockStart
 	inner := &capture{depth: w.depth}
 	w.captured, w.blankWanted, w.blockStart = inner, false, true
-	print()
+	write()
 	w.captured, w.blankWanted, w.blockStart = outer, blankWanted, blockStart
 	return strings.Join(inner.lines, Newline)
 }

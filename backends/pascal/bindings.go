@@ -177,6 +177,7 @@ func (g *project) lazarusPackage() backends.File {
 		}
 	}
 	return backends.File{
-		Path: name + ".lpk", Text: template("package.xml", "$NAME", name, "$COUNT", fmt.Sprint(count), "$UNITS", entries),
+		Path: name + ".lpk", Text: template("package.xml", "$NAME", name, "$COUNT", fmt.Sprint(count), "$UNITS",
+			entries),
 	}
 }

@@ -77,7 +77,8 @@ func (c *crate) pkgConfigScript() string {
 		"$FOLDERS", list(c.options.LibDirs))
 }
 
-var needsStd = regexp.MustCompile(`(?m)^\s*[^/\s].*\b(std::|Vec\b|thread_local!|(e?print(ln)?|format|vec)!)|^\s*thread_local!`)
+var needsStd = regexp.MustCompile(
+	`(?m)^\s*[^/\s].*\b(std::|Vec\b|thread_local!|(e?print(ln)?|format|vec)!)|^\s*thread_local!`)
 
 // isFreestanding tells whether the files of a crate need nothing but core.
 func isFreestanding(files []backends.File) bool {
@@ -102,7 +103,8 @@ func (c *crate) layoutAssertions() string {
 		}
 		for _, f := range r.Fields {
 			if !r.Union && !f.Invented {
-				lines = append(lines, fmt.Sprintf("assert!(core::mem::offset_of!(T, %s) == %d);", c.names.Of(f), f.Offset))
+				lines = append(lines,
+					fmt.Sprintf("assert!(core::mem::offset_of!(T, %s) == %d);", c.names.Of(f), f.Offset))
 			}
 		}
 		w.Blank()

@@ -38,7 +38,8 @@ func (p *printer) rangeTest(x *ir.Binary) (value, bool) {
 	if !p.canBorrow(low.variable) || !ir.KeepsConstant(low.limit, t) || !ir.KeepsConstant(high.limit, t) {
 		return value{}, false
 	}
-	limits := p.to(low.limit, t, inferred).atLeast(precOr).text + dots + p.to(high.limit, t, inferred).atLeast(precOr).text
+	limits := p.to(low.limit, t, inferred).atLeast(precOr).text + dots +
+		p.to(high.limit, t, inferred).atLeast(precOr).text
 	test := atom("("+limits+")").method("contains", p.place(low.variable).prefixed("&").text)
 	if x.Op == ir.LogicalOr {
 		test = test.prefixed("!")
@@ -98,7 +99,8 @@ func compounded(x *ir.Assign) *ir.Assign {
 func (p *printer) rotation(x *ir.Binary, t ir.Type) (value, bool) {
 	first, _ := x.X.(*ir.Binary)
 	second, _ := x.Y.(*ir.Binary)
-	if x.Op != ir.Or || first == nil || second == nil || ir.IsSigned(t) || !first.Op.IsShift() || !second.Op.IsShift() ||
+	if x.Op != ir.Or || first == nil || second == nil || ir.IsSigned(t) || !first.Op.IsShift() ||
+		!second.Op.IsShift() ||
 		first.Op == second.Op || !ir.Equal(first.X, second.X) || ir.HasEffects(x) {
 		return value{}, false
 	}

@@ -46,7 +46,8 @@ func (p *printer) importedNames(from *ir.Module, symbols map[ir.Symbol]bool) (na
 	}
 	for s := range symbols {
 		name := p.names.Of(s)
-		if counts[name] > 1 && slices.ContainsFunc(p.items, func(it *item) bool { return p.names.Of(it.symbol) == name }) {
+		if counts[name] > 1 && slices.ContainsFunc(p.items,
+			func(it *item) bool { return p.names.Of(it.symbol) == name }) {
 			return []string{"*"}
 		}
 		names = append(names, name)

@@ -159,7 +159,8 @@ func (p *printer) pointerOp(x *ir.PointerOp) value {
 		return indexed(p.holder(first), from.text+"..").prefixed("&" + mutWord(x.T))
 	case ir.View:
 		if ir.KindOf(first.Type()) == ir.OwnedSlice {
-			return call(p.crt(partOwners, "non_null"+mutSuffix(x.T)), p.place(first.(*ir.Borrow).X).prefixed("&"+mutWord(x.T)).text)
+			return call(p.crt(partOwners, "non_null"+mutSuffix(x.T)),
+				p.place(first.(*ir.Borrow).X).prefixed("&"+mutWord(x.T)).text)
 		}
 		return p.holder(first).method("as_deref" + mutSuffix(x.T))
 	case ir.Take:
@@ -322,7 +323,8 @@ func (p *printer) shadowName(v *ir.Var) string {
 func (p *printer) letElse(first, second ir.Stmt) bool {
 	test, _ := first.(*ir.If)
 	d, _ := second.(*ir.Declare)
-	if test == nil || d == nil || d.Var.Shadows == nil || test.Else != nil || ir.Mentions(test.Then, d.Var.Shadows) > 0 {
+	if test == nil || d == nil || d.Var.Shadows == nil || test.Else != nil ||
+		ir.Mentions(test.Then, d.Var.Shadows) > 0 {
 		return false
 	}
 	unwrap, _ := d.Init.(*ir.PointerOp)
@@ -330,7 +332,8 @@ func (p *printer) letElse(first, second ir.Stmt) bool {
 		unwrap, _ = reborrow.Args[0].(*ir.PointerOp)
 	}
 	last := ir.LastCode(test.Then.Stmts)
-	if unwrap == nil || unwrap.Step != ir.Unwrap && unwrap.Step != ir.OrEmpty || !ir.RefersTo(unwrap.Args[0], d.Var.Shadows) ||
+	if unwrap == nil || unwrap.Step != ir.Unwrap && unwrap.Step != ir.OrEmpty ||
+		!ir.RefersTo(unwrap.Args[0], d.Var.Shadows) ||
 		!strict.Same(unwrap.T, d.Var.Type) || ir.IsNode[*ir.ExprStmt](test.Then.Stmts[last]) {
 		return false
 	}
@@ -408,7 +411,8 @@ func (c *crate) findEmptiedRecords() {
 				note(x.Var.Type)
 			}
 		case *ir.InitList:
-			if array := ir.ArrayOf(x.T); len(x.Elems) <= 1 && ir.IsZero(x) || array != nil && int64(len(x.Elems)) < array.Len {
+			if array := ir.ArrayOf(x.T); len(x.Elems) <= 1 && ir.IsZero(x) ||
+				array != nil && int64(len(x.Elems)) < array.Len {
 				note(x.T)
 			} else if array == nil {
 				for _, f := range ir.RecordOf(x.T).Fields {

@@ -27,7 +27,8 @@ func IsArchive(data []byte) bool {
 	return bytes.HasPrefix(data, []byte(archiveMagic)) || bytes.HasPrefix(data, []byte(thinMagic))
 }
 
-// Members lists what the archive at path holds. A thin archive only names its members, so those are read from beside it.
+// Members lists what the archive at path holds. A thin archive only names its members, so those are read from beside
+// it.
 func Members(path string, data []byte) (members []Member, err error) {
 	thin, longNames := bytes.HasPrefix(data, []byte(thinMagic)), ""
 	for data = data[len(archiveMagic):]; len(data) >= headerSize; {

@@ -70,8 +70,8 @@ func (c *Cache) Overlay(path, text string) { c.overlay[c.realPath(path)] = text 
 func (c *Cache) realPath(path string) string {
 	return c.realPaths.get(path, func() string {
 		abs := within(c.workDir, path)
-		if real, err := filepath.EvalSymlinks(abs); err == nil {
-			return real
+		if resolved, err := filepath.EvalSymlinks(abs); err == nil {
+			return resolved
 		}
 		return filepath.Clean(abs)
 	})
@@ -94,22 +94,22 @@ func (c *Cache) open(path string) (*source.File, error) {
 				return loaded{err: fs.ErrNotExist}
 			}
 		}
-		real := c.realPath(path)
-		return c.byReal.get(real, func() loaded { return c.read(real, info) })
+		resolved := c.realPath(path)
+		return c.byReal.get(resolved, func() loaded { return c.read(resolved, info) })
 	})
 	return result.file, result.err
 }
 
-func (c *Cache) read(real string, info fs.FileInfo) loaded {
-	text, ok := c.overlay[real]
+func (c *Cache) read(resolved string, info fs.FileInfo) loaded {
+	text, ok := c.overlay[resolved]
 	if !ok {
-		if !info.Mode().IsRegular() && real != os.DevNull {
+		if !info.Mode().IsRegular() && resolved != os.DevNull {
 			return loaded{err: errors.New("it is not a regular file")}
 		}
 		if info.Size() > maxFileBytes {
 			return loaded{err: fmt.Errorf("it is larger than %d MB", maxFileBytes>>20)}
 		}
-		bytes, err := os.ReadFile(real)
+		bytes, err := os.ReadFile(resolved)
 		if err != nil {
 			return loaded{err: errors.Unwrap(err)}
 		}
@@ -119,8 +119,8 @@ func (c *Cache) read(real string, info fs.FileInfo) loaded {
 		return loaded{err: errors.New("it is a binary or UTF-16 file, not C source")}
 	}
 	// The shown path depends only on the file, not on which unit reached it first.
-	shown := strings.TrimPrefix(real, c.workDir+"/")
-	return loaded{file: &source.File{Path: shown, Abs: real, Text: text}}
+	shown := strings.TrimPrefix(resolved, c.workDir+"/")
+	return loaded{file: &source.File{Path: shown, Abs: resolved, Text: text}}
 }
 
 func (c *Cache) tokensOf(file *source.File, d dialect) *lexed {

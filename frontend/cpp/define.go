@@ -121,11 +121,12 @@ func (m *Macro) checkOperators(from, to int, optional bool) *fault {
 func (m *Macro) groupEnd(at int) int {
 	depth := 0
 	for i := at + 1; i < len(m.Body); i++ {
-		if m.Body[i].is("(") {
+		switch {
+		case m.Body[i].is("("):
 			depth++
-		} else if depth == 0 {
-			break
-		} else if m.Body[i].is(")") {
+		case depth == 0:
+			return -1
+		case m.Body[i].is(")"):
 			depth--
 			if depth == 0 {
 				return i

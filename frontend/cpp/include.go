@@ -47,15 +47,15 @@ type includes struct {
 // setUpSearch orders the search path as gcc does: a folder counts once, and as a system folder if it is one.
 func (p *preprocessor) setUpSearch() {
 	p.ownFiles, p.once, p.seenBranches = map[*source.File]bool{}, map[*source.File]bool{}, map[*directive]bool{}
-	real := func(dir string) string { return p.cache.realPath(within(p.opts.Dir, dir)) }
+	resolved := func(dir string) string { return p.cache.realPath(within(p.opts.Dir, dir)) }
 	for _, dir := range p.opts.SystemDirs {
-		p.systemRoots = append(p.systemRoots, real(dir))
+		p.systemRoots = append(p.systemRoots, resolved(dir))
 	}
 	add := func(dirs, except []string) {
 		seen := slices.Clone(except)
 		for _, dir := range dirs {
-			if !slices.Contains(seen, real(dir)) {
-				seen = append(seen, real(dir))
+			if !slices.Contains(seen, resolved(dir)) {
+				seen = append(seen, resolved(dir))
 				p.dirs = append(p.dirs, dir)
 			}
 		}

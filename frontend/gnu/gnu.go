@@ -88,7 +88,9 @@ func (t table) find(spellings ...string) Entry {
 }
 
 func (t table) names() []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(t)), func(name string) bool { return strings.HasSuffix(name, "*") })
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(t)), func(name string) bool {
+		return strings.HasSuffix(name, "*")
+	})
 }
 
 // Attribute looks up an attribute, spelled without the underscores round it.

@@ -73,7 +73,9 @@ func TestNumber(t *testing.T) {
 }
 
 func TestChar(t *testing.T) {
-	check(t, func(text string) string { return describe(Char(text, Characters{ir.Char, ir.Char, ir.Int})) }, map[string]string{
+	check(t, func(text string) string {
+		return describe(Char(text, Characters{ir.Char, ir.Char, ir.Int}))
+	}, map[string]string{
 		`'\''`:          "int 39",
 		`'\e'`:          "int 27",
 		`'\377'`:        "int -1",

@@ -45,7 +45,8 @@ func (a *atomicCall) object() ir.Expr {
 	pointer := a.value(x)
 	a.require(ir.IsPointer(pointer.Type()), x.first, "this must be a pointer")
 	a.t = ir.Unqualified(ir.Elem(pointer.Type()))
-	if size := ir.Size(a.t); a.byAddress && !ir.IsInteger(a.t) && !ir.IsPointer(a.t) && 8%max(size, 1) == 0 && size > 0 {
+	if size := ir.Size(a.t); a.byAddress && !ir.IsInteger(a.t) && !ir.IsPointer(a.t) && 8%max(size, 1) == 0 &&
+		size > 0 {
 		a.t = ir.IntegerOfSize(size, false)
 		return ir.Convert(pointer, ir.PointerTo(a.t))
 	}
@@ -69,6 +70,7 @@ func (a *atomicCall) apply(op ir.BuiltinOp, args ...ir.Expr) *ir.Builtin {
 		t = ir.Void
 	case ir.AtomicCompareExchange:
 		t = ir.Bool
+	default: // the others need nothing here
 	}
 	return a.builtin(op, t, a.call, args...)
 }

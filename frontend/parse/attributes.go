@@ -139,7 +139,9 @@ func (c *checker) apply(t *traits, a attribute) {
 	case "destructor":
 		t.destructor = int(c.attributeNumber(a, defaultPriority))
 	case "mode":
-		sizes := map[string]int64{"QI": 1, "byte": 1, "HI": 2, "SI": 4, "DI": 8, "word": ir.Long.Size, "pointer": ir.Long.Size}
+		sizes := map[string]int64{
+			"QI": 1, "byte": 1, "HI": 2, "SI": 4, "DI": 8, "word": ir.Long.Size, "pointer": ir.Long.Size,
+		}
 		if ir.Platform.HasInt128 {
 			sizes["TI"] = 16
 		}

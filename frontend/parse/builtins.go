@@ -121,7 +121,8 @@ func (c *checker) generic(call *site) ir.Expr {
 
 // selects is compatible, but tells apart the types of C23 that the IR does not.
 func (c *checker) selects(a, b ir.Type) bool {
-	return compatible(a, b) && c.bitWidth(a) == c.bitWidth(b) && (ir.Under(a) == nullPointer) == (ir.Under(b) == nullPointer)
+	return compatible(a, b) && c.bitWidth(a) == c.bitWidth(b) &&
+		(ir.Under(a) == nullPointer) == (ir.Under(b) == nullPointer)
 }
 
 func (c *checker) typeBuiltin(name string, call *site) ir.Expr {

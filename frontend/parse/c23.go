@@ -114,7 +114,8 @@ func (c *checker) clearVariableArray(v *ir.Var, token int32) ir.Stmt {
 	at := span{token, token}
 	pos := c.pos(token)
 	return ir.Do(c.callLibrary("memset", &site{name: token, span: at},
-		operand{ir.Ref(pos, v), at}, operand{ir.NewInt(pos, ir.Int, 0), at}, operand{c.variableSize(v.Type, token), at}))
+		operand{ir.Ref(pos, v), at}, operand{ir.NewInt(pos, ir.Int, 0), at},
+		operand{c.variableSize(v.Type, token), at}))
 }
 
 // storedLiteral applies the storage classes that the feeder kept aside from a compound literal.

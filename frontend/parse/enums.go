@@ -53,7 +53,8 @@ func (c *checker) enumSpecifier(n *cc.EnumSpecifier, s *specifiers) (ir.Type, sp
 	enum.Closing = c.leading(body.last).Before
 	attributes = c.takeAttributes(attributes, span{body.last + 1, c.after(body.last)})
 	if enum.Typed {
-		c.require(ir.Fits(low, enum.Base) && ir.Fits(high, enum.Base), body.first, "a value does not fit this enum's type")
+		c.require(ir.Fits(low, enum.Base) && ir.Fits(high, enum.Base), body.first,
+			"a value does not fit this enum's type")
 	} else {
 		enum.Base = c.enumBase(low, high, attributes, body.first)
 		enum.Typed = c.isC23() && !(ir.Fits(low, ir.Int) && ir.Fits(high, ir.Int))

@@ -133,7 +133,8 @@ func (c *checker) unionMember(union, t ir.Type) *ir.Field {
 func (c *checker) differOnlyByUnions(a, b *ir.Signature) bool {
 	return a.Variadic == b.Variadic && compatible(a.Result, b.Result) &&
 		slices.EqualFunc(a.Params, b.Params, func(p, q ir.Param) bool {
-			return compatible(p.Type, q.Type) || c.unionMember(p.Type, q.Type) != nil || c.unionMember(q.Type, p.Type) != nil
+			return compatible(p.Type, q.Type) || c.unionMember(p.Type, q.Type) != nil ||
+				c.unionMember(q.Type, p.Type) != nil
 		})
 }
 

@@ -17,7 +17,8 @@ func layOut(record *ir.Record, fields []traits, whole traits, pack int64) {
 			BitField: field.BitField, Bits: field.Bits, Unnamed: field.Anonymous,
 		}
 		bare.Members = append(bare.Members, member)
-		member.Align, member.Raised, member.Packed = ir.Align(field.Type), fields[i].align, whole.packed || fields[i].packed
+		member.Align, member.Raised = ir.Align(field.Type), fields[i].align
+		member.Packed = whole.packed || fields[i].packed
 		asked.Members = append(asked.Members, member)
 	}
 	placed, plain := ir.Platform.LayOut(asked), ir.Platform.LayOut(bare)

@@ -131,7 +131,9 @@ func (c *checker) defineAlias(a alias, target ir.Symbol) {
 	}
 	linkage.Defined, linkage.AliasOf = true, target
 	a.symbol.Info().Pos, a.symbol.Info().System = a.pos, false
-	at := slices.IndexFunc(c.out.Decls, func(d *ir.Decl) bool { return d.Symbol == a.symbol && d.Pos.File == a.pos.File })
+	at := slices.IndexFunc(c.out.Decls, func(d *ir.Decl) bool {
+		return d.Symbol == a.symbol && d.Pos.File == a.pos.File
+	})
 	if known, declared := c.homes[a.symbol]; declared {
 		known.decl.Defines = false
 	}

@@ -25,7 +25,8 @@ func (c *checker) nestedDefinition(n *cc.BlockItem, comments ir.Comments) int32 
 	c.require(c.probe == nil, c.start(n), "it defines a function")
 	outer, scope, bounds := c.fn, c.scope, c.bounds
 	s := c.declarationSpecifiers(n.DeclarationSpecifiers)
-	c.require(s.typ != nil && (s.storage == "" || s.storage == "auto"), s.first, "a function cannot be defined like this")
+	c.require(s.typ != nil && (s.storage == "" || s.storage == "auto"), s.first,
+		"a function cannot be defined like this")
 	d := c.readDeclarator(s, n.Declarator, nil, s.last+1)
 	c.require(ir.IsFunc(d.typ) && d.prototype != nil, d.name, "expected ';' after this declaration")
 	if d.prototype.oldStyle != nil {

@@ -59,6 +59,7 @@ func (c *checker) requireOperands(op ir.Op, a, b ir.Expr, token int32) {
 		suits = ir.IsArithmetic
 	case ir.Lt, ir.Le, ir.Gt, ir.Ge:
 		suits = func(t ir.Type) bool { return ir.IsInteger(t) || ir.IsFloat(t) }
+	default: // the others need nothing here
 	}
 	if !suits(a.Type()) || !suits(b.Type()) {
 		panic(c.badOperands(a, b, token))

@@ -92,7 +92,9 @@ func (c *checker) probeMacro(macro *ir.Macro, expanded *cpp.Unit) bool {
 }
 
 // settleProbe reads a macro until the types of its parameters stay, starting from those that are given.
-func (c *checker) settleProbe(macro *ir.Macro, expanded *cpp.Unit, given map[int]ir.Type, strict bool) (failed *failure) {
+func (c *checker) settleProbe(
+	macro *ir.Macro, expanded *cpp.Unit, given map[int]ir.Type, strict bool,
+) (failed *failure) {
 	c.probe = &probe{known: make([]certainty, len(macro.Params)), strict: strict}
 	for i, name := range macro.Params {
 		param := &ir.Var{SymbolInfo: ir.SymbolInfo{Name: name, Pos: macro.Pos}, Type: ir.Int, Storage: ir.Parameter}

@@ -248,7 +248,8 @@ func (c *checker) usedParameters(macro *ir.Macro, expanded *cpp.Unit) map[int]ir
 	ir.Walk(macro.Probe, func(n ir.Node) bool {
 		if store, ok := n.(*ir.Assign); ok && store.Op == ir.OpNone {
 			target, _ := ir.Strip(store.Target).(*ir.Deref)
-			if t := c.typeAsWritten(store.Value); target != nil && t != nil && pointers[c.parameterAt(target.X)] != nil {
+			if t := c.typeAsWritten(store.Value); target != nil && t != nil &&
+				pointers[c.parameterAt(target.X)] != nil {
 				types[c.parameterAt(target.X)] = ir.PointerTo(t)
 			}
 		}
@@ -332,7 +333,8 @@ func (c *checker) recordOfKin(macro string, suits func(*ir.Record) bool) (best i
 	counts, most := map[*ir.Record]int{}, 0
 	for _, d := range c.out.Decls {
 		f, ok := d.Symbol.(*ir.Func)
-		if !ok || !strings.Contains(f.Name, word+"_") || len(f.Type.Params) == 0 || !ir.IsPointer(f.Type.Params[0].Type) {
+		if !ok || !strings.Contains(f.Name, word+"_") || len(f.Type.Params) == 0 ||
+			!ir.IsPointer(f.Type.Params[0].Type) {
 			continue
 		}
 		if r := ir.RecordOf(ir.Elem(f.Type.Params[0].Type)); r != nil && suits(r) {

@@ -53,7 +53,8 @@ func loadCapture(build *captured.Build, in Input, defaults settings, diags *diag
 			continue
 		}
 		if _, err := os.Stat(o.Source()); errors.Is(err, fs.ErrNotExist) && o.Text == nil {
-			return nil, fmt.Errorf("%s names %s, which has moved or gone; capture the build again", in.Database, o.Source())
+			return nil, fmt.Errorf("%s names %s, which has moved or gone; capture the build again", in.Database,
+				o.Source())
 		}
 		c := command{dir: o.Directory, name: o.File, settings: defaults.clone()}
 		capture.Sources[i].Fault = c.configure(entry{File: o.File, Arguments: o.Arguments}, extra)

@@ -159,7 +159,8 @@ func (s *settings) judge(flag string) (gnu.Treatment, error) {
 	entry := gnu.Flag(flag)
 	switch entry.Treatment {
 	case gnu.Refused:
-		return gnu.Refused, fmt.Errorf("the compiler flag %s changes what the program means, and is not supported", flag)
+		return gnu.Refused, fmt.Errorf("the compiler flag %s changes what the program means, and is not supported",
+			flag)
 	case gnu.Dropped:
 		s.warnings = append(s.warnings, fmt.Sprintf("the compiler flag %s is not followed: %s", flag, entry.Reason))
 	case gnu.Unknown:

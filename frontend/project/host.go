@@ -54,7 +54,8 @@ var instructionSet = regexp.MustCompile(`^(sse[34].*|ssse3|avx(2|512[a-z0-9]+|vn
 // instructionSets gives those whose macros the compiler defines.
 func (h *host) instructionSets() (sets []string) {
 	for name := range h.macros {
-		if set := strings.ReplaceAll(strings.ToLower(strings.Trim(name, "_")), "_", "."); instructionSet.MatchString(set) {
+		set := strings.ReplaceAll(strings.ToLower(strings.Trim(name, "_")), "_", ".")
+		if instructionSet.MatchString(set) {
 			sets = append(sets, set)
 		}
 	}

@@ -43,7 +43,7 @@ func TestGates(t *testing.T) {
 		{size, "enum { SIZE = 9 };", gateLayouts, "struct s has size 8"},
 		{twice, "static int TWICE(int x) { return x * 2; }", gateReach, "the macro uses base"},
 		{twice, "static int TWICE(int x) { int other(int); return base(x) + other(x); }", gateDeclarations, "other"},
-		{"int other(void);\n" + twice[:strings.Index(twice, "int other")] + "int f(void) { return TWICE(1); }",
+		{"int other(void);\n" + strings.Split(twice, "int other")[0] + "int f(void) { return TWICE(1); }",
 			"static int TWICE(int x) { return base(x) + other(); }", gateReach, "the proposal uses other"},
 		{twice, "static long TWICE(int x) { return base(x) * 2; }", gateTypes, "was int and would be long"},
 		{"#define COUNT unsigned\nCOUNT n;\n", "typedef int COUNT;", gateTypes, "was unsigned int"},

@@ -21,7 +21,8 @@ const (
 	fence   = "```"
 )
 
-const instructions = `You replace one C macro by a C declaration of the same name: an enumerator, a static const variable,
+const instructions = "" +
+	`You replace one C macro by a C declaration of the same name: an enumerator, a static const variable,
 a typedef or a static inline function. The declaration takes the place of the #define. Every use stays as it
 is written, and must keep its type, its value and its effects.
 You may add static helpers. Use no preprocessor directive, attribute or assembly, and no function or variable

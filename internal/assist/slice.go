@@ -114,7 +114,7 @@ func (x *index) sites(m *ir.Macro) []string {
 		}
 		seenTypes[typesOf[use]], seenLines[line] = true, true
 	}
-	all := append(novel, others...)
+	all := slices.Concat(novel, others)
 	return all[:min(len(all), maxSites)]
 }
 

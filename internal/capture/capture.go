@@ -67,7 +67,8 @@ func Run(command []string, keepGenerators bool) (*Result, error) {
 	}
 	number(result.Build, kept)
 	if !slices.ContainsFunc(result.Build.Objects, func(o captured.Object) bool { return !o.Foreign }) {
-		return nil, errors.New("the build compiled no C, so no capture was written; if it was up to date, clean it first")
+		return nil, errors.New(
+			"the build compiled no C, so no capture was written; if it was up to date, clean it first")
 	}
 	return result, errors.Join(r.faults...)
 }

@@ -45,7 +45,8 @@ func (t *tracer) run(command []string) (syscall.WaitStatus, error) {
 	}()
 	err := build.Start()
 	if errors.Is(err, syscall.EPERM) {
-		return 0, fmt.Errorf("cannot follow %s: ptrace is not allowed here, or xlate is itself being traced", command[0])
+		return 0, fmt.Errorf("cannot follow %s: ptrace is not allowed here, or xlate is itself being traced",
+			command[0])
 	}
 	if err != nil {
 		return 0, fmt.Errorf("cannot run %s: %w", command[0], errors.Unwrap(err))

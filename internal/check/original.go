@@ -19,7 +19,8 @@ func BuildOriginal(ctx context.Context, p *project.Project, units []project.Unit
 			continue
 		}
 		object := filepath.Join(dir, fmt.Sprintf("original%d.o", i))
-		command := slices.Concat(unit.Compiler, unit.Flags, []string{"-c", "-w", "-o", object, "-xc", unit.Preprocess.Name})
+		command := slices.Concat(unit.Compiler, unit.Flags,
+			[]string{"-c", "-w", "-o", object, "-xc", unit.Preprocess.Name})
 		if err := Build(ctx, unit.Preprocess.Dir, command); err != nil {
 			return "", err
 		}

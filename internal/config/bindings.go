@@ -104,7 +104,9 @@ func isSlot(s string) bool {
 func (b *Bindings) variadic(name string) setter {
 	return func(value any) error {
 		var lists []string
-		err := list(&lists, func(s string) bool { return !strings.ContainsAny(s, "{};#\"'") }, "a list of C types")(value)
+		err := list(&lists, func(s string) bool {
+			return !strings.ContainsAny(s, "{};#\"'")
+		}, "a list of C types")(value)
 		if b.Variadics == nil {
 			b.Variadics = map[string][]string{}
 		}

@@ -76,7 +76,8 @@ static unsigned u = 3;
 static long wide = 1L << 33;
 static struct { unsigned small : 3; } bits = {5};
 static int tick(void) { ticks++; return 6; }
-static void report(long value, unsigned long size, int local) { printf("%ld %lu %d %d %d %d\n", value, size, g, h, local, ticks); }
+static void report(long value, unsigned long size, int local)
+{ printf("%ld %lu %d %d %d %d\n", value, size, g, h, local, ticks); }
 #define FIRST(a, b) ((a) - (b))
 ` + strings.ReplaceAll(macros.String(), "a * b", "a % 7 * b") +
 		"int main(void) {\n    int local = 1, *p = 0;\n    long shown;\n" + calls.String() + "    return 0;\n}\n"

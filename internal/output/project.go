@@ -91,7 +91,8 @@ func (p Project) plan() (*update, error) {
 	}
 	u := &update{
 		Project: p, inputs: statAll(p.Inputs), old: old,
-		during: manifest{manifestVersion, maps.Clone(old.Files)}, final: manifest{manifestVersion, map[string][]string{}},
+		during: manifest{manifestVersion, maps.Clone(old.Files)},
+		final:  manifest{manifestVersion, map[string][]string{}},
 	}
 	if p.Merge {
 		u.base = p.readBase(old)

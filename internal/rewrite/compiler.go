@@ -164,7 +164,7 @@ func (w *Workspace) runCompiler(unit int, text version, flags []string) (message
 			return nil, err
 		}
 	}
-	real := map[string]string{}
+	resolved := map[string]string{}
 	link := func(path, target string) {
 		path = absoluteIn("", path)
 		if !filepath.IsLocal("." + path) {
@@ -173,7 +173,7 @@ func (w *Workspace) runCompiler(unit int, text version, flags []string) (message
 		// A file that is already there needs no link, and the compiler reports any that is missing.
 		dir, _ := filepath.Split(mirror + path)
 		_, _ = os.MkdirAll(dir, 0o700), os.Symlink(mirror+target, mirror+path)
-		real[filepath.Clean(path)] = target
+		resolved[filepath.Clean(path)] = target
 	}
 	link(input.Path, facts.main.Abs)
 	for _, include := range facts.includes {
@@ -183,7 +183,7 @@ func (w *Workspace) runCompiler(unit int, text version, flags []string) (message
 	cmd := exec.Command(compiler[0], slices.Concat(compiler[1:], flags, inputFlags(input, mirror))...)
 	cmd.Env = append(os.Environ(), "LC_ALL=C")
 	printed, err := cmd.CombinedOutput()
-	messages = parseMessages(strings.ReplaceAll(string(printed), mirror, ""), real)
+	messages = parseMessages(strings.ReplaceAll(string(printed), mirror, ""), resolved)
 	if _, ran := errors.AsType[*exec.ExitError](err); err != nil && (!ran || len(messages) == 0) {
 		return nil, fmt.Errorf("%s could not check %s: %w: %.500s", compiler[0], input.Path, err, printed)
 	}
@@ -253,12 +253,12 @@ func inputFlags(unit project.Unit, mirror string) (flags []string) {
 var messagePattern = regexp.MustCompile(
 	`(?m)^(.+?):(\d+):(?:\d+:)? (?:fatal )?((warning|error|note): .*?(?: \[(-W[^\]]*)\])?)$`)
 
-func parseMessages(printed string, real map[string]string) []message {
+func parseMessages(printed string, resolved map[string]string) []message {
 	var messages []message
 	for _, match := range messagePattern.FindAllStringSubmatch(printed, -1) {
 		path := filepath.Clean(match[1])
 		line, _ := strconv.Atoi(match[2]) // digits
-		at := place{cmp.Or(real[path], path), line}
+		at := place{cmp.Or(resolved[path], path), line}
 		if match[4] != "note" {
 			messages = append(messages, message{warning: warning{at, match[5]}, text: match[3]})
 		} else if last := len(messages) - 1; last >= 0 {

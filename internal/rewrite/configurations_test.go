@@ -8,7 +8,9 @@ import (
 )
 
 func TestOtherConfigurationsStayAsTheyWere(t *testing.T) {
-	sources := files{"main.c": text("testdata/configurations/main.c"), "other.h": text("testdata/configurations/other.h")}
+	sources := files{
+		"main.c": text("testdata/configurations/main.c"), "other.h": text("testdata/configurations/other.h"),
+	}
 	options := enter(t, sources, "-DGIVEN=3", "-DNDEBUG")
 	behaviour := func() (printed string) {
 		for _, flags := range []string{"-DGIVEN=3", "-DGIVEN=0.5 -DSCALE=2.5 -DOTHER"} {
@@ -36,7 +38,8 @@ func TestProjectsOwnWarningsCount(t *testing.T) {
 	for flags, want := range map[string]string{
 		"": "", "-Wshadow": "compiles cleanly", "-Werror=shadow -O2 -Wl,-z,now": "compiles cleanly",
 	} {
-		if _, refused := apply(t, enter(t, files{"a.c": source}, strings.Fields(flags)...)); refused["DOUBLED"] != want {
+		if _, refused := apply(t,
+			enter(t, files{"a.c": source}, strings.Fields(flags)...)); refused["DOUBLED"] != want {
 			t.Errorf("%s: refused %v", flags, refused)
 		}
 	}

@@ -55,5 +55,7 @@ func (m message) excusesFile(unit project.Unit) bool {
 func (m message) anywhereInFile() warning { return warning{place{path: m.at.path}, m.flag} }
 
 func (d *Draft) touchesHeader(unit *unitFacts) bool {
-	return slices.ContainsFunc(unit.own, func(f *source.File) bool { return d.oldLines[f.Abs] != nil && isHeader(f.Abs) })
+	return slices.ContainsFunc(unit.own, func(f *source.File) bool {
+		return d.oldLines[f.Abs] != nil && isHeader(f.Abs)
+	})
 }

@@ -105,11 +105,12 @@ func (r *round) startWithComments(m *ir.Macro) (int32, bool) {
 func balanced(text string) bool {
 	depth := 0
 	for _, match := range conditional.FindAllStringSubmatch(text, -1) {
-		if match[1] == "if" {
+		switch {
+		case match[1] == "if":
 			depth++
-		} else if depth == 0 {
+		case depth == 0:
 			return false
-		} else if strings.HasPrefix(match[1], "end") {
+		case strings.HasPrefix(match[1], "end"):
 			depth--
 		}
 	}

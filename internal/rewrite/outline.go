@@ -46,7 +46,8 @@ func (a *Analysis) newOutline(file *source.File, text *cpp.Outline) *outline {
 		case opens || open != nil && strings.HasPrefix(d.Name, "el"):
 			b := &branch{outer: open, condition: conditionOf(d), skipped: len(a.takers[d.Pos]) == 0}
 			if !opens {
-				b.outer, b.condition, b.tests = open.outer, alternative(open.condition, b.condition), slices.Clone(open.tests)
+				b.outer, b.condition, b.tests = open.outer, alternative(open.condition, b.condition),
+					slices.Clone(open.tests)
 			}
 			for _, t := range d.Operands {
 				b.tests = append(b.tests, t.Text)

@@ -147,7 +147,9 @@ func TestProtectedFiles(t *testing.T) {
 		"a program's header": {files{"a.c": program, "n.h": header}, nil, ""},
 		"a library's header": {files{"a.c": library, "n.h": header}, nil, UnknownUsers},
 		"opted in":           {files{"a.c": library, "n.h": header}, func(o *Options) { o.Headers = true }, ""},
-		"the API":            {files{"a.c": program, "n.h": header}, func(o *Options) { o.API = []string{"n.h"} }, "private"},
+		"the API": {files{"a.c": program, "n.h": header}, func(o *Options) {
+			o.API = []string{"n.h"}
+		}, "private"},
 		"beside the API": {files{"a.c": library, "n.h": header, "api.h": "int f(void);\n"},
 			func(o *Options) { o.API = []string{"api.h"} }, ""},
 		"outside the root": {files{"src/a.c": program, "other/n.h": header},

@@ -127,8 +127,8 @@ func (w *Workspace) Write() error {
 
 // CopyTo fills an empty folder with a copy of the root folder in which the sources are those of version.
 func (w *Workspace) CopyTo(dir string, version *Analysis) (err error) {
-	if real, err := filepath.EvalSymlinks(dir); err == nil {
-		if _, inside := w.relative(real); inside {
+	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
+		if _, inside := w.relative(resolved); inside {
 			return fmt.Errorf("the scratch folder %s lies in the root folder; set TMPDIR or --root", dir)
 		}
 	}

@@ -34,7 +34,9 @@ func (b *binder) distinguish(g Group) {
 	if base == nil {
 		return
 	}
-	distinct := &ir.Typedef{SymbolInfo: ir.SymbolInfo{Name: g.Name, Pos: members[0].Pos}, Type: base, Distinct: ir.Choice}
+	distinct := &ir.Typedef{
+		SymbolInfo: ir.SymbolInfo{Name: g.Name, Pos: members[0].Pos}, Type: base, Distinct: ir.Choice,
+	}
 	if g.Flags {
 		distinct.Distinct = ir.Flags
 	}
@@ -66,7 +68,8 @@ func (b *binder) slotsOf(g Group) (slots []slot) {
 			}
 		}
 		if len(slots) == count {
-			b.warnf("%s: %q matches no integer parameter or result of a function that the library exports", g.key(), use)
+			b.warnf("%s: %q matches no integer parameter or result of a function that the library exports", g.key(),
+				use)
 		}
 	}
 	return slots

@@ -100,7 +100,9 @@ func (b *binder) unloadable() map[ir.Symbol]string {
 func addressIn(loader *ir.Loader, linkName string, t ir.Type) ir.Expr {
 	loader.Symbols = append(loader.Symbols, linkName)
 	index := ir.NewInt(build.Nowhere, ir.Int, int64(len(loader.Symbols)-1))
-	return &ir.Cast{ExprInfo: ir.At(build.Nowhere, ir.PointerTo(t)), X: ir.NewCall(build.Nowhere, loader.Address, index)}
+	return &ir.Cast{
+		ExprInfo: ir.At(build.Nowhere, ir.PointerTo(t)), X: ir.NewCall(build.Nowhere, loader.Address, index),
+	}
 }
 
 func forward(f *ir.Func, address ir.Expr) {

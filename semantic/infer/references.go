@@ -148,16 +148,17 @@ func (b *borrows) call(call *ir.Call, resultUsed bool) {
 	f := call.Callee()
 	for i, arg := range call.Args {
 		place := b.pointee(arg)
-		if f != nil && i < len(f.Params) && b.candidates[f.Params[i]] {
+		switch {
+		case f != nil && i < len(f.Params) && b.candidates[f.Params[i]]:
 			if place == nil || !b.lend(call, i, place) {
 				b.failed[f.Params[i]], place = true, nil
 			}
-		} else if place != nil && onlyBorrows(call, i, resultUsed) &&
-			(!b.candidates[b.objectOf(place).root] || staysInside(call, i, place)) {
+		case place != nil && onlyBorrows(call, i, resultUsed) &&
+			(!b.candidates[b.objectOf(place).root] || staysInside(call, i, place)):
 			if !ir.IsPointer(arg.Type()) || ir.QualsOf(ir.Elem(arg.Type()))&ir.QualConst == 0 {
 				b.written[b.objectOf(place).root] = true
 			}
-		} else {
+		default:
 			place = nil
 		}
 		if place == nil {

@@ -236,6 +236,8 @@ func arithmetic(op Op, a, b *big.Int, t Type) *big.Int {
 		r.Lsh(a, uint(b.Uint64()))
 	case Shr:
 		r.Rsh(a, uint(b.Uint64()))
+	default:
+		return nil
 	}
 	return wrap(r, t)
 }
@@ -257,15 +259,16 @@ func evalBits(x *Builtin) *big.Int {
 		return r.SetInt64(int64(width - v.BitLen()))
 	case TrailingZeros:
 		return r.SetInt64(int64(v.TrailingZeroBits()))
-	}
-	for i := range width {
-		if x.Builtin == ByteSwap {
-			r.SetBit(r, width-8-i/8*8+i%8, v.Bit(i))
-		} else if v.Bit(i) != 0 {
-			r.Add(r, bigOne)
+	default:
+		for i := range width {
+			if x.Builtin == ByteSwap {
+				r.SetBit(r, width-8-i/8*8+i%8, v.Bit(i))
+			} else if v.Bit(i) != 0 {
+				r.Add(r, bigOne)
+			}
 		}
+		return r
 	}
-	return r
 }
 
 // evalAddress evaluates a pointer that is a plain number, as in a hand-written offsetof.

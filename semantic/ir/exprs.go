@@ -22,7 +22,8 @@ type ExprInfo struct {
 	T   Type
 	// Strict is the type in a language whose types are stricter than C's, or nil if that is T. See strict.TypeOf.
 	Strict Type
-	// Wraps says that the operation must give its wrapped result even where overflow is checked. See strict.MarkWrapping.
+	// Wraps says that the operation must give its wrapped result even where overflow is checked. See
+	// strict.MarkWrapping.
 	Wraps bool
 }
 

@@ -93,11 +93,12 @@ const (
 	OrEmpty                     // (slice): likewise, but null gives a slice of nothing
 	Present                     // (pointer) Bool: whether it is not null; it is only looked at
 	Drop                        // (owner): frees it
-	Expose                      // (slice or reference, [count]): a Raw pointer, count elements on; it may point anywhere
-	Trust                       // (raw pointer, [count]): the safe pointer that it is proved or asserted to be
-	Load                        // (variable): the value of an Atomic one
-	Store                       // (variable, value)
-	Native                      // the function Name of the runtime, which is safe
+	// (slice or reference, [count]): a Raw pointer, count elements on; it may point anywhere
+	Expose
+	Trust  // (raw pointer, [count]): the safe pointer that it is proved or asserted to be
+	Load   // (variable): the value of an Atomic one
+	Store  // (variable, value)
+	Native // the function Name of the runtime, which is safe
 )
 
 var pointerSteps = [...]string{

@@ -114,10 +114,11 @@ func gccSwaps(x *Binary) bool {
 	switch x.Op {
 	case Sub, Div, Rem, Shl, Shr:
 		return false
+	default:
+		isVariable := func(x Expr) bool {
+			ref, ok := WithoutRelabelling(x).(*VarRef)
+			return ok && ref.Var.Passing == ByValue
+		}
+		return isVariable(x.X) && !isVariable(x.Y)
 	}
-	isVariable := func(x Expr) bool {
-		ref, ok := WithoutRelabelling(x).(*VarRef)
-		return ok && ref.Var.Passing == ByValue
-	}
-	return isVariable(x.X) && !isVariable(x.Y)
 }

@@ -19,7 +19,7 @@ type Fault struct {
 
 func (f *Fault) Error() string { return fmt.Sprintf("%v: %v\n%s", f.Pos, f.Cause, f.Stack) }
 
-// Blame, when deferred, turns a panic into a Fault at pos, unless it is one already.
+// Blame is to be deferred. It turns a panic into a Fault at pos, unless it is one already.
 func Blame(pos source.Pos) {
 	switch cause := recover().(type) {
 	case nil:

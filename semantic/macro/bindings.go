@@ -66,7 +66,8 @@ func (f *folder) bindSecondNames() {
 	}
 	for _, m := range f.program.Macros {
 		use := &ir.Invocation{Macro: m}
-		if m.System || m.FunctionLike || len(m.Body) != 1 || len(f.named[m.Name]) != 1 || len(f.named[m.Body[0]]) != 1 ||
+		if m.System || m.FunctionLike || len(m.Body) != 1 || len(f.named[m.Name]) != 1 ||
+			len(f.named[m.Body[0]]) != 1 ||
 			len(f.outcomeOf(m).variants) > 0 || f.options.selected(use) != nil ||
 			slices.ContainsFunc(m.Mentions, func(x ir.Mention) bool { return x.Kind == ir.InUndef }) {
 			continue

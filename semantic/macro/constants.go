@@ -25,8 +25,8 @@ func isConstant(e ir.Expr) bool {
 		return false
 	}
 	_, integer := ir.ConstBig(e)
-	_, real := ir.ConstFloat(e)
-	return integer || real
+	_, float := ir.ConstFloat(e)
+	return integer || float
 }
 
 func runsAtRunTime(n ir.Node) bool {

@@ -88,7 +88,8 @@ func (r Record) layOutInUnits() Layout {
 		default:
 			next, unit, free = start+8*m.Size, 8*m.Size, 8*m.Size-m.Bits
 		}
-		l.Bits, l.Aligns, l.Align, end = append(l.Bits, start), append(l.Aligns, align), max(l.Align, align), max(end, next)
+		l.Bits, l.Aligns, l.Align, end = append(l.Bits, start), append(l.Aligns, align), max(l.Align, align),
+			max(end, next)
 	}
 	l.Size = RoundUp(end, 8*l.Align) / 8
 	return l

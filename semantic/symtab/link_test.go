@@ -118,7 +118,8 @@ var programs = []struct {
 		"a.c": `int table[3] = {1, 2, 3}; unsigned flags; long twice(long n) { return 2 * n; }
 			void quiet(char *s) { (void)s; } double half(double d) { return d / 2; }`,
 		"b.c": `extern int table[]; extern int flags; int twice(int); int quiet(); double half();
-			int main(void) { int (*f)(int) = twice; quiet("x"); flags++; return twice(table[1]) + f(1) + half(2.0) + half(); }`,
+			int main(void) { int (*f)(int) = twice; quiet("x"); flags++;
+				return twice(table[1]) + f(1) + half(2.0) + half(); }`,
 	}, "a.c: table flags twice quiet half; b.c: main"},
 	{"a weak definition yields", files{
 		"a.c": "__attribute__((weak)) int hook(void) { return 1; } int main(void) { return hook(); }",

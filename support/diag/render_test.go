@@ -53,7 +53,9 @@ func TestWarningsWithOneCauseAreSaidOnce(t *testing.T) {
 	}
 	list.Warnf(source.Pos{File: file}, "apart")
 	got := render(t, &list, false)
-	for text, count := range map[string]int{"alike": 1, "a.c:1:1: warning: alike [3 places": 1, "apart\n": 1, "wrong": 3} {
+	for text, count := range map[string]int{
+		"alike": 1, "a.c:1:1: warning: alike [3 places": 1, "apart\n": 1, "wrong": 3,
+	} {
 		if strings.Count(got, text) != count {
 			t.Errorf("want %q %d times in\n%s", text, count, got)
 		}

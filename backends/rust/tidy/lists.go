@@ -117,7 +117,8 @@ func (f *formatter) arguments(head string, n *node, r room) string {
 	case isFormat && simple && len(texts) > at && fitInLine(texts[:at], inner.width) &&
 		fitInLine(texts[at+1:], inner.width):
 		lines := []string{joined(texts[:at]), texts[at], joined(texts[at+1:])}
-		body = strings.Join(slices.DeleteFunc(lines, func(line string) bool { return line == "" }), ","+newline(inner.indent))
+		body = strings.Join(slices.DeleteFunc(lines, func(line string) bool { return line == "" }),
+			","+newline(inner.indent))
 	case !isFormat && simple && !slices.ContainsFunc(texts, func(text string) bool { return len(text) > shortEntry }):
 		body = f.rows(n.entries, texts, inner, listStyle{fills: true, separator: ",", last: last})
 	default:
@@ -176,7 +177,9 @@ func isSimple(n *node) bool {
 	case index, repeat:
 		return isSimple(n.parts[0]) && isSimple(n.parts[1])
 	case chain:
-		return isSimple(n.parts[0]) && !slices.ContainsFunc(n.parts[1:], func(link *node) bool { return link.brackets != "" })
+		return isSimple(n.parts[0]) && !slices.ContainsFunc(n.parts[1:], func(link *node) bool {
+			return link.brackets != ""
+		})
 	}
 	return false
 }
@@ -240,7 +243,8 @@ func (f *formatter) rows(entries []entry, texts []string, r room, style listStyl
 			out.WriteString(strings.Repeat(" ", max(aligned-width(texts[i])+height(texts[i])-1, 0)+1) + e.after)
 		}
 		if len(e.closing) > 0 {
-			out.WriteString(closingComments(e, gap, r.indent+cmp.Or(max(aligned, 0), width(strings.TrimSpace(lastLine(texts[i]))))+len(", ")))
+			out.WriteString(closingComments(e, gap,
+				r.indent+cmp.Or(max(aligned, 0), width(strings.TrimSpace(lastLine(texts[i]))))+len(", ")))
 		}
 		if style.keepsBlanks && e.blank && !last {
 			out.WriteByte('\n')

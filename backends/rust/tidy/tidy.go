@@ -188,7 +188,8 @@ func (f *formatter) item(n *node, r room) string {
 		if fitInLine(names, r.width-len(n.text)-len("{} ,")) {
 			return around(n.text+"{", joined(names), "}")
 		}
-		rows := f.rows(n.entries, names, f.line(inner.indent).before(1), listStyle{separator: ",", last: ",", fills: true})
+		rows := f.rows(n.entries, names, f.line(inner.indent).before(1),
+			listStyle{separator: ",", last: ",", fills: true})
 		return around(n.text+"{"+newline(inner.indent), rows, newline(r.indent)+"}")
 	case attribute:
 		return around(n.text+"[", f.layout(n.parts[0], r.after(len(n.text)+1).before(1)), "]")

@@ -153,11 +153,12 @@ func builtinReach(op ir.BuiltinOp) reach {
 		return reachMemory
 	case ir.Alloca, ir.ScopedAlloca, ir.Unreachable:
 		return reachDevice
+	default:
+		if op.IsPure() {
+			return 0
+		}
+		return reachAnything
 	}
-	if op.IsPure() {
-		return 0
-	}
-	return reachAnything
 }
 
 // AddAccess adds a read or a write of the object that x designates, if it is an lvalue.

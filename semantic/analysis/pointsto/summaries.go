@@ -229,7 +229,8 @@ func (a *Analysis) summariseParameters(origins map[*ir.Func]map[*ir.Var]int) {
 			} else if t.callee != nil && libc.OfCall(t.Call) == nil {
 				for i, arg := range t.Call.Args {
 					if index, known := note(arg, 0); known {
-						passedTo[parameter{t.callee, i}] = append(passedTo[parameter{t.callee, i}], parameter{own, index})
+						passedTo[parameter{t.callee, i}] = append(passedTo[parameter{t.callee, i}],
+							parameter{own, index})
 						if ir.IsDataPointer(arg.Type()) &&
 							!a.types.targetOf(f.Params[index].Type).contains(a.shapeBehind(arg)) {
 							own.add(index, reinterprets)
@@ -250,7 +251,8 @@ func (a *Analysis) summariseParameters(origins map[*ir.Func]map[*ir.Var]int) {
 		}
 	}
 	for allocator, free := range a.options.Allocators {
-		if index := slices.IndexFunc(paramsOf(free), func(p ir.Param) bool { return isUntypedPointer(p.Type) }); index >= 0 {
+		if index := slices.IndexFunc(paramsOf(free),
+			func(p ir.Param) bool { return isUntypedPointer(p.Type) }); index >= 0 {
 			a.summaryOf(free).add(index, anything)
 		}
 		a.summaryOf(allocator)

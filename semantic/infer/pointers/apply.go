@@ -73,7 +73,9 @@ func typeFor(s *slot, t ir.Type) ir.Type {
 		retyped.Elem = typeFor(s, whole.Elem)
 		return &retyped
 	}
-	pointer := &ir.Pointer{Elem: ir.WithoutConst(typeFor(s.inner, ir.Elem(t))), Kind: ir.Reference, Optional: s.isOptional()}
+	pointer := &ir.Pointer{
+		Elem: ir.WithoutConst(typeFor(s.inner, ir.Elem(t))), Kind: ir.Reference, Optional: s.isOptional(),
+	}
 	if s.has(owns) {
 		pointer.Kind = ir.Owner
 	}

@@ -209,7 +209,9 @@ func (a *applier) referenceTo(p pointer, want *ir.Pointer) ir.Expr {
 	first := ir.NewDecay(a.writablePlace(p.base, write))
 	at := a.count(p.terms, nil)
 	if a.mayBeOnLoan(first.X) {
-		return lend(&ir.Index{ExprInfo: ir.At(first.Pos, ir.Elem(first.T)), X: first.X, At: a.index(first.X, at, write)}, want)
+		return lend(&ir.Index{
+			ExprInfo: ir.At(first.Pos, ir.Elem(first.T)), X: first.X, At: a.index(first.X, at, write),
+		}, want)
 	}
 	return lend(&ir.Index{ExprInfo: ir.At(first.Pos, ir.Elem(first.T)), X: first, At: at}, want)
 }

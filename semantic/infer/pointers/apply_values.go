@@ -313,7 +313,8 @@ func (a *applier) element(p pointer, t ir.Type, write bool) ir.Expr {
 // isBounded tells whether the elements that p reaches lie within the array as it is declared.
 func (a *applier) isBounded(p pointer) bool {
 	whole := ir.ArrayOf(p.base.Type())
-	if whole.Len <= 0 || isOutside(step{array: whole, terms: p.terms}) || ir.IsVolatile(ir.NewDeref(ir.NewDecay(p.base))) {
+	if whole.Len <= 0 || isOutside(step{array: whole, terms: p.terms}) ||
+		ir.IsVolatile(ir.NewDeref(ir.NewDecay(p.base))) {
 		return false
 	}
 	if len(p.terms) > 0 && p.terms[0].cursor != nil || ir.IsNode[*ir.VarRef](p.base) || holdsSafe(a.typeAt(p.base)) {
@@ -435,8 +436,10 @@ func (a *applier) address(e ir.Expr) ir.Expr {
 	return a.enclose(func() ir.Expr {
 		p := a.decompose(e)
 		if p.form == array && !p.reinterpreted && len(p.terms) > 0 && ir.IsNode[*ir.VarRef](p.base) && a.isBounded(p) {
-			if v := rootOf(p.base); !ir.IsStatic(v) && a.exposed[v] == nil || ir.IsStatic(v) && a.homes[v].cause == nil {
-				first := operate(ir.Expose, rawTo(ir.Elem(p.base.Type()), false), a.place(p.base, false), a.count(p.terms, nil))
+			if v := rootOf(p.base); !ir.IsStatic(v) && a.exposed[v] == nil ||
+				ir.IsStatic(v) && a.homes[v].cause == nil {
+				first := operate(ir.Expose, rawTo(ir.Elem(p.base.Type()), false), a.place(p.base, false),
+					a.count(p.terms, nil))
 				return ir.Convert(first, e.Type())
 			}
 		}

@@ -154,7 +154,8 @@ func (m *model) whyNotAsserted(f *flow, to *slot) *Cause {
 		return because(f.pos(), "its size is computed with effects here; put that in a variable first")
 	}
 	for _, other := range f.call.flows {
-		if other.argument != f.argument && ir.Equal(other.expr, f.expr) && (to.has(writes) || other.demands()&writes != 0) {
+		if other.argument != f.argument && ir.Equal(other.expr, f.expr) &&
+			(to.has(writes) || other.demands()&writes != 0) {
 			return because(f.pos(), "this call passes the same pointer twice, and one of the two writes")
 		}
 	}
@@ -170,7 +171,8 @@ func (m *model) checkAssertions() {
 		}
 		switch s = s.root(); {
 		case !s.isSafe():
-			m.diags.Errorf(claim.Pos, "'%s' cannot be %q: %s (%v)", claim.Subject, claim.Claim, s.cause.Reason, s.cause.Pos)
+			m.diags.Errorf(claim.Pos, "'%s' cannot be %q: %s (%v)", claim.Subject, claim.Claim, s.cause.Reason,
+				s.cause.Pos)
 		case strings.HasPrefix(claim.kind, "owner") && !s.has(owns):
 			m.diags.Errorf(claim.Pos, "'%s' cannot be %q: it only borrows", claim.Subject, claim.Claim)
 		case !strings.HasPrefix(claim.kind, "owner") && s.has(owns):

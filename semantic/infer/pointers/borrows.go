@@ -210,7 +210,8 @@ func (c *borrowChecker) mayConsume(f *flow) bool {
 	}
 	first := steps[0].slot()
 	return first.borrows() && first.isOpaque() && to.borrows() && !f.lent &&
-		(len(steps) > 1 || len(f.terms) > 0 || !to.isOptional() || to.has(writes) && to.has(indexed) == first.has(indexed))
+		(len(steps) > 1 || len(f.terms) > 0 || !to.isOptional() ||
+			to.has(writes) && to.has(indexed) == first.has(indexed))
 }
 
 func (c *borrowChecker) issueLoans() {
@@ -222,7 +223,8 @@ func (c *borrowChecker) issueLoans() {
 			for _, h := range e.call.callee.threaded {
 				if e.call.callee.lenders[h.Var] {
 					c.issue(at, &loan{
-						home: h, place: &place{root: h.Var}, mutable: h.writers[e.call.callee], region: e.call.region + 1,
+						home: h, place: &place{root: h.Var}, mutable: h.writers[e.call.callee],
+						region: e.call.region + 1,
 					})
 				}
 			}
@@ -290,7 +292,8 @@ func (c *borrowChecker) checkLifetimes() {
 			if region == resultRegion {
 				c.lendToResult(param)
 			} else if region != own && c.universal.Has(region) {
-				c.demote(c.slotOf(c.variables[region]), because(param.Pos, "it is given what another parameter points to"))
+				c.demote(c.slotOf(c.variables[region]),
+					because(param.Pos, "it is given what another parameter points to"))
 			}
 		}
 	}
@@ -391,7 +394,8 @@ func (c *borrowChecker) checkEvent(at int, open dataflow.Bits) {
 			if !accessed.overlaps(l.place) || !written && !l.mutable || c.isExcused(e, l) {
 				continue
 			}
-			if c.isLive(l, c.after[at]) || e.action == runsCall && (l.reach.Has(e.call.region) || l.reach.Has(e.call.region+1)) {
+			if c.isLive(l, c.after[at]) ||
+				e.action == runsCall && (l.reach.Has(e.call.region) || l.reach.Has(e.call.region+1)) {
 				c.reject(l, &e, l.pos(), "what it points to is used in another way while it is still needed")
 			}
 		}

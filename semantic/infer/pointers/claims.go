@@ -319,7 +319,8 @@ func (in *instrumenter) planLibraryCall(x *ir.Call) {
 			continue // it may touch nothing
 		}
 		if param.Has(libc.Reads | libc.Writes | libc.Frees) {
-			in.around(arg, "touch", size, flag(x.Pos, param.Has(libc.Frees) || param.Has(libc.Writes) && i < len(row.Params)))
+			in.around(arg, "touch", size,
+				flag(x.Pos, param.Has(libc.Frees) || param.Has(libc.Writes) && i < len(row.Params)))
 		}
 	}
 }
@@ -392,7 +393,8 @@ func (in *instrumenter) holding(s ir.Stmt, open []*stretch) []ir.Stmt {
 	case !declares:
 		block.Stmts = append(block.Stmts, s)
 		return []ir.Stmt{block}
-	case d.Init != nil && !ir.IsStatic(d.Var) && ir.IsScalar(d.Var.Type) && !ir.Contains(d.Init, ir.IsNode[*ir.Builtin]):
+	case d.Init != nil && !ir.IsStatic(d.Var) && ir.IsScalar(d.Var.Type) &&
+		!ir.Contains(d.Init, ir.IsNode[*ir.Builtin]):
 		d.Init = &ir.BlockExpr{ExprInfo: ir.At(pos, d.Init.Type()), Body: block, Value: d.Init}
 	}
 	return []ir.Stmt{s}

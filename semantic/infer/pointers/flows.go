@@ -257,7 +257,8 @@ func (m *model) checkBlockCopy(site *call) {
 	if showsPadding || owning && site.native.name != "clear" && site.native.name != "wipe" {
 		m.demote(to, because(site.Pos, "its memory is copied or set as bytes"))
 	}
-	if len(site.params) > 1 && site.params[1] != nil && to.inner != nil && m.innerOf(site.params[1]) != to.inner.root() {
+	if len(site.params) > 1 && site.params[1] != nil && to.inner != nil &&
+		m.innerOf(site.params[1]) != to.inner.root() {
 		m.demote(to.inner, because(site.Pos, "its memory is copied as bytes"))
 		m.demote(site.params[1].inner, because(site.Pos, "its memory is copied as bytes"))
 	}

@@ -63,7 +63,8 @@ func (m *model) settleHomes() {
 		case ir.IsConst(h.Type) && !h.Assigned && h.isPlain(),
 			h.isPlain() && !h.Assigned && !m.aliases.MayBeWritten(h.Var) && !m.aliases.Escapes(h.Var):
 			h.frozen = true
-		case ir.IsConst(h.Type) && !h.Assigned && h.Defined && !h.ThreadLocal && !ir.ContainsType(h.Type, ir.IsPointer) &&
+		case ir.IsConst(h.Type) && !h.Assigned && h.Defined && !h.ThreadLocal &&
+			!ir.ContainsType(h.Type, ir.IsPointer) &&
 			ir.QualsOf(h.Type) == ir.QualConst:
 			h.frozen = true
 		case !h.isPlain():
@@ -212,7 +213,8 @@ func (m *model) firstSlot(symbol ir.Symbol, t ir.Type, wanted func(*slot) bool) 
 	for ir.IsArray(t) {
 		t = ir.Elem(t)
 	}
-	if record := ir.RecordOf(t); record != nil && !m.spilled[record] || record != nil && wanted(&slot{cause: &Cause{}}) {
+	if record := ir.RecordOf(t); record != nil && !m.spilled[record] ||
+		record != nil && wanted(&slot{cause: &Cause{}}) {
 		for _, f := range record.Fields {
 			if s := m.firstSlot(f, f.Type, wanted); s != nil {
 				return s

@@ -35,7 +35,8 @@ func (m *model) whyNotLent(f *flow, to *slot) *Cause {
 		}
 	case isVariable && !slices.ContainsFunc(p.steps, func(s step) bool { return s.array != nil && !isInBounds(s, 0) }):
 	case !m.isValid(f, to):
-		return because(f.pos(), "it is given a raw pointer, and does not use it on every path, so that may not be valid")
+		return because(f.pos(),
+			"it is given a raw pointer, and does not use it on every path, so that may not be valid")
 	case m.aliases.MayBeShort(f.expr):
 		return because(f.pos(), "it is given a raw pointer to an object that may be shorter than its type")
 	}

@@ -40,7 +40,8 @@ func (m *model) findEvidence(b *body) map[*ir.VarRef]evidence {
 		}
 	}
 	dataflow.Solve(c.graph, dataflow.Problem[dataflow.Bits]{
-		Start: dataflow.NewBits(len(c.numbers) * int(fates)), Join: dataflow.Bits.Intersection, Copy: dataflow.Bits.Copy,
+		Start: dataflow.NewBits(len(c.numbers) * int(fates)), Join: dataflow.Bits.Intersection,
+		Copy: dataflow.Bits.Copy,
 		Transfer: func(n ir.Node, s dataflow.Bits) dataflow.Bits {
 			v, value := storeIn(n)
 			if number, followed := c.numbers[v]; followed {
@@ -60,7 +61,8 @@ func (m *model) findEvidence(b *body) map[*ir.VarRef]evidence {
 		},
 		Refine: func(e *cfg.Edge, s dataflow.Bits) (dataflow.Bits, bool) {
 			v, holdsIfNull := nullTest(e.Cond)
-			if number, followed := c.numbers[v]; followed && e.Kind <= cfg.False && holdsIfNull != (e.Kind == cfg.True) {
+			if number, followed := c.numbers[v]; followed && e.Kind <= cfg.False &&
+				holdsIfNull != (e.Kind == cfg.True) {
 				s.Add(number)
 			}
 			return s, true
@@ -76,7 +78,8 @@ func (m *model) findEvidence(b *body) map[*ir.VarRef]evidence {
 	return found
 }
 
-// isValid tells whether a raw pointer is known to point to an object, or else to be null where its receiver allows that.
+// isValid tells whether a raw pointer is known to point to an object, or else to be null where its receiver allows
+// that.
 func (m *model) isValid(f *flow, to *slot) bool {
 	if m.isCertain(f, dereferenced) {
 		return true

@@ -120,7 +120,8 @@ func shadowAfter(list []ir.Stmt, at int, v *ir.Var) []ir.Stmt {
 	shadow := &ir.Var{SymbolInfo: v.SymbolInfo, Type: v.Type, Shadows: v}
 	rename(rest, v, shadow)
 	pos := list[at].Position()
-	return slices.Insert(list, at+1, ir.Stmt(&ir.Declare{StmtInfo: ir.StmtInfo{Pos: pos}, Var: shadow, Init: ir.Ref(pos, v)}))
+	return slices.Insert(list, at+1,
+		ir.Stmt(&ir.Declare{StmtInfo: ir.StmtInfo{Pos: pos}, Var: shadow, Init: ir.Ref(pos, v)}))
 }
 
 // rejoin undoes narrow where the pointer has stayed raw.

@@ -34,7 +34,8 @@ type usage struct {
 }
 
 func (u usage) and(v usage) usage {
-	return usage{u.uses + v.uses, u.writes || v.writes, u.blocked || v.blocked, u.assigned || v.assigned, u.others | v.others}
+	return usage{u.uses + v.uses, u.writes || v.writes, u.blocked || v.blocked, u.assigned ||
+		v.assigned, u.others | v.others}
 }
 
 func (u usage) isExclusive() bool {

@@ -33,7 +33,8 @@ func ClearPadding(l *pass.Lowering) {
 	}
 }
 
-// inspectedRecords finds those whose address becomes a pointer to characters, or a const void pointer that is passed on.
+// inspectedRecords finds those whose address becomes a pointer to characters, or a const void pointer that is passed
+// on.
 func inspectedRecords(p *ir.Program) map[*ir.Record]bool {
 	found := map[*ir.Record]bool{}
 	note := func(pointer ir.Expr) {
@@ -50,7 +51,8 @@ func inspectedRecords(p *ir.Program) map[*ir.Record]bool {
 				}
 			case *ir.Call:
 				for _, arg := range x.Args {
-					if t := arg.Type(); ir.IsPointer(t) && ir.IsVoid(ir.Elem(t)) && ir.QualsOf(ir.Elem(t))&ir.QualConst != 0 {
+					if t := arg.Type(); ir.IsPointer(t) && ir.IsVoid(ir.Elem(t)) &&
+						ir.QualsOf(ir.Elem(t))&ir.QualConst != 0 {
 						note(arg)
 					}
 				}

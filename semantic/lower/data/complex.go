@@ -146,13 +146,13 @@ func (c *complexes) operation(
 
 func (c *complexes) converted(x ir.Expr, cast *ir.Cast) ir.Expr {
 	from, to := c.partOf(x.Type()), c.partOf(cast.T)
-	switch real := c.reals[x]; {
+	switch plain := c.reals[x]; {
 	case from == nil && to == nil || ir.IsVoid(cast.T):
 		return cast
 	case from == to:
 		return x
-	case real != nil:
-		return c.converted(real, &ir.Cast{ExprInfo: cast.ExprInfo, X: real, Implicit: true})
+	case plain != nil:
+		return c.converted(plain, &ir.Cast{ExprInfo: cast.ExprInfo, X: plain, Implicit: true})
 	case from == nil:
 		z := c.compose(to, x, build.Number(0))
 		c.reals[z] = z.(*ir.Call).Args[0]
@@ -212,16 +212,17 @@ func (c *complexes) binary(op ir.Op, x, y ir.Expr) ir.Expr {
 			r.Add(r.Result(build.Apply(ir.LogicalAnd,
 				build.Apply(ir.Eq, realPart(z), realPart(w)), build.Apply(ir.Eq, imaginaryPart(z), imaginaryPart(w)))))
 		}, x, y)
+	default: // the others follow below
 	}
 	name := [...]string{ir.Add: "add", ir.Sub: "sub", ir.Mul: "mul", ir.Div: "div"}[op]
-	if real := c.reals[y]; real != nil {
-		return c.withReal(name+"_real", op, x, real)
+	if plain := c.reals[y]; plain != nil {
+		return c.withReal(name+"_real", op, x, plain)
 	}
-	if real := c.reals[x]; real != nil && op != ir.Div {
+	if plain := c.reals[x]; plain != nil && op != ir.Div {
 		if op == ir.Sub {
 			name, op, y = "add", ir.Add, c.unary(&ir.Unary{Op: ir.Neg, X: y})
 		}
-		return c.withReal(name+"_real", op, y, real)
+		return c.withReal(name+"_real", op, y, plain)
 	}
 	return c.operation(name, t, c.record(t), func(r *build.Routine, z, w ir.Expr) {
 		a, b, p, q := realPart(z), imaginaryPart(z), realPart(w), imaginaryPart(w)
@@ -237,7 +238,7 @@ func (c *complexes) binary(op ir.Op, x, y ir.Expr) ir.Expr {
 	}, x, y)
 }
 
-func (c *complexes) withReal(name string, op ir.Op, x, real ir.Expr) ir.Expr {
+func (c *complexes) withReal(name string, op ir.Op, x, plain ir.Expr) ir.Expr {
 	t := c.partOf(x.Type())
 	return c.operation(name, t, c.record(t), func(r *build.Routine, z, w ir.Expr) {
 		im := imaginaryPart(z)
@@ -245,7 +246,7 @@ func (c *complexes) withReal(name string, op ir.Op, x, real ir.Expr) ir.Expr {
 			im = build.Apply(op, im, w)
 		}
 		r.Add(r.Result(c.compose(t, build.Apply(op, realPart(z), w), im)))
-	}, x, real)
+	}, x, plain)
 }
 
 // writeDivision computes (a + bi) / (p + qi) with gcc's rounding: floats plainly in double precision, and the

@@ -124,12 +124,12 @@ func tamedOperand(l *pass.Lowering, op ir.Op, y ir.Expr, t ir.Type) ir.Expr {
 		}
 		return y
 	}
-	real, isReal := ir.ConstFloat(y)
-	if (!isWhole || whole != 0) && (!isReal || real.Sign() != 0) {
+	float, isReal := ir.ConstFloat(y)
+	if (!isWhole || whole != 0) && (!isReal || float.Sign() != 0) {
 		return y
 	}
 	zero := ir.Convert(zeroAtRunTime(l, y.Position()), y.Type())
-	if isReal && real.Signbit() {
+	if isReal && float.Signbit() {
 		return build.Negated(zero)
 	}
 	return zero
@@ -225,11 +225,11 @@ func tamedCast(x *ir.Cast) ir.Expr {
 			return folded
 		}
 	}
-	real, constant := ir.ConstFloat(x.X)
+	float, constant := ir.ConstFloat(x.X)
 	switch {
 	case !constant:
 		return x
-	case ir.IsFloat(x.T) && !real.IsInf():
+	case ir.IsFloat(x.T) && !float.IsInf():
 		return foldedUnlessFinite(x)
 	case !ir.IsInteger(x.T):
 		return x
@@ -239,9 +239,9 @@ func tamedCast(x *ir.Cast) ir.Expr {
 	}
 	bits := 8 * ir.Size(x.T)
 	switch signed := ir.IsSigned(x.T); {
-	case real.Sign() > 0 && signed:
+	case float.Sign() > 0 && signed:
 		return integerLiteral(x, lowBits(bits-1))
-	case real.Sign() > 0:
+	case float.Sign() > 0:
 		return integerLiteral(x, lowBits(bits))
 	case signed:
 		return integerLiteral(x, new(big.Int).Not(lowBits(bits-1)))

@@ -169,9 +169,11 @@ func (f *flattener) stmt(out []ir.Stmt, s ir.Stmt) []ir.Stmt {
 		v.Type, v.Align = ir.PointerTo(elem), 0
 		if align > ir.Platform.MaxAlign {
 			storage := ir.NewTemp(pos, v.Name+"_storage", ir.PointerTo(ir.UChar))
-			room := build.Builtin(pos, ir.ScopedAlloca, ir.PointerTo(ir.Void), build.Apply(ir.Add, size, build.Size(align)))
+			room := build.Builtin(pos, ir.ScopedAlloca, ir.PointerTo(ir.Void),
+				build.Apply(ir.Add, size, build.Size(align)))
 			declare.Init = ir.Convert(build.Aligned(ir.Ref(pos, storage), align), v.Type)
-			return append(out, build.Declaration(pos, storage, &ir.Cast{ExprInfo: ir.At(pos, storage.Type), X: room}), s)
+			return append(out, build.Declaration(pos, storage, &ir.Cast{ExprInfo: ir.At(pos, storage.Type), X: room}),
+				s)
 		}
 		declare.Init = &ir.Cast{
 			ExprInfo: ir.At(pos, v.Type), X: build.Builtin(pos, ir.ScopedAlloca, ir.PointerTo(ir.Void), size),

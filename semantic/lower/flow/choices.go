@@ -23,7 +23,9 @@ func joinChoices(f *ir.Func) {
 	ir.EachList(f.Body, func(list []ir.Stmt) []ir.Stmt {
 		for i, s := range list {
 			if v, value, count := choiceIn(s, maxChoices); count > 1 && unset[v] && stores[v] == count {
-				assign := &ir.Assign{ExprInfo: ir.At(s.Position(), value.Type()), Target: ir.Ref(s.Position(), v), Value: value}
+				assign := &ir.Assign{
+					ExprInfo: ir.At(s.Position(), value.Type()), Target: ir.Ref(s.Position(), v), Value: value,
+				}
 				list[i] = ir.Do(assign)
 			}
 		}
@@ -71,7 +73,8 @@ func returnDirectly(list []ir.Stmt) []ir.Stmt {
 	d, _ := list[at].(*ir.Declare)
 	hasComments := func(s ir.Stmt) bool { return len(s.(*ir.Note).Comments) > 0 }
 	if ref == nil || d == nil || d.Var != ref.Var || d.Init == nil || d.Var.Storage != ir.Automatic || allocates(d) ||
-		!ir.IsScalar(d.Var.Type) || ir.Mentions(d.Init, d.Var) > 0 || slices.ContainsFunc(list[at+1:last], hasComments) {
+		!ir.IsScalar(d.Var.Type) || ir.Mentions(d.Init, d.Var) > 0 ||
+		slices.ContainsFunc(list[at+1:last], hasComments) {
 		return list
 	}
 	result.Value = d.Init

@@ -138,7 +138,7 @@ func (d dispatcher) insertSwitch(f *ir.Func) {
 		done = true
 		first := slices.IndexFunc(list, holdsTarget)
 		before, notes := ir.SplitNotes(list[:first])
-		body := append(notes, list[first:]...)
+		body := slices.Concat(notes, list[first:])
 		if completes(before...) {
 			begin := build.NewLabel(d.start.Pos, "begin")
 			before, body = append(before, build.JumpTo(begin.Pos, begin)), slices.Insert(body, 0,

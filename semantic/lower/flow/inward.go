@@ -207,13 +207,13 @@ func (e *entrances) enterLoop(loop ir.Stmt, body *ir.Block) *ir.Label {
 	slices.SortFunc(e.sites[head], func(a, b jumpSite) int { return cmp.Compare(a.number, b.number) })
 	choice := e.dispatch(pos, arms)
 	if len(arms) == 1 && ir.IsNode[*ir.Match](choice) {
-		choice = build.IfThen(e.compare(pos, ir.Ne, nil), arms[0].Body.Stmts...)
+		choice = build.IfThen(e.isNot(pos, nil), arms[0].Body.Stmts...)
 	} else if ir.IsNode[*ir.Match](choice) {
-		choice = build.IfThen(e.compare(pos, ir.Ne, nil), choice) // one test is all that a later round pays
+		choice = build.IfThen(e.isNot(pos, nil), choice) // one test is all that a later round pays
 	}
 	body.Stmts = ir.Prepend(body.Stmts, choice)
 	if loop, ok := loop.(*ir.While); ok && loop.Cond != nil {
-		loop.Cond = ir.NewBinary(ir.LogicalOr, e.compare(pos, ir.Ne, nil), loop.Cond)
+		loop.Cond = ir.NewBinary(ir.LogicalOr, e.isNot(pos, nil), loop.Cond)
 	}
 	return head
 }

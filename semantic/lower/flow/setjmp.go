@@ -226,9 +226,9 @@ func (p *protector) protectAll(l *pass.Lowering, f *ir.Func) {
 	stmts = p.withoutReturns(pos, stmts)
 	for _, site := range slices.Backward(p.landings) {
 		jumped := build.When(build.Apply(ir.Ne, ir.Ref(pos, site.status), build.Number(0)), p.enter(pos, site.state))
-		stmts = []ir.Stmt{site.protect(stmts, []ir.Stmt{jumped}, p.compare(pos, ir.Ne, site.state))}
+		stmts = []ir.Stmt{site.protect(stmts, []ir.Stmt{jumped}, p.isNot(pos, site.state))}
 	}
-	f.Body.Stmts = append(start, p.thenReturn(stmts[0])...)
+	f.Body.Stmts = slices.Concat(start, p.thenReturn(stmts[0]))
 }
 
 // disarmOthers keeps an inner Protect from catching a jump to the buffer that site now takes over.

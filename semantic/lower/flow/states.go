@@ -77,8 +77,8 @@ func (m *machine) enter(pos source.Pos, state *ir.Const) ir.Stmt {
 	return ir.Do(ir.NewAssign(m.current(pos), stateValue(pos, state)))
 }
 
-func (m *machine) compare(pos source.Pos, op ir.Op, state *ir.Const) ir.Expr {
-	return ir.NewBinary(op, m.current(pos), stateValue(pos, state))
+func (m *machine) isNot(pos source.Pos, state *ir.Const) ir.Expr {
+	return ir.NewBinary(ir.Ne, m.current(pos), stateValue(pos, state))
 }
 
 func stateArm(pos source.Pos, states []*ir.Const, body ...ir.Stmt) *ir.Arm {

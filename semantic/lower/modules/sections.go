@@ -16,7 +16,8 @@ var startUpSection = regexp.MustCompile(`^\.((pre)?init|fini|ctors|dtors)(_array
 // RefuseStartUpSections reports what the loader would run out of order with the target's own start-up.
 func RefuseStartUpSections(l *pass.Lowering) {
 	for s := range l.Program.Symbols {
-		if linkage := ir.LinkageOf(s); linkage != nil && linkage.Defined && startUpSection.MatchString(linkage.Section) {
+		if linkage := ir.LinkageOf(s); linkage != nil && linkage.Defined &&
+			startUpSection.MatchString(linkage.Section) {
 			l.Diags.Errorf(s.Info().Pos, "'%s' cannot be translated in the section %s; use the attribute constructor "+
 				"or destructor", s.Info().Name, linkage.Section)
 		}

@@ -20,7 +20,8 @@ func AddressWeakImports(l *pass.Lowering) {
 		}
 		pointer := &ir.Var{
 			SymbolInfo: ir.SymbolInfo{Name: s.Info().Name + "_address", Pos: s.Info().Pos, Invented: true},
-			Linkage:    ir.Linkage{External: true, LinkName: ir.LinkageOf(s).LinkName}, Storage: ir.Global, Indirect: true,
+			Linkage:    ir.Linkage{External: true, LinkName: ir.LinkageOf(s).LinkName}, Storage: ir.Global,
+			Indirect: true,
 		}
 		if isVar {
 			pointer.Type = ir.PointerTo(v.Type)
