@@ -75,6 +75,12 @@ func (p *printer) builtin(x *ir.Builtin) value {
 		return p.typecast(call(p.system("PopCnt"), typed()), x.T)
 	case ir.Absolute:
 		return exactly(call(p.system("Abs"), typed()), x.T)
+	case ir.Ordinal:
+		number := call(p.system("Ord"), p.expr(x.Args[0]).text)
+		if ir.Size(x.T) > ir.Int.Size {
+			return p.typecast(number, x.T)
+		}
+		return number
 	case ir.ByteSwap:
 		return exactly(call(p.system("SwapEndian"), typed()), x.T)
 	case ir.Alloca:

@@ -41,7 +41,7 @@ func isConstant(e ir.Expr) bool {
 				return true
 			}
 		case *ir.Builtin, *ir.Distance:
-			return true
+			return !ir.IsOrdinal(n)
 		}
 		return isHuge(n.(ir.Expr).Type())
 	})
@@ -51,7 +51,8 @@ func isConstant(e ir.Expr) bool {
 func isPlainConstant(e ir.Expr) bool {
 	return isConstant(e) && !ir.Evaluates(e, func(n ir.Node) bool {
 		ref, named := n.(*ir.ConstRef)
-		return is[*ir.SizeOf](n) || named && ref.Const.Enum == nil && !isPlainConstant(ref.Const.Value)
+		return is[*ir.SizeOf](n) || ir.IsOrdinal(n) || named && ref.Const.Enum == nil &&
+			!isPlainConstant(ref.Const.Value)
 	})
 }
 

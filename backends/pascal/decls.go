@@ -96,6 +96,10 @@ func (p *printer) aliased(t ir.Type) string {
 }
 
 func (g *project) printEnum(it *item, e *ir.Enum, d *ir.Decl) {
+	if e.Closed {
+		g.fill(it, func(p *printer) { p.closedEnum(e, d) })
+		return
+	}
 	members := g.helpers[e]
 	head := it
 	if isSilent(e) {
@@ -122,6 +126,27 @@ func (g *project) printEnum(it *item, e *ir.Enum, d *ir.Decl) {
 		comments.Above(p.Writer, e.Closing)
 		comments.Above(p.Writer, d.Comments.After)
 	})
+}
+
+// closedEnum declares an enumerated type, which in this mode has the size of C's.
+func (p *printer) closedEnum(e *ir.Enum, d *ir.Decl) {
+	comments.Before(p.Writer, d.Comments)
+	p.Line(p.item.Name + " = (")
+	p.Indent()
+	for i, member := range e.Members {
+		text := p.names.Of(member)
+		if member.Value != nil && !e.IsDense() {
+			text += " = " + p.integer(ir.WrittenValue(member), e.Base).text
+		}
+		if i+1 < len(e.Members) {
+			text += ","
+		}
+		p.commented(&member.Comments, func() { p.Line(text) })
+	}
+	comments.Above(p.Writer, e.Closing)
+	p.Dedent()
+	p.Line(");")
+	comments.After(p.Writer, d.Comments.After)
 }
 
 func (p *printer) constant(c *ir.Const, e ir.Expr) {

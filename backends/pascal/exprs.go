@@ -72,7 +72,7 @@ func (p *printer) constantRef(x *ir.ConstRef) value {
 }
 
 func hasTypedValue(c *ir.Const) bool {
-	return !ir.IsInteger(c.Type) || ir.Size(c.Type) == 8 || isChar(c.Type)
+	return !ir.IsInteger(c.Type) || ir.Size(c.Type) == 8 || isChar(c.Type) || ir.ClosedEnum(c.Type) != nil
 }
 
 // base prints a pointer whose type must be plain from its text.

@@ -100,7 +100,9 @@ func (g *project) makeUnits() {
 			g.items[s] = &item{
 				Home: u, Name: g.names.Of(s), Symbol: s, Section: g.sectionOf(s), Public: backends.IsShown(s),
 			}
-			if enum, ok := s.(*ir.Enum); ok {
+			if enum, ok := s.(*ir.Enum); ok && enum.Closed {
+				g.helpers[enum] = g.items[s]
+			} else if ok {
 				g.helpers[enum] = &item{Home: u, Section: constSection, Public: g.items[s].Public}
 			}
 		}

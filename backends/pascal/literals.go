@@ -80,6 +80,8 @@ func (p *printer) integer(x *ir.IntLit, t ir.Type) value {
 	switch {
 	case ir.IsBool(t):
 		return atom(map[bool]string{false: "False", true: "True"}[x.Value != 0])
+	case ir.ClosedEnum(t) != nil:
+		return exactly(atom(p.nameOf(ir.ClosedEnum(t).MemberAt(x.Value))), t)
 	case isChar(t):
 		return exactly(atom(shortText(string([]byte{byte(x.Value)}))), t)
 	case character:

@@ -78,7 +78,8 @@ func same(a, b ir.Type) bool {
 	case *ir.Record:
 		return x == ir.RecordOf(b)
 	}
-	return ir.BasicOf(b) != nil && basicName(ir.BasicOf(a)) == basicName(ir.BasicOf(b))
+	return ir.BasicOf(b) != nil && ir.ClosedEnum(a) == ir.ClosedEnum(b) &&
+		basicName(ir.BasicOf(a)) == basicName(ir.BasicOf(b))
 }
 
 // isSilent tells whether s is a type that is never spelled.
