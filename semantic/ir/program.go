@@ -71,7 +71,9 @@ type Program struct {
 	Modules      []*Module // in an order that does not depend on that of the inputs; System comes first
 	System       *Module   // "libc": the system declarations that the program uses, and no others
 	Support      *Module   // the helpers that lowering adds, or nil
-	Main         *Func
+	Main         *Func     // nil in a workspace of several products, whose Kind is Library
+	// Workspace is set if the program holds a whole build.
+	Workspace *Workspace
 	// API holds the headers that say what clients may use, and the own ones that those include. It is nil when none
 	// was given. Then clients may use every Exported symbol, and every member of every record.
 	API     map[*source.File]bool
@@ -85,6 +87,7 @@ type Module struct {
 	Name   string       // a wish, such as "inflate"; not yet unique or legal
 	File   *source.File // nil for a module that xlate adds
 	Header bool
+	Part   *Part // in a workspace, once it is lowered
 	Decls  []*Decl
 }
 
