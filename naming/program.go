@@ -58,7 +58,9 @@ type Names struct {
 	uses     map[*ir.Func]useSet
 	yielding map[ir.Symbol]bool
 	bound    binding
-	taken    *Scope // every name but those of fields
+	// own holds the scopes of each product of a workspace. Products do not see each other, so their names may repeat.
+	own   map[ownScope]*Scope
+	taken *Scope // every name but those of fields
 }
 
 // Assign names every module and symbol of p, which must have its facts.
@@ -78,6 +80,7 @@ func Assign(p *ir.Program, options Options) *Names {
 	if options.SecondName != nil {
 		n.yielding = n.yieldingTypes(p)
 	}
+	n.own = map[ownScope]*Scope{}
 	n.namePublic(p)
 	for _, m := range p.Modules {
 		n.namePrivate(m)
@@ -235,13 +238,15 @@ func (n *Names) namePublic(p *ir.Program) {
 		case *ir.Enum:
 			scope = n.tags
 			for _, member := range x.Members {
-				batches[n.values] = append(batches[n.values], n.request(member))
+				values := n.within(p.OwnPartOf(s), n.values)
+				batches[values] = append(batches[values], n.request(member))
 			}
 		}
 		if t := namingTypedef[s]; t != nil {
 			r.Priority = max(r.Priority, n.request(t).Priority)
 		}
 		if n.isPublic(s) {
+			scope = n.within(p.OwnPartOf(s), scope)
 			batches[scope] = append(batches[scope], r)
 		}
 	}
@@ -257,6 +262,26 @@ func (n *Names) namePublic(p *ir.Program) {
 	if n.tags != n.values {
 		n.claimInTurn(n.tags, batches[n.tags])
 	}
+	for _, scope := range n.own { // in any order, as none sees another
+		n.claimInTurn(scope, batches[scope])
+	}
+}
+
+type ownScope struct {
+	part  *ir.Part
+	outer *Scope
+}
+
+// within gives the scope that stands for outer in a part.
+func (n *Names) within(part *ir.Part, outer *Scope) *Scope {
+	if part == nil || part.Product == nil {
+		return outer
+	}
+	key := ownScope{part, outer}
+	if n.own[key] == nil {
+		n.own[key] = outer.Child(nil)
+	}
+	return n.own[key]
 }
 
 // namePrivate names what only m sees. It may hide a function or variable of another source file that m never uses.
@@ -275,7 +300,7 @@ func (n *Names) namePrivate(m *ir.Module) {
 			requests = append(requests, n.request(s))
 		}
 	}
-	n.modules[m] = n.values.Child(func(key any) bool {
+	n.modules[m] = n.within(m.Part, n.values).Child(func(key any) bool {
 		s := key.(ir.Symbol)
 		home := s.Info().Module
 		return used[s] || !linkage(s).External || home == m || home.Header || s.Info().System
