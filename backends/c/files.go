@@ -24,7 +24,11 @@ func (g *project) output() backends.Output {
 		}
 	}
 	slices.SortFunc(out.Files, func(a, b backends.File) int { return strings.Compare(a.Path, b.Path) })
-	out.Files = append(out.Files, backends.File{Path: "Makefile", Text: g.makefile()})
+	if g.program.Workspace != nil {
+		out.Files = append(out.Files, g.workspaceFiles()...)
+	} else {
+		out.Files = append(out.Files, backends.File{Path: "Makefile", Text: g.makefile()})
+	}
 	return out
 }
 
@@ -49,7 +53,7 @@ func (g *project) choosePaths() {
 		if !f.scope.header && f.scope.file == f && path.Ext(wish) != ".c" {
 			wish += ".c"
 		}
-		if top, _, _ := strings.Cut(wish, "/"); top == g.options.Name || top == "Makefile" {
+		if top, _, _ := strings.Cut(wish, "/"); g.isTaken(top) {
 			wish = "_" + wish
 		}
 		f.path = wish

@@ -194,7 +194,7 @@ func (g *project) nameOf(s ir.Symbol) string {
 		s.Info().System && g.system.declares(s) {
 		return s.Info().Name
 	}
-	if s == ir.Symbol(g.program.Main) {
+	if g.program.IsMain(s) {
 		return "main"
 	}
 	return g.table.Of(s)
@@ -219,7 +219,7 @@ func (g *project) findClashes() {
 }
 
 func (g *project) clashes(s ir.Symbol, unit *scope) bool {
-	if g.system.declares(s) || s == ir.Symbol(g.program.Main) {
+	if g.system.declares(s) || g.program.IsMain(s) {
 		return false
 	}
 	name, external := g.nameOf(s), linkageOf(s).External
