@@ -4,6 +4,8 @@ package cpp
 type Options struct {
 	Dir  string // the folder that the relative paths below start from; "" is the current one
 	Name string // the main file as __FILE__ spells it, relative to Dir; "" is the path given
+	// Copy numbers the further times that a build compiles the main file to other effect. Each is a File of its own.
+	Copy int
 
 	QuoteDirs   []string // -iquote
 	IncludeDirs []string // -I
