@@ -173,7 +173,7 @@ func (p *printer) constant(c *ir.Const, e ir.Expr) {
 // symbolOf gives the name for the linker.
 func (g *project) symbolOf(s ir.Symbol, linkage ir.Linkage) string {
 	// A library gives its routines their names in its exports clause.
-	if _, variable := s.(*ir.Var); linkage.Exported && (variable || g.program.Kind == ir.Executable) ||
+	if _, variable := s.(*ir.Var); linkage.Exported && (variable || !g.hasExportsClause()) ||
 		!linkage.Defined {
 		return linkage.LinkName
 	}
