@@ -28,6 +28,7 @@ type Options struct {
 	Flags     []string // spelled as for gcc
 	Database  string
 	API       []string // the headers that say what a library's clients may use
+	KeepC     []string // the files, folders and libraries of a capture that stay C
 	Config    config.Config
 	Generator backends.Generator // Survey needs none
 	Name      string             // of the result; empty picks one
