@@ -39,7 +39,7 @@ func (s *session) inputFlags(cmd *cobra.Command) {
 	flags.SortFlags = false
 	flags.StringVarP(&s.target, "target", "t", "", "the `LANGUAGE` to write: "+strings.Join(registry.Names(), ", "))
 	flags.StringVarP(&s.options.Database, "compile-commands", "p", "",
-		"take the files and their flags from this compilation database `FILE`")
+		"take the files and their flags from this capture or compilation database `FILE`")
 	flags.StringArrayVar(&s.options.API, "api", nil,
 		"clients may use only what this `HEADER` declares, so export nothing else (may be repeated)")
 	flags.StringVar(&s.configPath, "config", "",
@@ -96,7 +96,11 @@ func (s *session) load(files []string) (*project.Project, error) {
 		s.options.Progress = s.progress.advance
 	}
 	s.options.Files = files
-	return driver.Load(s.options, &s.diags)
+	p, err := driver.Load(s.options, &s.diags)
+	if err == nil && p.Capture == nil && len(s.options.KeepC) > 0 {
+		return nil, usagef("--keep-c needs -p with a file that xlate capture wrote")
+	}
+	return p, err
 }
 
 // translate is load, and then all three passes.
