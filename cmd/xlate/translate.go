@@ -39,13 +39,13 @@ const translateExamples = `  xlate --target=LANGUAGE -o out main.c util.c -Iincl
   xlate --target=LANGUAGE -o bindings /usr/include/zlib.h -lz
   xlate check --target=LANGUAGE main.c util.c -- --verbose input.txt`
 
-// withTarget makes examples runnable by naming a real target in them.
+// withTarget makes examples runnable by naming a real target in each. The targets take turns, and C comes last.
 func withTarget(examples string) string {
 	names := registry.Names()
-	if len(names) == 0 {
-		return examples
+	for i := 1; strings.Contains(examples, "LANGUAGE"); i++ {
+		examples = strings.Replace(examples, "LANGUAGE", names[i%len(names)], 1)
 	}
-	return strings.ReplaceAll(examples, "LANGUAGE", names[0])
+	return examples
 }
 
 // translation holds the flags of the main command.
