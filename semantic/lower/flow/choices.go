@@ -73,7 +73,7 @@ func returnDirectly(list []ir.Stmt) []ir.Stmt {
 	d, _ := list[at].(*ir.Declare)
 	hasComments := func(s ir.Stmt) bool { return len(s.(*ir.Note).Comments) > 0 }
 	if ref == nil || d == nil || d.Var != ref.Var || d.Init == nil || d.Var.Storage != ir.Automatic || allocates(d) ||
-		!ir.IsScalar(d.Var.Type) || ir.Mentions(d.Init, d.Var) > 0 ||
+		!ir.IsScalar(d.Var.Type) || ir.IsVolatile(ref) || ir.Mentions(d.Init, d.Var) > 0 ||
 		slices.ContainsFunc(list[at+1:last], hasComments) {
 		return list
 	}
