@@ -61,7 +61,8 @@ func KeptFiles(w *ir.Workspace) (files []File) {
 		if kept.HasMain {
 			text += renamedMain
 		}
-		text += fmt.Sprintf("#include \"%s\"\n\n__attribute__((visibility(\"hidden\"))) char %s;\n", kept.Source, kept.Name)
+		text += fmt.Sprintf("#include \"%s\"\n\n__attribute__((visibility(\"hidden\"))) char %s = 0;\n",
+			kept.Source, kept.Name)
 		files = append(files, File{Path: KeptPath(kept, ".c"), Text: text})
 	}
 	return files
@@ -84,7 +85,8 @@ func AllKept(w *ir.Workspace) (all []*ir.Kept) {
 func KeptFlags(kept *ir.Kept) []string { return append(slices.Clone(kept.Flags), "-fPIC") }
 
 // VersionScript says what a library exports. A script cannot name the symbols that have no version beside those that
-// have, so where there are both it lists what is not exported instead: private holds patterns for the target's own names.
+// have, so where there are both it lists what is not exported instead: private holds patterns for the target's own
+// names.
 func VersionScript(library *ir.Product, private ...string) string {
 	versions, unversioned := slices.Clone(library.Versions), slices.Clone(library.Exports)
 	for _, v := range versions {

@@ -35,7 +35,8 @@ func hasKeptStart(product *ir.Product) bool {
 
 const constructorsUnit = "c__constructors"
 
-const constructorsSource = `// Runs the constructors of the objects that are not Pascal, which Free Pascal's start-up leaves out.
+const constructorsSource = `// Runs the constructors of the objects that are not Pascal,
+// which Free Pascal's start-up leaves out.
 unit ` + constructorsUnit + `;
 {$mode objfpc}{$pointermath on}
 

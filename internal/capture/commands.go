@@ -65,7 +65,8 @@ type command struct {
 
 var (
 	// idleFlags make a compiler write no object.
-	idleFlags = regexp.MustCompile(`^(-E|-S|-M|-MM|-###|-fsyntax-only|--version|--help.*|-dump(v|fullv|m|s).*|--?print-.*)$`)
+	idleFlags = regexp.MustCompile(
+		`^(-E|-S|-M|-MM|-###|-fsyntax-only|--version|--help.*|-dump(v|fullv|m|s).*|--?print-.*)$`)
 	linkFlags = regexp.MustCompile(`^-(static.*|rdynamic|pie|no-pie|s|nostdlib|nostartfiles|nodefaultlibs|fuse-ld=.*)$`)
 	// These take the next word as their value.
 	compilerValueFlags = strings.Fields(`-I -D -U -A -B -include -imacros -isystem -iquote -idirafter -isysroot -iprefix

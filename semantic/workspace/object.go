@@ -37,7 +37,8 @@ type Object struct {
 	Needs map[string]bool
 }
 
-// Describe gives the object that a compiler makes of a unit. With common, tentative definitions yield, as under -fcommon.
+// Describe gives the object that a compiler makes of a unit. With common, tentative definitions yield, as under
+// -fcommon.
 func Describe(unit *ir.Unit, common bool) *Object {
 	o := &Object{Unit: unit, Defines: map[string]Definition{}, Needs: map[string]bool{}}
 	reached := map[ir.Symbol]bool{}
