@@ -53,6 +53,9 @@ type project struct {
 	defines    map[*ir.Macro]*define
 	nested     map[*ir.Record]*ir.Field // records that are defined inside the declaration of that field
 	namedEnums map[*ir.Enum]bool
+
+	restores       bool // printed text gets its fragments back
+	definesSettled bool // no further macro gets a #define
 }
 
 // lessons are what only printing finds out. Learning one spoils the attempt; few programs need a second.

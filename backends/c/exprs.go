@@ -133,6 +133,9 @@ func (p *printer) discarded(e ir.Expr) value {
 	if cast, ok := e.(*ir.Cast); ok && cast.Implicit {
 		return p.discarded(cast.X)
 	}
+	if v, ok := p.assertion(e); ok {
+		return v
+	}
 	return p.same(e)
 }
 

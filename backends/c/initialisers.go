@@ -105,7 +105,10 @@ func (p *printer) initList(x *ir.InitList) string {
 		next := int64(0)
 		for _, elem := range x.Elems {
 			text := p.initialiser(elem.Value)
-			if elem.Index != next {
+			if elem.IndexName != nil {
+				name := &ir.ConstRef{ExprInfo: ir.At(x.Pos, elem.IndexName.Type), Const: elem.IndexName}
+				text = "[" + p.same(name).text + "] = " + text
+			} else if elem.Index != next || elem.Designated {
 				text = fmt.Sprintf("[%d] = %s", elem.Index, text)
 			}
 			next, elements = elem.Index+1, append(elements, element{text, elem.Comments})
@@ -166,7 +169,7 @@ func isInOrder(r *ir.Record, elems []*ir.InitElem) bool {
 		if len(elems) == 0 || f.Anonymous && f.BitField {
 			continue
 		}
-		if elems[0].Field != f {
+		if elems[0].Field != f || elems[0].Designated && !f.Anonymous {
 			return false
 		}
 		elems = elems[1:]

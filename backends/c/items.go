@@ -36,6 +36,7 @@ type scope struct {
 
 // item is a declaration, an #include or comments, at the top level of a file.
 type item struct {
+	pos      source.Pos
 	comments ir.Comments
 	symbol   ir.Symbol
 	defines  bool        // it is more than a prototype, an extern declaration or a tag
@@ -121,7 +122,7 @@ func (g *project) makeItems() {
 }
 
 func (g *project) addDecl(home *scope, m *ir.Module, d *ir.Decl, bySource map[*source.File]*file) {
-	it := &item{comments: d.Comments, symbol: d.Symbol, defines: d.Defines && hasDefinition(d.Symbol)}
+	it := &item{pos: d.Pos, comments: d.Comments, symbol: d.Symbol, defines: d.Defines && hasDefinition(d.Symbol)}
 	if r, ok := d.Symbol.(*ir.Record); ok && (g.nested[r] != nil || ir.IsVaList(r)) {
 		it.symbol = nil
 	}
@@ -241,13 +242,23 @@ func (g *project) findNested() {
 
 // printItems prints the definitions. Enums and macros come last, as their text depends on how they were used.
 func (g *project) printItems() {
-	for phase := range 3 {
+	each := func(phase int, visit func(*item)) {
 		for _, it := range g.items {
 			if it.symbol != nil && it.defines && phaseOf(it.symbol) == phase {
-				g.print(it, nil)
+				visit(it)
 			}
 		}
 	}
+	write := func(it *item) { g.print(it, nil) }
+	restore := func(it *item) { (&printer{project: g, uses: it.uses, noted: map[need]bool{}}).finish(it) }
+	each(0, write)
+	each(1, write)
+	g.restores = true // marks have had the first say on each macro's body
+	each(0, restore)
+	each(1, restore)
+	each(2, write)
+	g.definesSettled = true
+	each(2, write) // a body may have restored a macro that stands before it
 }
 
 func phaseOf(s ir.Symbol) int {

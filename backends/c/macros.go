@@ -15,9 +15,10 @@ import (
 
 // define is the body that a macro is printed with.
 type define struct {
-	params []string
-	body   string // marked text
-	flat   string
+	params    []string
+	body      string // marked text
+	flat      string
+	asWritten bool // it is the source's own text; see fragments.go
 }
 
 // frame is an invocation whose body is being printed.
@@ -51,6 +52,10 @@ func (p *printer) macroUse(x *ir.MacroUse, write func(ir.Expr) value) value {
 }
 
 func (p *printer) macroStatement(x *ir.MacroStmt) {
+	if len(x.Use.Macro.Body) == 0 {
+		p.vanishing(x.Use)
+		return
+	}
 	text, kept := p.invocation(x, x.Use, func() string {
 		body := p.w.Capture(func() { p.statements(x.Body, false) })
 		if i := strings.LastIndexByte(body, ';'); i >= 0 && layout.Flat(body[i:]) == ";" {
@@ -68,8 +73,8 @@ func (p *printer) macroStatement(x *ir.MacroStmt) {
 func (p *printer) invocation(n ir.Node, use *ir.Invocation, body func() string) (text string, kept bool) {
 	m := use.Macro
 	system := p.system.declares(m)
-	if p.expanded[n] || p.muted || use.Alias ||
-		!system && (p.definers[m] == nil || use.Synthetic || strings.HasPrefix(m.Name, "__")) {
+	if p.expanded[n] || p.muted || use.Alias || m.Variadic && p.fragments.patterns[m] != nil ||
+		!system && (p.definers[m] == nil || use.Synthetic && m.FunctionLike || strings.HasPrefix(m.Name, "__")) {
 		return "", false
 	}
 	f := &frame{use: use, args: make([]string, len(m.Params))}
@@ -81,7 +86,9 @@ func (p *printer) invocation(n ir.Node, use *ir.Invocation, body func() string) 
 	if system {
 		kept = p.fillOthers(f, nil) && p.isAsConfigured(use)
 	} else {
-		kept = p.fillOthers(f, &text) && !f.spoiled && p.agrees(m, text)
+		// Of what pasting or __LINE__ gave, only a name is the same wherever the macro stands.
+		isFixed := !use.Synthetic || isIdentifier(text) && (text[0] < '0' || text[0] > '9')
+		kept = isFixed && p.fillOthers(f, &text) && !f.spoiled && p.agrees(m, text)
 	}
 	if !kept {
 		if p.expanded == nil {
@@ -115,18 +122,7 @@ func (p *printer) completeMeasured(n ir.Node) {
 
 // isAsConfigured guards the one system macro that a unit may switch on and off as it goes.
 func (p *printer) isAsConfigured(use *ir.Invocation) bool {
-	if use.Macro.Name != "assert" {
-		return true
-	}
-	disabled := use.Args[0].Substituted == 0
-	_, isUnit := p.system.Units[use.Site.File]
-	for unit, settings := range p.system.Units {
-		if (!isUnit || unit == use.Site.File) &&
-			slices.ContainsFunc(settings.Defines, func(d string) bool { return macroName(d) == "NDEBUG" }) != disabled {
-			return false
-		}
-	}
-	return true
+	return use.Macro.Name != "assert" || p.system.asserts(use.Site.File, use.Args[0].Substituted > 0)
 }
 
 func (p *printer) macroArg(x *ir.MacroArg) value {
@@ -295,5 +291,9 @@ func (p *printer) macroDefinition(m *ir.Macro) {
 	} else {
 		w.Line(head + layout.Hang + d.body)
 	}
-	p.w.Raw(strings.ReplaceAll(strings.TrimSpace(w.String()), "\n", " \\\n"))
+	text := strings.TrimSpace(w.String())
+	if body, whole := strings.CutPrefix(text, head); whole && !d.asWritten {
+		text = head + p.restored(body, m, d.params)
+	}
+	p.w.Raw(strings.ReplaceAll(text, "\n", " \\\n"))
 }

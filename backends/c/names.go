@@ -19,16 +19,21 @@ var attributes = strings.Fields("aligned cleanup constructor destructor packed w
 
 // survey is what one walk over the program finds, for all attempts.
 type survey struct {
-	invoked  map[*ir.Macro]bool // a use of it is still marked
-	words    map[string]bool    // members, tags and labels, which naming does not keep macros away from
-	ordinary map[string]bool    // the names of own module-level symbols other than macros
-	spread   map[ir.Symbol]bool // declared in a file other than its own
+	invoked   map[*ir.Macro]bool // a use of it is still marked
+	words     map[string]bool    // members, tags and labels, which naming does not keep macros away from
+	ordinary  map[string]bool    // the names of own module-level symbols other than macros
+	fragments *fragments
+	spread    map[ir.Symbol]bool // declared in a file other than its own
 }
 
 func surveyProgram(p *ir.Program, system *system) *survey {
 	s := &survey{
 		invoked: map[*ir.Macro]bool{}, words: map[string]bool{}, ordinary: map[string]bool{},
 		spread: map[ir.Symbol]bool{},
+	}
+	s.fragments = findFragments(p, system)
+	for m := range s.fragments.patterns {
+		s.invoked[m] = true
 	}
 	for _, word := range attributes {
 		s.words[word] = true

@@ -54,7 +54,18 @@ func (g *project) print(it *item, available func(ir.Symbol) bool) {
 	} else {
 		p.declaration(it.symbol)
 	}
-	it.text, it.uses = strings.TrimSuffix(p.w.String(), "\n"), p.uses
+	it.text = strings.TrimSuffix(p.w.String(), "\n")
+	p.finish(it)
+}
+
+// finish puts the invocations back that only the text shows, and hands over what the text needs.
+func (p *printer) finish(it *item) {
+	if origin := it.symbol.Info().Origin; origin != nil {
+		it.text = p.restored(it.text, origin, nil)
+	} else if _, isMacro := it.symbol.(*ir.Macro); !isMacro {
+		it.text = p.restored(it.text, it.pos, nil)
+	}
+	it.uses = p.uses
 }
 
 func (p *printer) need(n need) {

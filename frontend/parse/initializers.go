@@ -19,9 +19,11 @@ type aggregate struct {
 
 // slot holds either a finished value or an aggregate that later items may add to.
 type slot struct {
-	value    ir.Expr
-	inner    *aggregate
-	comments *ir.Comments
+	designated bool
+	indexName  *ir.Const
+	value      ir.Expr
+	inner      *aggregate
+	comments   *ir.Comments
 }
 
 // cursor is the way from the braces' own aggregate to the slot that the next item fills.
@@ -113,8 +115,29 @@ func (c *checker) braced(list *cc.InitializerList, t ir.Type, body span) ir.Expr
 			}
 		}
 		at = c.fillItem(at, paths, list.Initializer, x, comments)
+		if len(paths) == 1 && root.slots[paths[0][0]] != nil {
+			named := root.slots[paths[0][0]]
+			named.designated, named.indexName = true, c.enumeratorOf(list.Designation.DesignatorList.Designator)
+		}
 	}
 	return root.finish()
+}
+
+// enumeratorOf gives the enumerator that is all of an index designator, or nil.
+func (c *checker) enumeratorOf(d *cc.Designator) *ir.Const {
+	if d.ConstantExpression == nil {
+		return nil
+	}
+	token := c.start(d.ConstantExpression)
+	if c.text(c.after(token)) != "]" {
+		return nil
+	}
+	found := c.scope.find(c.text(token))
+	if found == nil {
+		return nil
+	}
+	enumerator, _ := found.symbol.(*ir.Const)
+	return enumerator
 }
 
 func (c *checker) itemStart(list *cc.InitializerList) int32 {
@@ -333,7 +356,9 @@ func (a *aggregate) finish() ir.Expr {
 	record, length := ir.RecordOf(a.t), int64(0)
 	for _, key := range slices.Sorted(maps.Keys(a.slots)) {
 		s := a.slots[key]
-		elem := &ir.InitElem{Index: key, Value: s.value, Comments: s.comments}
+		elem := &ir.InitElem{
+			Index: key, Value: s.value, Comments: s.comments, Designated: s.designated, IndexName: s.indexName,
+		}
 		if s.inner != nil {
 			elem.Value = s.inner.finish()
 		}

@@ -14,7 +14,8 @@ type macroTable struct {
 	of       map[*cpp.Macro]*ir.Macro
 	defined  map[*cpp.Macro]int32 // the token before which an own macro is first defined
 	typedefs map[*ir.Macro]*ir.Typedef
-	skipped  []span // functions that are left untranslated
+	skipped  []span          // functions that are left untranslated
+	vanished map[int32]int32 // the regions of empty macros, by the token that follows
 	formulas map[*cpp.Macro]*formula
 	records  []ir.Type // see recordNames
 }

@@ -119,7 +119,7 @@ func (c *checker) statement(list *itemList, n *cc.Statement) int32 {
 		case n.JumpStatement != nil:
 			return c.jumpStatement(n.JumpStatement, at)
 		case n.ExpressionStatement.ExpressionList == nil:
-			return nil, first
+			return c.vanishedBefore(first), first
 		default:
 			s, last = &ir.ExprStmt{StmtInfo: at, X: c.discarded(n.ExpressionStatement.ExpressionList)},
 				c.at(n.ExpressionStatement.Token)

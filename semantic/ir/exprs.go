@@ -294,6 +294,9 @@ type InitElem struct {
 	Index    int64  // of an array
 	Value    Expr   // has the element's type
 	Comments *Comments
+	// Designated says that the source named its place; IndexName is the enumerator by which it did.
+	Designated bool
+	IndexName  *Const
 }
 
 // Position gives the place of the value.

@@ -527,6 +527,7 @@ func (r Refs) Edit(n Node) {
 		r.editType(&n.T)
 	case *InitElem:
 		editSymbol(r, &n.Field)
+		editSymbol(r, &n.IndexName)
 	case *CompoundLit:
 		r.editType(&n.T)
 	case *LabelAddress:
@@ -1045,7 +1046,7 @@ func (m *Matcher) equal(n, other Node) bool {
 		return ok && m.types(n.T, o.T) && matchAll(m, n.Elems, o.Elems)
 	case *InitElem:
 		o, ok := other.(*InitElem)
-		return ok && matchSymbols(m, n.Field, o.Field) && n.Index == o.Index && m.Equal(n.Value, o.Value)
+		return ok && matchSymbols(m, n.Field, o.Field) && n.Index == o.Index && m.Equal(n.Value, o.Value) && n.Designated == o.Designated && matchSymbols(m, n.IndexName, o.IndexName)
 	case *CompoundLit:
 		o, ok := other.(*CompoundLit)
 		return ok && m.types(n.T, o.T) && m.Equal(n.Init, o.Init)

@@ -1,6 +1,8 @@
 package macro
 
 import (
+	"slices"
+
 	"xlate/semantic/analysis/effects"
 	"xlate/semantic/ir"
 	"xlate/semantic/target"
@@ -208,7 +210,22 @@ func soleExpression(list []ir.Stmt) ir.Expr {
 // admissible tries the premises that every rule has.
 func (f *folder) admissible(use *ir.Invocation) *Refusal {
 	return firstFailure(use, f.options.selected, worthNaming, f.sameEverywhere, plainTokens, evaluated,
-		expressionArguments, runTimeArguments)
+		expressionArguments, runTimeArguments, f.oneExtraArgument)
+}
+
+// oneExtraArgument leaves a variadic macro its name where the target can keep it as it is.
+func (f *folder) oneExtraArgument(use *ir.Invocation) *Refusal {
+	o := f.outcomeOf(use.Macro)
+	if !f.textual || !use.Macro.Variadic {
+		return nil
+	}
+	if o.variadic == nil {
+		o.variadic = new(slices.ContainsFunc(use.Macro.Invocations, (*ir.Invocation).HasSeveralExtraArguments))
+	}
+	if *o.variadic {
+		return refuse("expression arguments", "some invocation has several arguments for its ...")
+	}
+	return nil
 }
 
 // staysVerbatim tells whether an invocation that no rule covers keeps its mark, and counts it if so.

@@ -103,6 +103,7 @@ int main(void)
     printf("%u %s\n", names(0x1e, rows), strchr("text", 'x'));
     assert(in.type == 1 && in.end == NULL);
     fflush(stdout);
-    assert(out.type == 1);
+    if (out.type != 1) /* as assert does, but C output would give that its own place */
+        __assert_fail("out.type == 1", "native-forms.c", 106, "main");
     return 0;
 }

@@ -60,7 +60,8 @@ static void child(const char *device)
         int failed = fflush(stdout);
         fprintf(stderr, "%d %d\n", failed, ferror(stdout));
         printf("never written");
-        assert(device != NULL && "ends: here");
+        if (device == NULL) /* as assert does, but C output would give that its own place */
+            __assert_fail("device != NULL && \"ends: here\"", "streams.c", 63, "child");
         _exit(7);
     }
     int status;
