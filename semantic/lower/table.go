@@ -94,6 +94,7 @@ var passes = []row{
 	{name: "padding", removes: target.ImplicitPadding, program: data.PadRecords},
 	{name: "indexing", removes: target.UncheckedIndexing, expr: data.CheckedIndexing},
 	{name: "loose-accesses", removes: target.LooseAlignment, program: memory.PackLooseAccesses},
+	{name: "inlines", helps: target.LateInlining, program: whole(data.FlattenInlines)},
 	{name: "constants", removes: target.LenientConstants, program: data.TameConstants},
 	{name: "truncation", removes: target.WrappingTruncation, program: data.TruncateLikeGCC},
 	{
@@ -146,6 +147,7 @@ var passes = []row{
 	{name: "continues", removes: target.Continue, function: flow.ReplaceContinues},
 	{name: "block-exits", removes: target.BlockExits, function: flow.ReplaceBlockExits},
 	{name: "outer-exits", removes: target.OuterExits, function: flow.ReplaceOuterExits},
+	{name: "loop-exits", helps: target.BlockExits, function: gotosToExits},
 	{name: "nested-locals", removes: target.NestedLocals, requires: target.GeneralFor, function: flow.GatherLocals},
 	{
 		name: "late-declarations", helps: target.UninitialisedLocals, requires: target.FallThrough,
@@ -163,10 +165,12 @@ var passes = []row{
 
 	// Modules.
 	{name: "assembly", removes: target.AssemblyStatements, program: modules.DefineAssembly},
+	{name: "headers", removes: target.LateInlining, program: whole(modules.DetachHeaders)},
 	{name: "interfaces", removes: target.CyclicInterfaces, program: modules.UntangleInterfaces},
 
 	// Spelling.
 	{name: "casts", helps: target.ImplicitConversions, expr: data.WithoutNeedlessCasts},
+	{name: "temporaries", helps: target.LateDeclarations, function: each(flow.LiftTemporaries)},
 	{name: "leading-declarations", removes: target.LateDeclarations, function: each(flow.DeclareFirst)},
 	{
 		name: "exact-constants", removes: target.RoundedConstants, program: whole(exact.FoldData),
@@ -175,6 +179,7 @@ var passes = []row{
 
 	// Decisions for the printer: these rest on the facts, and leave them true.
 	{name: "facts", program: settle},
+	{name: "variables", helps: target.RoundedConstants, function: each(exact.MarkVariables)},
 	{
 		name: "mutability", helps: target.LooseTypes, program: whole(strict.MarkGlobals),
 		function: each(strict.MarkLocals),
@@ -208,4 +213,8 @@ func whole(step func(*ir.Program)) func(*pass.Lowering) {
 
 func each(step func(*ir.Func)) func(*pass.Lowering, *ir.Func) {
 	return func(_ *pass.Lowering, f *ir.Func) { step(f) }
+}
+
+func gotosToExits(l *pass.Lowering, f *ir.Func) {
+	flow.GotosToExits(f, !l.Target.Has(target.OuterExits))
 }

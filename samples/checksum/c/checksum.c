@@ -41,7 +41,7 @@ static void add_bytes(struct sums *sums, const unsigned char *data, size_t size)
 
 /* Gives 0 on success. */
 static int report(FILE *file, const char *name) {
-    struct sums sums = {0xFFFFFFFF, 1};
+    struct sums sums = {.crc = 0xFFFFFFFF, .low = 1};
     int status = -1;
     size_t size;
     unsigned char *buffer = malloc(CHUNK);

@@ -116,12 +116,7 @@ int main(void) {
     struct decoder d = {.stage = HEAD, .report = show};
     double out[SLOTS];
     memset(out, 0, sizeof(out));
-    (void)sizeof(int), (void)({
-        if (step(&d, 0x12345, 20)) {
-        } else {
-            __assert_fail("step(&d, 0x12345, 20)", "../../samples/shapes/shapes.c", 70, "main");
-        }
-    });
+    assert(step(&d, 0x12345, 20));
     printf("%.1f %d\n", spread(d.seen, SLOTS, out), kind('7') > 0 ? kind('7') : 0);
     return 0;
 }
