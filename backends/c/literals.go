@@ -134,13 +134,15 @@ func isPrintable(text string) bool {
 }
 
 func stringLiteral(x *ir.StringLit) string {
-	if len(x.Parts) > 0 && isPrintable(strings.Join(x.Parts, "")) && strings.HasSuffix(x.Parts[0], `"`) {
+	elem := ir.Elem(x.T)
+	shortened := ir.Size(elem) == ir.Size(ir.UShort) // by -fshort-wchar, if it is spelled with L
+	if len(x.Parts) > 0 && isPrintable(strings.Join(x.Parts, "")) && strings.HasSuffix(x.Parts[0], `"`) &&
+		(!shortened || x.Parts[0][0] == 'u') {
 		if len(x.Parts) == 1 {
 			return x.Parts[0]
 		}
 		return layout.Group(strings.Join(x.Parts, layout.Space))
 	}
-	elem := ir.Elem(x.T)
 	size := int(ir.Size(elem))
 	if size == 1 {
 		return quote(x.Value)
