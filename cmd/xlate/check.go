@@ -32,6 +32,7 @@ const checkExamples = `  xlate check --target=LANGUAGE main.c util.c -lm
 
 func checkCommand(s *session) *cobra.Command {
 	var invocation check.Invocation
+	var keep string
 	cmd := &cobra.Command{
 		Use:     "check --target=LANGUAGE [flags] [compiler flags] FILE... [-- ARGUMENTS]",
 		Short:   "Run a program and its translation, and compare what they do",
@@ -41,18 +42,19 @@ func checkCommand(s *session) *cobra.Command {
 			if dash := cmd.ArgsLenAtDash(); dash >= 0 {
 				files, invocation.Args = files[:dash], files[dash:]
 			}
-			return s.check(files, invocation)
+			return s.check(files, invocation, keep)
 		},
 	}
 	s.inputFlags(cmd)
 	cmd.Flags().DurationVar(&invocation.Timeout, "timeout", 5*time.Minute,
 		"stop a program that runs for longer than this")
+	cmd.Flags().StringVar(&keep, "keep", "", "build in this new `FOLDER`, and leave both programs there")
 	cmd.Flags().BoolVar(&s.claims, "claims", false,
 		"run C that checks what was proved or asserted of each pointer, in place of the translation")
 	return cmd
 }
 
-func (s *session) check(files []string, invocation check.Invocation) (err error) {
+func (s *session) check(files []string, invocation check.Invocation, keep string) (err error) {
 	if s.claims && s.target == "" {
 		s.target = defaultJudged()
 	}
@@ -77,11 +79,16 @@ func (s *session) check(files []string, invocation check.Invocation) (err error)
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	scratch, err := os.MkdirTemp("", "xlate-check-")
+	scratch := keep
+	if keep == "" {
+		scratch, err = os.MkdirTemp("", "xlate-check-")
+		defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
+	} else {
+		err = os.Mkdir(keep, 0o777)
+	}
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
 	scratch, err = filepath.Abs(scratch)
 	if err != nil {
 		return err
