@@ -15,7 +15,7 @@ from toolchain import CACHE, Failure, Run, must, run
 class Program:
     name: str
     files: str  # globs, relative to the tree
-    workload: str  # shell; $PROG is the executable, $DATA a 6 MB text file, $HERE the manifest's folder
+    workload: str  # shell; $PROG is the executable, $DATA a 6 MB text file, $HERE the manifest's folder, $TREE the sources
     here: Path
     source: str = ""  # Debian source package
     packages: str = ""  # Debian binary packages that prepare needs
@@ -43,11 +43,12 @@ class Program:
     def args(self) -> list[str]:
         return self.sources() + self.flags
 
-    def exercise(self, exe: Path) -> Run:
+    def exercise(self, exe: Path, seconds: int = 300) -> Run:
         with tempfile.TemporaryDirectory() as folder:
             shutil.copy(exe, Path(folder) / "prog")
-            env = {"PROG": " ".join([*toolchain.platform.emulator, "./prog"]), "DATA": str(data()), "HERE": str(self.here)}
-            return run("set -e\n" + self.workload, Path(folder), 300, env)
+            env = {"PROG": " ".join([*toolchain.platform.emulator, "./prog"]), "DATA": str(data()), "HERE": str(self.here),
+                   "TREE": str(self.tree())}
+            return run("set -e\n" + self.workload, Path(folder), seconds, env)
 
 
 def load(manifest: Path, names: list[str]) -> list[Program]:

@@ -220,6 +220,12 @@ func (p *printer) placeMacro(d *definition, taken []string) bool {
 			return false
 		}
 	}
+	if ir.Contains(anchor, func(n ir.Node) bool {
+		declared, ok := n.(*ir.Declare)
+		return ok && slices.Contains(first.captured, ir.Symbol(declared.Var))
+	}) {
+		return false
+	}
 	p.macros.before[anchor] = append(p.macros.before[anchor], d)
 	return true
 }

@@ -190,6 +190,9 @@ func staticKeyword(v *ir.Var) string {
 	if v.Mutable {
 		return "static mut "
 	}
+	if v.Steady {
+		return "safe static "
+	}
 	return "static "
 }
 

@@ -11,6 +11,9 @@ import (
 
 // The parts of the runtime that safe pointers use.
 const (
+	partArguments  = "arguments"
+	partBuffers    = "buffers"
+	partSorting    = "sorting"
 	partCharacters = "characters"
 	partDuplicates = "duplicates"
 	partGlobals    = "globals"
@@ -228,6 +231,8 @@ func (p *printer) exposed(x *ir.PointerOp) value {
 	from, mutable := x.Args[0], mutWord(x.T) != ""
 	var v value
 	switch own := ir.PointerOf(from.Type()); {
+	case own != nil && own.Kind == ir.Raw:
+		v = p.to(from, x.T, alone)
 	case own != nil && own.Optional:
 		if !mutable && !ir.IsConst(own.Elem) {
 			from = &ir.PointerOp{ExprInfo: *from.Info(), Step: ir.Native, Name: "shared", Args: []ir.Expr{from}}
@@ -244,10 +249,19 @@ func (p *printer) exposed(x *ir.PointerOp) value {
 	if len(x.Args) == 1 {
 		return v
 	}
-	if ir.IsSigned(x.Args[1].Type()) {
+	if back, ok := x.Args[1].(*ir.Unary); ok && back.Op == ir.Neg && isCount(back.X) {
+		return v.method("wrapping_sub", p.to(back.X, usize, coerced).text)
+	}
+	if !isCount(x.Args[1]) {
 		return v.method("wrapping_offset", p.to(x.Args[1], isize, coerced).text)
 	}
 	return v.method("wrapping_add", p.to(x.Args[1], usize, coerced).text)
+}
+
+// isCount tells whether e is plainly not negative.
+func isCount(e ir.Expr) bool {
+	e = ir.WithoutWidening(e)
+	return !ir.IsSigned(e.Type()) || ir.KeepsValue(e, usize)
 }
 
 func (p *printer) trusted(x *ir.PointerOp) value {
@@ -268,22 +282,37 @@ func (p *printer) trusted(x *ir.PointerOp) value {
 	return slice.method("unwrap_or_default")
 }
 
+// receiverSlice spells a slice whose method is called, which borrows it unasked unless it lies behind a raw pointer.
+func (p *printer) receiverSlice(e ir.Expr) value {
+	op, _ := e.(*ir.PointerOp)
+	if op == nil || op.Step > ir.Reborrow || op.Name != "" {
+		return p.natural(e, alone)
+	}
+	if borrow, ok := op.Args[0].(*ir.Borrow); ok && ir.IsBehindRawPointer(borrow.X) {
+		return p.natural(e, alone)
+	}
+	return p.holder(op.Args[0])
+}
+
 var nativeParts = map[string]string{
 	"try_box": partOwners, "allocate": partOwners, "reallocate": partOwners, "zeros": partOwners,
-	"strdup": partDuplicates, "strndup": partDuplicates, "fgets": partLines,
+	"strdup": partDuplicates, "strndup": partDuplicates, "fgets": partLines, "qsort": partSorting,
+	"sprintf": partBuffers, "snprintf": partBuffers,
 	"recast": partSlices, "skip": partSlices, "first": partSlices, "shared": partSlices, "distance": partSlices,
 	"copy": partSlices, "shift": partSlices, "fill": partSlices, "wipe": partSlices,
 }
 
 func (p *printer) native(x *ir.PointerOp) value {
-	if whole, ok := x.Args[0].(*ir.PointerOp); ok && x.Name == "swap" && whole.Step <= ir.Reborrow && whole.Name == "" {
-		return p.holder(whole.Args[0]).method("swap", p.operand(x.Args[1]), p.operand(x.Args[2]))
-	} else if x.Name == "swap" {
-		return p.natural(x.Args[0], alone).method("swap", p.operand(x.Args[1]), p.operand(x.Args[2]))
+	if x.Name == "swap" {
+		return p.receiverSlice(x.Args[0]).method("swap", p.operand(x.Args[1]), p.operand(x.Args[2]))
 	}
 	args := make([]string, len(x.Args))
 	for i, arg := range x.Args {
-		args[i] = p.operand(arg)
+		if ref, ok := arg.(*ir.FuncRef); ok {
+			args[i] = p.comparator(ref.Func)
+		} else {
+			args[i] = p.operand(arg)
+		}
 	}
 	stem := strings.TrimSuffix(x.Name, "_mut")
 	part := nativeParts[stem]
@@ -299,6 +328,13 @@ func (p *printer) native(x *ir.PointerOp) value {
 	switch stem {
 	case "allocate", "reallocate", "wipe":
 		args[len(args)-1] = "|| " + args[len(args)-1]
+	case "sprintf", "snprintf":
+		format, values := p.format(x.Items)
+		args = append(args, call("format_args!", append([]string{p.quoted("", format)}, values...)...).text)
+	case "distance":
+		if !slices.ContainsFunc(args, func(arg string) bool { return !strings.Contains(arg, ".cast()") }) {
+			name += "::<" + p.typ(ir.Elem(x.Args[0].Type())) + ">"
+		}
 	case "recast":
 		name += "::<" + p.typ(ir.Elem(x.T)) + ">"
 	}
@@ -311,8 +347,25 @@ func (p *printer) native(x *ir.PointerOp) value {
 	return call(name, args...)
 }
 
+func (p *printer) comparator(f *ir.Func) string {
+	if !f.Unsafe {
+		return p.name(f)
+	}
+	a, b := p.ownName("a"), p.ownName("b")
+	return "|" + a + ", " + b + "| " + call(p.name(f), a, b).text
+}
+
+// safeArguments spells argv for a main that takes it as slices.
+func (p *printer) safeArguments(argv ir.Type) string {
+	if ir.PointerOf(ir.Elem(argv)).Optional {
+		return call(p.crt(partArguments, "optional_arguments")).text
+	}
+	return call(p.crt(partArguments, "arguments")).text
+}
+
 // shadowName gives the name of a variable that stands for another.
 func (p *printer) shadowName(v *ir.Var) string {
+	p.capture(v)
 	if v.Beside {
 		return p.ownName(strings.TrimPrefix(p.name(v.Shadows), "r#") + "_ref")
 	}
@@ -455,3 +508,5 @@ func (p *printer) recordMethods(r *ir.Record) {
 	p.w.Line(layout.Block("impl "+p.prelude("Drop")+" for "+p.name(r)+" {",
 		[]string{layout.Block("fn drop(&mut self) {", []string{dismantle}, "}")}, "}"))
 }
+
+func isSafeVariable(v *ir.Var) bool { return ir.IsSafePointer(v.Type) }

@@ -30,9 +30,22 @@ func (p *printer) print(s *ir.Print) {
 		p.w.Line(call(p.crt(partStdio, "putchar"), p.to(item.Value, ir.UChar, coerced).text).text + ";")
 		return
 	}
-	var format string
-	var args []string
-	for _, item := range s.Items {
+	format, args := p.format(s.Items)
+	name := "print"
+	if s.Errors {
+		name = "eprint"
+	}
+	if line, ends := strings.CutSuffix(format, "\n"); ends {
+		name, format = name+"ln", line
+	}
+	if format != "" {
+		args = append([]string{p.quoted("", format)}, args...)
+	}
+	p.w.Line(call(p.crtType(partStdio, name)+"!", args...).text + ";")
+}
+
+func (p *printer) format(items []*ir.PrintItem) (format string, args []string) {
+	for _, item := range items {
 		if item.Value == nil {
 			format, args = p.printedLiteral(item.Text, format, args)
 			continue
@@ -48,17 +61,7 @@ func (p *printer) print(s *ir.Print) {
 		}
 		format += "{" + spec + "}"
 	}
-	name := "print"
-	if s.Errors {
-		name = "eprint"
-	}
-	if line, ends := strings.CutSuffix(format, "\n"); ends {
-		name, format = name+"ln", line
-	}
-	if format != "" {
-		args = append([]string{p.quoted("", format)}, args...)
-	}
-	p.w.Line(call(p.crtType(partStdio, name)+"!", args...).text + ";")
+	return format, args
 }
 
 // printedLiteral adds text to a format. A line with bytes that are no printable UTF-8 becomes an argument.

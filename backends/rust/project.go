@@ -37,7 +37,10 @@ const (
 )
 
 // partNeeds lists a part that another needs before those that it needs itself.
-var partNeeds = []struct{ by, part string }{{partConversions, partText}, {partText, partStdio}}
+var partNeeds = []struct{ by, part string }{
+	{partConversions, partText}, {partText, partStdio}, {partDuplicates, partOwners}, {partDuplicates, partStrings},
+	{partArguments, partSlices}, {partBuffers, partSlices}, {partBuffers, partStdio}, {partStrings, partSlices}, {partLines, partSlices}, {partLines, partStdio},
+}
 
 //go:embed runtime/*.rs
 var runtimeFiles embed.FS
@@ -45,6 +48,9 @@ var runtimeFiles embed.FS
 func (c *crate) output(printers []*printer) backends.Output {
 	out := backends.Output{NameOf: c.names.Of}
 	root := newPrinter(c, &ir.Module{})
+	if main := c.program.Main; main != nil && slices.ContainsFunc(main.Params, isSafeVariable) {
+		root.parts[partArguments] = true
+	}
 	var modules []string
 	for _, p := range printers {
 		if loader := c.program.Binding.Loader; loader != nil && p.module == loader.Address.Module {
@@ -224,7 +230,9 @@ func (p *printer) startCall(f *ir.Func) string {
 	var args []string
 	for i, v := range f.Params[:min(len(f.Params), len(startParameters))] {
 		name, _, _ := strings.Cut(startParameters[i], ":")
-		if !strict.Same(v.Type, ir.Int) && !strict.Same(v.Type, ir.PointerTo(ir.PointerTo(ir.PlainChar))) {
+		if ir.IsSafePointer(v.Type) {
+			name = p.safeArguments(v.Type)
+		} else if !strict.Same(v.Type, ir.Int) && !strict.Same(v.Type, ir.PointerTo(ir.PointerTo(ir.PlainChar))) {
 			name += " as _"
 		}
 		args = append(args, name)
@@ -235,7 +243,11 @@ func (p *printer) startCall(f *ir.Func) string {
 func (p *printer) startFunction(name string, functions []*ir.Func, lines []string) {
 	count, head := 0, `extern "C" fn `
 	for _, f := range functions {
-		count = max(count, min(len(f.Params), len(startParameters)))
+		if raw := slices.IndexFunc(f.Params, isSafeVariable); raw >= 0 {
+			count = max(count, raw)
+		} else {
+			count = max(count, min(len(f.Params), len(startParameters)))
+		}
 		if f.Unsafe {
 			head = `unsafe extern "C" fn `
 		}

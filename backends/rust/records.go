@@ -71,7 +71,10 @@ func (p *printer) record(r *ir.Record) {
 	if r.Union && len(r.Fields) > 0 {
 		keyword = "union"
 	}
-	p.w.Line("#[derive(Clone, Copy)]")
+	defer p.recordMethods(r)
+	if !holdsOwner(r) {
+		p.w.Line("#[derive(Clone, Copy)]")
+	}
 	p.w.Line("#[repr(" + shape.representation() + ")]")
 	p.w.Line(p.visibility() + keyword + " " + p.name(r) + " {")
 	p.w.Indent()

@@ -154,7 +154,11 @@ func (p *printer) functionType(sig *ir.Signature) string {
 	if sig.Variadic {
 		params = append(params, "...")
 	}
-	return `unsafe extern "C" fn` + layout.ListComma("(", params, ")") + p.result(sig.Result, true)
+	head := `unsafe extern "C" fn`
+	if sig.Own {
+		head = map[bool]string{true: "unsafe fn", false: "fn"}[sig.Unsafe]
+	}
+	return head + layout.ListComma("(", params, ")") + p.result(sig.Result, true)
 }
 
 // result spells the end of a signature.

@@ -24,7 +24,11 @@ type Claims struct {
 }
 
 // Target implements backends.Generator.
-func (c Claims) Target() target.Target { return c.Judged.Target() }
+func (c Claims) Target() target.Target {
+	judged := c.Judged.Target()
+	judged.Lacks &^= target.WeakImports // only the judged target's own printer can spell what stands for them
+	return judged
+}
 
 // Build implements backends.Generator.
 func (c Claims) Build(name string, kind ir.ProgramKind) backends.Build {

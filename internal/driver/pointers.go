@@ -2,6 +2,7 @@ package driver
 
 import (
 	"slices"
+	"strings"
 
 	"xlate/frontend/project"
 	"xlate/internal/check"
@@ -9,6 +10,7 @@ import (
 	"xlate/internal/report"
 	"xlate/semantic/infer/pointers"
 	"xlate/semantic/target"
+	"xlate/support/source"
 )
 
 // ProvesPointers tells whether pointers get kinds. Where they do, that also finds the reference parameters.
@@ -29,7 +31,7 @@ func (b *builder) pointerOptions(t *Translation) *pointers.Options {
 	}
 	options.AnyTypeAliases = slices.ContainsFunc(b.units, func(unit project.Unit) bool {
 		return slices.Contains(unit.Flags, "-fno-strict-aliasing")
-	})
+	}) || slices.ContainsFunc(t.Sources, func(file *source.File) bool { return strings.Contains(file.Text, "may_alias") })
 	return options
 }
 

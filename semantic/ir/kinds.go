@@ -57,6 +57,12 @@ func OwningVar(e Expr) *Var {
 	}
 }
 
+// IsBehindRawPointer tells whether the last pointer on the way to the object e is raw.
+func IsBehindRawPointer(e Expr) bool {
+	operands := AddressSlots(nil, e)
+	return len(operands) > 0 && IsPointer((*operands[0]).Type()) && !IsSafePointer((*operands[0]).Type())
+}
+
 // IsNullPointer tells whether e is a null pointer, of whatever type.
 func IsNullPointer(e Expr) bool { return IsNode[*Null](WithoutPointerCasts(e)) }
 
@@ -76,6 +82,7 @@ type PointerOp struct {
 	Step PointerStep
 	Name string // of a Native step. A Lend that has one makes a Slice of a single object
 	Args []Expr
+	Items []*PrintItem // the text that a Native step formats
 }
 
 // PointerStep is what a PointerOp does.
@@ -93,7 +100,7 @@ const (
 	OrEmpty                     // (slice): likewise, but null gives a slice of nothing
 	Present                     // (pointer) Bool: whether it is not null; it is only looked at
 	Drop                        // (owner): frees it
-	// (slice or reference, [count]): a Raw pointer, count elements on; it may point anywhere
+	// (pointer or array, [count]): a Raw pointer, count elements on; it may point anywhere
 	Expose
 	Trust  // (raw pointer, [count]): the safe pointer that it is proved or asserted to be
 	Load   // (variable): the value of an Atomic one

@@ -26,7 +26,9 @@ func ContainsType(t Type, test func(Type) bool) bool {
 }
 
 // CallableFromC tells whether a function must keep C's calling convention.
-func (f *Func) CallableFromC() bool { return f.AddressTaken || f.Exported || f.Body == nil }
+func (f *Func) CallableFromC() bool {
+	return f.AddressTaken && f.Family == nil || f.Exported || f.Body == nil
+}
 
 // TextOf gives the literal behind a string or a string constant, or nil.
 func TextOf(e Expr) *StringLit {

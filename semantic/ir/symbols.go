@@ -74,6 +74,7 @@ type Var struct {
 	ThreadLocal bool
 	Cleanup     *Func // attribute cleanup
 	Atomic      bool  // it is a static that only the Load and Store of a PointerOp reach
+	Steady bool // it is imported, and nothing ever changes it
 	// Shadows is the pointer for which this one stands from its Declare on, and whose name it takes. With Beside, the
 	// other is still in use, and the name is only made from its.
 	Shadows *Var
@@ -111,6 +112,12 @@ type Func struct {
 	// function that it calls, if any.
 	Stub  *platform.Stub
 	Entry *Func
+	// ReadsArguments marks a helper that gives the next pointer of a va_list.
+	ReadsArguments bool
+	// Wraps is the function that this one only calls, for the sake of callers that expect C's signature.
+	Wraps *Func
+	// Family is the type that pointers to it have, if that is Own.
+	Family *Signature
 	// Untranslated is the C text of a function that --keep-going turned into an import.
 	Untranslated string
 

@@ -146,6 +146,9 @@ func Children(n Node, visit func(Node)) {
 		for i := range n.Args {
 			visit(n.Args[i])
 		}
+		for i := range n.Items {
+			visit(n.Items[i])
+		}
 	case *MacroUse:
 		if n.Body != nil {
 			visit(n.Body)
@@ -366,6 +369,9 @@ func (ed Editor) Children(n Node) {
 	case *PointerOp:
 		for i := range n.Args {
 			ed.expr(&n.Args[i])
+		}
+		for i := range n.Items {
+			ed.Children(n.Items[i])
 		}
 	case *MacroUse:
 		ed.expr(&n.Body)
@@ -778,6 +784,7 @@ func clone(n Node) Node {
 	case *PointerOp:
 		c := *n
 		c.Args = cloneAll(n.Args)
+		c.Items = cloneAll(n.Items)
 		return &c
 	case *MacroUse:
 		c := *n
@@ -1058,7 +1065,7 @@ func (m *Matcher) equal(n, other Node) bool {
 		return ok && m.types(n.T, o.T) && matchAll(m, n.Args, o.Args)
 	case *PointerOp:
 		o, ok := other.(*PointerOp)
-		return ok && m.types(n.T, o.T) && n.Step == o.Step && n.Name == o.Name && matchAll(m, n.Args, o.Args)
+		return ok && m.types(n.T, o.T) && n.Step == o.Step && n.Name == o.Name && matchAll(m, n.Args, o.Args) && matchAll(m, n.Items, o.Items)
 	case *MacroUse:
 		o, ok := other.(*MacroUse)
 		return ok && m.types(n.T, o.T) && matchInvocations(n.Use, o.Use) && m.Equal(n.Body, o.Body)

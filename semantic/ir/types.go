@@ -118,6 +118,8 @@ type Signature struct {
 	Params       []Param
 	Variadic     bool
 	Unprototyped bool // int f(); never the type of a definition
+	// Own says that only the program's functions have this type, and only it calls them. Unsafe says that one is.
+	Own, Unsafe bool
 }
 
 // Quals is a set of qualifiers. restrict is dropped.

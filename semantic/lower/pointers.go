@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"xlate/semantic/infer"
 	"xlate/semantic/infer/pointers"
 	"xlate/semantic/lower/pass"
 )
@@ -9,7 +10,10 @@ const pointersPass = "pointers"
 
 func provePointers(l *pass.Lowering) {
 	if l.Pointers != nil {
+		infer.Prune(l.Program)
 		pointers.Run(l.Program, *l.Pointers, l.Workers, l.Diags)
+	}
+	if l.Pointers != nil && l.Pointers.Checked {
 		settle(l)
 	}
 }

@@ -48,7 +48,6 @@ var passes = []row{
 	{name: "flexible-members", helps: target.UncheckedIndexing, program: data.SizeFlexibleMembers},
 	{name: "prototypes", on: unprototypedCalls, removes: target.UnprototypedCalls, program: data.PrototypeCalls},
 	{name: "variadics", removes: target.VariadicDefinitions, program: calls.Lower},
-	{name: "unset-memory", helps: target.PlainMemory, program: memory.HideUnsetMemory},
 	{name: "resumed-frames", removes: target.ResumedFrames, function: memory.KeepLocalsInMemory},
 	{name: "overflow-tests", on: overflowTests, removes: target.OverflowTests, program: data.LowerOverflowTests},
 	{name: "atomics", on: atomicObjects, removes: target.AtomicObjects, function: data.LowerAtomics},
@@ -178,6 +177,8 @@ var passes = []row{
 	},
 
 	// Decisions for the printer: these rest on the facts, and leave them true.
+	{name: pointersPass, helps: target.UnmarkedHazards, program: provePointers},
+	{name: "unset-memory", helps: target.PlainMemory, program: memory.HideUnsetMemory},
 	{name: "facts", program: settle},
 	{name: "variables", helps: target.RoundedConstants, function: each(exact.MarkVariables)},
 	{

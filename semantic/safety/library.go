@@ -9,8 +9,8 @@ import (
 )
 
 // safeImports have effects, or look up a table behind a test of their own.
-var safeImports = strings.Fields("abort exit _exit _Exit putchar tolower toupper rand srand random srandom clock abs labs llabs " +
-	"malloc calloc")
+var safeImports = strings.Fields(`abort exit _exit _Exit putchar getchar tolower toupper rand srand random srandom
+	clock abs labs llabs malloc calloc isatty getpid getppid getuid geteuid sleep usleep __errno_location`)
 
 // IsSafeImport tells whether f is a function of the C library that is sound for every argument.
 func IsSafeImport(f *ir.Func) bool {

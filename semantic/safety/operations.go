@@ -56,12 +56,15 @@ func isUnsafeVariable(v *ir.Var, use Use) bool {
 	case use == Addressed:
 		return v.ThreadLocal || v.Mutable && strict.RaisedAlign(v) != 0
 	}
-	return v.Mutable || v.Storage == ir.Global && !v.Defined
+	return v.Mutable || v.Storage == ir.Global && !v.Defined && !v.Steady
 }
 
 func isUnsafeCall(x *ir.Call) bool {
 	callee := x.Callee()
 	if _, asserts := ir.FailedAssertion(x); asserts || callee != nil && IsSafeImport(callee) {
+		return false
+	}
+	if callee == nil && x.Signature().Own {
 		return false
 	}
 	if callee == nil || callee.Body == nil || ir.ReturnsOnX87(x.T) && callee.CallableFromC() {

@@ -4,6 +4,7 @@ package safety
 
 import (
 	"iter"
+	"slices"
 
 	"xlate/semantic/ir"
 	"xlate/semantic/strict"
@@ -29,21 +30,25 @@ type Context struct {
 
 // Mark sets Unsafe in every function that does something unsafe, or calls one that does.
 func Mark(p *ir.Program) {
-	callers := map[*ir.Func][]*ir.Func{}
+	callers := map[any][]*ir.Func{} // of a function, or through a pointer to an Own signature
 	for f := range p.Funcs {
 		for n, at := range Operations(f.Body, Context{Function: f}) {
 			f.Unsafe = IsUnsafe(n, at)
 			if f.Unsafe {
 				break
 			}
-			if call, ok := n.(*ir.Call); ok && call.Callee() != nil {
-				callers[call.Callee()] = append(callers[call.Callee()], f)
+			for _, callee := range calleesOf(n) {
+				callers[callee] = append(callers[callee], f)
 			}
 		}
 	}
 	var taintCallers func(f *ir.Func)
 	taintCallers = func(f *ir.Func) {
-		for _, caller := range callers[f] {
+		all := callers[f]
+		if f.Family != nil && !f.Family.Unsafe {
+			f.Family.Unsafe, all = true, slices.Concat(all, callers[f.Family])
+		}
+		for _, caller := range all {
 			if !caller.Unsafe {
 				caller.Unsafe = true
 				taintCallers(caller)
@@ -55,6 +60,21 @@ func Mark(p *ir.Program) {
 			taintCallers(f)
 		}
 	}
+}
+
+func calleesOf(n ir.Node) []any {
+	switch x := n.(type) {
+	case *ir.Call:
+		if x.Callee() != nil {
+			return []any{x.Callee()}
+		}
+		return []any{x.Signature()}
+	case *ir.PointerOp:
+		if ref, ok := x.Args[len(x.Args)-1].(*ir.FuncRef); ok {
+			return []any{ref.Func}
+		}
+	}
+	return nil
 }
 
 // IsUnsafeConstant tells whether the compiler meets an unsafe operation when it evaluates e.

@@ -11,7 +11,7 @@ import (
 func MarkGlobals(p *ir.Program) {
 	for s := range p.Symbols {
 		if v, ok := s.(*ir.Var); ok {
-			v.Mutable = isMutableStatic(v)
+			v.Mutable = !v.Steady && isMutableStatic(v)
 		}
 	}
 }

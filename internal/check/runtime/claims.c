@@ -1,6 +1,7 @@
 /* Checks, as a program runs, the claims that its safe pointers rest on. It is built with AddressSanitizer, which knows
    what memory is alive. */
 #include <sanitizer/asan_interface.h>
+#include <stdarg.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,7 +12,8 @@
 
 const char *__asan_default_options(void)
 {
-    return "detect_leaks=0:allocator_may_return_null=1:halt_on_error=1:exitcode=97";
+    return "detect_leaks=0:allocator_may_return_null=1:"
+           "halt_on_error=1:exitcode=97:handle_segv=0:handle_sigfpe=0:handle_sigbus=0";
 }
 
 static void fail(const char *where, const char *what, const char *other)
@@ -19,6 +21,22 @@ static void fail(const char *where, const char *what, const char *other)
     dprintf(2, "\nxlate claim: %s: %s%s\n", where, what, other);
     _exit(97);
 }
+
+void xlate_print(long errors, const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    vfprintf(errors ? stderr : stdout, format, values);
+    va_end(values);
+}
+
+int xlate_read(void) { return getchar(); }
+
+int xlate_peek(void) { return ungetc(getchar(), stdin); }
+
+int xlate_flush_output(void) { return fflush(stdout); }
+
+int xlate_flush_errors(void) { return fflush(stderr); }
 
 /* Memory that a reference is in use for. An exposure gives raw pointers leave to use it during one call. */
 struct hold {
@@ -183,6 +201,14 @@ UNCHECKED void *xlate_touch(void *p, long size, long writes, const char *where)
             fail(where, "memory is reached in another way while a reference to it is in use; that is at ", h->where);
     }
     return p;
+}
+
+void xlate_swap(void *a, void *b, long size, const char *where)
+{
+    char kept[size];
+    memcpy(kept, a, size);
+    memmove(a, b, size);
+    memcpy(b, kept, size);
 }
 
 /* What stands where an owner has been moved from. */

@@ -88,7 +88,7 @@ func (a *Analysis) givesFreshMemory(f *ir.Func) bool {
 			return fresh
 		})
 	}
-	return fresh && staysIn(f.Body, carriers)
+	return fresh && staysIn(f.Body, carriers, 0, false)
 }
 
 // storedIn gives the variable that n initialises or assigns, and the value; for `p += n` that is the whole assignment.
@@ -107,14 +107,17 @@ func storedIn(n ir.Node) (*ir.Var, ir.Expr) {
 }
 
 // staysIn tells whether the pointers that the carriers hold are only tested, used in place, and returned.
-func staysIn(body *ir.Block, carriers map[*ir.Var]bool) bool {
-	stays := true
+// In a helper, at some depth, they may be returned only if the result is dropped.
+func staysIn(body *ir.Block, carriers map[*ir.Var]bool, depth int, dropped bool) bool {
+	stays, statements := true, map[ir.Expr]bool{}
 	ir.Walk(body, func(n ir.Node) bool {
 		if e, ok := n.(*ir.AddressOf); ok && carriers[ir.RootVar(e.X)] {
 			stays = false
 		}
+		if do, ok := n.(*ir.ExprStmt); ok {
+			statements[do.X] = true
+		}
 		v, _ := storedIn(n)
-		call, _ := n.(*ir.Call)
 		index := -2 // the callee is the first child
 		ir.Children(n, func(child ir.Node) {
 			index++
@@ -123,13 +126,13 @@ func staysIn(body *ir.Block, carriers map[*ir.Var]bool) bool {
 				return
 			}
 			switch x := n.(type) {
-			case *ir.Return, *ir.Binary, *ir.Deref, *ir.Index, *ir.Offset:
+			case *ir.Return:
+				stays = stays && (depth == 0 || dropped)
+			case *ir.Binary, *ir.Deref, *ir.Index, *ir.Offset, *ir.ExprStmt:
 			case *ir.Cast:
 				stays = stays && (ir.IsPointer(x.T) || ir.IsBool(x.T))
 			case *ir.Call:
-				row := libc.OfCall(call)
-				stays = stays && row != nil && index >= 0 &&
-					(row.Borrows(call, index) || row.Argument(call, index).Has(libc.Frees))
+				stays = stays && index >= 0 && onlyBorrows(x, index, depth, statements[x])
 			default:
 				stays = stays && carriers[v]
 			}
@@ -137,6 +140,18 @@ func staysIn(body *ir.Block, carriers map[*ir.Var]bool) bool {
 		return stays
 	})
 	return stays
+}
+
+// maxHelperDepth bounds how far a fresh pointer is followed into the functions that set its memory up.
+const maxHelperDepth = 2
+
+func onlyBorrows(call *ir.Call, index, depth int, dropped bool) bool {
+	if row := libc.OfCall(call); row != nil {
+		return row.Borrows(call, index) || row.Argument(call, index).Has(libc.Frees)
+	}
+	f := call.Callee()
+	return f != nil && f.Body != nil && !f.Weak && index < len(f.Params) && depth < maxHelperDepth &&
+		staysIn(f.Body, map[*ir.Var]bool{f.Params[index]: true}, depth+1, dropped)
 }
 
 // noteSize looks at the call whose untyped result becomes a pointer to t. It tells whether the call asks for no memory,

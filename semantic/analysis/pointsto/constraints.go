@@ -7,10 +7,10 @@ import (
 
 // meetsUnknownCode tells whether f is unknown code, or may be called by it under its name.
 func (a *Analysis) meetsUnknownCode(f *ir.Func) bool {
-	if f.Defined {
+	if f.Defined && (f.Body != nil || f.Entry != nil) {
 		return f.Exported || f.Weak || libc.Replaces(f) || f == a.program.Main || f.Constructor != 0
 	}
-	return libc.Of(f) == nil
+	return libc.Of(f) == nil && (len(a.calls.To(f)) > 0 || a.calls.AddressTaken(f))
 }
 
 // constrain draws the graph.
@@ -27,10 +27,18 @@ func (a *Analysis) constrain() {
 			a.constrainEntry(x)
 		}
 		f, _ := s.(*ir.Func)
+		if f != nil && f.ReadsArguments {
+			a.flow(a.extras, a.cellOf(f)) // its casts would join all pointers to all others
+			ir.Walk(f.Body, a.noteSources)
+			continue
+		}
 		for root := range ir.Roots(s) {
 			a.constrainTree(f, root)
 		}
 	}
+}
+
+func (a *Analysis) constrainFamilies() {
 	// A callback may hand out further callbacks.
 	for grew := true; grew; {
 		grew = false
@@ -49,24 +57,33 @@ func (a *Analysis) constrain() {
 }
 
 func (a *Analysis) constrainEntry(f *ir.Func) {
-	params := f.Params
 	if f.Entry != nil {
-		for i, p := range params {
-			a.flow(a.cellOf(p), a.cellOf(f.Entry.Params[i]))
-		}
-		a.flow(a.outside, a.cellOf(f.Entry.Params[len(f.Entry.Params)-1]))
 		a.unify(a.cellOf(f), a.cellOf(f.Entry))
-		a.unify(a.extras, a.outside)
+	}
+	if f.Entry != nil && f.Exported {
+		a.flow(a.outside, a.extras)
 	}
 	if f.Exported {
 		a.flow(a.integers, a.outside)
 	}
 	if a.meetsUnknownCode(f) {
-		a.unify(a.cellOf(f), a.outside)
-		for _, p := range params {
-			a.flow(a.outside, a.cellOf(p))
-		}
+		a.enterFromOutside(f)
 	}
+}
+
+func (a *Analysis) enterFromOutside(f *ir.Func) {
+	a.unify(a.cellOf(f), a.outside)
+	for _, p := range f.Params {
+		a.flow(a.outside, a.cellOf(p))
+	}
+}
+
+// noteSources makes the cells of an expression, since all must exist before the graph is solved.
+func (a *Analysis) noteSources(n ir.Node) bool {
+	if e, ok := n.(ir.Expr); ok && ir.IsPointer(e.Type()) {
+		a.sources(e, func(cellID) {})
+	}
+	return true
 }
 
 func (a *Analysis) constrainFamily(own *family) {
@@ -84,7 +101,9 @@ func (a *Analysis) constrainFamily(own *family) {
 			a.flow(a.outside, own.result)
 		}
 		for i, param := range own.params {
-			if !f.Defined && (row == nil || row.Uses(libc.Keeps|libc.CallsBack)) {
+			if f.Entry != nil {
+				a.flow(param, a.extras)
+			} else if f.Body == nil && (row == nil || row.Uses(libc.Keeps|libc.CallsBack)) {
 				a.flow(param, a.outside)
 			} else if row != nil && row.Returns(i) {
 				a.flow(param, own.result)
@@ -139,6 +158,9 @@ func (a *Analysis) constrainTree(f *ir.Func, root ir.Node) {
 			a.constrainBuiltin(x)
 		case *ir.Offset:
 			a.types.targetOf(x.T).counted = true
+			a.exposeNeighbours(x.Ptr)
+		case *ir.Index:
+			a.exposeNeighbours(x.X)
 		case *ir.Binary:
 			a.noteCutShort(x)
 			if ir.IsPointer(x.X.Type()) {
@@ -150,10 +172,7 @@ func (a *Analysis) constrainTree(f *ir.Func, root ir.Node) {
 			a.constrainCall(f, x)
 			return false
 		}
-		if e, ok := n.(ir.Expr); ok && ir.IsPointer(e.Type()) {
-			a.sources(e, func(cellID) {}) // every cell must exist before the graph is solved
-		}
-		return true
+		return a.noteSources(n)
 	})
 }
 
@@ -202,6 +221,19 @@ func (a *Analysis) expose(place ir.Expr) {
 			place = x.X
 		default:
 			return
+		}
+	}
+}
+
+// exposeNeighbours allows for a step from one member to the next, which C forbids and programs take all the same.
+func (a *Analysis) exposeNeighbours(from ir.Expr) {
+	address, _ := from.(*ir.AddressOf)
+	if address == nil {
+		return
+	}
+	if member, ok := address.X.(*ir.Member); ok {
+		for _, x := range a.types.leaves(a.types.of(member.Field.Record)) {
+			a.unify(x.cell, x.shape.indirect)
 		}
 	}
 }
@@ -264,18 +296,17 @@ func (a *Analysis) constrainCall(f *ir.Func, call *ir.Call) {
 			if !row.Argument(call, i).Has(libc.Keeps) && !ir.IsFuncPointer(arg.Type()) {
 				arg = ir.WithoutPointerCasts(arg)
 			}
-		case i >= len(call.Signature().Params) && (callee == nil || callee.Defined):
+		case callee != nil && callee.Entry != nil:
 			a.store(arg, a.extras)
-			a.store(arg, a.outside) // the callee is a stub, or may be unknown
 		case callee == nil:
 			a.store(arg, a.types.param(a.familyOf(call), i))
 		case callee.Defined && i < len(callee.Params):
 			a.store(arg, a.cellOf(callee.Params[i]))
 		}
-		if callee != nil && row == nil && (!callee.Defined || callee.Weak) {
+		if callee != nil && row == nil && (callee.Body == nil && callee.Entry == nil || callee.Weak) {
 			a.store(arg, a.outside)
 			a.types.escape(a.types.of(ir.WithoutPointerCasts(arg).Type()))
-			a.noteHandler(arg)
+			a.noteHandler(arg, true)
 			a.flow(a.integers, a.outside)
 		}
 		a.constrainTree(f, arg)
@@ -292,17 +323,21 @@ func (a *Analysis) constrainLibraryArgument(call *ir.Call, row *libc.Function, i
 	}
 	if param.Has(libc.Keeps) {
 		a.store(arg, a.outside)
-		a.noteHandler(arg)
+		a.noteHandler(arg, !runsAtExit[call.Callee().Name])
 	}
-	if param.Has(libc.Deep) {
+	if param.Has(libc.Keeps) && row.Uses(libc.Handle) || call.Callee().Name == "fmemopen" {
+		a.store(arg, a.buffers)
+	}
+	if param.Has(libc.Deep) && !takesArguments(row, i) {
 		a.types.escape(own)
-		a.unify(a.extras, a.outside)
 	}
 	if own.isFunctionPointer() {
-		own.target.family.root().external = own.target.family.root().external || len(param.Passes) == 0
+		if len(param.Passes) == 0 && !param.Has(libc.Keeps) {
+			own.target.family.root().external = true
+		}
 		for k, from := range param.Passes {
 			a.store(call.Args[from], a.types.param(own.target.family.root(), k))
-			a.types.of(ir.Elem(ir.WithoutPointerCasts(call.Args[from]).Type())).erased = true
+			a.types.targetOf(ir.WithoutPointerCasts(call.Args[from]).Type()).erased = true
 		}
 	}
 	switch stores := param.Stores; stores.Origin {
@@ -314,6 +349,14 @@ func (a *Analysis) constrainLibraryArgument(call *ir.Call, row *libc.Function, i
 	default:
 		a.types.escape(own)
 	}
+}
+
+var runsAtExit = map[string]bool{"atexit": true, "at_quick_exit": true, "on_exit": true}
+
+// takesArguments tells whether an argument of a library function is a va_list.
+func takesArguments(row *libc.Function, i int) bool {
+	return i > 0 && i < len(row.Params) && row.Params[i].Has(libc.Deep) && row.Params[i-1].Has(libc.Format) &&
+		row.Params[i].Has(libc.Writes)
 }
 
 // copyBytes lets the pointers in one type come out in another. Bytes of no type may hold any.
@@ -386,7 +429,9 @@ func (a *Analysis) sources(e ir.Expr, yield func(cellID)) {
 		default:
 			yield(a.extras)
 		}
-	case *ir.Null, *ir.Zero, *ir.Assign:
+	case *ir.Assign:
+		yield(a.content(x.Target))
+	case *ir.Null, *ir.Zero:
 	default:
 		yield(a.outside)
 	}
@@ -420,7 +465,7 @@ func (a *Analysis) results(call *ir.Call, yield func(cellID)) {
 		yield(a.allocationAt(call))
 	case row != nil && row.Result.Origin == libc.IntoArgument:
 		a.sources(call.Args[row.Result.Argument], yield)
-	case row != nil || call.Callee() != nil && !call.Callee().Defined:
+	case row != nil || call.Callee() != nil && call.Callee().Body == nil && call.Callee().Entry == nil:
 		yield(a.outside)
 	case call.Callee() != nil:
 		yield(a.cellOf(call.Callee()))

@@ -94,7 +94,7 @@ func (h *Hazards) Of(t Touch) Mode {
 }
 
 // AreConcurrent tells whether another thread or a handler may touch the object at any moment.
-func (h *Hazards) AreConcurrent() bool { return h.among(h.a.handlers.others) != 0 }
+func (h *Hazards) AreConcurrent() bool { return h.among(h.a.concurrent.others) != 0 }
 
 func (h *Hazards) among(accesses dataflow.Bits) (mode Mode) {
 	for i, word := range accesses {

@@ -37,6 +37,7 @@ type Analysis struct {
 	outside  cellID // all that unknown code holds
 	integers cellID // all whose addresses become numbers or bytes
 	extras   cellID // the arguments in the place of "..."
+	buffers  cellID // the memory that streams have been given
 	literal  cellID
 
 	cutShort   map[*ir.Cast]bool
@@ -77,13 +78,14 @@ func New(p *ir.Program, calls *callgraph.Graph, options Options) *Analysis {
 		cutShort: map[*ir.Cast]bool{}, sets: map[string]*Objects{}, unions: map[[2]*Objects]*Objects{},
 	}
 	a.outside, a.literal, a.extras = a.newObject(object{}), a.newObject(object{}), a.newCell()
-	a.integers = a.newCell()
+	a.integers, a.buffers = a.newCell(), a.newCell()
 	a.flow(a.outside, a.integers)
 	a.types = newTypes(a)
 	a.types.classifyFunctions()
 	a.findAllocators()
 	a.constrain()
 	a.types.unifyErased()
+	a.constrainFamilies()
 	a.solve()
 	a.summarise()
 	return a
@@ -220,6 +222,12 @@ func (a *Analysis) IsWhole(e ir.Expr) bool {
 		whole := a.objects[id].whole
 		return whole == nil || !a.types.of(whole).contains(want)
 	})
+}
+
+// HasClosedFamily tells whether only the program calls f through a pointer, and only through one of its own type.
+func (a *Analysis) HasClosedFamily(f *ir.Func) bool {
+	own := a.types.of(f.Type).family.root()
+	return !own.external && !own.mixed && !slices.ContainsFunc(a.kept, func(h handler) bool { return h.function == f })
 }
 
 // IsObjectOrNull tells whether the pointer e cannot be the end of an array, nor a number. C allows it no other value.

@@ -42,29 +42,47 @@ type access struct {
 }
 
 type effects struct {
-	summaries     map[*ir.Func]*Summary
-	unknown       *Summary // of unknown code, which may call back
-	foreignMemory *Summary // of code that may use whatever has escaped, but calls nothing
-	handlers      *Summary // of the functions that unknown code keeps, and may run at any moment
-	kept          []*family
-	accesses      []access
-	accessIDs     map[access]int
-	pools         dataflow.Bits
-	hazards       map[access]*Hazards
+	summaries                 map[*ir.Func]*Summary
+	unknown                   *Summary // of unknown code, which may call back
+	foreignMemory             *Summary // of code that may use whatever has escaped, but calls nothing
+	handlers                  *Summary // of the functions that unknown code keeps
+	concurrent                *Summary // of those that may run at any moment
+	streams                   *Summary // of work on a stream
+	readsExtras, writesExtras *Summary // of work on a va_list
+	kept                      []handler
+	accesses                  []access
+	accessIDs                 map[access]int
+	pools                     dataflow.Bits
+	hazards                   map[access]*Hazards
 }
 
 const anything = Reads | Writes | Frees | reinterprets
 
+// handler is a function, or any of a family, that unknown code keeps.
+type handler struct {
+	function *ir.Func
+	family   *family
+	anyTime  bool // it may run at any moment, rather than when the program ends
+}
+
 // noteHandler notes that unknown code is given arg to keep.
-func (a *Analysis) noteHandler(arg ir.Expr) {
-	own := a.types.of(ir.WithoutPointerCasts(arg).Type())
+func (a *Analysis) noteHandler(arg ir.Expr, anyTime bool) {
+	arg = ir.WithoutPointerCasts(arg)
+	if address, ok := arg.(*ir.AddressOf); ok && ir.IsNode[*ir.FuncRef](address.X) {
+		f := address.X.(*ir.FuncRef).Func
+		a.kept = append(a.kept, handler{function: f, anyTime: anyTime})
+		a.enterFromOutside(f)
+		a.types.escapeSignature(f.Type)
+		return
+	}
+	own := a.types.of(arg.Type())
 	found := []leaf{{shape: own}}
 	if own.target != nil && own.target.record != nil {
 		found = a.types.leaves(own.target)
 	}
 	for _, x := range found {
-		if x.shape.isFunctionPointer() {
-			a.kept = append(a.kept, x.shape.target.family)
+		if x.shape.isFunctionPointer() && !isFixed(arg) {
+			a.kept = append(a.kept, handler{family: x.shape.target.family, anyTime: anyTime})
 			x.shape.target.family.root().external = true
 		}
 	}
@@ -100,7 +118,11 @@ func (a *Analysis) summaryOfCall(call *ir.Call) *Summary {
 
 func (a *Analysis) summarise() {
 	a.summaries, a.accessIDs, a.hazards = map[*ir.Func]*Summary{}, map[access]int{}, map[access]*Hazards{}
-	a.foreignMemory = &Summary{accesses: []int{a.number(access{a.valueOf(a.outside), a.types.bytes, Writes | Frees})}}
+	of := func(id cellID, mode Mode) *Summary {
+		return &Summary{accesses: []int{a.number(access{a.valueOf(id), a.types.bytes, mode})}}
+	}
+	a.foreignMemory, a.streams = of(a.outside, Writes|Frees), of(a.buffers, Writes)
+	a.readsExtras, a.writesExtras, a.concurrent = of(a.extras, 0), of(a.extras, Writes), &Summary{}
 	a.unknown, a.handlers = &Summary{rest: anything, callees: []*Summary{a.foreignMemory}}, &Summary{}
 	for _, s := range a.types.all {
 		a.types.partsOf(s)
@@ -109,7 +131,7 @@ func (a *Analysis) summarise() {
 	a.linkSummaries()
 	origins := map[*ir.Func]map[*ir.Var]int{}
 	for f := range a.program.Funcs {
-		origins[f] = parameterOrigins(f)
+		origins[f] = a.parameterOrigins(f)
 	}
 	a.summariseParameters(origins)
 	for f := range a.program.Funcs {
@@ -126,15 +148,18 @@ func (a *Analysis) linkSummaries() {
 		switch {
 		case !ok:
 		case f.Entry != nil:
-			*a.summaryOf(f) = Summary{rest: anything, callees: []*Summary{a.summaryOf(f.Entry), a.foreignMemory}}
+			*a.summaryOf(f) = Summary{rest: anything, callees: []*Summary{a.summaryOf(f.Entry)}}
 		case f.Weak || !f.Defined && libc.Of(f) == nil || f.Defined && f.Body == nil:
 			*a.summaryOf(f) = Summary{rest: anything, callees: []*Summary{a.unknown}}
 		}
 		if ok && f.Defined && (f.Exported || f.Destructor != 0) {
 			a.unknown.callees = append(a.unknown.callees, a.summaryOf(f))
 		}
-		if ok && f.Defined && (f.Destructor != 0 || libc.Replaces(f)) {
+		if ok && f.Defined && f.Destructor != 0 {
 			a.handlers.callees = append(a.handlers.callees, a.summaryOf(f))
+		}
+		if ok && (f.Interposes || libc.Replaces(f)) {
+			a.concurrent.callees = append(a.concurrent.callees, a.summaryOf(f)) // any call of the library may run it
 		}
 	}
 	for _, s := range a.types.all {
@@ -154,25 +179,39 @@ func (a *Analysis) linkSummaries() {
 		}
 	}
 	for _, kept := range a.kept {
-		for _, f := range kept.root().members {
-			a.handlers.callees = append(a.handlers.callees, a.summaryOf(f))
+		members, runner := []*ir.Func{kept.function}, a.handlers
+		if kept.family != nil {
+			members = kept.family.root().members
+		}
+		if kept.anyTime {
+			runner = a.concurrent
+		}
+		for _, f := range members {
+			runner.callees = append(runner.callees, a.summaryOf(f))
 			if slices.ContainsFunc(f.Params, func(p *ir.Var) bool { return ir.IsDataPointer(p.Type) }) {
-				a.handlers.callees = append(a.handlers.callees, a.foreignMemory)
+				runner.callees = append(runner.callees, a.foreignMemory)
 			}
 		}
 	}
 	if a.program.Kind != ir.Executable && a.synchronises() {
-		a.handlers.callees = append(a.handlers.callees, a.unknown)
+		a.concurrent.callees = append(a.concurrent.callees, a.unknown)
 	}
+	a.unknown.callees = append(a.unknown.callees, a.handlers)
 }
 
-// parameterOrigins gives, for each variable that only ever holds what is computed from one parameter, its index.
-func parameterOrigins(f *ir.Func) map[*ir.Var]int {
+// fresh is the origin of memory that the present call has made.
+const fresh = -2
+
+// parameterOrigins gives, for each variable that only ever holds what is computed from one parameter, its index. Fresh
+// memory goes with any.
+func (a *Analysis) parameterOrigins(f *ir.Func) map[*ir.Var]int {
 	const mixed = -1
-	origins, copies := map[*ir.Var]int{nil: mixed}, map[*ir.Var][]*ir.Var{}
-	pending := []*ir.Var{nil}
+	origins, copies := map[*ir.Var]int{nil: mixed, ownFrame: fresh}, map[*ir.Var][]*ir.Var{}
+	pending := []*ir.Var{nil, ownFrame}
 	note := func(v *ir.Var, origin int) {
-		if old, known := origins[v]; known && old != origin {
+		if old, known := origins[v]; known && origin == fresh {
+			origin = old
+		} else if known && old != origin && old != fresh {
 			origin = mixed
 		}
 		if old, known := origins[v]; !known || old != origin {
@@ -184,7 +223,11 @@ func parameterOrigins(f *ir.Func) map[*ir.Var]int {
 	}
 	ir.Walk(f.Body, func(n ir.Node) bool {
 		if v, value := storedIn(n); value != nil && ir.IsPointer(v.Type) && !ir.IsNullPointer(value) {
-			copies[baseOf(value)] = append(copies[baseOf(value)], v)
+			base := baseOf(value)
+			if call, ok := ir.WithoutPointerCasts(value).(*ir.Call); ok && a.Allocates(call) {
+				base = ownFrame
+			}
+			copies[base] = append(copies[base], v)
 		}
 		if ref, ok := n.(*ir.VarRef); ok && (ref.Var.AddressTaken || ir.IsStatic(ref.Var)) {
 			note(ref.Var, mixed)
@@ -215,7 +258,7 @@ func (a *Analysis) summariseParameters(origins map[*ir.Func]map[*ir.Var]int) {
 		own := a.summaryOf(f)
 		note := func(pointer ir.Expr, mode Mode) (index int, known bool) {
 			index, known = origin[baseOf(pointer)]
-			if known && mode != 0 {
+			if known = known && index != fresh; known && mode != 0 {
 				if !a.types.targetOf(f.Params[index].Type).contains(a.shapeBehind(pointer)) {
 					mode |= reinterprets
 				}
@@ -226,7 +269,7 @@ func (a *Analysis) summariseParameters(origins map[*ir.Func]map[*ir.Var]int) {
 		a.Touches(f.Body, func(t Touch) {
 			if t.Pointer != nil {
 				note(t.Pointer, t.Mode)
-			} else if t.callee != nil && libc.OfCall(t.Call) == nil {
+			} else if t.callee != nil && t.Call != nil && libc.OfCall(t.Call) == nil {
 				for i, arg := range t.Call.Args {
 					if index, known := note(arg, 0); known {
 						passedTo[parameter{t.callee, i}] = append(passedTo[parameter{t.callee, i}],
@@ -287,6 +330,21 @@ func (a *Analysis) shapeBehind(pointer ir.Expr) *shape {
 	return a.types.targetOf(pointer.Type())
 }
 
+// recordAround gives the type of the record into a member of which a pointer is seen to point, or nil.
+func (a *Analysis) recordAround(pointer ir.Expr) *shape {
+	switch x := ir.WithoutPointerCasts(pointer).(type) {
+	case *ir.Offset:
+		return a.recordAround(x.Ptr)
+	case *ir.AddressOf, *ir.Decay:
+		if outer := pointerTo(ir.PlaceOf(x)); outer != nil && ir.RecordOf(ir.Elem(outer.Type())) != nil {
+			return a.types.targetOf(outer.Type())
+		} else if outer != nil {
+			return a.recordAround(outer)
+		}
+	}
+	return nil
+}
+
 func (a *Analysis) summariseRest(f *ir.Func, origins map[*ir.Var]int) {
 	own := a.summaryOf(f)
 	a.Touches(f.Body, func(t Touch) {
@@ -307,6 +365,8 @@ func (a *Analysis) accessOf(t Touch) access {
 	switch {
 	case t.variable != nil:
 		return access{a.valueOf(a.homes[t.variable]), a.types.bytes, mode}
+	case a.recordAround(t.Pointer) != nil:
+		return access{a.Of(t.Pointer), a.recordAround(t.Pointer), mode}
 	case t.Mode&reinterprets != 0:
 		return access{a.Of(t.Pointer), a.types.bytes, mode}
 	}
@@ -323,7 +383,7 @@ func (a *Analysis) number(x access) int {
 }
 
 func (a *Analysis) closeSummaries() {
-	all := []*Summary{a.unknown, a.foreignMemory, a.handlers}
+	all := []*Summary{a.unknown, a.foreignMemory, a.handlers, a.concurrent, a.streams, a.readsExtras, a.writesExtras}
 	for _, s := range a.summaries {
 		all = append(all, s)
 	}

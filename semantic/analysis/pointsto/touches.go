@@ -1,6 +1,8 @@
 package pointsto
 
 import (
+	"strings"
+
 	"xlate/semantic/ir"
 	"xlate/semantic/libc"
 )
@@ -42,9 +44,9 @@ func baseOf(e ir.Expr) *ir.Var {
 			return baseOf(x.X)
 		}
 	case *ir.AddressOf:
-		return baseOf(pointerTo(x.X))
+		return baseOfPlace(x.X)
 	case *ir.Decay:
-		return baseOf(pointerTo(x.X))
+		return baseOfPlace(x.X)
 	case *ir.Assign:
 		return baseOf(x.Target)
 	case *ir.Conditional:
@@ -57,6 +59,16 @@ func baseOf(e ir.Expr) *ir.Var {
 		}
 	}
 	return nil
+}
+
+// ownFrame stands for the locals of the present call, which no caller can have lent it.
+var ownFrame = &ir.Var{}
+
+func baseOfPlace(place ir.Expr) *ir.Var {
+	if v := ir.RootVar(place); v != nil && !ir.IsStatic(v) {
+		return ownFrame
+	}
+	return baseOf(pointerTo(place))
 }
 
 // pointerTo gives the last pointer that is followed on the way to place, or nil.
@@ -113,11 +125,14 @@ func (a *Analysis) Touches(n ir.Node, visit func(Touch)) {
 		case *ir.Call:
 			ir.Children(n, walk)
 			a.callTouches(x, visit)
+		case *ir.Print:
+			ir.Children(n, walk)
+			visit(Touch{Argument: -1, callee: a.streams})
 		case *ir.Builtin, *ir.PrintItem, *ir.Protect:
 			ir.Children(n, func(child ir.Node) {
 				walk(child)
 				if e, ok := child.(ir.Expr); ok && ir.IsDataPointer(e.Type()) {
-					mode := Writes | reinterprets
+					mode := Writes
 					if ir.IsNode[*ir.PrintItem](n) {
 						mode = Reads
 					}
@@ -138,14 +153,17 @@ func (a *Analysis) callTouches(call *ir.Call, visit func(Touch)) {
 		if row != nil {
 			param := row.Argument(call, i)
 			mode = modeOf(param)
-			if own := a.types.of(arg.Type()); own.isFunctionPointer() && param.Has(libc.CallsBack) {
+			if own := a.types.of(arg.Type()); own.isFunctionPointer() && !param.Has(libc.Keeps) {
 				visit(Touch{Call: call, Argument: -1, callee: a.summaryOfFamily(own.target.family)})
 			}
 			if row.Uses(libc.CallsBack) {
 				mode |= Writes
 			}
-			if param.Has(libc.Deep) {
-				visit(Touch{Call: call, Argument: -1, callee: a.foreignMemory})
+			if behind := a.behindArgument(call, row, i); behind != nil {
+				visit(Touch{Call: call, Argument: -1, callee: behind})
+			}
+			if param.Has(libc.Handle) {
+				mode = 0
 			}
 		}
 		if mode != 0 && ir.IsDataPointer(arg.Type()) && !ir.IsNullPointer(arg) {
@@ -154,9 +172,32 @@ func (a *Analysis) callTouches(call *ir.Call, visit func(Touch)) {
 	}
 	if row == nil {
 		visit(Touch{Call: call, Argument: -1, callee: callee})
-	} else if row.Is(libc.RunsHandlers) {
+		return
+	}
+	if row.Is(libc.RunsHandlers) {
 		visit(Touch{Call: call, Argument: -1, callee: a.handlers})
 	}
+	if row.Is(libc.Outside | libc.Stdin | libc.Stdout) {
+		visit(Touch{Call: call, Argument: -1, callee: a.streams})
+	}
+}
+
+// behindArgument gives what a library function does through the pointers that an argument points to, or nil.
+func (a *Analysis) behindArgument(call *ir.Call, row *libc.Function, i int) *Summary {
+	switch {
+	case !row.Argument(call, i).Has(libc.Deep):
+		return nil
+	case takesArguments(row, i) && strings.Contains(call.Callee().Name, "scanf"):
+		return a.writesExtras
+	case takesArguments(row, i):
+		return a.readsExtras
+	}
+	for _, x := range a.types.leaves(a.shapeBehind(call.Args[i])) {
+		if !x.shape.isFunctionPointer() {
+			return a.foreignMemory
+		}
+	}
+	return nil
 }
 
 func modeOf(param libc.Param) (mode Mode) {

@@ -21,7 +21,7 @@ type shape struct {
 
 	erased   bool // a pointer to it becomes one to void or bytes, or comes from one
 	restored bool // a pointer to it comes from one to void or bytes
-	carved   bool // it may lie anywhere in an object of any type
+	carved   bool // a pointer to it may be found by arithmetic, from a part of it or from what holds it
 	short    bool // it may lack room for its last members
 	escaped  bool
 	counted  bool // a pointer to it is moved, so that it may point to the end of an array
@@ -37,6 +37,7 @@ type family struct {
 	params   []cellID
 	result   cellID
 	external bool // it may hold unknown functions, and unknown code may call its members
+	mixed    bool // its pointers may be taken for those of another type
 	summary  *Summary
 }
 
@@ -58,8 +59,19 @@ type types struct {
 
 func newTypes(a *Analysis) *types {
 	t := &types{a: a, byType: map[ir.Type]*shape{}, byKey: map[any]*shape{}}
-	t.bytes, t.forgotten = t.of(ir.UChar), &family{external: true, result: a.newCell()}
+	t.bytes, t.forgotten = t.of(ir.UChar), &family{external: a.mayGetFunctions(), result: a.newCell()}
 	return t
+}
+
+// mayGetFunctions tells whether the program may be handed, or hand out, a function in the guise of data.
+func (a *Analysis) mayGetFunctions() bool {
+	for s := range a.program.Symbols {
+		f, ok := s.(*ir.Func)
+		if ok && f != a.program.Main && (f.Exported || f.Name == "dlsym" || !f.Defined && a.meetsUnknownCode(f)) {
+			return true
+		}
+	}
+	return false
 }
 
 func (t *types) of(of ir.Type) *shape {
@@ -159,9 +171,8 @@ func (t *types) leavesOfMember(f *ir.Field) []leaf {
 
 func (t *types) unifyLeaves(x, y leaf) {
 	t.a.unify(x.cell, y.cell)
-	if x.shape != y.shape {
-		t.converted(x.shape.target, y.shape.target)
-		t.converted(y.shape.target, x.shape.target)
+	if from, to := x.shape.target, y.shape.target; from != to && !t.mixFunctions(from, to) {
+		from.erased, to.erased = true, true
 	}
 }
 
@@ -212,7 +223,7 @@ func (t *types) mixFunctions(x, y *shape) bool {
 		return s.family.root()
 	}
 	if from, to := familyOf(x), familyOf(y); from != to {
-		from.same, to.external = to, to.external || from.external
+		from.same, to.external, to.mixed = to, to.external || from.external, true
 		to.members = append(to.members, from.members...)
 		t.a.unify(from.result, to.result)
 		for i, param := range from.params {
@@ -253,17 +264,23 @@ func (t *types) unifyErased() {
 		shape  *shape
 	}
 	var all []leaf
-	first := map[position]cellID{}
+	first := map[position]leaf{}
 	for _, s := range t.all {
 		if !s.erased {
 			continue
 		}
 		for _, x := range t.leaves(s) {
 			all = append(all, x)
-			if earlier, seen := first[position{x.offset, x.shape}]; seen && s.record != nil {
-				t.a.unify(earlier, x.cell)
+			at := position{x.offset, x.shape}
+			if x.shape.isFunctionPointer() {
+				at.shape = nil // the methods of a base and of what is derived from it
+			}
+			if earlier, seen := first[at]; seen && s.record != nil {
+				t.unifyLeaves(earlier, x)
 			} else if s.record != nil {
-				first[position{x.offset, x.shape}] = x.cell
+				first[at] = x
+			} else if x.shape.isFunctionPointer() {
+				t.mixFunctions(x.shape.target, t.bytes)
 			}
 		}
 	}
@@ -371,7 +388,8 @@ func (t *types) escapeSignature(s *ir.Signature) {
 // related tells whether the program can turn a pointer to one type into a pointer to the other, other than through
 // void, or else both into pointers to one object's overlapping parts.
 func (t *types) related(x, y *shape) bool {
-	return x == y || x.carved || y.carved || x.isUntyped() || y.isUntyped() || reachOf(x)[y] || reachOf(y)[x]
+	return x == y || x.isUntyped() || y.isUntyped() || reachOf(x)[y] || reachOf(y)[x] ||
+		(x.carved || y.carved) && (x.contains(y) || y.contains(x))
 }
 
 func reachOf(s *shape) map[*shape]bool {

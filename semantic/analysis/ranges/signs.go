@@ -2,7 +2,7 @@ package ranges
 
 import "xlate/semantic/ir"
 
-// Signs knows the signed variables, members and results of a whole program that are never negative. It takes signed
+// Signs knows the signed variables and results of a whole program that are never negative. It takes signed
 // arithmetic not to overflow, as C does, so it must not decide what a program computes.
 type Signs struct {
 	negative map[ir.Symbol]bool

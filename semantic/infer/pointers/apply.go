@@ -11,15 +11,21 @@ import (
 type applier struct {
 	*model
 	*body
-	standIns map[*ir.Var]ir.Expr // for the statics that it is handed, and the pointers that a stretch borrows
-	ahead    []ir.Stmt           // the temporaries that the present expression needs first
-	advances map[*ir.Assign]bool // they assign a variable itself, not what stands for it
-	giving   *ir.Var             // the variable that the present flow may give up
+	standIns map[*ir.Var]ir.Expr  // for the statics that it is handed, and the pointers that a stretch borrows
+	views    map[*stretch]*ir.Var // for the holders that a stretch borrows
+	ahead    []ir.Stmt            // the temporaries that the present expression needs first
+	advances map[*ir.Assign]bool  // they assign a variable itself, not what stands for it
+	giving   *ir.Var              // the variable that the present flow may give up
 }
 
 // apply gives each declaration its kind, and each use of a safe pointer its operation.
 func (m *model) apply(workers int) {
+	changeable := map[*body]bool{}
+	for _, b := range m.ordered {
+		changeable[b] = b.Func == m.program.Main || m.whyFixed(b.Func) == ""
+	}
 	m.activateCursors()
+	m.retypeFamilies()
 	m.retypeDeclarations()
 	m.onLoan = map[*ir.Var]bool{}
 	for _, f := range m.live {
@@ -30,8 +36,15 @@ func (m *model) apply(workers int) {
 	}
 	appliers := map[*ir.Func]*applier{}
 	for _, b := range m.ordered {
-		appliers[b.Func] = m.handStatics(b)
+		appliers[b.Func] = &applier{
+			model: m, body: b, standIns: map[*ir.Var]ir.Expr{}, advances: map[*ir.Assign]bool{},
+			views: map[*stretch]*ir.Var{},
+		}
+		if changeable[b] {
+			appliers[b.Func].handStatics()
+		}
 	}
+	m.completeFamilies()
 	data := &applier{model: m, body: m.statics}
 	for _, h := range m.allHomes {
 		if h.init != nil {
@@ -108,16 +121,15 @@ func (m *model) retypeDeclarations() {
 			}
 		case h.cause != nil && h.isScalar():
 			h.Atomic = true
+		case isStandardStream(h.Var):
+			h.Steady = m.program.Kind == ir.Executable // the host of a library may assign it
 		}
 	}
 }
 
 // handStatics gives a function its new signature.
-func (m *model) handStatics(b *body) *applier {
-	a := &applier{model: m, body: b, standIns: map[*ir.Var]ir.Expr{}, advances: map[*ir.Assign]bool{}}
-	if b.Func != m.program.Main && m.whyFixed(b.Func) != "" {
-		return a
-	}
+func (a *applier) handStatics() {
+	m, b := a.model, a.body
 	lenders := slices.DeleteFunc(slices.Clone(b.Params), func(v *ir.Var) bool { return !b.lenders[v] })
 	for _, h := range b.threaded {
 		own := &ir.Var{SymbolInfo: ir.SymbolInfo{Name: h.Name, Pos: h.Pos, Invented: h.Invented}, Type: h.Type}
@@ -135,10 +147,7 @@ func (m *model) handStatics(b *body) *applier {
 	if m.bySymbol[b.Func].root().borrows() {
 		nameLifetime(b.Params, lenders, ir.PointerOf(result))
 	}
-	if b.Func != m.program.Main {
-		updateSignature(b.Func, result)
-	}
-	return a
+	updateSignature(b.Func, result)
 }
 
 func reference(to ir.Type, mutable bool) *ir.Pointer {
@@ -295,22 +304,37 @@ func declare(v *ir.Var, init ir.Expr) *ir.Declare {
 func (a *applier) list(list []ir.Stmt) []ir.Stmt {
 	out := make([]ir.Stmt, 0, len(list))
 	var open []*stretch
+	var unwrapped []*ir.Var
 	for i, s := range list {
 		for _, st := range a.stretches[s] {
 			out, open = append(out, a.borrow(st, list[i:])), append(open, st)
 		}
+		present := ruledOut(s)
 		out = a.statement(out, s)
-		for _, st := range open {
-			if st.last == s {
-				delete(a.standIns, st.variable)
+		for _, v := range present {
+			if view := a.unwrapForRest(v, list[i+1:]); view != nil {
+				out, unwrapped = append(out, view), append(unwrapped, v)
 			}
 		}
+		for _, st := range open {
+			if st.last == s && st.holder == nil {
+				delete(a.standIns, st.variable)
+			} else if st.last == s {
+				delete(a.views, st)
+			}
+		}
+	}
+	for _, v := range unwrapped {
+		delete(a.standIns, v)
 	}
 	return out
 }
 
 // borrow starts a stretch. The reference takes the pointer's name, unless the pointer is needed again in rest.
 func (a *applier) borrow(st *stretch, rest []ir.Stmt) ir.Stmt {
+	if st.holder != nil {
+		return a.borrowHeld(st)
+	}
 	pos, pointer := st.first.Position(), st.variable
 	view := &ir.Var{
 		SymbolInfo: ir.SymbolInfo{Name: pointer.Name, Pos: pos, Invented: true},

@@ -3,6 +3,7 @@ package pointers
 import (
 	"slices"
 
+	"xlate/semantic/infer/streams"
 	"xlate/semantic/ir"
 	"xlate/semantic/strict"
 	"xlate/support/source"
@@ -164,24 +165,17 @@ func (a *applier) borrowing(p pointer, want *ir.Pointer, clamped bool) ir.Expr {
 	if len(p.terms) == 0 {
 		return fitted(adapted(reborrow(whole, own), plain), want)
 	}
-	count := asWord(a.index(whole, a.count(p.terms, nil), write), strict.Size)
-	if clamped {
-		slice := reborrow(whole, own)
-		if write && clash(mentionsIn(slice, false), mentionsIn(count, false)) {
-			count = a.computeAhead("at", count, strict.Size)
-		}
-		whole = runtimeCall(withMut("skip", own), own, slice, count)
-	} else if ir.KindOf(whole.Type()) == ir.Slice {
-		whole = operate(ir.Tail, own, whole, count)
-	} else {
-		if write && clash(mentionsIn(whole, true), mentionsIn(count, false)) {
-			count = a.computeAhead("at", count, strict.Size)
-		}
-		whole = operate(ir.Tail, own, borrowed(whole, write), count)
+	count := asWord(a.count(p.terms, nil), strict.Size)
+	if clash(mentionsOfPlace(whole, write || a.giving != nil), mentionsIn(count)) {
+		count = a.computeAhead("at", count, strict.Size)
 	}
-	if op := whole.(*ir.PointerOp); op.Step == ir.Tail && write && ir.KindOf(op.Args[0].Type()) == ir.Slice &&
-		clash(mentionsIn(op.Args[0], true), mentionsIn(count, false)) {
-		op.Args[1] = a.computeAhead("at", count, strict.Size)
+	switch {
+	case clamped || ir.IsBehindRawPointer(whole):
+		whole = runtimeCall(withMut("skip", own), own, reborrow(whole, own), count)
+	case ir.KindOf(whole.Type()) == ir.Slice:
+		whole = operate(ir.Tail, own, whole, count)
+	default:
+		whole = operate(ir.Tail, own, borrowed(whole, write), count)
 	}
 	return fitted(adapted(whole, plain), want)
 }
@@ -283,7 +277,7 @@ func (a *applier) call(x *ir.Call) ir.Expr {
 	if site.callee != nil {
 		signature = site.callee.Type
 		x.Func.Info().T, x.T = signature, ir.Unqualified(signature.Result)
-	} else if x.Callee() == nil {
+	} else {
 		x.Func = a.value(x.Func)
 	}
 	if slices.ContainsFunc(site.params, func(s *slot) bool { return s != nil && s.assertion != nil }) {
@@ -293,7 +287,7 @@ func (a *applier) call(x *ir.Call) ir.Expr {
 	}
 	for i, arg := range x.Args {
 		switch {
-		case site.callee != nil && i < len(signature.Params):
+		case (site.callee != nil || site.family != nil) && i < len(signature.Params):
 			x.Args[i] = a.stored(arg, signature.Params[i].Type)
 		case site.params[i] != nil:
 			x.Args[i] = a.enclose(func() ir.Expr { return a.raw(arg, site.params[i].needs&(writes|kept) != 0) })
@@ -348,6 +342,8 @@ func (a *applier) native(site *call) ir.Expr {
 			want := ir.PointerOf(typeFor(site.params[i], operand(i).Type()))
 			if n.name == "copy" {
 				want = sliceOf(elem, i == 0)
+			} else if n.format > 0 && i > 0 {
+				want = sliceOf(ir.PlainChar, false)
 			}
 			args = append(args, a.give(operand(i), optionally(want, false)))
 		case n.count != nil && last:
@@ -355,17 +351,26 @@ func (a *applier) native(site *call) ir.Expr {
 		case n.name == "fill":
 			args = append(args, ir.Convert(a.value(arg), elem))
 		case n.name == "wipe":
-		case strict.IsWord(arg.Type()):
+		case strict.IsWord(arg.Type()) && (n.format == 0 || i < n.format):
 			args = append(args, asWord(a.value(arg), strict.Size))
 		default:
 			args = append(args, a.value(arg))
 		}
 	}
-	a.hoistArguments(args, func(i int) (string, ir.Type) { return "arg", args[i].Type() })
-	if n.name == "wipe" {
-		args = append(args, ir.ZeroOf(x.Pos, elem))
+	if n.format > 0 {
+		args[0] = operate(ir.Reborrow, args[0].Type(), args[0]) // a format borrows its values during the call
 	}
+	a.hoistArguments(args, func(i int) (string, ir.Type) { return "arg", args[i].Type() })
 	switch {
+	case n.name == "wipe":
+		return runtimeCall(n.name, ir.Void, append(args, ir.ZeroOf(x.Pos, elem))...)
+	case n.comparator != nil:
+		compare := &ir.FuncRef{ExprInfo: ir.At(x.Pos, n.comparator.Type), Func: n.comparator}
+		return runtimeCall(n.name, ir.Void, append(args, compare)...)
+	case n.format > 0:
+		op := runtimeCall(n.name, x.T, args[:n.format]...)
+		op.Items, _ = streams.Formatted(x.Args[n.format], args[n.format:])
+		return op
 	case n.returnsFirst:
 		t := ir.PointerOf(typeFor(site.result, site.resultType()))
 		return runtimeCall(withMut(n.name, t), optionally(t, true), args...)
@@ -383,7 +388,7 @@ func (a *applier) hoistArguments(args []ir.Expr, declared func(i int) (name stri
 	lendsRaw := false
 	for i, arg := range args {
 		if ir.IsSafePointer(arg.Type()) || ir.IsPointer(arg.Type()) && isExposure(arg) {
-			own := mentionsIn(arg, false)
+			own := mentionsIn(arg)
 			if op, ok := arg.(*ir.PointerOp); ok && op.Step == ir.Reborrow && ir.IsNode[*ir.VarRef](op.Args[0]) {
 				own[0].reserved = true
 			}
@@ -396,7 +401,7 @@ func (a *applier) hoistArguments(args []ir.Expr, declared func(i int) (name stri
 			}
 			held = held[:len(held)-len(own)]
 		}
-		if held != nil && (clash(held, mentionsIn(arg, false)) || lendsRaw && ir.Contains(arg, ir.IsNode[*ir.Call])) {
+		if held != nil && (clash(held, mentionsIn(arg)) || lendsRaw && ir.Contains(arg, ir.IsNode[*ir.Call])) {
 			if pack, ok := arg.(*ir.VaPack); ok {
 				for k, extra := range pack.Args {
 					pack.Args[k] = a.computeAhead("arg", extra, extra.Type())
@@ -419,8 +424,12 @@ type mention struct {
 	reserved  bool // exclusive, but the target lets the other arguments read it first
 }
 
-// mentionsIn lists those of a rewritten expression. It may be a place that is written.
-func mentionsIn(e ir.Node, written bool) (found []mention) {
+// mentionsIn lists those of a rewritten value.
+func mentionsIn(e ir.Expr) []mention { return mentions(e, false, true) }
+
+func mentionsOfPlace(e ir.Expr, written bool) []mention { return mentions(e, written, false) }
+
+func mentions(e ir.Expr, written, isValue bool) (found []mention) {
 	var visit func(n ir.Node, field *ir.Field, exclusive, isValue bool)
 	visit = func(n ir.Node, field *ir.Field, exclusive, isValue bool) {
 		switch x := n.(type) {
@@ -449,7 +458,7 @@ func mentionsIn(e ir.Node, written bool) (found []mention) {
 			ir.Children(n, func(child ir.Node) { visit(child, nil, false, true) })
 		}
 	}
-	visit(e, nil, written, false)
+	visit(e, nil, written, isValue)
 	return found
 }
 

@@ -23,6 +23,31 @@ func (a *applier) guarded(cond *ir.Expr, body *ir.Block) {
 	delete(a.standIns, v)
 }
 
+// ruledOut gives the variables that cannot be null after s, because it leaves if they are.
+func ruledOut(s ir.Stmt) (variables []*ir.Var) {
+	test, ok := s.(*ir.If)
+	if !ok || test.Else != nil || !leaves(test.Then) || ir.Contains(test.Cond, ir.IsNode[*ir.Assign]) {
+		return nil
+	}
+	for pending := []ir.Expr{test.Cond}; len(pending) > 0; pending = pending[1:] {
+		if either, ok := pending[0].(*ir.Binary); ok && either.Op == ir.LogicalOr {
+			pending = append(pending, either.X, either.Y)
+		} else if v, holdsIfNull := nullTest(pending[0]); v != nil && holdsIfNull {
+			variables = append(variables, v)
+		}
+	}
+	return variables
+}
+
+// unwrapForRest unwraps v once for the rest of a block, or gives nil. The caller ends its stand-in.
+func (a *applier) unwrapForRest(v *ir.Var, rest []ir.Stmt) *ir.Declare {
+	view, advance := a.unwrapped(v, ir.NewBlock(v.Pos, rest...))
+	if view != nil {
+		a.standIns[v], a.advances[advance] = ir.Ref(v.Pos, view.Var), true
+	}
+	return view
+}
+
 // unwrapped declares what stands for v in body, or gives nil if the borrow check has seen something else. The body
 // may end by advancing v.
 func (a *applier) unwrapped(v *ir.Var, body *ir.Block) (view *ir.Declare, advance *ir.Assign) {

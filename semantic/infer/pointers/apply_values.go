@@ -64,7 +64,7 @@ func (a *applier) value(e ir.Expr) ir.Expr {
 		return e
 	}
 	return a.enclose(func() ir.Expr {
-		if ir.IsDataPointer(e.Type()) && !ir.IsNode[*ir.Assign](e) {
+		if a.isPointerValue(e) {
 			f := a.flowOf[e]
 			return a.raw(e, f == nil || f.demands()&(writes|kept) != 0)
 		}
@@ -85,6 +85,8 @@ func (a *applier) operation(e ir.Expr) ir.Expr {
 		return a.call(x)
 	case *ir.InitList:
 		return a.stored(x, x.T)
+	case *ir.FuncRef:
+		x.T = x.Func.Type
 	case *ir.Distance:
 		return a.distance(x)
 	case *ir.Cast:
@@ -203,6 +205,9 @@ func asWord(e ir.Expr, t ir.Type) ir.Expr {
 
 // typeAt gives the type that an object or a call is now declared with.
 func (a *applier) typeAt(e ir.Expr) ir.Type {
+	if view := a.viewOf(e); view != nil {
+		return view.Type
+	}
 	switch x := e.(type) {
 	case *ir.VarRef:
 		if standIn := a.standIns[x.Var]; standIn != nil {
@@ -249,6 +254,9 @@ func (a *applier) safeBase(p pointer) *ir.Pointer {
 
 // place rewrites an object that is read, or else written.
 func (a *applier) place(e ir.Expr, write bool) ir.Expr {
+	if view := a.viewOf(e); view != nil {
+		return ir.Ref(e.Position(), view)
+	}
 	switch x := e.(type) {
 	case *ir.VarRef:
 		if standIn := a.standIns[x.Var]; standIn != nil {
@@ -339,7 +347,7 @@ func (a *applier) index(whole, at ir.Expr, write bool) ir.Expr {
 		e, ok := n.(ir.Expr)
 		return ir.IsNode[*ir.PointerOp](n) || ok && ir.KindOf(e.Type()) == ir.OwnedSlice
 	})
-	if byCall && clash(mentionsIn(whole, write || a.giving != nil), mentionsIn(at, false)) {
+	if byCall && clash(mentionsOfPlace(whole, write || a.giving != nil), mentionsIn(at)) {
 		return a.computeAhead("at", at, at.Type())
 	}
 	return at
@@ -399,8 +407,36 @@ func (a *applier) comparison(x *ir.Binary) ir.Expr {
 	if left, right := a.counts(x.X, x.Y, nil); left != nil {
 		return ir.NewBinary(x.Op, left, right)
 	}
+	retyped := a.leadsToSafe(x.X) || a.leadsToSafe(x.Y)
 	x.X, x.Y = a.address(x.X), a.address(x.Y)
+	if retyped { // the two may now point to pointers of different kinds
+		x.X, x.Y = untyped(x.X), untyped(x.Y)
+	}
+	if x.Op != ir.Eq && x.Op != ir.Ne && a.Func != nil {
+		x.X, x.Y = unbounded(x.X), unbounded(x.Y)
+	}
 	return x
+}
+
+// leadsToSafe tells whether e points to a safe pointer.
+func (a *applier) leadsToSafe(e ir.Expr) bool {
+	f := a.flowOf[e]
+	return f != nil && f.place != nil && pointerIn(f.place.t) != nil && a.slotAt(f.place).root().isSafe()
+}
+
+// unbounded lets a sum leave its object. Tests such as `p + 4 <= end` count on that, though C does not promise it.
+func unbounded(e ir.Expr) ir.Expr {
+	switch x := e.(type) {
+	case *ir.Cast:
+		x.X = unbounded(x.X)
+	case *ir.Offset:
+		count := x.Count
+		if x.Subtract {
+			count = &ir.Unary{ExprInfo: ir.At(x.Pos, strict.Distance), Op: ir.Neg, X: asWord(count, strict.Distance)}
+		}
+		return operate(ir.Expose, x.T, unbounded(x.Ptr), count)
+	}
+	return e
 }
 
 // counts gives the positions of two pointers into one safe array, or nil.
@@ -423,7 +459,8 @@ func (a *applier) distance(x *ir.Distance) ir.Expr {
 	}
 	isSafe := a.safeBase(a.decompose(x.X)) != nil || a.safeBase(a.decompose(x.Y)) != nil
 	x.X, x.Y = a.address(x.X), a.address(x.Y)
-	if !isSafe {
+	// Code that works on bytes often measures from a base outside its buffer, which the target's own form forbids.
+	if !isSafe && (a.Func == nil || !isByte(ir.Elem(x.X.Type()))) {
 		return x
 	}
 	t := ir.PointerTo(ir.Qualify(ir.Elem(x.X.Type()), ir.QualConst))

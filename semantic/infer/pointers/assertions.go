@@ -74,7 +74,7 @@ func (m *model) allocators(named []Allocator) map[*ir.Func]*ir.Func {
 func (m *model) subjects(name string) (found []ir.Symbol) {
 	outer, inner, _ := strings.Cut(name, ".")
 	for s := range m.program.Symbols {
-		if s.Info().Name != outer {
+		if f, ok := s.(*ir.Func); s.Info().Name != outer || ok && f.Wraps != nil {
 			continue
 		}
 		if t, ok := s.(ir.Type); ok && ir.RecordOf(t) != nil {

@@ -196,7 +196,9 @@ func (f *flow) reach() (visible *place, written, lasting bool) {
 		visible = f.place.prefix(1 + len(rest.steps))
 	}
 	written = to.isSafe() && to.has(writes) || !to.isSafe() && f.demands()&writes != 0
-	return visible, written && whole, whole && f.use == isStored
+	// The target counts a write through a raw pointer, and a borrow that could write, against the pointer's holder.
+	borrowsThrough := f.form == object || f.form == array || to.isSafe() && written
+	return visible, written && whole || !whole && borrowsThrough, whole && f.use == isStored
 }
 
 // mayConsume tells whether the target can give up the variable that a flow starts from, rather than borrow it.
@@ -378,7 +380,7 @@ func (m *model) touch(e event) (visible *place, written bool) {
 		return visible, written
 	}
 	visible, whole := e.place.seen()
-	return visible, whole && (e.action != reads || m.movesWhole(e))
+	return visible, e.action != reads || whole && m.movesWhole(e)
 }
 
 // movesWhole tells whether an event copies a record that holds owners.

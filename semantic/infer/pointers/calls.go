@@ -9,6 +9,7 @@ import (
 type call struct {
 	*ir.Call
 	callee   *body   // nil unless the program defines it and names it
+	family   *family // of a call through a pointer, if that is closed
 	params   []*slot // nil for each argument that has none
 	result   *slot
 	native   *native
@@ -16,6 +17,17 @@ type call struct {
 	flows    []*flow   // the pointers among its arguments
 	// region numbers the borrows that its arguments hold; the next number stands for those of its result.
 	region int
+}
+
+// callees gives the functions that take its pointers into slots.
+func (c *call) callees() []*body {
+	switch {
+	case c.family != nil:
+		return c.family.members
+	case c.callee != nil && c.native == nil:
+		return []*body{c.callee}
+	}
+	return nil
 }
 
 func (c *call) resultType() ir.Type {
@@ -43,6 +55,11 @@ func (m *model) callOf(x *ir.Call) *call {
 			site.params[i] = m.slotOf(param)
 		}
 		site.result = m.slotOf(site.callee.Func)
+	case x.Callee() == nil && m.familyOf(x.Signature()) != nil:
+		site.family = m.familyOf(x.Signature())
+		for i, param := range site.family.members[0].Params {
+			site.params[i] = m.slotOf(param)
+		}
 	case row != nil:
 		m.librarySlots(site, row)
 	}
@@ -99,6 +116,12 @@ func (m *model) librarySlots(site *call, row *libc.Function) {
 		return
 	}
 	tie(own...)
+	if f := site.native.comparator; f != nil {
+		for _, param := range f.Params {
+			tie(own[0], m.slotOf(param))
+			m.merge(m.innerOf(own[0]), m.innerOf(m.slotOf(param)))
+		}
+	}
 	if site.native.returnsFirst {
 		site.result = m.newSlot(nil, site.resultType(), result, site.Pos)
 		site.result.own = indexed | nullable | observed | shifted
@@ -148,16 +171,17 @@ func (c *collector) call(x *ir.Call) *call {
 func (c *collector) argument(site *call, i int) {
 	arg, first := site.Args[i], len(c.flows)
 	switch {
-	case site.params[i] != nil && (site.callee == nil || site.native != nil):
+	case site.params[i] != nil && len(site.callees()) == 0:
 		c.pass(ir.WithoutPointerCasts(arg), flow{to: site.params[i], call: site, argument: i})
 	case site.params[i] != nil:
 		c.pass(arg, flow{to: site.params[i], call: site, argument: i})
 	case site.native.ignores(i):
+		c.value(arg)
 	case isFree(site.Call):
 		c.pass(ir.WithoutPointerCasts(arg), flow{use: isFreed})
 	default:
 		c.value(arg)
-		if ir.RecordOf(arg.Type()) != nil && (site.callee == nil || i >= len(site.callee.Params)) {
+		if ir.RecordOf(arg.Type()) != nil && (len(site.callees()) == 0 || i >= len(site.Signature().Params)) {
 			c.leak(arg.Type(), nil, arg, "its record is passed to "+describeCallee(site.Call))
 		}
 	}

@@ -1,6 +1,8 @@
 package pointers
 
 import (
+	"slices"
+
 	"xlate/semantic/analysis/cfg"
 	"xlate/semantic/analysis/dataflow"
 	"xlate/semantic/ir"
@@ -28,8 +30,9 @@ type certainty struct {
 // isCertain tells whether the pointer of a flow meets the fate on every path.
 func (m *model) isCertain(f *flow, what fate) bool {
 	if f.call != nil {
-		return f.call.callee != nil && m.paramMeets(f.call.callee, f.argument, what) ||
-			f.call.native.isSingle() && what == dereferenced
+		callees := f.call.callees()
+		return f.call.native.isSingle() && what == dereferenced ||
+			len(callees) > 0 && !slices.ContainsFunc(callees, func(b *body) bool { return !m.paramMeets(b, f.argument, what) })
 	}
 	return f.function.Func != nil && m.certaintyOf(f.function).stored[withoutAgreeingCasts(f.expr)][what]
 }

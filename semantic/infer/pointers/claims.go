@@ -2,6 +2,7 @@ package pointers
 
 import (
 	"slices"
+	"strings"
 
 	"xlate/semantic/ir"
 	"xlate/semantic/ir/build"
@@ -16,14 +17,13 @@ type instrumenter struct {
 	*body
 	checks   map[string]*ir.Func
 	wrappers map[ir.Expr][]func(ir.Expr) ir.Expr
-	borrowed map[*ir.Var]bool // the variables whose stretch is open
+	borrowed []*stretch // those that are open
 	exposing map[*ir.Call]bool
+	starts   map[*ir.Var]*ir.Var // the first value of each cursor that is its own base
+	prologue []ir.Stmt
 }
 
-var (
-	anyPointer = ir.PointerTo(ir.Void)
-	wherePart  = ir.PointerTo(ir.Qualify(ir.Char, ir.QualConst))
-)
+var anyPointer = ir.PointerTo(ir.Void)
 
 // instrument makes the program check its claims as it runs.
 func (m *model) instrument() {
@@ -37,7 +37,7 @@ func (m *model) instrument() {
 	for _, b := range m.ordered {
 		in := &instrumenter{
 			model: m, body: b, checks: checks, wrappers: map[ir.Expr][]func(ir.Expr) ir.Expr{},
-			borrowed: map[*ir.Var]bool{}, exposing: map[*ir.Call]bool{},
+			exposing: map[*ir.Call]bool{}, starts: map[*ir.Var]*ir.Var{},
 		}
 		in.planList(b.Body.Stmts)
 		all = append(all, in)
@@ -54,9 +54,7 @@ func (m *model) instrument() {
 
 // check calls a function of the checker, whose last argument is the place in the C.
 func (in *instrumenter) check(name string, result ir.Type, pos source.Pos, args ...ir.Expr) *ir.Call {
-	where := &ir.StringLit{Value: pos.String()}
-	where.ExprInfo = ir.At(pos, &ir.Array{Elem: ir.Char, Len: int64(len(where.Value)) + 1})
-	args = append(args, ir.Convert(ir.NewDecay(where), wherePart))
+	args = append(args, text(pos, pos.String()))
 	f := in.declared(name, result, args...)
 	return ir.NewCall(pos, f, args...)
 }
@@ -72,6 +70,44 @@ func (in *instrumenter) declared(name string, result ir.Type, args ...ir.Expr) *
 		build.SupportSymbol(in.program, f.Name, func() ir.Symbol { return f })
 	}
 	return in.checks[name]
+}
+
+func text(pos source.Pos, value string) ir.Expr {
+	lit := &ir.StringLit{ExprInfo: ir.At(pos, &ir.Array{Elem: ir.Char, Len: int64(len(value)) + 1}), Value: value}
+	return ir.Convert(ir.NewDecay(lit), ir.PointerTo(ir.Qualify(ir.Char, ir.QualConst)))
+}
+
+// streamCalls names the checker's stand-ins for the built-ins that C has not.
+var streamCalls = map[ir.BuiltinOp]string{
+	ir.ReadByte: "read", ir.PeekByte: "peek", ir.FlushOutput: "flush_output", ir.FlushErrors: "flush_errors",
+}
+
+// printCall turns a Print, which C has not, back into a call with a format.
+func (in *instrumenter) printCall(x *ir.Print) ir.Stmt {
+	var format string
+	var values []ir.Expr
+	for _, item := range x.Items {
+		if item.Value == nil {
+			format += strings.ReplaceAll(item.Text, "%", "%%")
+			continue
+		}
+		conversion, value := item.Conversion(), item.Value
+		if item.Verb != 'c' && ir.IsInteger(value.Type()) {
+			last := len(conversion) - 1
+			conversion = conversion[:last] + "ll" + conversion[last:]
+			value = ir.Convert(value, map[bool]ir.Type{true: ir.LongLong, false: ir.ULongLong}[ir.IsSigned(value.Type())])
+		}
+		format += conversion
+		for _, e := range []ir.Expr{item.GivenWidth, item.GivenPrecision, value} {
+			if e != nil {
+				values = append(values, e)
+			}
+		}
+	}
+	args := []ir.Expr{flag(x.Pos, x.Errors), text(x.Pos, format)}
+	f := in.declared("print", ir.Void, args...)
+	f.Type.Variadic = true
+	return ir.Do(ir.NewCall(x.Pos, f, append(args, values...)...))
 }
 
 func untyped(e ir.Expr) ir.Expr { return &ir.Cast{ExprInfo: ir.At(e.Position(), anyPointer), X: e} }
@@ -100,17 +136,10 @@ func (in *instrumenter) aroundObject(e ir.Expr, name string, args ...ir.Expr) {
 }
 
 func (in *instrumenter) planList(list []ir.Stmt) {
-	var open []*stretch
 	for _, s := range list {
-		for _, st := range in.stretches[s] {
-			in.borrowed[st.variable], open = true, append(open, st)
-		}
+		in.borrowed = append(in.borrowed, in.stretches[s]...)
 		in.plan(s)
-		for _, st := range open {
-			if st.last == s {
-				delete(in.borrowed, st.variable)
-			}
-		}
+		in.borrowed = slices.DeleteFunc(in.borrowed, func(st *stretch) bool { return st.last == s })
 	}
 }
 
@@ -142,6 +171,7 @@ func (in *instrumenter) plan(n ir.Node) {
 	case *ir.Call:
 		ir.Children(n, in.plan)
 		in.planLibraryCall(x)
+		in.planSwap(x)
 	default:
 		ir.Children(n, in.plan)
 	}
@@ -155,6 +185,28 @@ func (in *instrumenter) planStep(x *ir.Assign) {
 		sum := &ir.Offset{ExprInfo: x.ExprInfo, Ptr: old, Count: x.Value, Subtract: x.Op == ir.Sub}
 		return ir.NewAssign(x.Target, in.passed(sum, "slice", base, number(pos, -1), size))
 	})
+}
+
+// startOf gives where the slice in a variable or member starts. In C, one that is also a cursor has moved on.
+func (in *instrumenter) startOf(holder ir.Expr) ir.Expr {
+	ref, _ := holder.(*ir.VarRef)
+	if ref == nil || in.cursors[ref.Var] == nil || !in.cursors[ref.Var].isBase() {
+		return untyped(ir.Clone(holder))
+	}
+	v, pos := ref.Var, ref.Pos
+	if in.starts[v] == nil {
+		start := ir.NewTemp(pos, "xlate_start", ir.Unqualified(v.Type))
+		in.starts[v] = start
+		if first := in.cursors[v].start; first == nil {
+			in.prologue = append(in.prologue, declare(start, ir.Ref(pos, v)))
+		} else {
+			in.prologue = append(in.prologue, &ir.Declare{StmtInfo: ir.StmtInfo{Pos: pos}, Var: start})
+			in.wrappers[first] = append(in.wrappers[first], func(now ir.Expr) ir.Expr {
+				return ir.NewAssign(ir.Ref(pos, start), now)
+			})
+		}
+	}
+	return untyped(ir.Ref(pos, in.starts[v]))
 }
 
 func (in *instrumenter) planWay(place ir.Expr) {
@@ -204,8 +256,9 @@ func (in *instrumenter) isVouchedFor(place ir.Expr) bool {
 	case last.form == literal:
 		return true
 	}
-	ref, _ := last.base.(*ir.VarRef)
-	return in.slotBehind(last).isSafe() || ref != nil && in.borrowed[ref.Var]
+	return in.slotBehind(last).isSafe() || slices.ContainsFunc(in.borrowed, func(st *stretch) bool {
+		return st.holder == nil && ir.RefersTo(last.base, st.variable) || st.holder != nil && sameHolder(last.base, st.holder)
+	})
 }
 
 func (in *instrumenter) planAccess(e ir.Expr, write bool) {
@@ -218,7 +271,7 @@ func (in *instrumenter) planAccess(e ir.Expr, write bool) {
 	through := in.slotBehind(last)
 	switch {
 	case through.isSafe() && through.has(indexed) && !last.reinterpreted && !ir.HasEffects(last.base):
-		in.aroundObject(e, "within", untyped(ir.Clone(last.base)), number(pos, ir.Size(through.elem)))
+		in.aroundObject(e, "within", in.startOf(last.base), number(pos, ir.Size(through.elem)))
 	case !in.isVouchedFor(e) && (root == nil || ir.IsStatic(root) || in.exposed[root] != nil):
 		in.aroundObject(e, "touch", number(pos, size), flag(pos, write))
 	}
@@ -281,7 +334,7 @@ func (in *instrumenter) planSlice(f *flow, size ir.Expr) {
 	switch {
 	case f.base == nil || f.allocation != nil || ir.HasEffects(f.base) || f.form == literal:
 	case f.form == held:
-		base = untyped(ir.Clone(f.base))
+		base = in.startOf(f.base)
 	case f.form == array || f.form == object:
 		base, room = untyped(ir.NewAddress(ir.Clone(f.base))), ir.Size(f.base.Type())
 	}
@@ -302,6 +355,17 @@ func (in *instrumenter) exposeDuring(x *ir.Call) {
 			block.Body.Stmts, block.Value = append(block.Body.Stmts, ir.Do(now)), nil
 		}
 		return block
+	})
+}
+
+// planSwap does as the target does, which does not call the function.
+func (in *instrumenter) planSwap(x *ir.Call) {
+	if site := in.sites[x]; site == nil || !site.isNative() || site.native.name != "swap" {
+		return
+	}
+	size := number(x.Pos, ir.Size(ir.Elem(x.Args[0].Type())))
+	in.wrappers[x] = append(in.wrappers[x], func(ir.Expr) ir.Expr {
+		return in.check("swap", ir.Void, x.Pos, untyped(x.Args[0]), untyped(x.Args[1]), size)
 	})
 }
 
@@ -332,9 +396,9 @@ func (in *instrumenter) mark(pos source.Pos) *ir.Declare {
 	return declare(v, ir.NewCall(pos, in.declared("mark", ir.Long)))
 }
 
-func (in *instrumenter) hold(v *ir.Var, mutable, slice bool, since *ir.Var) ir.Stmt {
-	pos := v.Pos
-	return ir.Do(in.check("hold", ir.Void, pos, untyped(ir.Ref(pos, v)), number(pos, ir.Size(ir.Elem(v.Type))),
+func (in *instrumenter) hold(pointer ir.Expr, mutable, slice bool, since *ir.Var) ir.Stmt {
+	pos := pointer.Position()
+	return ir.Do(in.check("hold", ir.Void, pos, untyped(pointer), number(pos, ir.Size(ir.Elem(pointer.Type()))),
 		flag(pos, mutable), flag(pos, slice), ir.Ref(pos, since)))
 }
 
@@ -343,14 +407,17 @@ func (in *instrumenter) rewrite() {
 		for _, wrap := range in.wrappers[e] {
 			e = wrap(e)
 		}
+		if x, ok := e.(*ir.Builtin); ok && streamCalls[x.Builtin] != "" {
+			return ir.NewCall(x.Pos, in.declared(streamCalls[x.Builtin], x.T))
+		}
 		return e
 	}}.Below(in.Body)
 	entry := in.mark(in.Pos)
-	head := []ir.Stmt{entry}
+	head := append([]ir.Stmt{entry}, in.prologue...)
 	ir.EachList(in.Body, func(list []ir.Stmt) []ir.Stmt { return in.holdStretches(list, entry.Var) })
 	for _, param := range in.Params {
 		if s := in.bySymbol[param].root(); s.borrows() && !s.has(forever) {
-			head = append(head, in.hold(param, s.has(writes), s.has(indexed), entry.Var))
+			head = append(head, in.hold(ir.Ref(param.Pos, param), s.has(writes), s.has(indexed), entry.Var))
 		}
 	}
 	if len(head) > 1 || in.jumpsBack {
@@ -364,11 +431,14 @@ func (in *instrumenter) holdStretches(list []ir.Stmt, entry *ir.Var) []ir.Stmt {
 	var open []*stretch
 	for _, s := range list {
 		open = append(open, in.stretches[s]...)
-		pos := s.Position()
+		pos, now := s.Position(), s
+		if printed, ok := s.(*ir.Print); ok {
+			now = in.printCall(printed)
+		}
 		if len(open) == 0 || ir.IsNode[*ir.Note](s) {
-			out = append(out, s)
+			out = append(out, now)
 		} else {
-			out = append(out, in.holding(s, open)...)
+			out = append(out, in.holding(now, open)...)
 		}
 		if ir.IsNode[*ir.Protect](s) {
 			out = append(out, ir.Do(ir.NewCall(pos, in.checks["release"], ir.NewAddress(ir.Ref(pos, entry)))))
@@ -383,10 +453,10 @@ func (in *instrumenter) holding(s ir.Stmt, open []*stretch) []ir.Stmt {
 	mark := in.mark(pos)
 	block := ir.NewBlock(pos, mark)
 	for _, st := range open {
-		size := number(pos, ir.Size(ir.Elem(st.variable.Type)))
-		valid := in.passed(ir.Ref(pos, st.variable), "reference", size, flag(pos, false))
+		size := number(pos, ir.Size(ir.Elem(st.pointer(pos).Type())))
+		valid := in.passed(st.pointer(pos), "reference", size, flag(pos, false))
 		block.Stmts = append(block.Stmts, ir.Do(in.passed(valid, "touch", ir.Clone(size), flag(pos, st.mutable))),
-			in.hold(st.variable, st.mutable, false, mark.Var))
+			in.hold(st.pointer(pos), st.mutable, false, mark.Var))
 	}
 	d, declares := s.(*ir.Declare)
 	switch {

@@ -275,11 +275,16 @@ func (c *collector) hasBlocks(e ir.Expr) bool {
 
 // value collects an expression whose pointers, if it has any, go nowhere that we follow.
 func (c *collector) value(e ir.Expr) {
-	if ir.IsDataPointer(e.Type()) && !ir.IsNode[*ir.Assign](e) {
+	if c.isPointerValue(e) {
 		c.pass(e, flow{use: isLost})
 		return
 	}
 	c.operands(e)
+}
+
+func (m *model) isPointerValue(e ir.Expr) bool {
+	call, _ := e.(*ir.Call)
+	return ir.IsDataPointer(e.Type()) && !ir.IsNode[*ir.Assign](e) && !m.dropped[call]
 }
 
 func (c *collector) operands(e ir.Expr) {

@@ -49,10 +49,11 @@ func (h *home) isPlain() bool {
 		!ir.ContainsType(h.Type, isShared) && ir.QualsOf(h.Type)&^ir.QualConst == 0 && strict.RaisedAlign(h.Var) == 0
 }
 
-// isScalar tells whether the variable can be loaded and stored atomically instead.
+// isScalar tells whether the variable can be loaded and stored atomically instead. A bare processor may lack
+// the instructions.
 func (h *home) isScalar() bool {
 	fits := ir.IsDataPointer(h.Type) || ir.IsArithmetic(h.Type) && !ir.IsComplex(h.Type) && ir.Size(h.Type) <= 8
-	return fits && h.isPlain() && !h.AddressTaken && !ir.IsLongDouble(h.Type) && !isEnum(h.Type)
+	return fits && !ir.Platform.Bare && h.isPlain() && !h.AddressTaken && !ir.IsLongDouble(h.Type) && !isEnum(h.Type)
 }
 
 // settleHomes makes the first choice for each static.
@@ -121,7 +122,7 @@ func (m *model) findHolders(h *home) string {
 			return "another static holds its address"
 		case slices.Contains(h.holders, b):
 			continue
-		case f != main && m.whyFixed(f) != "" || b.jumpsBack:
+		case f != main && (m.whyFixed(f) != "" || m.graph.AddressTaken(f)) || b.jumpsBack:
 			return f.Name + ", which uses it, cannot be handed it"
 		case len(h.holders) == limit:
 			return "too many functions use it"
@@ -185,7 +186,7 @@ func (m *model) checkHomes() {
 		if h.cause != nil {
 			continue
 		}
-		raw := m.firstSlot(h.Var, h.Type, func(s *slot) bool { return !s.isSafe() })
+		raw := m.firstRaw(m.slotOf(h.Var), h.Type, map[*ir.Record]bool{})
 		if raw != nil && (h.frozen || h.isScalar() && len(h.holders) > maxScalarHolders) {
 			m.open(h, raw.cause)
 		}
@@ -219,6 +220,32 @@ func (m *model) firstSlot(symbol ir.Symbol, t ir.Type, wanted func(*slot) bool) 
 			if s := m.firstSlot(f, f.Type, wanted); s != nil {
 				return s
 			}
+		}
+	}
+	return nil
+}
+
+// firstRaw gives a raw pointer that can be reached from an object of type t, whose slot is s, or nil.
+func (m *model) firstRaw(s *slot, t ir.Type, seen map[*ir.Record]bool) *slot {
+	if s = s.root(); s.isSafe() {
+		if s.inner == nil && pointerIn(s.elem) != nil {
+			return &slot{cause: because(s.pos, "it leads to a raw pointer, which no constant may")}
+		}
+		return m.firstRaw(s.inner, s.elem, seen)
+	} else if s != nil {
+		return s
+	}
+	for ir.IsArray(t) {
+		t = ir.Elem(t)
+	}
+	record := ir.RecordOf(t)
+	if record == nil || seen[record] {
+		return nil
+	}
+	seen[record] = true
+	for _, f := range record.Fields {
+		if raw := m.firstRaw(m.slotOf(f), f.Type, seen); raw != nil {
+			return raw
 		}
 	}
 	return nil

@@ -142,14 +142,21 @@ func (m *model) deriveNeeds() {
 			s.needs |= kept
 		}
 	}
+	for _, s := range m.slots {
+		for _, peer := range s.peers {
+			peer.root().needs |= s.root().needs
+		}
+	}
 	for pending = slices.Clone(m.flows); len(pending) > 0; pending = pending[1:] {
 		f := pending[0]
 		if f.place == nil || f.place.carrier() == nil {
 			continue
 		}
 		if carrier := f.place.carrier(); f.onCarrier(f.demands())&^carrier.needs != 0 {
-			carrier.needs |= f.onCarrier(f.demands())
-			pending = append(pending, carrier.in...)
+			for _, s := range append([]*slot{carrier}, carrier.peers...) {
+				s.root().needs |= f.onCarrier(f.demands())
+				pending = append(pending, s.root().in...)
+			}
 		}
 	}
 }
@@ -158,9 +165,7 @@ func (m *model) deriveNeeds() {
 func (m *model) spread(rule func(f *flow, to, source *slot, add func(*slot, fact))) {
 	grew := true
 	add := func(s *slot, facts fact) {
-		if s.isSafe() && facts&^s.facts != 0 {
-			s.facts, grew = s.facts|facts, true
-		}
+		grew = s.gain(facts) || grew
 	}
 	for grew {
 		grew = false
@@ -200,6 +205,7 @@ func (m *model) deriveKinds() {
 			s.facts |= returned
 		}
 	}
+	m.sharePeerFacts()
 	m.spread(deriveOwners)
 	for _, s := range m.slots {
 		s.facts &^= forever
@@ -207,6 +213,7 @@ func (m *model) deriveKinds() {
 			s.facts |= forever
 		}
 	}
+	m.sharePeerFacts()
 	for _, h := range m.allHomes {
 		h.writers = map[*body]bool{}
 	}
@@ -214,13 +221,21 @@ func (m *model) deriveKinds() {
 		if b.threaded != nil || slices.ContainsFunc(b.slots, (*slot).isSafe) {
 			for _, e := range b.events {
 				if e.action == assigns || e.action == updates {
-					m.markWritten(b, e.place, func(s *slot, f fact) { s.facts |= f })
+					m.markWritten(b, e.place, func(s *slot, f fact) { s.gain(f) })
 				}
 			}
 		}
 	}
 	m.spread(m.deriveDemands)
 	m.spread(m.deriveValues)
+}
+
+func (m *model) sharePeerFacts() {
+	for _, s := range m.slots {
+		for _, peer := range s.peers {
+			peer.root().facts |= s.root().facts
+		}
+	}
 }
 
 func (p *place) passesSafely() bool {
@@ -235,7 +250,7 @@ func deriveOwners(f *flow, to, source *slot, add func(*slot, fact)) {
 		add(to, owns)
 	case plain && (f.use == isFreed || f.use == isResized):
 		add(source, owns)
-	case !plain || to == nil || f.call != nil && f.call.callee == nil:
+	case !plain || to == nil || f.call != nil && len(f.call.callees()) == 0:
 	case to.has(owns):
 		add(source, owns)
 	case !source.has(owns):
@@ -351,7 +366,8 @@ func (m *model) deriveValues(f *flow, to, source *slot, add func(*slot, fact)) {
 	}
 	mayBeNull := isRaw || source != nil && source.has(nullable)
 	switch {
-	case !mayBeNull || len(f.terms) > 0 || f.narrows || to.has(nullable) || m.evidenceFor(f)&notNull != 0:
+	case !mayBeNull || len(f.terms) > 0 || f.narrows || to.has(nullable):
+	case to.has(indexed) && isRaw && to.assertion == nil, m.evidenceFor(f)&notNull != 0:
 	case to.assertion != nil && isRaw:
 		if to.assertion.optional {
 			add(to, nullable|tested)

@@ -116,12 +116,13 @@ func (m *model) standsApart(f *flow, argument int) bool {
 // checkProfit leaves raw a parameter that would save fewer unsafe operations than lending to it costs.
 func (m *model) checkProfit() {
 	for _, s := range m.slots {
-		if s.same != nil || !s.isSafe() || s.role != parameter || s.symbol == nil || s.assertion != nil {
+		if s.same != nil || !s.isSafe() || s.role != parameter || s.symbol == nil || s.assertion != nil ||
+			s.peers != nil || m.comparators[s.function] {
 			continue
 		}
 		cost, first := 0, (*flow)(nil)
 		for _, f := range s.in {
-			if f.lent && f.place.carrier() != nil {
+			if f.lent && f.place.carrier() != nil && f.function.Wraps == nil {
 				cost, first = cost+1, f
 			}
 		}

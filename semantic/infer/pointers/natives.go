@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"xlate/semantic/infer/streams"
 	"xlate/semantic/ir"
 	"xlate/semantic/libc"
 )
@@ -14,7 +15,9 @@ type native struct {
 	returnsFirst bool  // it gives null or a part of its first argument
 	without      []int // the arguments that it does not take
 	// count, if set, stands for the last argument: a number of elements in the place of one of bytes.
-	count ir.Expr
+	count      ir.Expr
+	format     int // the index of the format, if it has one; else 0
+	comparator *ir.Func
 }
 
 func (n *native) ignores(argument int) bool { return n != nil && slices.Contains(n.without, argument) }
@@ -44,16 +47,20 @@ func (m *model) nativeOf(x *ir.Call) *native {
 			onBytes = onBytes && ir.IsDataPointer(inner.Type()) && isByte(ir.Elem(inner.Type()))
 		}
 	}
-	if len(x.Args) == 0 || len(x.Args) != len(x.Signature().Params) || ir.IsNullPointer(x.Args[0]) {
+	if len(x.Args) == 0 || len(x.Args) < len(x.Signature().Params) || ir.IsNullPointer(x.Args[0]) {
 		return nil
 	}
 	switch {
 	case name == "memcpy" || name == "memmove" || name == "memset":
 		return m.nativeBlock(x)
+	case m.comparators[comparatorOf(x)]:
+		return &native{name: name, without: []int{2, 3}, comparator: comparatorOf(x)}
 	case !onBytes:
 	case textParsers[name] != "" && ir.IsNullPointer(x.Args[1]):
 		return &native{name: textParsers[name], without: []int{1}}
 	case slices.ContainsFunc(x.Args, ir.IsNullPointer):
+	case name == "sprintf" || name == "snprintf":
+		return nativeFormat(x)
 	case slices.Contains(textReaders, name), slices.Contains(textWriters, name) && m.dropped[x]:
 		return &native{name: name}
 	case slices.Contains(textFinders, name) && agree(ir.Elem(x.T), ir.Char):
@@ -65,9 +72,23 @@ func (m *model) nativeOf(x *ir.Call) *native {
 	return nil
 }
 
+func nativeFormat(x *ir.Call) *native {
+	format := len(x.Signature().Params) - 1
+	items, ok := streams.Formatted(x.Args[format], x.Args[format+1:])
+	if !ok || slices.ContainsFunc(items, func(item *ir.PrintItem) bool { return item.Verb == 'p' }) {
+		return nil
+	}
+	return &native{name: x.Callee().Name, without: []int{format}, format: format}
+}
+
 func isStdin(e ir.Expr) bool {
 	ref, ok := e.(*ir.VarRef)
-	return ok && ref.Var.System && !ref.Var.Defined && !ref.Var.Assigned && ref.Var.Name == "stdin"
+	return ok && isStandardStream(ref.Var) && ref.Var.Name == "stdin"
+}
+
+// isStandardStream tells whether v is one of the C library's three, and the program only reads it.
+func isStandardStream(v *ir.Var) bool {
+	return v.System && !v.Defined && !v.Assigned && !v.AddressTaken && slices.Contains(names("stdin stdout stderr"), v.Name)
 }
 
 // nativeBlock gives the form of memcpy, memmove or memset that counts in elements.

@@ -62,6 +62,11 @@ type model struct {
 	spilled     map[*ir.Record]bool
 	stopping    map[*ir.Func]bool
 
+	exports      []export
+	families     []*family
+	familyByType map[*ir.Signature]*family
+	comparators  map[*ir.Func]bool // the functions that only qsort calls
+
 	doomed   []doom
 	demoted  []*slot
 	live     []*flow // those that may still involve a safe slot
@@ -81,6 +86,7 @@ func Run(p *ir.Program, options Options, workers int, diags *diag.List) {
 	if options.Report != nil {
 		*options.Report = m.report()
 	}
+	m.settleExports()
 	switch {
 	case diags.HasErrors():
 	case options.Checked:
@@ -96,6 +102,8 @@ func prove(p *ir.Program, options Options, diags *diag.List) *model {
 	if !options.Checked {
 		p.Rewrite(nameClassifiers)
 	}
+	infer.Facts(p)
+	exports, comparators := wrapExports(p), typeComparators(p)
 	for f := range p.Funcs {
 		narrow(f)
 	}
@@ -105,6 +113,7 @@ func prove(p *ir.Program, options Options, diags *diag.List) *model {
 		bySymbol: map[ir.Symbol]*slot{}, flowOf: map[ir.Expr]*flow{}, bodies: map[*ir.Func]*body{},
 		sites: map[*ir.Call]*call{}, texts: map[*ir.PrintItem]*slot{}, cursors: map[*ir.Var]*cursor{},
 		sums: map[*ir.Assign]ir.Expr{}, dropped: map[*ir.Call]bool{}, homes: map[*ir.Var]*home{},
+		exports: exports, comparators: comparators, familyByType: map[*ir.Signature]*family{},
 		exposed: map[*ir.Var]*Cause{}, spilled: map[*ir.Record]bool{}, stretches: map[ir.Stmt][]*stretch{},
 	}
 	m.aliases = pointsto.New(p, m.graph, pointsto.Options{
@@ -129,6 +138,7 @@ func (m *model) collect() {
 		b := &body{Func: f, spans: map[ir.Node]span{}, scopes: map[*ir.Var]*scope{}, lenders: map[*ir.Var]bool{}}
 		m.bodies[f], m.ordered = b, append(m.ordered, b)
 	}
+	m.findFamilies()
 	for s := range m.program.Symbols {
 		m.fixInterface(s)
 		if v, ok := s.(*ir.Var); ok {
@@ -159,6 +169,9 @@ func (m *model) collectBody(b *body) {
 		b.scopes[param] = c.scope
 	}
 	c.statement(b.Body)
+	if s := m.bySymbol[b.Func]; s != nil {
+		s.function = b.Func
+	}
 	for v := range b.scopes {
 		if s := m.bySymbol[v]; s != nil {
 			s.function = b.Func
@@ -192,7 +205,15 @@ func (m *model) fixInterface(s ir.Symbol) {
 			fix(x.Entry, x.Entry.Type.Result, x.Name+" is variadic, and C code may call it")
 		}
 		reason := m.whyFixed(x)
+		if reason == "" && m.graph.AddressTaken(x) && ir.IsPointer(x.Type.Result) {
+			fix(x, x.Type.Result, x.Name+" is called through a pointer")
+		}
 		if reason == "" {
+			return
+		}
+		if argv := m.arguments(); x == m.program.Main && argv != nil {
+			m.slotOf(argv).own |= indexed
+			m.innerOf(m.slotOf(argv)).own |= indexed
 			return
 		}
 		for _, param := range x.Type.Params {
@@ -212,6 +233,8 @@ func (m *model) whyFixed(f *ir.Func) string {
 		return "it is shared with " + f.Name + ", which the program does not define"
 	case f.Exported:
 		return f.Name + " is exported, so that its callers are unknown"
+	case m.isMember(f) || m.comparators[f]:
+		return ""
 	case m.graph.AddressTaken(f):
 		return f.Name + " is called through a pointer"
 	case m.graph.HasUnseenCallers(f) || f.Type.Variadic:
@@ -246,6 +269,12 @@ func (m *model) link() {
 	m.deriveNeeds()
 }
 
+// round starts again when one of its checks has changed something, so each may trust those before it.
+var round = []func(*model){
+	(*model).checkShapes, (*model).deriveKinds, (*model).checkFlows, (*model).checkGivens, (*model).checkAccesses,
+	(*model).checkHomes, (*model).checkOwners, (*model).checkLending, (*model).checkBodies, (*model).checkProfit,
+}
+
 func (m *model) solve() {
 	m.live = slices.Clone(m.flows)
 	for {
@@ -263,11 +292,8 @@ func (m *model) solve() {
 			}
 			m.cascade()
 		}
-		for _, check := range []func(){
-			m.checkShapes, m.deriveKinds, m.checkFlows, m.checkAccesses, m.checkHomes, m.checkOwners, m.checkLending,
-			m.checkBodies, m.checkProfit,
-		} {
-			check()
+		for _, check := range round {
+			check(m)
 			m.cascade()
 			if m.changed {
 				break

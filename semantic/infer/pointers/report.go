@@ -22,7 +22,7 @@ func (m *model) report() Report {
 		r.Stretches += len(list)
 	}
 	for _, s := range m.slots {
-		if s.symbol == nil || s.symbol.Info().System || s.symbol.Info().Invented {
+		if s.symbol == nil || s.symbol.Info().System || s.symbol.Info().Invented || s.function != nil && s.function.Wraps != nil {
 			continue
 		}
 		own := s.root()

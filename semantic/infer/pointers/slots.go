@@ -44,6 +44,7 @@ type slot struct {
 
 	same  *slot
 	inner *slot   // the pointers that it points to
+	peers []*slot // the same parameter in each function of a family, which all have the same facts
 	tied  []*slot // those that are raw if it is
 	in    []*flow
 	out   []*flow // the flows that go through it last
@@ -66,6 +67,18 @@ func (s *slot) root() *slot {
 }
 
 func (s *slot) isSafe() bool { return s != nil && s.cause == nil }
+
+// gain adds facts, and tells whether any is new.
+func (s *slot) gain(f fact) bool {
+	if !s.isSafe() || f&^s.facts == 0 {
+		return false
+	}
+	s.facts |= f
+	for _, peer := range s.peers {
+		peer.root().facts |= f
+	}
+	return true
+}
 
 func (s *slot) has(f fact) bool { return s.facts&f != 0 }
 
@@ -111,17 +124,19 @@ func (m *model) newSlot(symbol ir.Symbol, t ir.Type, r role, pos source.Pos) *sl
 	return s
 }
 
+const pointsToVoid = "it points to void"
+
 // unfit tells why no pointer of this type is safe, or gives "".
 func unfit(t ir.Type) string {
 	elem := pointerIn(t).Elem
 	switch {
 	case ir.IsVoid(elem):
-		return "it points to void"
+		return pointsToVoid
 	case !ir.IsComplete(elem) || ir.IsVariable(elem) || ir.Size(elem) == 0:
 		return "it points to a type without a size"
 	case ir.QualsOf(t)&^ir.QualConst != 0 || ir.ContainsType(elem, isShared):
 		return "it reaches volatile or atomic memory"
-	case ir.Align(elem) != ir.Align(ir.Under(elem)):
+	case ir.Align(elem) != ir.PlainAlign(elem):
 		return "its type has an alignment of its own"
 	}
 	return ""
@@ -255,6 +270,9 @@ func (m *model) demote(s *slot, cause *Cause) {
 	s.cause, m.changed = cause, true
 	if cause.first == nil && s.symbol != nil {
 		cause.first = s
+		if cause.Reason == pointsToVoid && !ir.IsVoid(s.elem) {
+			cause.Reason = "it comes from a pointer to void, which says nothing of its object"
+		}
 	}
 	m.demoted = append(m.demoted, s)
 }

@@ -3,12 +3,14 @@ package pointers
 import (
 	"xlate/semantic/analysis/pointsto"
 	"xlate/semantic/ir"
+	"xlate/support/source"
 )
 
 // stretch is a run of statements during which nothing but one raw variable touches the record that it points to, or
 // nothing writes that. A reference can then stand for the variable, at the cost of one unsafe operation.
 type stretch struct {
 	variable    *ir.Var
+	holder      ir.Expr // if set, the pointer lies here, in the object of the variable
 	first, last ir.Stmt
 	mutable     bool
 	extended    bool
@@ -49,6 +51,7 @@ type stretchFinder struct {
 	extent map[ir.Stmt]span // in units
 
 	variable *ir.Var
+	holder   ir.Expr
 	extended bool
 	usages   []usage
 }
@@ -66,7 +69,8 @@ func (m *model) findStretches(b *body) {
 			variables = append(variables, p.root)
 		}
 	}
-	if len(variables) == 0 || b.jumpsBack {
+	holders := m.busyHolders(b)
+	if len(variables)+len(holders) == 0 || b.jumpsBack {
 		return
 	}
 	finder := stretchFinder{model: m, body: b, extent: map[ir.Stmt]span{}}
@@ -79,14 +83,37 @@ func (m *model) findStretches(b *body) {
 			finder.search(b.Body.Stmts, false)
 		}
 	}
+	for _, holder := range holders {
+		if hazards := m.aliases.HazardsOf(holder); !hazards.AreConcurrent() && !m.aliases.MayBeShort(holder) {
+			finder.variable, finder.holder, finder.extended = holdingVar(holder), holder, !m.aliases.IsWhole(holder)
+			finder.assessHeld(hazards)
+			finder.search(b.Body.Stmts, false)
+		}
+	}
+}
+
+// pointer gives what the stretch borrows through.
+func (s *stretch) pointer(pos source.Pos) ir.Expr {
+	if s.holder != nil {
+		return ir.Clone(s.holder)
+	}
+	return ir.Ref(pos, s.variable)
 }
 
 func (m *model) mayBeBorrowed(v *ir.Var) bool {
-	if ir.IsStatic(v) || v.AddressTaken || !ir.IsDataPointer(v.Type) || unfit(v.Type) != "" {
+	return m.isPlainLocal(v) && leadsToRecord(v.Type)
+}
+
+func (m *model) isPlainLocal(v *ir.Var) bool {
+	return !ir.IsStatic(v) && !v.AddressTaken && m.cursors[v] == nil && !m.isBaseOfCursor(v)
+}
+
+func leadsToRecord(t ir.Type) bool {
+	if !ir.IsDataPointer(t) || unfit(t) != "" {
 		return false
 	}
-	record := ir.RecordOf(ir.Elem(v.Type))
-	return record != nil && record.Natural && !record.System && m.cursors[v] == nil && !m.isBaseOfCursor(v)
+	record := ir.RecordOf(ir.Elem(t))
+	return record != nil && record.Natural && !record.System
 }
 
 func (m *model) isBaseOfCursor(v *ir.Var) bool {
@@ -232,7 +259,7 @@ func (f *stretchFinder) search(list []ir.Stmt, valid bool) {
 			}
 			if _, loop := ir.LoopOf(list[i]); total.uses >= minUses || loop != nil && total.uses >= minUses-1 {
 				f.stretches[list[i]] = append(f.stretches[list[i]],
-					&stretch{f.variable, list[i], list[last], total.writes, f.extended})
+					&stretch{f.variable, f.holder, list[i], list[last], total.writes, f.extended})
 			}
 			i, valid = last, true
 			continue
@@ -247,6 +274,13 @@ func (f *stretchFinder) search(list []ir.Stmt, valid bool) {
 		}
 		valid = starts && !own.assigned
 	}
+}
+
+func (f *stretchFinder) isPointer(e ir.Expr) bool {
+	if f.holder != nil {
+		return sameHolder(e, f.holder)
+	}
+	return ir.RefersTo(e, f.variable)
 }
 
 // startsWithAccess tells whether s is certain to go through the variable before it does anything that could stop it.
@@ -287,13 +321,13 @@ func (f *stretchFinder) startsWithAccess(s ir.Stmt) bool {
 			ir.Children(n, visit)
 			for i, arg := range x.Args {
 				callee := f.bodies[x.Callee()]
-				found = found || !stopped && callee != nil && ir.RefersTo(withoutAgreeingCasts(arg), f.variable) &&
+				found = found || !stopped && callee != nil && f.isPointer(withoutAgreeingCasts(arg)) &&
 					f.paramMeets(callee, i, dereferenced) && f.slotOf(callee.Params[i]).needs&observed == 0
 			}
 			stopped = stopped || f.mayStop(x.Callee())
 		default:
 			ir.Children(n, visit)
-			if e, ok := n.(ir.Expr); ok && !stopped && ir.RefersTo(firstOperand(e), f.variable) {
+			if e, ok := n.(ir.Expr); ok && !stopped && f.isPointer(firstOperand(e)) {
 				found = true
 			}
 		}

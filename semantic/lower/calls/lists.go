@@ -77,6 +77,7 @@ func (c *lowerer) read(list ir.Expr, t ir.Type, passing platform.Passing, prefix
 	switch basic := ir.BasicOf(t); {
 	case ir.IsPointer(t):
 		f = build.SupportFunc(c.Program, prefix+"pointer", voidPointer, write)
+		f.ReadsArguments = true
 	case basic != nil:
 		f = build.SupportFunc(c.Program, prefix+build.TypeWord(basic), basic, write)
 	default:
