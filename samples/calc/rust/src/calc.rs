@@ -14,22 +14,22 @@ const FUNCTION_COUNT: i32 = 3;
 #[derive(Clone, Copy)]
 #[repr(C)]
 struct function {
-    name: *const c_char,
+    name: &'static [c_char],
     apply: Option<unsafe extern "C" fn(f64) -> f64>,
 }
 
-static mut functions: [function; FUNCTION_COUNT as usize] = [
-    function { name: c"sqrt".as_ptr(), apply: Some(sqrt) },
-    function { name: c"sin".as_ptr(), apply: Some(sin) },
-    function { name: c"floor".as_ptr(), apply: Some(floor) },
+static functions: [function; FUNCTION_COUNT as usize] = [
+    function { name: crt::literal(c"sqrt"), apply: Some(sqrt) },
+    function { name: crt::literal(c"sin"), apply: Some(sin) },
+    function { name: crt::literal(c"floor"), apply: Some(floor) },
 ];
 
 static mut lexer: Lexer = crt::zeroed();
 static mut on_error: jmp_buf = [crt::zeroed(); 1];
-static mut problem: *const c_char = null();
+static problem: crt::Global<*const c_char> = crt::Global::new(null());
 
 unsafe fn fail(why: *const c_char) {
-    problem = why;
+    problem.set(why);
     crt::long_jump((&raw mut on_error[0]).cast(), 1);
 }
 
@@ -52,7 +52,7 @@ unsafe fn factor() -> f64 {
         }
         TOKEN_NAME => {
             for i in 0..FUNCTION_COUNT {
-                if strcmp(&raw mut lexer.name[0], functions[i as usize].name) == 0 {
+                if strcmp(&raw mut lexer.name[0], functions[i as usize].name.as_ptr()) == 0 {
                     lexer_advance(&raw mut lexer);
                     return functions[i as usize].apply.unwrap()(factor());
                 }
@@ -118,7 +118,7 @@ unsafe fn evaluate(text: *const c_char) {
                 }
                 println!("{} = {}", crt::text_at(text), crt::formatted("%g", value));
             } else {
-                println!("{}: {}", crt::text_at(text), crt::text_at(problem));
+                println!("{}: {}", crt::text_at(text), crt::text_at(problem.get()));
             }
         });
         if jumped == 0 {

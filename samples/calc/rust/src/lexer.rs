@@ -21,33 +21,34 @@ pub unsafe fn lexer_start(lexer: *mut Lexer, text: *const c_char) {
 
 /// Reads one token. A name that is too long is cut short.
 pub unsafe fn lexer_advance(lexer: *mut Lexer) {
-    let mut p: *const c_char = (*lexer).next;
+    let lexer = &mut *lexer;
+    let mut p: *const c_char = lexer.next;
 
     while *p == b' ' as c_char {
         p = p.add(1);
     }
     if *p == b'\0' as c_char {
-        (*lexer).kind = TOKEN_END;
+        lexer.kind = TOKEN_END;
     } else if IS_DIGIT(*p) {
         let mut end: *mut c_char = null_mut();
-        (*lexer).kind = TOKEN_NUMBER;
-        (*lexer).number = strtod(p, &raw mut end);
+        lexer.kind = TOKEN_NUMBER;
+        lexer.number = strtod(p, &raw mut end);
         p = end;
     } else if IS_LETTER(*p) {
         let mut length = 0;
         while IS_LETTER(*p) {
             if length < MAX_NAME - 1 {
-                (*lexer).name[length as usize] = *p;
+                lexer.name[length as usize] = *p;
                 length += 1;
             }
             p = p.add(1);
         }
-        (*lexer).name[length as usize] = b'\0' as c_char;
-        (*lexer).kind = TOKEN_NAME;
+        lexer.name[length as usize] = b'\0' as c_char;
+        lexer.kind = TOKEN_NAME;
     } else {
-        (*lexer).kind = TOKEN_OPERATOR;
-        (*lexer).symbol = *p;
+        lexer.kind = TOKEN_OPERATOR;
+        lexer.symbol = *p;
         p = p.add(1);
     }
-    (*lexer).next = p;
+    lexer.next = p;
 }

@@ -3,9 +3,7 @@
 use core::ffi::c_char;
 
 use crate::crt::{self, println};
-use crate::libc::{
-    EXIT_FAILURE, EXIT_SUCCESS, FILE, fclose, ferror, fopen, fread, free, malloc, perror, stdin,
-};
+use crate::libc::{EXIT_FAILURE, EXIT_SUCCESS, FILE, fclose, ferror, fopen, fread, perror, stdin};
 
 const POLYNOMIAL: u32 = 0xEDB88320; // reflected, as in gzip and PNG
 const ADLER_BASE: i32 = 65521; // the largest prime below 2^16
@@ -24,9 +22,7 @@ struct sums {
     high: u32, // the two halves of Adler-32
 }
 
-static mut table: [u32; 256] = [0; 256];
-
-unsafe fn fill_table() {
+fn fill_table(table: &mut [u32; 256]) {
     for byte in 0u32..256 {
         let mut crc: u32 = byte;
         for _ in 0..8 {
@@ -36,58 +32,68 @@ unsafe fn fill_table() {
     }
 }
 
-unsafe fn add_bytes(sums: &mut sums, mut data: *const u8, mut size: usize) {
+fn add_bytes(sums: &mut sums, mut data: &[u8], mut size: usize, table: &[u32; 256]) {
     loop {
         let old_size: usize = size;
         size -= 1;
         if old_size == 0 {
             break;
         }
-        sums.crc = table[LOW_BYTE(sums.crc ^ *data as u32) as usize] ^ (sums.crc >> 8);
-        sums.low = (sums.low + *data as u32) % ADLER_BASE as u32;
-        data = data.add(1);
+        sums.crc = table[LOW_BYTE(sums.crc ^ data[0] as u32) as usize] ^ (sums.crc >> 8);
+        sums.low = (sums.low + data[0] as u32) % ADLER_BASE as u32;
+        data = &data[1..];
         sums.high = (sums.high + sums.low) % ADLER_BASE as u32;
     }
 }
 
 /// Gives 0 on success.
-unsafe fn report(file: *mut FILE, name: *const c_char) -> i32 {
+unsafe fn report(file: *mut FILE, name: &[c_char], table: &[u32; 256]) -> i32 {
     let mut sums = sums { crc: 0xFFFFFFFF, low: 1, high: 0 };
     let mut status = -1;
-    let buffer: *mut u8 = malloc(CHUNK as usize).cast();
+    let mut buffer: Vec<u8> = crt::zeros(CHUNK as usize);
 
     'done: {
-        if buffer.is_null() {
+        if buffer.capacity() == 0 {
             break 'done;
         }
         loop {
-            let size: usize = fread(buffer.cast(), 1, CHUNK as usize, file);
+            let size: usize = fread(
+                crt::pointer_mut::<_, u8>(crt::non_null_mut(&mut buffer)).cast(),
+                1,
+                CHUNK as usize,
+                file,
+            );
             if size == 0 {
                 break;
             }
-            add_bytes(&mut sums, buffer, size);
+            add_bytes(&mut sums, &buffer, size, table);
         }
         if ferror(file) != 0 {
             break 'done;
         }
-        println!("{:08x} {:08x} {}", !sums.crc, (sums.high << 16) | sums.low, crt::text_at(name));
+        println!("{:08x} {:08x} {}", !sums.crc, (sums.high << 16) | sums.low, crt::text(name));
         status = 0;
     }
-    free(buffer.cast());
+    drop(buffer);
     status
 }
 
-pub unsafe fn main(argc: i32, argv: *mut *mut c_char) -> i32 {
+pub unsafe fn main(argc: i32, argv: &[Option<&'static [c_char]>]) -> i32 {
+    let mut table: [u32; 256] = [0; 256];
     let mut failures = 0;
 
-    fill_table();
+    fill_table(&mut table);
     if argc < 2 {
-        return if report(stdin, c"-".as_ptr()) != 0 { EXIT_FAILURE } else { EXIT_SUCCESS };
+        return if report(stdin, crt::literal(c"-"), &table) != 0 {
+            EXIT_FAILURE
+        } else {
+            EXIT_SUCCESS
+        };
     }
     for i in 1..argc {
-        let file: *mut FILE = fopen(*argv.offset(i as isize), c"rb".as_ptr());
-        if file.is_null() || report(file, *argv.offset(i as isize)) != 0 {
-            perror(*argv.offset(i as isize));
+        let file: *mut FILE = fopen(crt::pointer::<_, c_char>(argv[i as usize]), c"rb".as_ptr());
+        if file.is_null() || report(file, argv[i as usize].unwrap_or_default(), &table) != 0 {
+            perror(crt::pointer::<_, c_char>(argv[i as usize]));
             failures += 1;
         }
         if !file.is_null() {

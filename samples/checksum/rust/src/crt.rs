@@ -1,6 +1,198 @@
 //! What C has and Rust lacks.
 #![allow(dead_code, unused_imports, unused_macros)]
 
+/// The program's arguments, each with its terminator, and then None.
+pub fn optional_arguments() -> &'static [Option<&'static [core::ffi::c_char]>] {
+    use std::os::unix::ffi::OsStringExt;
+    let terminated = |argument: std::ffi::OsString| {
+        let bytes = [argument.into_vec(), vec![0]].concat();
+        Some(recast(bytes.leak()))
+    };
+    let all = std::env::args_os().map(terminated).chain([None]);
+    all.collect::<Vec<_>>().leak()
+}
+
+/// The same, where nothing looks for the end.
+pub fn arguments() -> &'static [&'static [core::ffi::c_char]] {
+    let all = optional_arguments().iter().map(|a| a.unwrap_or_default());
+    all.collect::<Vec<_>>().leak()
+}
+
+/// `malloc` of one object, where the program handles its failure.
+pub fn try_box<T>(value: T) -> Option<Box<T>> {
+    let mut one = Vec::new();
+    one.try_reserve_exact(1).ok()?;
+    one.push(value);
+    let one = Box::into_raw(one.into_boxed_slice());
+    Some(unsafe { Box::from_raw(one.cast()) })
+}
+
+/// `malloc` of an array. A `Vec` without capacity stands for null.
+pub fn allocate<T>(count: usize, zero: fn() -> T) -> Vec<T> {
+    reallocate(&mut Vec::new(), count, zero)
+}
+
+/// `realloc`, which leaves `old` alone if it fails.
+pub fn reallocate<T>(old: &mut Vec<T>, count: usize, zero: fn() -> T) -> Vec<T> {
+    if count == 0 && old.capacity() != 0 {
+        *old = Vec::new();
+        return Vec::new();
+    }
+    let more = count.max(1).saturating_sub(old.len());
+    if old.try_reserve_exact(more).is_err() {
+        return Vec::new();
+    }
+    old.resize_with(count, zero);
+    core::mem::take(old)
+}
+
+/// A type of number.
+///
+/// # Safety
+/// It must have a size, and zero bits must be one of its values.
+pub unsafe trait Number {}
+
+macro_rules! numbers {
+    ($($t:ty)*) => {
+        $(unsafe impl Number for $t {})*
+    };
+}
+numbers!(bool i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize f32 f64);
+
+/// `calloc` of numbers, which touches no page before the program does.
+pub fn zeros<T: Number>(count: usize) -> Vec<T> {
+    let Ok(layout) = std::alloc::Layout::array::<T>(count.max(1)) else {
+        return Vec::new();
+    };
+    let first = unsafe { std::alloc::alloc_zeroed(layout) };
+    if first.is_null() {
+        return Vec::new();
+    }
+    unsafe { Vec::from_raw_parts(first.cast(), count, count.max(1)) }
+}
+
+/// The elements, unless the `Vec` stands for null.
+pub fn non_null<T>(items: &Vec<T>) -> Option<&[T]> {
+    (items.capacity() != 0).then_some(items)
+}
+
+pub fn non_null_mut<T>(items: &mut Vec<T>) -> Option<&mut [T]> {
+    (items.capacity() != 0).then_some(items)
+}
+
+/// Drops what `first` leads to without recursion, however long the list or deep the tree.
+pub fn dismantle<T>(first: &mut T, take_children: fn(&mut T, &mut Vec<Box<T>>)) {
+    let mut rest = Vec::new();
+    take_children(first, &mut rest);
+    while let Some(mut node) = rest.pop() {
+        take_children(&mut node, &mut rest);
+    }
+}
+
+/// A type of one byte that may hold any value.
+///
+/// # Safety
+/// Only such a type may implement it.
+pub unsafe trait Byte: Copy {}
+unsafe impl Byte for u8 {}
+unsafe impl Byte for i8 {}
+
+/// The same bytes, with the other sign.
+pub const fn recast<To: Byte>(from: &[impl Byte]) -> &[To] {
+    unsafe { core::slice::from_raw_parts(from.as_ptr().cast(), from.len()) }
+}
+
+pub fn recast_mut<To: Byte>(from: &mut [impl Byte]) -> &mut [To] {
+    unsafe { core::slice::from_raw_parts_mut(from.as_mut_ptr().cast(), from.len()) }
+}
+
+/// The characters of a literal, with its terminator.
+pub const fn literal(text: &core::ffi::CStr) -> &[core::ffi::c_char] {
+    recast(text.to_bytes_with_nul())
+}
+
+/// `items + count`, where that may lie past the end and is then never used.
+pub fn skip<T>(items: &[T], count: usize) -> &[T] {
+    items.get(count..).unwrap_or_default()
+}
+
+pub fn skip_mut<T>(items: &mut [T], count: usize) -> &mut [T] {
+    items.get_mut(count..).unwrap_or_default()
+}
+
+/// The pointer that C would hold.
+pub fn pointer<T: ?Sized, Item>(to: Option<&T>) -> *const Item {
+    to.map_or(core::ptr::null(), |to| core::ptr::from_ref(to).cast())
+}
+
+pub fn pointer_mut<T: ?Sized, Item>(to: Option<&mut T>) -> *mut Item {
+    to.map_or(core::ptr::null_mut(), |to| core::ptr::from_mut(to).cast())
+}
+
+/// `to - from`, in elements.
+pub fn distance<T>(to: *const T, from: *const T) -> isize {
+    to.addr().wrapping_sub(from.addr()) as isize / size_of::<T>() as isize
+}
+
+/// `memcpy`, counted in elements.
+pub fn copy<T: Copy>(to: &mut [T], from: &[T], count: usize) {
+    to[..count].copy_from_slice(&from[..count]);
+}
+
+/// `memmove` inside one array, counted in elements.
+pub fn shift<T: Copy>(items: &mut [T], to: usize, from: usize, count: usize) {
+    if count > 0 {
+        items.copy_within(from..from + count, to);
+    }
+}
+
+/// `memset`, counted in elements.
+pub fn fill<T: Copy>(to: &mut [T], value: T, count: usize) {
+    to[..count].fill(value);
+}
+
+/// `memset` to zero, of elements that are no bytes.
+pub fn wipe<T>(to: &mut [T], count: usize, zero: fn() -> T) {
+    to[..count].fill_with(zero);
+}
+
+pub fn first<T>(items: &[T]) -> &T {
+    &items[0]
+}
+
+pub fn first_mut<T>(items: &mut [T]) -> &mut T {
+    &mut items[0]
+}
+
+pub fn shared<T: ?Sized>(to: Option<&mut T>) -> Option<&T> {
+    to.map(|to| &*to)
+}
+
+/// # Safety
+/// Unless `start` is null, `count` elements must lie there, which nothing writes while the slice is in use.
+pub unsafe fn slice_at<'a, T>(start: *const T, count: isize) -> Option<&'a [T]> {
+    (!start.is_null()).then(|| core::slice::from_raw_parts(start, count.max(0) as usize))
+}
+
+/// # Safety
+/// As for `slice_at`, and nothing else may read them either.
+pub unsafe fn slice_at_mut<'a, T>(start: *mut T, count: isize) -> Option<&'a mut [T]> {
+    (!start.is_null()).then(|| core::slice::from_raw_parts_mut(start, count.max(0) as usize))
+}
+
+/// # Safety
+/// As for `slice_at`, with a terminator in the place of the count.
+pub unsafe fn terminated_at<'a, T: Byte>(start: *const T) -> Option<&'a [T]> {
+    let text = (!start.is_null()).then(|| core::ffi::CStr::from_ptr(start.cast()))?;
+    Some(recast(text.to_bytes_with_nul()))
+}
+
+/// # Safety
+/// As for `slice_at_mut`, with a terminator in the place of the count.
+pub unsafe fn terminated_at_mut<'a, T: Byte>(start: *mut T) -> Option<&'a mut [T]> {
+    slice_at_mut(start, terminated_at(start)?.len() as isize)
+}
+
 /// C's own streams, so that buffering, order and errors are the same for all the code in the process.
 #[allow(clashing_extern_declarations)]
 mod stdio {

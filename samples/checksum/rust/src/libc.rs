@@ -61,7 +61,7 @@ pub struct _IO_wide_data {
 }
 
 unsafe extern "C" {
-    pub static mut stdin: *mut FILE;
+    pub safe static stdin: *mut FILE;
 
     pub fn fclose(__stream: *mut FILE) -> i32;
 
@@ -72,19 +72,6 @@ unsafe extern "C" {
     pub fn ferror(__stream: *mut FILE) -> i32;
 
     pub fn perror(__s: *const c_char);
-
-    #[link_name = "malloc"]
-    fn libc_malloc(__size: usize) -> *mut c_void;
-}
-
-/// C may copy memory that it has not set, so the optimiser must not see that this is fresh.
-#[inline]
-pub unsafe fn malloc(__size: usize) -> *mut c_void {
-    libc_malloc(__size)
-}
-
-unsafe extern "C" {
-    pub fn free(__ptr: *mut c_void);
 }
 
 pub const EXIT_FAILURE: i32 = 1;

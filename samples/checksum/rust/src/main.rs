@@ -10,6 +10,6 @@ mod crt;
 mod libc;
 
 #[no_mangle]
-unsafe extern "C" fn main(argc: i32, argv: *mut *mut core::ffi::c_char) {
-    std::process::exit(checksum::main(argc, argv));
+unsafe extern "C" fn main(argc: i32) {
+    std::process::exit(checksum::main(argc, crt::optional_arguments()));
 }

@@ -10,6 +10,6 @@ mod libc;
 mod shapes;
 
 #[no_mangle]
-unsafe extern "C" fn main() {
+extern "C" fn main() {
     std::process::exit(shapes::main());
 }

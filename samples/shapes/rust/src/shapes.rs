@@ -32,10 +32,10 @@ struct decoder {
     size: u32,
     sum: u32,
     seen: [i32; (SLOTS + 2) as usize],
-    report: Option<unsafe extern "C" fn(u32)>,
+    report: Option<fn(u32)>,
 }
 
-unsafe fn step(d: *mut decoder, mut hold: u32, mut left: i32) -> bool {
+fn step(d: &mut decoder, mut hold: u32, mut left: i32) -> bool {
     let mut value: u32 = 0;
     loop {
         macro_rules! NEED {
@@ -45,30 +45,30 @@ unsafe fn step(d: *mut decoder, mut hold: u32, mut left: i32) -> bool {
                 }
             };
         }
-        match (*d).stage {
+        match d.stage {
             HEAD => {
                 NEED!(4);
                 TAKE(4, &mut value, &mut hold, &mut left);
-                (*d).seen[(value % SLOTS as u32) as usize] += 1;
-                (*d).stage = SIZE;
+                d.seen[(value % SLOTS as u32) as usize] += 1;
+                d.stage = SIZE;
                 // fall through
             }
             SIZE => {
                 NEED!(3);
                 TAKE(3, &mut value, &mut hold, &mut left);
-                (*d).size = value;
-                (*d).stage = BODY;
+                d.size = value;
+                d.stage = BODY;
                 // fall through
             }
             BODY => {
                 NEED!(8);
                 TAKE(8, &mut value, &mut hold, &mut left);
-                (*d).sum += value;
-                (*d).stage = DONE;
+                d.sum += value;
+                d.stage = DONE;
                 // fall through
             }
             DONE => {
-                (*d).report.unwrap()((*d).sum);
+                d.report.unwrap()(d.sum);
                 return true;
             }
             _ => {}
@@ -84,28 +84,28 @@ fn kind(c: i32) -> i32 {
     }
 }
 
-extern "C" fn show(sum: u32) {
+fn show(sum: u32) {
     eprintln!("{sum}");
 }
 
-unsafe fn spread(in_: *const i32, n: i32, out: *mut f64) -> f64 {
+fn spread(in_: &[i32], n: i32, out: &mut [f64]) -> f64 {
     let mut top: f64 = 0.0;
     for i in 0..n {
-        if *in_.offset(i as isize) == 0 {
+        if in_[i as usize] == 0 {
             continue;
         }
-        *out.offset(i as isize) = (*in_.offset(i as isize) as f64 * 0.5).abs();
-        top = LARGER(top, *out.offset(i as isize));
+        out[i as usize] = (in_[i as usize] as f64 * 0.5).abs();
+        top = LARGER(top, out[i as usize]);
     }
     let mut i = 0;
     while i < n {
-        *out.offset(i as isize) /= top;
+        out[i as usize] /= top;
         i += 1;
     }
     top + i as f64
 }
 
-pub unsafe fn main() -> i32 {
+pub fn main() -> i32 {
     let mut d = decoder {
         stage: HEAD,
         size: 0,
@@ -115,12 +115,12 @@ pub unsafe fn main() -> i32 {
     };
     let mut out: [f64; SLOTS as usize] = [0.0; SLOTS as usize];
     assert!(
-        step(&raw mut d, 0x12345, 20),
+        step(&mut d, 0x12345, 20),
         "../../samples/shapes/shapes.c:70: main: step(&d, 0x12345, 20)"
     );
     println!(
         "{:.1} {}",
-        crt::fixed(spread(&raw mut d.seen[0], SLOTS, &raw mut out[0])),
+        crt::fixed(spread(&d.seen, SLOTS, &mut out)),
         if kind(b'7' as i32) > 0 { kind(b'7' as i32) } else { 0 }
     );
     0
