@@ -62,11 +62,7 @@ func (c *crate) output(printers []*printer) backends.Output {
 				p.places...)
 		}
 		maps.Copy(root.parts, p.parts)
-		for _, it := range p.items {
-			if it.line == 0 {
-				maps.Copy(root.lints, it.lints)
-			}
-		}
+		root.takeLints(p)
 		maps.Copy(root.alignments, p.alignments)
 	}
 	out.Files = append(out.Files, backends.File{Path: "Cargo.toml", Text: c.manifest() + c.clippyTable()},
@@ -88,14 +84,27 @@ func (c *crate) output(printers []*printer) backends.Output {
 	return out
 }
 
+// takeLints lets the root of a crate allow what no item of a module can allow for itself.
+func (p *printer) takeLints(module *printer) {
+	for _, it := range module.items {
+		if it.line == 0 {
+			maps.Copy(p.lints, it.lints)
+		}
+	}
+}
+
 func (c *crate) tidied(text string) string {
 	text, _ = tidy.Format(text, c.options.LineWidth)
 	return text
 }
 
+func packageSection(name string) string {
+	return fmt.Sprintf("[package]\nname = %q\nversion = \"0.1.0\"\nedition = \"2021\"\nrust-version = %q\n",
+		name, oldestRust)
+}
+
 func (c *crate) manifest() string {
-	text := fmt.Sprintf("[package]\nname = %q\nversion = \"0.1.0\"\nedition = \"2021\"\nrust-version = %q\n",
-		c.packageName(), oldestRust)
+	text := packageSection(c.packageName())
 	switch c.program.Kind {
 	case ir.Bindings:
 		return text + c.bindingsManifest()
@@ -106,7 +115,10 @@ func (c *crate) manifest() string {
 			text += panicFeature
 		}
 	}
-	return text + `
+	return text + profiles
+}
+
+const profiles = `
 # As in C, arithmetic wraps and pointers go unchecked. Inside a workspace, Cargo takes the profiles of its root.
 [profile.dev]
 overflow-checks = false
@@ -117,7 +129,6 @@ panic = "abort"
 codegen-units = 1
 panic = "abort"
 `
-}
 
 func (c *crate) buildScript() string {
 	w := c.newWriter()
@@ -200,6 +211,7 @@ func (p *printer) root(modules []string, freestanding bool) backends.File {
 			p.w.Line("pub use " + name + "::*;")
 		}
 	}
+	p.linkParts()
 	p.links()
 	constructors, destructors := backends.StartAndEnd(p.program)
 	p.runAll("start_up", ".init_array", constructors)
@@ -237,7 +249,7 @@ func (p *printer) startCall(f *ir.Func) string {
 		}
 		args = append(args, name)
 	}
-	return call(p.names.Of(f.Module)+"::"+p.names.Of(f), args...).text
+	return call(p.pathTo(f.Module)+"::"+p.names.Of(f), args...).text
 }
 
 func (p *printer) startFunction(name string, functions []*ir.Func, lines []string) {
