@@ -66,6 +66,12 @@ func (s *session) check(files []string, invocation check.Invocation, keep string
 	if len(translations) > 1 || t.Program.Kind != ir.Executable {
 		return usagef("check needs a program with exactly one main")
 	}
+	if w := t.Program.Workspace; w != nil {
+		if len(w.Products[0].Kept) > 0 {
+			return usagef("check needs a program that is translated whole")
+		}
+		p.Libs, p.LibDirs = w.Products[0].Libs, w.Products[0].LibDirs
+	}
 	if _, err := exec.LookPath(t.Build.Command[0]); err != nil {
 		return fmt.Errorf("%s is needed to build the translation, and was not found: %s", t.Build.Command[0],
 			t.Build.Install)
