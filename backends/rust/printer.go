@@ -81,13 +81,13 @@ func (p *printer) std(module, name string) string {
 
 // crt gives the path of an item in that part of the runtime.
 func (p *printer) crt(part, name string) string {
-	p.parts[part], p.paths["crate::"+runtimeModule] = true, true
+	p.parts[part], p.paths[p.runtimePath()] = true, true
 	return runtimeModule + "::" + name
 }
 
 // crtType imports a type or macro from that part of the runtime.
 func (p *printer) crtType(part, name string) string {
-	p.parts[part], p.paths["crate::"+runtimeModule+"::"+name] = true, true
+	p.parts[part], p.paths[p.runtimePath()+"::"+name] = true, true
 	return name
 }
 
