@@ -18,12 +18,12 @@ func (p *printer) imports(w *layout.Writer) {
 		cut := strings.LastIndex(path, "::")
 		grouped[path[:cut]] = append(grouped[path[:cut]], path[cut+len("::"):])
 	}
-	if runtime := "crate::" + runtimeModule; p.paths[runtime] {
+	if runtime := p.runtimePath(); p.paths[runtime] {
 		grouped[runtime] = append(grouped[runtime], "self")
-		delete(grouped, "crate")
+		delete(grouped, strings.TrimSuffix(runtime, "::"+runtimeModule))
 	}
 	for m, symbols := range p.imported {
-		grouped["crate::"+p.names.Of(m)] = p.importedNames(m, symbols)
+		grouped[p.crateOf(m.Part)+"::"+p.names.Of(m)] = p.importedNames(m, symbols)
 	}
 	paths := slices.SortedFunc(maps.Keys(grouped), compareImports)
 	for _, ofCrate := range []bool{false, true} {
