@@ -37,9 +37,10 @@ func legalName(name string) string {
 }
 
 func (c *crate) assignNames() {
+	roots := slices.Concat(typeNames, c.crateNames())
 	for s := range c.program.Symbols {
 		alias, _ := s.(*ir.Typedef)
-		if _, isType := s.(ir.Type); isType && slices.Contains(typeNames, s.Info().Name) &&
+		if _, isType := s.(ir.Type); isType && slices.Contains(roots, s.Info().Name) &&
 			(alias == nil || alias.Name != primitive(alias)) {
 			s.Info().Name += "_"
 		}
@@ -49,7 +50,7 @@ func (c *crate) assignNames() {
 		Spaces:          naming.TypesAndValues,
 		Casing:          c.options.Casing(casing),
 		Renames:         c.options.Renames,
-		ReservedModules: []string{"core", "std", runtimeModule},
+		ReservedModules: append(c.crateNames(), "core", "std", runtimeModule),
 		ModuleName:      c.moduleName,
 		Public:          func(s ir.Symbol) bool { f, ok := s.(*ir.Func); return ok && runsUnasked(f) },
 		BlockScopes:     true, Shadowing: true,
