@@ -42,7 +42,7 @@ func (p *printer) visibility() string {
 
 // isOffered tells whether something other than the crate's own modules uses s.
 func (c *crate) isOffered(s ir.Symbol) bool {
-	if f, ok := s.(*ir.Func); ok && (f == c.program.Main || runsUnasked(f)) {
+	if f, ok := s.(*ir.Func); ok && (c.program.IsMain(f) || runsUnasked(f)) {
 		return true
 	}
 	info := s.Info()
