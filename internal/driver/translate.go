@@ -118,6 +118,9 @@ func (b *builder) attempt(units []surveyed, diags *diag.List) *Translation {
 		unsignedChar[u.unit.Main] = u.input.UnsignedChar
 	}
 	clear(units)
+	var parted *split
+	var keptFiles []backends.File
+	var kept []backends.CSource
 	steps := []struct {
 		doing, stage string
 		run          func()
@@ -125,6 +128,11 @@ func (b *builder) attempt(units []surveyed, diags *diag.List) *Translation {
 		{"linking", stageLink, func() {
 			if slices.ContainsFunc(b.project.Libs, func(lib string) bool { return !slices.Contains(libcParts, lib) }) {
 				symtab.ExportDefinitions(program)
+			}
+			parted = planSplit(program, language, diags)
+			if parted != nil {
+				parted.nameCrossings(program, b.name)
+				keptFiles, kept = b.keptInC(parted, diags)
 			}
 			if !language.Has(target.Aliases) {
 				symtab.Unalias(program, diags)
@@ -138,6 +146,9 @@ func (b *builder) attempt(units []surveyed, diags *diag.List) *Translation {
 				Rules: o.Config.Macros.Rules, Skip: o.Config.Macros.Skip, NoComments: !o.Config.Style.Comments,
 			})
 			b.omit(program)
+			if parted != nil {
+				parted.leaveOut(program, language, diags)
+			}
 		}},
 		{"analysing", stageInfer, func() { t.Remarks = improve(program, language, o.Config.Style) }},
 		{"lowering", StageFinal, func() {
@@ -156,8 +167,10 @@ func (b *builder) attempt(units []surveyed, diags *diag.List) *Translation {
 			t.Output = o.Generator.Generate(program, backends.Options{
 				Name: b.name, Libs: b.project.Libs, LibDirs: b.project.LibDirs, LineWidth: o.Config.Style.LineWidth,
 				Renames: o.Config.Names, Workers: o.jobs(), Headers: headers, Owners: owners,
+				Kept:         kept,
 				UnsignedChar: unsignedChar, NativeNames: o.Config.Style.Names == "native",
 			}, diags)
+			t.Output.Files = append(t.Output.Files, keptFiles...)
 			macro.CountRestored(t.Verdicts)
 		}},
 	}
