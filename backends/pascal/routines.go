@@ -109,7 +109,7 @@ func (g *project) directives(f *ir.Func) string {
 // give several names one address.
 func (g *project) publicNames(f *ir.Func) (text string) {
 	aliases := g.aliases[f]
-	if !f.Exported || f == g.program.Main || f.AliasOf != nil || g.program.Kind != ir.Executable && aliases == nil {
+	if !f.Exported || f == g.program.Main || f.AliasOf != nil || g.hasExportsClause() && aliases == nil {
 		return ""
 	}
 	text = layout.Fill + "public name " + shortText(f.LinkName) + ";"
