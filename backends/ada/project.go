@@ -156,31 +156,58 @@ func (g *project) linkSwitches() (switches []string) {
 
 var projectKeywords = strings.Fields("project extends external external_as_list aggregate library configuration")
 
-func (g *project) projectFile() backends.File {
-	project := capitalised(g.options.Name)
+func projectName(wish string) string {
+	project := capitalised(wish)
 	if folded := strings.ToLower(project); slices.Contains(keywords, folded) ||
 		slices.Contains(projectKeywords, folded) {
 		project += "_Project"
 	}
-	w := layout.NewWriter(indentation, g.options.LineWidth)
-	section := func(title string, lines ...string) {
-		w.Blank()
-		w.Line(layout.Block("package "+title+" is", lines, "end "+title+";"))
-	}
-	w.Line(map[bool]string{true: "library "}[g.program.Kind == ir.Library] + "project " + project + " is")
-	w.Indent()
+	return project
+}
+
+func section(w *layout.Writer, title string, lines ...string) {
+	w.Blank()
+	w.Line(layout.Block("package "+title+" is", lines, "end "+title+";"))
+}
+
+func modeVariable(w *layout.Writer) {
 	w.Line(`type Mode_Type is ("optimised", "debug");`)
 	w.Line(`Mode : Mode_Type := external ("MODE", "optimised");`)
 	w.Blank()
+}
+
+func compilerSettings(more ...string) []string {
+	likeC := []string{"-gnatp"}
+	if !ir.Platform.Bare {
+		likeC = append(likeC, "-gnatE")
+	}
+	likeC = append(append(likeC, "-fno-strict-aliasing", "-fwrapv"), more...)
+	return []string{
+		"--  As in C: no checks, any pointer may reach any object, and files may use each other.",
+		layout.Group("Like_C := " + quotedList(likeC...) + ";"),
+		"--  GNAT 12's points-to analysis misses some accesses through converted addresses.",
+		layout.Block("case Mode is", []string{
+			`when "optimised" =>` + layout.Hang +
+				`for Default_Switches ("Ada") use Like_C & ("-O2", "-gnatn", "-fno-tree-pta");`,
+			`when "debug" => for Default_Switches ("Ada") use Like_C & ("-O0");`,
+		}, "end case;"),
+	}
+}
+
+func (g *project) projectFile() backends.File {
+	project, w := projectName(g.options.Name), layout.NewWriter(indentation, g.options.LineWidth)
+	w.Line(map[bool]string{true: "library "}[g.program.Kind == ir.Library] + "project " + project + " is")
+	w.Indent()
+	modeVariable(w)
 	w.Line(`for Source_Dirs use ("src");`)
 	w.Line(`for Object_Dir use "obj/" & Mode;`)
 	switch main := strings.ToLower(g.mainName()) + ".adb"; g.program.Kind {
 	case ir.Executable:
 		w.Line(`for Exec_Dir use "bin";`)
 		w.Line("for Main use " + quotedList(main) + ";")
-		section("Builder", "for Executable ("+quoted(main)+") use "+layout.Text(quoted(g.options.Name))+";")
-		section("Binder", `for Default_Switches ("Ada") use ("-static");`)
-		section("Linker", `for Default_Switches ("Ada") use `+quotedList(g.linkSwitches()...)+";")
+		section(w, "Builder", "for Executable ("+quoted(main)+") use "+layout.Text(quoted(g.options.Name))+";")
+		section(w, "Binder", `for Default_Switches ("Ada") use ("-static");`)
+		section(w, "Linker", `for Default_Switches ("Ada") use `+quotedList(g.linkSwitches()...)+";")
 	case ir.Library:
 		w.Line("for Library_Name use " + layout.Text(quoted(g.options.Name)) + ";")
 		w.Line(`for Library_Dir use "lib";`)
@@ -201,16 +228,7 @@ func (g *project) projectFile() backends.File {
 	if g.restrictions() != nil {
 		settings = []string{"for Local_Configuration_Pragmas use " + quoted(restrictionsFile) + ";"}
 	}
-	elaboration := map[bool]string{false: `"-gnatE", `}[ir.Platform.Bare]
-	section("Compiler", append(settings,
-		"--  As in C: no checks, any pointer may reach any object, and files may use each other.",
-		layout.Group(`Like_C := ("-gnatp", `+elaboration+`"-fno-strict-aliasing", "-fwrapv");`),
-		"--  GNAT 12's points-to analysis misses some accesses through converted addresses.",
-		layout.Block("case Mode is", []string{
-			`when "optimised" =>` + layout.Hang +
-				`for Default_Switches ("Ada") use Like_C & ("-O2", "-gnatn", "-fno-tree-pta");`,
-			`when "debug" => for Default_Switches ("Ada") use Like_C & ("-O0");`,
-		}, "end case;"))...)
+	section(w, "Compiler", append(settings, compilerSettings()...)...)
 	w.Dedent()
 	w.Line("end " + project + ";")
 	return backends.File{Path: g.options.Name + ".gpr", Text: w.String()}
