@@ -118,6 +118,14 @@ func (p *printer) builtin(x *ir.Builtin) value {
 	case ir.Absolute:
 		p.operatorsOf(x.T)
 		return value{text: "abs " + p.alone(x.Args[0]).atLeast(precPrimary).text, prec: precFactor}
+	case ir.Ordinal:
+		e, attribute := ir.ClosedEnum(x.Args[0].Type()), "'Enum_Rep"
+		if e.IsDense() {
+			attribute = "'Pos"
+		}
+		position := call(p.typeName(e)+attribute, p.expr(x.Args[0]))
+		position.loose = true
+		return position
 	case ir.ByteSwap:
 		t := ir.BasicOf(x.T)
 		return call(p.use(p.intrinsic("Byte_Swap", fmt.Sprint("__builtin_bswap", 8*t.Size), t, t)), p.alone(x.Args[0]))

@@ -27,6 +27,8 @@ func (p *printer) cast(e ir.Expr, t ir.Type) value {
 	switch from := e.Type(); {
 	case p.same(from, t):
 		return p.expr(e)
+	case isNumber(t) && ir.IsOrdinal(e) && ir.Size(t) >= ir.Size(from):
+		return p.expr(e)
 	case isNumber(t) && p.isUniversal(e, t, 0):
 		return p.universalIn(e, t)
 	case isNumber(t) && is[*ir.SizeOf](e) && ir.KeepsConstant(e, t) && ir.Size(t) >= ir.Int.Size &&

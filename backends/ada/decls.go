@@ -111,7 +111,32 @@ func (p *printer) declaration(s ir.Symbol) {
 	}
 }
 
+// closedEnum declares an enumeration type with C's size and values.
+func (p *printer) closedEnum(e *ir.Enum) {
+	p.Line("type " + p.item.Name + " is (")
+	p.Indent()
+	var values []string
+	for i, member := range e.Members {
+		text := p.names.Of(member)
+		values = append(values, text+" => "+p.literal(ir.WrittenValue(member), e.Base).text)
+		if i+1 < len(e.Members) {
+			text += ","
+		}
+		p.commented(&member.Comments, func() { p.Line(text) })
+	}
+	comments.Above(p.Writer, e.Closing)
+	p.Dedent()
+	p.Line(") with Convention => C;")
+	if !e.IsDense() {
+		p.Line("for " + p.item.Name + " use" + layout.Hang + layout.List("(", values, ")") + ";")
+	}
+}
+
 func (p *printer) enum(e *ir.Enum) {
+	if e.Closed {
+		p.closedEnum(e)
+		return
+	}
 	if declaresSubtype(e) {
 		p.Line("subtype " + p.item.Name + " is " + p.typeName(e.Base) + ";")
 	}

@@ -31,6 +31,8 @@ func (p *printer) integer(n *big.Int, t ir.Type) value {
 	switch {
 	case ir.IsBool(t):
 		return name(map[bool]string{false: "False", true: "True"}[n.Sign() != 0])
+	case ir.ClosedEnum(t) != nil:
+		return name(p.nameOf(ir.ClosedEnum(t).MemberAt(n.Int64())))
 	case isChar(t):
 		return p.character(byte(n.Int64()))
 	case n.Sign() < 0:

@@ -289,7 +289,7 @@ func (p *printer) match(x *ir.Match) {
 		}
 		p.nested(arm.Body)
 	}
-	if !hasDefault {
+	if !hasDefault && !ir.CoversEnum(x) {
 		p.Line("when others => null;")
 	}
 	p.Dedent()

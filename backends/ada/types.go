@@ -43,7 +43,7 @@ type shape struct {
 }
 
 type shapeKey struct {
-	base    ir.Type // a basic type, a record or a distinct typedef
+	base    ir.Type // a basic type, a record, a closed enum or a distinct typedef
 	pointee *shape
 	element *shape
 	length  int64
@@ -94,7 +94,9 @@ func (g *project) same(a, b ir.Type) bool { return a == b || g.shapes.of(a) == g
 func isChar(t ir.Type) bool { return representative(ir.BasicOf(t)) == ir.Char }
 
 // isNumber holds for the types that are integer types in Ada too.
-func isNumber(t ir.Type) bool { return ir.IsInteger(t) && !isChar(t) && !ir.IsBool(t) }
+func isNumber(t ir.Type) bool {
+	return ir.IsInteger(t) && !isChar(t) && !ir.IsBool(t) && ir.ClosedEnum(t) == nil
+}
 
 func isVoidPointer(t ir.Type) bool { return ir.IsPointer(t) && ir.IsVoid(ir.Elem(t)) }
 
@@ -111,6 +113,10 @@ func (g *project) homeOf(t ir.Type) *unit {
 	switch x := ir.Under(t).(type) {
 	case *ir.Record:
 		return g.items[x].Home
+	case *ir.Enum:
+		if x.Closed {
+			return g.items[x].Home
+		}
 	case *ir.Pointer:
 		return g.homeOf(x.Elem)
 	case *ir.Array:
@@ -143,6 +149,10 @@ func plain(t ir.Type) ir.Type {
 		return sig
 	case *ir.Record:
 		return x
+	case *ir.Enum:
+		if x.Closed {
+			return x
+		}
 	}
 	if distinct := ir.DistinctOf(t); distinct != nil {
 		return distinct
@@ -259,7 +269,7 @@ func aliasOf(t ir.Type) ir.Symbol {
 			return x
 		}
 	case *ir.Enum:
-		if declaresSubtype(x) {
+		if declaresSubtype(x) && !x.Closed {
 			return x
 		}
 	}
@@ -395,6 +405,11 @@ func (p *printer) operatorsOf(t ir.Type) {
 	kind := ir.KindVoid
 	switch basic := ir.BasicOf(t); {
 	case basic == ir.Bool:
+		return
+	case ir.ClosedEnum(t) != nil:
+		declared := p.items[ir.ClosedEnum(t)]
+		p.mention(declared)
+		p.useClause(declared.Home.Name)
 		return
 	case basic != nil:
 		kind = representative(basic).Kind
