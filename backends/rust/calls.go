@@ -10,6 +10,9 @@ import (
 )
 
 func (p *printer) call(x *ir.Call) value {
+	if isIntrinsic(x) {
+		return p.intrinsic(x)
+	}
 	if place, asserts := p.failedAssertion(x); asserts {
 		return call(p.crt(partAssert, "assertion_failed"), place)
 	}
@@ -104,6 +107,8 @@ func (p *printer) builtin(x *ir.Builtin) value {
 		return p.receiver(x.Args[0], x.T).method("swap_bytes")
 	case ir.ReadByte, ir.PeekByte, ir.FlushOutput, ir.FlushErrors:
 		return call(p.crt(partStdio, streamOperations[x.Builtin]))
+	case ir.Assemble:
+		return p.assemble()
 	case ir.Barrier:
 		return call(p.crt(partAtomics, "barrier"))
 	case ir.AtomicFence:

@@ -103,6 +103,7 @@ func (p *printer) export(s ir.Symbol, linkage ir.Linkage) {
 func (p *printer) definition(f *ir.Func) {
 	foreign := f.CallableFromC()
 	p.export(f, f.Linkage)
+	p.enableFeatures(f)
 	if f.Inline && !foreign {
 		p.w.Line("#[inline]")
 	}

@@ -40,14 +40,17 @@ func (p *printer) heading(lints []string) string {
 func isImport(d *ir.Decl) bool {
 	switch x := d.Symbol.(type) {
 	case *ir.Func:
-		return d.Defines && x.Body == nil
+		return d.Defines && x.Body == nil && !x.Intrinsic
 	case *ir.Var:
 		return d.Defines && !x.Defined
 	}
 	return false
 }
 
-func isPrinted(d *ir.Decl) bool { return d.Defines && d.Symbol != nil && !isTransparent(d.Symbol) }
+func isPrinted(d *ir.Decl) bool {
+	f, _ := d.Symbol.(*ir.Func)
+	return d.Defines && d.Symbol != nil && !isTransparent(d.Symbol) && (f == nil || !f.Intrinsic)
+}
 
 func (p *printer) declarations(decls []*ir.Decl) {
 	for i := 0; i < len(decls); i++ {
@@ -144,6 +147,7 @@ func (p *printer) item(s ir.Symbol) {
 	switch x := s.(type) {
 	case *ir.Record:
 		p.record(x)
+		p.conversions(x)
 	case *ir.Enum:
 		p.enum(x)
 	case *ir.Typedef:

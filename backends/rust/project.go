@@ -78,7 +78,7 @@ func (c *crate) output(printers []*printer) backends.Output {
 	out.Files = append(out.Files, root.root(modules, root.bindings() && isFreestanding(out.Files)))
 	if c.linksToLibrary() {
 		out.Files = append(out.Files, backends.File{Path: "build.rs", Text: c.tidied(c.pkgConfigScript())})
-	} else if len(c.options.LibDirs) > 0 || len(backends.AliasOptions(c.program)) > 0 {
+	} else if len(c.options.LibDirs)+len(c.options.Kept) > 0 || len(backends.AliasOptions(c.program)) > 0 {
 		out.Files = append(out.Files, backends.File{Path: "build.rs", Text: c.tidied(c.buildScript())})
 	}
 	return out
@@ -136,6 +136,9 @@ func (c *crate) buildScript() string {
 	w.Indent()
 	for _, dir := range c.options.LibDirs {
 		w.Line(`println!("cargo::rustc-link-search=native={}", "` + escaped(dir, '"', true) + `");`)
+	}
+	if c.options.Kept != nil {
+		w.Raw(c.compileKept())
 	}
 	for _, option := range backends.AliasOptions(c.program) {
 		w.Line(`println!("cargo::rustc-link-arg={}", "` + escaped(option, '"', true) + `");`)
