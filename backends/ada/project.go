@@ -199,7 +199,7 @@ func (g *project) projectFile() backends.File {
 	w.Line(map[bool]string{true: "library "}[g.program.Kind == ir.Library] + "project " + project + " is")
 	w.Indent()
 	modeVariable(w)
-	w.Line(`for Source_Dirs use ("src");`)
+	g.sourceDirectories(w)
 	w.Line(`for Object_Dir use "obj/" & Mode;`)
 	switch main := strings.ToLower(g.mainName()) + ".adb"; g.program.Kind {
 	case ir.Executable:
@@ -224,9 +224,9 @@ func (g *project) projectFile() backends.File {
 		}
 		w.Line("for Library_Options use " + options + ";")
 	}
-	var settings []string
+	settings := g.keptSwitches()
 	if g.restrictions() != nil {
-		settings = []string{"for Local_Configuration_Pragmas use " + quoted(restrictionsFile) + ";"}
+		settings = append(settings, "for Local_Configuration_Pragmas use " + quoted(restrictionsFile) + ";")
 	}
 	section(w, "Compiler", append(settings, compilerSettings()...)...)
 	w.Dedent()

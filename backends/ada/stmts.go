@@ -102,7 +102,11 @@ func (p *printer) statement(s ir.Stmt) {
 	case *ir.Block:
 		p.block(x.Stmts)
 	case *ir.ExprStmt:
-		p.effect(x.X)
+		if p.function != nil && p.function.Assembly != nil {
+			p.assemble()
+		} else {
+			p.effect(x.X)
+		}
 	case *ir.If:
 		p.ifChain(x)
 	case *ir.While:
