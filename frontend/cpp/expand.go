@@ -16,6 +16,9 @@ type span struct {
 	invocation int32  // for an argument: the span of its invocation
 	param      int32
 	region     int32 // the region that is open for it, or -1
+	// inner is one more than the span of an argument that is all of this one, and has no marks of its own; or 0.
+	inner    int32
+	innerPos source.Pos
 }
 
 // context is a run of tokens that is read before the rest of the file.

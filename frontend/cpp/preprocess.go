@@ -154,10 +154,10 @@ func (p *preprocessor) emit(t Token) {
 	}
 	switch t.Kind {
 	case openMark:
-		p.openRegion(t)
+		p.openRegions(t)
 		return
 	case closeMark:
-		p.closeRegion(t)
+		p.closeRegions(t)
 		return
 	case Ident:
 		if t.Text == "_Pragma" {
@@ -184,6 +184,22 @@ func (p *preprocessor) reportStray(t Token) {
 	} else {
 		p.errorf(t.Pos, "stray %+q in the program", t.Text)
 	}
+}
+
+// openRegions opens the region of a mark, and those of the arguments that it stands for too.
+func (p *preprocessor) openRegions(mark Token) {
+	p.openRegion(mark)
+	for s := p.spans[mark.Region]; s.inner > 0; s = p.spans[mark.Region] {
+		mark.Region, mark.Pos = s.inner-1, s.innerPos
+		p.openRegion(mark)
+	}
+}
+
+func (p *preprocessor) closeRegions(mark Token) {
+	if inner := p.spans[mark.Region].inner; inner > 0 {
+		p.closeRegions(Token{Region: inner - 1, Flags: mark.Flags})
+	}
+	p.closeRegion(mark)
 }
 
 func (p *preprocessor) openRegion(mark Token) {

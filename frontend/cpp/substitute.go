@@ -61,14 +61,25 @@ func (p *preprocessor) appendArgument(out []Token, call *invocation, i int, unex
 	if !unexpanded {
 		tokens = p.expandArgument(arg)
 	}
-	p.chargeExpansion(len(tokens) + 2)
-	mark := Token{
-		Kind: openMark, Region: p.newSpan(span{invocation: call.span, param: param}), Pos: arg.pos, Flags: spacing,
+	own := span{invocation: call.span, param: param}
+	if !unexpanded && p.isOneArgument(tokens) {
+		// An argument that is handed down a chain of macros would otherwise gain two marks at each.
+		own.inner, own.innerPos, tokens = tokens[0].Region+1, tokens[0].Pos, tokens[1:len(tokens)-1]
 	}
+	p.chargeExpansion(len(tokens) + 2)
+	mark := Token{Kind: openMark, Region: p.newSpan(own), Pos: arg.pos, Flags: spacing}
 	out = append(append(out, mark), tokens...)
 	setSpacing(out[len(out)-len(tokens):], spacing)
 	mark.Kind, mark.Flags = closeMark, 0
 	return append(out, mark)
+}
+
+// isOneArgument tells whether tokens are a whole argument of an outer macro, with no other marks.
+func (p *preprocessor) isOneArgument(tokens []Token) bool {
+	last := len(tokens) - 1
+	return last > 1 && tokens[0].Kind == openMark && p.spans[tokens[0].Region].macro == nil &&
+		(tokens[0].Flags|tokens[last].Flags)&torn == 0 && tokens[last].Kind == closeMark &&
+		!slices.ContainsFunc(tokens[1:last], func(t Token) bool { return t.isMark() })
 }
 
 // isCommaElision tells whether the body has GNU's ", ## __VA_ARGS__" ending at index i.

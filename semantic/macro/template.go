@@ -78,6 +78,24 @@ func (c *cutter) expr(parent ir.Node, e ir.Expr) ir.Expr {
 	return tidy(e)
 }
 
+// copyOfBody leaves out what is in the arguments, which may be far larger than the rest.
+func (c *cutter) copyOfBody() ir.Node {
+	contents := map[*ir.MacroArg]ir.Expr{}
+	ir.Walk(c.body, func(n ir.Node) bool {
+		arg, ok := n.(*ir.MacroArg)
+		if ok && c.holeFor(arg) != nil && isMark(arg.X) {
+			contents[arg], arg.X = arg.X, ir.ZeroOf(arg.Pos, arg.T)
+		}
+		_, measures := n.(*ir.SizeOf)
+		return !measures && (!ok || c.holeFor(arg) == nil)
+	})
+	body := ir.Clone(c.body)
+	for arg, x := range contents {
+		arg.X = x
+	}
+	return body
+}
+
 func (c *cutter) children(n ir.Node) {
 	ir.Editor{Expr: func(e ir.Expr) ir.Expr { return c.expr(n, e) }, Stmts: c.stmts}.Children(n)
 }
@@ -96,7 +114,7 @@ func (c *cutter) stmts(list []ir.Stmt) []ir.Stmt {
 
 // value gives the function the body of a site that is an expression.
 func (c *cutter) value(f *ir.Func, shape shape) {
-	e := c.expr(nil, ir.Clone(c.body.(ir.Expr)))
+	e := c.expr(nil, c.copyOfBody().(ir.Expr))
 	f.Body = ir.NewBlock(f.Pos)
 	if shape == place {
 		e = ir.NewAddress(e)
@@ -134,7 +152,7 @@ func returning(f *ir.Func, value ir.Expr) ir.Stmt {
 // statements gives the function the body of a site that is statements. When the body may jump out, the function
 // tells whether it would have. When it always does, at its end, the jump is left out.
 func (c *cutter) statements(f *ir.Func) (alwaysExits bool) {
-	list := ir.Code(ir.Clone(c.body.(*ir.Block)).Stmts)
+	list := ir.Code(c.copyOfBody().(*ir.Block).Stmts)
 	if len(list) == 1 {
 		if block, ok := list[0].(*ir.Block); ok && block.Label == nil {
 			list = ir.Code(block.Stmts)
