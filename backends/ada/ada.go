@@ -39,6 +39,7 @@ func (Generator) Target() target.Target {
 		Constant: func(e ir.Expr) bool {
 			return !holdsWhere(e, func(ref *ir.FuncRef) bool { return !ref.Func.System })
 		},
+		FixedArguments: true, CostlyPointers: true, DistinctSize: true,
 		Prints: canPrint,
 	}
 }
@@ -97,6 +98,7 @@ func (Generator) Generate(program *ir.Program, options backends.Options, diags *
 	out.Files = append(append(out.Files, start...), g.projectFile())
 	out.Files = append(out.Files, g.hiddenSymbols()...)
 	out.Files = append(out.Files, g.restrictions()...)
+	out.Files = g.bindingFiles(out.Files)
 	out.NameOf = g.names.Of
 	return out
 }

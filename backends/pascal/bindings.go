@@ -3,6 +3,8 @@ package pascal
 import (
 	"embed"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -153,6 +155,20 @@ func (g *project) bindingFiles(files []backends.File) []backends.File {
 			"$SYMBOLS", layout.Flat(symbols), "$COUNT", fmt.Sprint(len(loader.Symbols)))
 	}
 	return append(files, g.lazarusPackage())
+}
+
+// libraryFile finds a library of bindings in the folders of -L. The compiler passes only a program's own library path
+// to the linker, and not a unit's.
+func (g *project) libraryFile(lib string) string {
+	for _, dir := range g.options.LibDirs {
+		for _, extension := range []string{".so", ".a"} {
+			file := filepath.Join(dir, "lib"+lib+extension)
+			if _, err := os.Stat(file); err == nil && g.program.Kind == ir.Bindings {
+				return file
+			}
+		}
+	}
+	return ""
 }
 
 // commonUnits are those of Free Pascal's own library that a header's name is likely to hide.

@@ -167,7 +167,9 @@ func (g *project) linkDirectives() (text string) {
 		system = append(system, "gcc") // for its arithmetic
 	}
 	for _, lib := range slices.Concat(g.options.Libs, system) {
-		if !strings.Contains(text, "linklib '"+lib+"'") {
+		if file := g.libraryFile(lib); file != "" {
+			add("link", file)
+		} else if !strings.Contains(text, "linklib '"+lib+"'") {
 			add("linklib", lib)
 		}
 	}

@@ -151,11 +151,22 @@ func cNameOf(program *ir.Program, r *ir.Record) string {
 }
 
 func TestConstantsAndLayoutsAreGCCs(t *testing.T) {
+	var all []driver.Options
 	for header, library := range headers {
+		all = append(all, driver.Options{Files: []string{header}, Flags: []string{library}})
+	}
+	for namespace := range libraries {
+		if *large {
+			all = append(all, libraryOptions(t, namespace))
+		}
+	}
+	for _, options := range all {
+		header := options.Files[0]
+		options.Name, options.Namespace = "bindings", ""
 		for target := range clients {
 			t.Run(target+"/"+filepath.Base(header), func(t *testing.T) {
 				t.Parallel()
-				bindings := bind(t, target, header, library)
+				bindings := shaped(t, target, "", options)
 				inC, client, units := facts(bindings, target)
 				switch target {
 				case "ada":
@@ -167,10 +178,12 @@ func TestConstantsAndLayoutsAreGCCs(t *testing.T) {
 				must(t, err)
 				file := filepath.Join(t.TempDir(), "facts.c")
 				must(t, os.WriteFile(file, []byte("#include \""+absolute+"\"\n"+inC), 0o600))
-				want, err := difftest.New(t, "facts", file).Reference()
+				original := difftest.New(t, "facts", file)
+				original.Flags = append(original.Flags, options.Flags...)
+				want, err := original.Reference()
 				must(t, err)
 				if difference := check.Difference(want,
-					runClient(t, target, bindings, "facts", client)); difference != "" || len(want.Stdout) == 0 {
+					runClient(t, target, "facts", client, bindings)); difference != "" || len(want.Stdout) == 0 {
 					t.Errorf("%d bytes were expected; %s", len(want.Stdout), difference)
 				}
 			})

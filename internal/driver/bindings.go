@@ -116,7 +116,14 @@ func (b *builder) libraries(p *ir.Program) []string {
 	if p.Binding.Loader != nil {
 		return []string{"dl"}
 	}
-	return b.project.Libs
+	libs := b.project.Libs
+	for s := range p.System.Symbols {
+		// A macro may call a function of libc that its header leaves to the caller, such as floor.
+		if f, ok := s.(*ir.Func); ok && f.Yields && len(libs) > 0 && !slices.Contains(libs, "m") {
+			libs = append(slices.Clip(libs), "m")
+		}
+	}
+	return libs
 }
 
 // foldingTarget is the target for which macros become declarations. Under a namespace, where no client knows it as a

@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -54,7 +55,7 @@ func Translate(p *project.Project, o Options, diags *diag.List) []*Translation {
 	if units == nil {
 		return nil
 	}
-	jobs := plan(units, o.Name)
+	jobs := plan(units, cmp.Or(o.Name, o.Namespace))
 	if len(jobs) > 1 {
 		units = nil // linking consumes units, so each program reads its own
 	}
@@ -126,6 +127,7 @@ func (b *builder) attempt(units []surveyed, diags *diag.List) *Translation {
 		run          func()
 	}{
 		{"linking", stageLink, func() {
+			refuseEmptyBindings(program, diags)
 			if slices.ContainsFunc(b.project.Libs, func(lib string) bool { return !slices.Contains(libcParts, lib) }) {
 				symtab.ExportDefinitions(program)
 			}
@@ -142,15 +144,18 @@ func (b *builder) attempt(units []surveyed, diags *diag.List) *Translation {
 			}
 		}},
 		{"converting macros", stageMacros, func() {
-			t.Verdicts = macro.Fold(program, language, macro.Options{
+			t.Verdicts = macro.Fold(program, b.foldingTarget(), macro.Options{
 				Rules: o.Config.Macros.Rules, Skip: o.Config.Macros.Skip, NoComments: !o.Config.Style.Comments,
 			})
 			b.omit(program)
 			if parted != nil {
 				parted.leaveOut(program, language, diags)
 			}
+			b.shapeBindings(t, diags)
 		}},
-		{"analysing", stageInfer, func() { t.Remarks = improve(program, language, o.Config.Style) }},
+		{"analysing", stageInfer, func() {
+			t.Remarks = append(t.Remarks, improve(program, language, o.Config.Style)...)
+		}},
 		{"lowering", StageFinal, func() {
 			options := lower.Options{
 				Order: ir.Order(o.Config.Dialect.EvaluationOrder), Workers: o.jobs(), Verify: o.Verify,
@@ -165,13 +170,15 @@ func (b *builder) attempt(units []surveyed, diags *diag.List) *Translation {
 		{"printing", "", func() {
 			t.Build = o.Generator.Build(b.name, program.Kind)
 			t.Output = o.Generator.Generate(program, backends.Options{
-				Name: b.name, Libs: b.project.Libs, LibDirs: b.project.LibDirs, LineWidth: o.Config.Style.LineWidth,
-				Renames: o.Config.Names, Workers: o.jobs(), Headers: headers, Owners: owners,
-				Kept:         kept,
+				Name: b.name, Libs: b.libraries(program), LibDirs: b.project.LibDirs, Kept: kept,
+				LineWidth: o.Config.Style.LineWidth,
+				Renames:   o.Config.Names, Workers: o.jobs(), Headers: headers, Owners: owners,
 				UnsignedChar: unsignedChar, NativeNames: o.Config.Style.Names == "native",
+				Namespace: o.Namespace, NameIsGiven: o.Name != "",
 			}, diags)
 			t.Output.Files = append(t.Output.Files, keptFiles...)
 			macro.CountRestored(t.Verdicts)
+			checkNamespace(t, diags)
 		}},
 	}
 	for _, step := range steps {

@@ -1,0 +1,5 @@
+#pragma once
+#define BASE 3
+#define NEXT(n) ((n) + 1)
+#define MOTTO "go"
+int base(int);
