@@ -37,6 +37,7 @@ func (Generator) Target() target.Target {
 		ChecksAlignment: true, StatementMacros: true,
 		StaticValue: func(_ *ir.Var, e ir.Expr) bool { return isConstant(e) },
 		Constant:    isConstant,
+		LazyInlines: true,
 		Prints:      func(*ir.PrintItem) bool { return true }, // what Rust's formats lack is left to snprintf
 		Streams:     target.Streams{Errors: true, AtOnce: true, Flushes: true},
 	}

@@ -96,6 +96,7 @@ func (b *builder) shapeBindings(t *Translation, diags *diag.List) {
 	options := bind.Options{
 		Namespace: b.options.Namespace, Allow: c.Allow, Deny: c.Deny, StripPrefixes: c.StripPrefixes,
 		Variadics: slices.Sorted(maps.Keys(c.Variadics)), NativeSize: c.NativeSize, AtRunTime: c.RunTime,
+		Absent: b.absentSymbols,
 	}
 	for i, g := range slices.Concat(c.Enums, c.Flags) {
 		options.Groups = append(options.Groups,

@@ -20,8 +20,10 @@ type Options struct {
 	StripPrefixes []string
 	Groups        []Group
 	Variadics     []string // the functions that were to get instances
-	NativeSize    bool     // size_t is the target's own type of that name
-	AtRunTime     bool     // the client opens the library, instead of linking to it
+	// Absent tells which of some names the library does not export.
+	Absent     func(linkNames []string) []string
+	NativeSize bool // size_t is the target's own type of that name
+	AtRunTime  bool // the client opens the library, instead of linking to it
 }
 
 // Group is a set of constants that becomes a distinct type.
@@ -46,6 +48,9 @@ func Shape(p *ir.Program, language target.Target, verdicts []macro.Verdict, o Op
 	b.importAliases()
 	b.nameInstances()
 	b.choose()
+	if !o.AtRunTime && !language.LazyInlines {
+		b.leaveOutUnlinkable()
+	}
 	for _, group := range o.Groups {
 		b.distinguish(group)
 	}

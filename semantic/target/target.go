@@ -154,6 +154,7 @@ type Target struct {
 	Streams Streams
 	// FixedArguments says that a client can call a variadic function only through a declaration for its types.
 	FixedArguments bool
+	LazyInlines    bool // an inline function has no code until a client calls it
 	// CostlyPointers says that a pointer constant takes code to set it as the program starts.
 	CostlyPointers bool
 	DistinctSize   bool // the language has a size_t that is none of its other integer types

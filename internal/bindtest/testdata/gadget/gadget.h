@@ -33,5 +33,6 @@ long gadget_set(int option, ...);
 _Complex long double gadget_turn(void);
 #define gadget_height() ((int)__imag__ gadget_turn())
 int gadget_absent(const char *text);
+#define gadget_not_there() gadget_absent("x")
 
 static inline int gadget_none(const int *items) { return gadget_first(items, 0) + gadget_count; }
