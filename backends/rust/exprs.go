@@ -131,7 +131,8 @@ func hasOwnType(e ir.Expr) bool {
 }
 
 var wrappingMethods = map[ir.Op]string{
-	ir.Add: "wrapping_add", ir.Sub: "wrapping_sub", ir.Mul: "wrapping_mul", ir.Shl: "wrapping_shl", ir.Shr: "wrapping_shr",
+	ir.Add: "wrapping_add", ir.Sub: "wrapping_sub", ir.Mul: "wrapping_mul",
+	ir.Shl: "wrapping_shl", ir.Shr: "wrapping_shr",
 }
 
 // wraps tells whether e must be spelled as a method. A program's manifest turns overflow checks off, but a library

@@ -21,8 +21,9 @@ func argumentPos(use *ir.Invocation, param int) source.Pos {
 func (f *folder) mayRestore(use *ir.Invocation) bool {
 	m := use.Macro
 	isFragment := func(a ir.Argument) bool { return a.Aligned != a.Substituted }
-	return !use.Synthetic && !slices.ContainsFunc(use.Args, isFragment) && f.language.StatementMacros && f.options.Rules != None && f.options.Rules != Strict && use.Pos == use.Site &&
-		!m.System && len(use.Args) <= len(m.Params) && !f.options.skips(m) && f.program.Kind != ir.Bindings
+	wanted := f.options.Rules != None && f.options.Rules != Strict && !f.options.skips(m)
+	return f.language.StatementMacros && wanted && f.program.Kind != ir.Bindings && !m.System && use.Pos == use.Site &&
+		!use.Synthetic && len(use.Args) <= len(m.Params) && !slices.ContainsFunc(use.Args, isFragment)
 }
 
 // markExpansion lets an invocation that stands for whole statements be found again.
@@ -93,7 +94,8 @@ func (x *Expansion) Argument(e ir.Expr) int {
 	}
 	isInside := func(n ir.Node) bool {
 		ref, _ := n.(*ir.VarRef)
-		return n != e && n.Position() == e.Position() || ref != nil && x.Declared[ref.Var] || ir.IsNode[*ir.BlockExpr](n)
+		return n != e && n.Position() == e.Position() || ref != nil && x.Declared[ref.Var] ||
+			ir.IsNode[*ir.BlockExpr](n)
 	}
 	if ir.Contains(e, isInside) { // lowering has given its place to something round it
 		return -1

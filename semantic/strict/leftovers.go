@@ -19,21 +19,11 @@ func FindLeftovers(f *ir.Func) (found Leftovers) {
 	for _, v := range f.Params {
 		index[v] = len(index)
 	}
-	// A pointer may read what is stored once the address has been taken.
-	addressed, exposed := map[*ir.Var]bool{}, map[ir.Node]bool{}
-	ir.Walk(f.Body, func(n ir.Node) bool {
-		switch x := n.(type) {
-		case *ir.Declare:
-			if !ir.IsStatic(x.Var) {
-				index[x.Var] = len(index)
-			}
-		case *ir.AddressOf, *ir.Decay:
-			addressed[ir.RootVar(ir.PlaceOf(x))] = true
-		case *ir.Assign:
-			exposed[x] = addressed[storedIn(x)]
+	ir.EachNode(func(d *ir.Declare) {
+		if !ir.IsStatic(d.Var) {
+			index[d.Var] = len(index)
 		}
-		return true
-	})
+	}, f.Body)
 	read := dataflow.NewSparse()
 	reads := func(n ir.Node, into *dataflow.Sparse) {
 		ir.NamedVars(n, func(v *ir.Var) {
@@ -57,7 +47,7 @@ func FindLeftovers(f *ir.Func) (found Leftovers) {
 	live.Each(func(n ir.Node, after *dataflow.Sparse) {
 		reads(n, read)
 		v := storedIn(n)
-		if i, ok := index[v]; ok && !after.Has(i) && !exposed[n] {
+		if i, ok := index[v]; ok && !after.Has(i) {
 			declared, declares := n.(*ir.Declare)
 			found.Assignments = found.Assignments || !declares || declared.Init != nil && v.Assigned
 		}
