@@ -119,7 +119,9 @@ func (p *printer) macroName(name string) string {
 
 // prepareMacros prints the expansions of f into templates, and decides where each is defined.
 func (p *printer) prepareMacros(f *ir.Func) {
-	p.macros = macroUses{before: map[ir.Stmt][]*definition{}, invoked: map[ir.Stmt]*invocation{}, sites: map[source.Pos]bool{}}
+	p.macros = macroUses{
+		before: map[ir.Stmt][]*definition{}, invoked: map[ir.Stmt]*invocation{}, sites: map[source.Pos]bool{},
+	}
 	var all []*definition
 	shared := map[macroText]*definition{}
 	for _, expansion := range p.sites.In(f) {
@@ -184,8 +186,9 @@ func (p *printer) templateOf(x *invocation) (t macroText, ok bool) {
 	for _, s := range x.captured {
 		t.captured += fmt.Sprintf("%p", s)
 	}
+	distinct := len(slices.Compact(slices.Sorted(slices.Values(params)))) == len(params)
 	// An argument that the printer has merged with its surroundings would be hidden in the template.
-	return t, len(passed) == len(x.Substituted) && len(slices.Compact(slices.Sorted(slices.Values(params)))) == len(params)
+	return t, len(passed) == len(x.Substituted) && distinct
 }
 
 // placeMacro names d, and puts it above the function or, if it captures something, just before its first invocation in
@@ -210,13 +213,15 @@ func (p *printer) placeMacro(d *definition, taken []string) bool {
 	}
 	path := first.Path[:len(first.Path)-1]
 	for _, x := range d.invocations {
-		for len(path) >= len(x.Path) || x.Path[len(path)-1] != path[len(path)-1] || !ir.IsNode[*ir.Block](path[len(path)-1]) {
+		for len(path) >= len(x.Path) || x.Path[len(path)-1] != path[len(path)-1] ||
+			!ir.IsNode[*ir.Block](path[len(path)-1]) {
 			path = path[:len(path)-1]
 		}
 	}
 	anchor := first.Path[len(path)].(ir.Stmt)
 	for _, n := range first.Path[len(path):] {
-		if s, ok := n.(ir.Stmt); ok && ir.LabelOf(s) != nil && slices.Contains(first.captured, ir.Symbol(ir.LabelOf(s))) {
+		s, ok := n.(ir.Stmt)
+		if ok && ir.LabelOf(s) != nil && slices.Contains(first.captured, ir.Symbol(ir.LabelOf(s))) {
 			return false
 		}
 	}

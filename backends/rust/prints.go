@@ -12,7 +12,8 @@ import (
 )
 
 // runtimeImports are the functions of the C library that the runtime declares with types of its own.
-var runtimeImports = strings.Fields("fflush flockfile funlockfile fputc fwrite getc ungetc snprintf strnlen __assert_fail")
+var runtimeImports = strings.Fields(`fflush flockfile funlockfile fputc fwrite getc ungetc snprintf strnlen
+	__assert_fail`)
 
 var streamOperations = map[ir.BuiltinOp]string{
 	ir.ReadByte: "getchar", ir.PeekByte: "peek_input", ir.FlushOutput: "flush_stdout", ir.FlushErrors: "flush_stderr",
@@ -72,7 +73,8 @@ func (p *printer) printedLiteral(text, format string, args []string) (string, []
 			continue
 		}
 		bytes := strings.TrimSuffix(line, "\n")
-		format, args = format+"{}"+line[len(bytes):], append(args, call(p.crt(partText, "text"), p.quoted("c", bytes)).text)
+		format += "{}" + line[len(bytes):]
+		args = append(args, call(p.crt(partText, "text"), p.quoted("c", bytes)).text)
 	}
 	return format, args
 }
@@ -91,7 +93,8 @@ func (p *printer) printed(item *ir.PrintItem) (argument, spec string, named bool
 		number := ir.WithoutWidening(item.Value)
 		if hasNativeFormat(item) && item.Verb != 'f' {
 			ref, isVariable := number.(*ir.VarRef)
-			if isVariable && !p.isArgument(ref) && p.canBorrow(ref) && !ir.IsVolatile(ref) && strict.RaisedAlign(ref.Var) == 0 {
+			if isVariable && !p.isArgument(ref) && p.canBorrow(ref) && !ir.IsVolatile(ref) &&
+				strict.RaisedAlign(ref.Var) == 0 {
 				return p.name(ref.Var), formatSpec(item), true
 			}
 			return p.copied(number, alone).text, formatSpec(item), false
@@ -146,7 +149,8 @@ func (p *printer) boundedText(e ir.Expr) string {
 		if !ir.IsNode[*ir.Conditional](ir.WithoutPointerCasts(x.Else)) {
 			otherwise = braced("{", otherwise)
 		}
-		return layout.Group("if " + p.condition(x.Cond) + " " + braced("{", p.boundedText(x.Then)) + " else " + otherwise)
+		then := braced("{", p.boundedText(x.Then))
+		return layout.Group("if " + p.condition(x.Cond) + " " + then + " else " + otherwise)
 	}
 	array := ir.WithoutPointerCasts(e).(*ir.Decay).X
 	if isText(array) {
@@ -171,9 +175,10 @@ func hasNativeFormat(item *ir.PrintItem) bool {
 	if item.GivenWidth != nil || item.GivenPrecision != nil || item.Marks != "" && item.Marks != "+" {
 		return false
 	}
-	verb := string(rune(item.Verb))
-	return strings.Contains("sf", verb) || strings.Contains("dxXoc", verb) && item.Precision < 0
+	return hasVerb(item, "sf") || hasVerb(item, "dxXoc") && item.Precision < 0
 }
+
+func hasVerb(item *ir.PrintItem, verbs string) bool { return strings.IndexByte(verbs, item.Verb) >= 0 }
 
 func formatSpec(item *ir.PrintItem) (spec string) {
 	switch {
@@ -192,7 +197,7 @@ func formatSpec(item *ir.PrintItem) (spec string) {
 	if item.Precision >= 0 {
 		spec += "." + strconv.Itoa(item.Precision)
 	}
-	if strings.Contains("xXo", string(rune(item.Verb))) {
+	if hasVerb(item, "xXo") {
 		spec += string(rune(item.Verb))
 	}
 	return spec
