@@ -2,6 +2,7 @@ package cpp
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -71,6 +72,11 @@ func (p *preprocessor) readUnit(path string) {
 	main, err := p.cache.open(path)
 	if err != nil {
 		p.fatalf(source.Pos{}, "cannot read %s: %v", path, err)
+	}
+	if n := p.opts.Copy; n > 0 {
+		suffix := filepath.Ext(main.Abs)
+		abs := fmt.Sprintf("%s_%d%s", strings.TrimSuffix(main.Abs, suffix), n+1, suffix)
+		main = &source.File{Path: main.Path, Abs: abs, Text: main.Text}
 	}
 	p.unit.Main = main
 	p.setUpSearch()
