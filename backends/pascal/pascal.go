@@ -108,6 +108,9 @@ func (Generator) Generate(program *ir.Program, options backends.Options, diags *
 	g.assignNames()
 	g.makeUnits()
 	g.printDeclarations()
+	if program.Workspace != nil {
+		return g.workspace()
+	}
 	start := g.printStart()
 	g.publish()
 	out := g.writeUnits()
