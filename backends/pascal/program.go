@@ -79,7 +79,9 @@ func (g *project) printStart() *item {
 				p.runAtUnload(destructors)
 				destructors = nil
 			}
-			p.exports()
+			if g.program.Workspace == nil { // there a version script says what is exported
+				p.exports()
+			}
 		}
 		p.Line("begin")
 		p.Indent()
