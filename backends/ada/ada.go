@@ -68,6 +68,7 @@ type project struct {
 	units     []*unit         // a specification needs only those of earlier units
 	runtime   *unit
 	unitOf    map[*ir.Module]*unit
+	partOf    map[*unit]*ir.Part // in a workspace
 	items     map[ir.Symbol]*item
 	helpers   map[any]*item
 	shapes    shapes
@@ -86,12 +87,16 @@ func (Generator) Generate(program *ir.Program, options backends.Options, diags *
 	}
 	g.assignNames()
 	g.makeUnits()
+	g.findParts()
 	g.platformCheck()
 	g.placeCallbackTypes()
 	if program.Kind != ir.Bindings {
 		g.placeLocalCallbackTypes()
 	}
 	g.printDeclarations()
+	if program.Workspace != nil {
+		return g.workspace()
+	}
 	start := g.printStart()
 	g.publish()
 	out := g.packages()
