@@ -79,7 +79,7 @@ type crate struct {
 // Generate implements backends.Generator.
 func (Generator) Generate(program *ir.Program, options backends.Options, diags *diag.List) backends.Output {
 	c := &crate{program: program, options: options, diags: diags, compared: comparedFunctions(program)}
-	c.noStd = c.canDoWithoutStd()
+	c.noStd = program.Workspace == nil && c.canDoWithoutStd()
 	c.sites = macro.SitesOf(program)
 	c.assignNames()
 	c.findHiddenNames()
@@ -92,5 +92,8 @@ func (Generator) Generate(program *ir.Program, options backends.Options, diags *
 	backends.Each(printers, options.Workers, (*printer).printModule)
 	c.linkItems(printers)
 	backends.Each(printers, options.Workers, (*printer).finishModule)
+	if program.Workspace != nil {
+		return c.workspace(printers)
+	}
 	return c.output(printers)
 }
