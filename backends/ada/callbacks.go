@@ -68,7 +68,7 @@ func (g *project) placeTypedef(t *ir.Typedef, home *unit) {
 		return
 	}
 	g.placeCallbacksOf(sig, home, t.Name)
-	if key := (pointerKey{g.shapes.of(sig)}); g.helpers[key] == nil {
+	if key := (pointerKey{g.shapes.of(sig)}); g.helpers[key] == nil && g.mayPlaceCallback(sig, home) {
 		g.helpers[key] = g.items[t]
 	}
 }
@@ -83,7 +83,9 @@ func (g *project) placeCallbacksIn(t ir.Type, home *unit, user string) {
 		g.placeCallbacksIn(x.Elem, home, user)
 	case *ir.Signature:
 		g.placeCallbacksOf(x, home, user)
-		g.callbackType(x, home, user)
+		if g.mayPlaceCallback(x, home) {
+			g.callbackType(x, home, user)
+		}
 	}
 }
 
