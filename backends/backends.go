@@ -20,6 +20,8 @@ type Generator interface {
 	Generate(p *ir.Program, options Options, diags *diag.List) Output
 	// Build says how the project is built.
 	Build(name string, kind ir.ProgramKind) Build
+	// BuildWorkspace says how a workspace is built, and where that leaves one of its products.
+	BuildWorkspace(product *ir.Product) Build
 }
 
 // Options are the user's choices for one translation.
