@@ -33,6 +33,7 @@ type Translation struct {
 	Verdicts []macro.Verdict
 	Remarks  []diag.Note // decisions that only the report shows
 	Pointers pointers.Report
+	LeftOut  []string // the sources of a capture that no product needs
 	Output   backends.Output
 	Build    backends.Build
 }
@@ -51,6 +52,9 @@ func (t *Translation) Untranslated() int {
 // Translate makes a translation for each main, or one if there is none. It gives nil after errors.
 func Translate(p *project.Project, o Options, diags *diag.List) []*Translation {
 	cache := cpp.NewCache()
+	if p.Capture != nil {
+		return translateBuild(&builder{project: p, options: o, cache: cache}, diags)
+	}
 	units := readUnits(p.Units, cache, o, diags)
 	if units == nil {
 		return nil
@@ -73,6 +77,8 @@ func Translate(p *project.Project, o Options, diags *diag.List) []*Translation {
 // libcParts are the libraries that never call a program's functions by name.
 var libcParts = []string{"c", "m", "dl", "pthread", "rt", "util"}
 
+func mayCallBack(lib string) bool { return !slices.Contains(libcParts, lib) }
+
 // builder takes one job through the passes after the survey.
 type builder struct {
 	job
@@ -81,6 +87,7 @@ type builder struct {
 	cache   *cpp.Cache
 	omitted map[source.Pos]bool // the functions that --keep-going leaves out, by the place of their name
 	dumped  bool
+	build   *wholeBuild // of a capture
 }
 
 // translate starts again without the functions at fault for as long as --keep-going allows.
@@ -88,7 +95,7 @@ func (b *builder) translate(units []surveyed, diags *diag.List) *Translation {
 	for ; ; units = nil {
 		var found diag.List
 		if units == nil {
-			units = readUnits(b.units, b.cache, b.options, &found)
+			units = b.read(&found)
 		}
 		t := b.attempt(units, &found)
 		retry := found.HasErrors() && b.options.KeepGoing && t != nil && b.omitCulprits(t.Program, &found, diags)
@@ -107,7 +114,7 @@ func (b *builder) translate(units []surveyed, diags *diag.List) *Translation {
 
 func (b *builder) attempt(units []surveyed, diags *diag.List) *Translation {
 	owners := ownersOf(units) // before linking merges the symbols
-	program := link(units, b.cache, b.options, diags)
+	program := b.link(units, diags)
 	if program == nil {
 		return nil
 	}
@@ -128,7 +135,7 @@ func (b *builder) attempt(units []surveyed, diags *diag.List) *Translation {
 	}{
 		{"linking", stageLink, func() {
 			refuseEmptyBindings(program, diags)
-			if slices.ContainsFunc(b.project.Libs, func(lib string) bool { return !slices.Contains(libcParts, lib) }) {
+			if b.build == nil && slices.ContainsFunc(b.project.Libs, mayCallBack) {
 				symtab.ExportDefinitions(program)
 			}
 			parted = planSplit(program, language, diags)
@@ -169,6 +176,10 @@ func (b *builder) attempt(units []surveyed, diags *diag.List) *Translation {
 		}},
 		{"printing", "", func() {
 			t.Build = o.Generator.Build(b.name, program.Kind)
+			if b.build != nil {
+				b.build.plan.Place(program, language.Has(target.Preprocessor))
+				t.Build, t.LeftOut = o.Generator.BuildWorkspace(program.Workspace.Products[0]), b.build.leftOut
+			}
 			t.Output = o.Generator.Generate(program, backends.Options{
 				Name: b.name, Libs: b.libraries(program), LibDirs: b.project.LibDirs, Kept: kept,
 				LineWidth: o.Config.Style.LineWidth,
