@@ -36,6 +36,7 @@ Exit status: 0 done; 1 the input was refused; 2 wrong usage or configuration;
 
 const translateExamples = `  xlate --target=LANGUAGE -o out main.c util.c -Iinclude -lm
   xlate --target=LANGUAGE -o out -p build/compile_commands.json --report report.html
+  xlate --target=LANGUAGE -o out -p build.json --keep-c src/parser.c --merge
   xlate --target=LANGUAGE -o bindings /usr/include/zlib.h -lz
   xlate check --target=LANGUAGE main.c util.c -- --verbose input.txt`
 
@@ -75,6 +76,8 @@ func translateCommand(s *session) *cobra.Command {
 	flags.BoolVarP(&s.options.KeepGoing, "keep-going", "k", false,
 		"leave a function that cannot be translated as an external declaration")
 	flags.BoolVar(&t.force, "force", false, "overwrite files that xlate did not write, or that have changed since")
+	flags.StringArrayVar(&s.options.KeepC, "keep-c", nil,
+		"leave this source, folder or library of a capture in C, and link it with the rest (`NAME` may be repeated)")
 	flags.BoolVar(&t.merge, "merge", false, "keep the edits made in DIR since the last translation")
 	flags.StringVar(&t.report, "report", "", "also describe the translation in `FILE`.html or FILE.json")
 	flags.BoolVarP(&t.quiet, "quiet", "q", false, "print no closing summary")
@@ -199,5 +202,28 @@ func (t *translation) summarise(each *driver.Translation) {
 	if left := each.Untranslated(); left > 0 {
 		t.say("%s not translated: supply the missing code before you link.", count(left, "function"))
 	}
+	if w := each.Program.Workspace; w != nil {
+		t.describe(w, each.LeftOut)
+	}
 	t.say("Build it with: %s && %s", shellquote.Join("cd", dir), shellquote.Join(each.Build.Command...))
+}
+
+func (t *translation) describe(w *ir.Workspace, leftOut []string) {
+	var built []string
+	for _, product := range w.Products {
+		built = append(built, t.options.Generator.BuildWorkspace(product).Artifact)
+	}
+	t.say("The workspace builds %s.", some(built))
+	if len(leftOut) > 0 {
+		t.say("No program or library needs %s; --api HEADER makes a library of a whole archive.", some(leftOut))
+	}
+}
+
+// some lists the first few.
+func some(names []string) string {
+	const most = 6
+	if len(names) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:most-1], ", "), len(names)-most+1)
+	}
+	return strings.Join(names, ", ")
 }

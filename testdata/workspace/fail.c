@@ -1,0 +1,3 @@
+#include "util.h"
+
+void fail(const char *why) { printf("the library's fail: %s\n", why); }

@@ -1,0 +1,1 @@
+int mode(void) { return MODE; }

@@ -1,0 +1,4 @@
+extern int shapes_made;
+
+int angles(int sides);
+double diagonal(double side);

@@ -1,0 +1,4 @@
+/* No link takes this member, so neither its second mode nor its missing function matters. */
+int nowhere(void);
+
+int mode(void) { return nowhere(); }
