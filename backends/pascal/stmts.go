@@ -79,7 +79,11 @@ func (p *printer) statement(s ir.Stmt, tail bool, terminator string) {
 			p.statements(x.Stmts, tail)
 		}
 	case *ir.ExprStmt:
-		simple(p.effect(x.X))
+		if p.function != nil && p.function.Assembly != nil {
+			simple(p.assemble())
+		} else {
+			simple(p.effect(x.X))
+		}
 	case *ir.If:
 		p.ifChain(x, tail)
 	case *ir.While:
