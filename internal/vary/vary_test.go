@@ -1,0 +1,176 @@
+package vary_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"xlate/backends"
+	"xlate/backends/registry"
+	"xlate/backends/variants"
+	"xlate/internal/check"
+	"xlate/internal/difftest"
+	"xlate/internal/driver"
+	"xlate/internal/report"
+	"xlate/internal/vary"
+	"xlate/support/diag"
+)
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func write(t *testing.T, text string) string {
+	path := filepath.Join(t.TempDir(), "input.c")
+	must(t, os.WriteFile(path, []byte(text), 0o600))
+	return path
+}
+
+// attempt gives the result, which may be nil, and the messages.
+func attempt(t *testing.T, g backends.Generator, file string, varied ...string) (*vary.Result, string) {
+	options, err := variants.ParseOptions(varied)
+	must(t, err)
+	var diags diag.List
+	o := difftest.New(t, "prog", file).Options(g)
+	p, err := driver.Load(o, &diags)
+	must(t, err)
+	result := vary.Translate(p, o, options, &diags)
+	var messages strings.Builder
+	must(t, diags.Render(&messages, false))
+	return result, messages.String()
+}
+
+func translate(t *testing.T, g backends.Generator, file string, varied ...string) *vary.Result {
+	t.Helper()
+	result, messages := attempt(t, g, file, varied...)
+	if result == nil {
+		t.Fatal(messages)
+	}
+	return result
+}
+
+func inEachTarget(t *testing.T, test func(t *testing.T, g backends.Generator)) {
+	for _, name := range registry.Names() {
+		t.Run(name, func(t *testing.T) { test(t, registry.Find(name)) })
+	}
+}
+
+// compare builds the combinations one after another in the same folder, as a user would, and gives that folder.
+func compare(t *testing.T, r *vary.Result, file string, combinations ...variants.Combination) string {
+	dir := t.TempDir()
+	_, err := driver.Write(r.Translations, dir, false)
+	must(t, err)
+	for _, c := range combinations {
+		program := difftest.New(t, "prog", file)
+		program.Flags = append(program.Flags, c.Defines(r.Options)...)
+		want, err := program.Reference()
+		must(t, err)
+		build := r.Build(c)
+		must(t, check.Build(t.Context(), dir, build.Quick))
+		got, err := difftest.Run(filepath.Join(dir, build.QuickArtifact))
+		must(t, err)
+		if difference := check.Difference(want, got); difference != "" {
+			t.Errorf("with %s: %s", vary.Describe(r.Options, c), difference)
+		}
+	}
+	return dir
+}
+
+func TestEveryCombinationBehavesLikeGcc(t *testing.T) {
+	inEachTarget(t, func(t *testing.T, g backends.Generator) {
+		r := translate(t, g, "testdata/options.c", "WIDE", "TRACE", "CHECKED")
+		if len(r.Trials()) != 8 {
+			t.Fatalf("trials: %v", r.Trials())
+		}
+		compare(t, r, "testdata/options.c", r.Trials()...)
+	})
+}
+
+func TestValuesAndRefusals(t *testing.T) {
+	inEachTarget(t, func(t *testing.T, g backends.Generator) {
+		r := translate(t, g, "testdata/settings.c", "MODE=1,2,3", "EXTRA")
+		dir := compare(t, r, "testdata/settings.c", []variants.Combination{{0, 0}, {1, 1}, {2, 0}}...)
+		err := check.Build(t.Context(), dir, r.Build(variants.Combination{2, 1}).Quick)
+		if err == nil || !strings.Contains(err.Error(), "settings.c:8: mode 3 has") {
+			t.Errorf("the #error gave: %v", err)
+		}
+	})
+}
+
+func TestPascalRefusesStaleUnits(t *testing.T) {
+	r := translate(t, registry.Find("pascal"), "testdata/options.c", "WIDE")
+	dir := compare(t, r, "testdata/options.c", variants.Combination{0})
+	command := slices.DeleteFunc(r.Build(variants.Combination{1}).Quick, func(word string) bool { return word == "-B" })
+	if err := check.Build(t.Context(), dir, command); err == nil || !strings.Contains(err.Error(), "build with -B") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func switches(n int) (names []string) {
+	for i := range n {
+		names = append(names, fmt.Sprint("O", i))
+	}
+	return names
+}
+
+func TestIndependentOptionsAreComposed(t *testing.T) {
+	names := switches(12)
+	text, body := "int printf(const char *, ...);\n", ""
+	for i, name := range names {
+		text += fmt.Sprintf("#ifdef %s\nstatic unsigned f%d(unsigned x) { return x * 3 + %[2]d; }\n#endif\n", name, i)
+		body += fmt.Sprintf("#ifdef %s\nx = f%d(x);\n#else\nx += %[2]d;\n#endif\n", name, i)
+	}
+	body += "#if defined O1 && defined O2 && !defined O3 && defined O4\nx ^= 255;\n#endif\n"
+	file := write(t, text+"int main(void) {\nunsigned x = 1;\n"+body+"printf(\"%u\\n\", x);\nreturn 0;\n}\n")
+	inEachTarget(t, func(t *testing.T, g backends.Generator) {
+		r, messages := attempt(t, g, file, names...)
+		unseen := variants.Combination{1, 1, 1, 0, 1, 0, 0, 1, 0, 1, 1, 0}
+		if r == nil || len(r.Accepted) > 128 || !strings.Contains(messages, "of the 4096 combinations were translated") ||
+			slices.ContainsFunc(r.Accepted, func(c variants.Combination) bool { return slices.Equal(c, unseen) }) {
+			t.Fatal(messages)
+		}
+		compare(t, r, file, unseen)
+	})
+}
+
+func TestRefusals(t *testing.T) {
+	const main = "int main(void) { return 0; }\n"
+	nested := "#if O0 + O1 + O2 + O3\n#define SOME\n#endif\n#ifdef SOME\n#if O4 + O5 + O6 + O7\n#endif\n#endif\n"
+	for _, c := range []struct {
+		text, want string
+		varied     []string
+	}{
+		{nested + main, "depends on O0, O1, O2, O3, O4, O5, O6, O7 together", switches(9)},
+		{main, "the limit is 32", switches(70)},
+		{"#error never\n" + main, "every combination stops at an #error", switches(1)},
+		{"#ifdef O0\nint x = y;\n#endif\n" + main, "with -DO0", switches(1)},
+		{"int x;\n#ifdef O0\n" + main + "#endif\n", "another program or library", switches(1)},
+	} {
+		r, messages := attempt(t, registry.Find("c"), write(t, c.text), c.varied...)
+		if r != nil || !strings.Contains(messages, c.want) {
+			t.Errorf("want %q, got: %s", c.want, messages)
+		}
+	}
+	for _, texts := range [][]string{{"A=1"}, {"A=x,y"}, {"1A"}, {"A", "a"}, {"A=1,1"}, {"A=1,2", "A_2"}, {"A", "A=1,2"}} {
+		if _, err := variants.ParseOptions(texts); err == nil {
+			t.Errorf("%q was accepted", texts)
+		}
+	}
+}
+
+func TestSurvey(t *testing.T) {
+	var got []string
+	files := []report.File{{Path: "testdata/options.c"}, {Path: "testdata/extra.h"}}
+	for _, o := range vary.Survey(files, []variants.Option{{Name: "TRACE"}}) {
+		got = append(got, fmt.Sprint(o.Name, " ", o.Lines, o.Tests, o.Varied, o.Source.Line))
+	}
+	if want := []string{"WIDE 6 3 false 4", "TRACE 4 3 true 12", "CHECKED 2 2 false 25"}; !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+}
