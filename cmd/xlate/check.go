@@ -46,6 +46,7 @@ func checkCommand(s *session) *cobra.Command {
 		},
 	}
 	s.inputFlags(cmd)
+	s.variation.flag(cmd)
 	cmd.Flags().DurationVar(&invocation.Timeout, "timeout", 5*time.Minute,
 		"stop a program that runs for longer than this")
 	cmd.Flags().StringVar(&keep, "keep", "", "build in this new `FOLDER`, and leave both programs there")
@@ -99,7 +100,7 @@ func (s *session) check(files []string, invocation check.Invocation, keep string
 	if err != nil {
 		return err
 	}
-	return s.compare(ctx, p, t, invocation, scratch)
+	return s.compareVaried(ctx, p, t, invocation, scratch)
 }
 
 func (s *session) compare(

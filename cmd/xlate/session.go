@@ -26,6 +26,7 @@ type session struct {
 	configPath string
 	target     string
 	order      string
+	variation  variation
 
 	diags   diag.List
 	summary []string // printed after the diagnostics
@@ -116,8 +117,11 @@ func (s *session) translate(files []string) (*project.Project, []*driver.Transla
 	if err := s.prepareClaims(); err != nil {
 		return nil, nil, err
 	}
-	translations := driver.Translate(p, s.options, &s.diags)
+	translations, err := s.translateVaried(p)
 	s.progress.clear()
+	if err != nil {
+		return nil, nil, err
+	}
 	if translations == nil {
 		s.say("%s; nothing was written", count(s.diags.Count(diag.Error), "error"))
 		return nil, nil, statusRefused

@@ -18,6 +18,7 @@ import (
 	"xlate/internal/driver"
 	"xlate/internal/output"
 	"xlate/internal/report"
+	"xlate/internal/vary"
 	"xlate/semantic/ir"
 	"xlate/support/diag"
 	"xlate/support/source"
@@ -66,6 +67,7 @@ func translateCommand(s *session) *cobra.Command {
 		RunE:    func(_ *cobra.Command, files []string) error { return t.run(files) },
 	}
 	s.inputFlags(cmd)
+	s.variation.flag(cmd)
 	flags := cmd.Flags()
 	flags.StringVarP(&t.dir, "output", "o", "", "write the project in `DIR` (default: NAME-LANGUAGE)")
 	flags.StringVar(&s.options.Name, "name", "",
@@ -133,7 +135,9 @@ func (t *translation) run(files []string) error {
 		return err
 	}
 	if t.report != "" {
-		data, err := driver.Report(translations, t.target, &t.diags).Encode(t.report)
+		facts := driver.Report(translations, t.target, &t.diags)
+		facts.Options = vary.Survey(facts.Sources, t.variation.options)
+		data, err := facts.Encode(t.report)
 		if err != nil {
 			return err
 		}

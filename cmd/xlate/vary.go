@@ -19,12 +19,14 @@ import (
 
 // variation holds the options that stay open.
 type variation struct {
+	offered bool // by the command at hand
 	given   []string
 	options []variants.Option
 	result  *vary.Result // nil if there are none
 }
 
 func (v *variation) flag(cmd *cobra.Command) {
+	cmd.PreRun = func(*cobra.Command, []string) { v.offered = true }
 	cmd.Flags().StringArrayVar(&v.given, "vary", nil,
 		"keep the conditionals on the macro `NAME`, or NAME=1,2,3, to be chosen at build time (repeatable)")
 }
@@ -36,7 +38,7 @@ func (s *session) translateVaried(p *project.Project) (translations []*driver.Tr
 	switch {
 	case err != nil:
 		return nil, usagef("%v", err)
-	case v.options == nil:
+	case v.options == nil || !v.offered:
 		return driver.Translate(p, s.options, &s.diags), nil
 	case s.options.DumpStage != "":
 		return nil, usagef("--dump-ir shows one configuration: choose it with -D, and vary nothing")

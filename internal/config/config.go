@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/agext/levenshtein"
+
+	"xlate/backends/variants"
 )
 
 // Config holds every setting.
@@ -28,7 +30,7 @@ type Config struct {
 type Dialect struct{ Std, Char, EvaluationOrder string }
 
 // Input is the [input] table.
-type Input struct{ IncludeDirs, Defines []string }
+type Input struct{ IncludeDirs, Defines, Vary []string }
 
 // Macros is the [macros] table.
 type Macros struct {
@@ -81,6 +83,7 @@ func (c *Config) tables() map[string]map[string]setter {
 		"input": {
 			"include_dirs": list(&c.Input.IncludeDirs, func(string) bool { return true }, "a folder"),
 			"defines":      list(&c.Input.Defines, isDefine, "NAME or NAME=VALUE"),
+			"vary":         list(&c.Input.Vary, isOption, "NAME or NAME=1,2,3"),
 		},
 		"macros": {
 			"rules": oneOf(&c.Macros.Rules, "extended", "strict", "none"),
@@ -182,6 +185,11 @@ func isDefine(s string) bool {
 		s = s[:end]
 	}
 	return identifier.MatchString(s)
+}
+
+func isOption(s string) bool {
+	_, err := variants.ParseOptions([]string{s})
+	return err == nil
 }
 
 func isPattern(s string) bool {

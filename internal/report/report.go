@@ -29,6 +29,16 @@ type Report struct {
 	Renames      []Rename      `json:"renames"`
 	Messages     []Message     `json:"messages"`
 	Pointers     Pointers      `json:"pointers"`
+	Options      []Option      `json:"options"`
+}
+
+// Option is a macro that conditionals test.
+type Option struct {
+	Name   string `json:"name"`
+	Lines  int    `json:"lines"` // in all the branches that it has a say in
+	Tests  int    `json:"tests"`
+	Varied bool   `json:"varied"`
+	Source Place  `json:"source"` // of the first test
 }
 
 // Pointers counts the declared pointers of a target that gives them kinds.
@@ -115,7 +125,7 @@ func (r Report) Encode(path string) ([]byte, error) {
 	r.Generator, r.Version = "xlate", Version
 	r.Declarations, r.Macros = orEmpty(r.Declarations), orEmpty(r.Macros)
 	r.Renames, r.Messages = orEmpty(r.Renames), orEmpty(r.Messages)
-	r.Pointers.Causes = orEmpty(r.Pointers.Causes)
+	r.Pointers.Causes, r.Options = orEmpty(r.Pointers.Causes), orEmpty(r.Options)
 	var out bytes.Buffer
 	var err error
 	if strings.EqualFold(filepath.Ext(path), ".json") {
