@@ -11,8 +11,8 @@ import (
 	"xlate/backends/variants"
 )
 
-// modeVariable names the scenario variable that chooses optimisation. It gives way to an option of its name.
-func modeVariable(options []variants.Option) string {
+// modeName names the scenario variable that chooses optimisation. It gives way to an option of its name.
+func modeName(options []variants.Option) string {
 	name := "MODE"
 	for slices.ContainsFunc(options, func(o variants.Option) bool { return o.Name == name }) {
 		name = "BUILD_" + name
@@ -27,7 +27,7 @@ func (Generator) Choose(build backends.Build, options []variants.Option, c varia
 		flags = append(flags, "-X"+o.Name+"="+o.Value(c[i]))
 	}
 	build.Command, build.Quick = slices.Concat(build.Command, flags), slices.Concat(build.Quick, flags)
-	build.Quick[slices.Index(build.Quick, "-XMODE=debug")] = "-X" + modeVariable(options) + "=debug"
+	build.Quick[slices.Index(build.Quick, "-XMODE=debug")] = "-X" + modeName(options) + "=debug"
 	return build
 }
 
@@ -117,7 +117,7 @@ func mergeProjectFiles(p *variants.Project, file string) (string, error) {
 		}
 	}
 	const mode, builder, compiler = `external ("MODE", "optimised");` + "\n", "   package Builder is\n", "   package Compiler is\n"
-	text := strings.Replace(b.String(), mode, strings.Replace(mode, "MODE", modeVariable(p.Options), 1)+scenario(p), 1)
+	text := strings.Replace(b.String(), mode, strings.Replace(mode, "MODE", modeName(p.Options), 1)+scenario(p), 1)
 	if !strings.Contains(text, builder) {
 		text = strings.Replace(text, compiler, builder+"   end Builder;\n\n"+compiler, 1)
 	}
