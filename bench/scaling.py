@@ -54,8 +54,8 @@ LONG: dict[str, tuple[Callable[[int], Files], int, int]] = {
     "chain": (chain, 2000, 1_000_000), "prints": (prints, 6000, 2_000_000),
 }
 
-# name: (generator, the smaller size)
+# name: (generator, the smaller size). Even that is past the first collections, which a small program never pays for.
 SHAPES: dict[str, tuple[Callable[[int], Files], int]] = {
-    "units": (units, 100), "macros": (macros, 2000), "statements": (statements, 4000),
-    "cases": (cases, 4000), "elements": (elements, 20000),
+    "units": (units, 300), "macros": (macros, 8000), "statements": (statements, 10000),
+    "cases": (cases, 20000), "elements": (elements, 50000),
 }

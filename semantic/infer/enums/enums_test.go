@@ -13,7 +13,7 @@ const prelude = `#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 enum state { IDLE, BUSY, DONE = 5 };
-struct job { enum state state; struct job *next; };
+struct job { enum state state; int size; struct job *next; };
 static int is_done(struct job *j) { return j->state == DONE || j->state == IDLE; }
 int main(int n, char **words) { struct job j = {BUSY}, *p = &j;`
 

@@ -4,6 +4,7 @@ import (
 	"xlate/semantic/ir"
 	"xlate/semantic/ir/build"
 	"xlate/semantic/lower/pass"
+	"xlate/semantic/target"
 )
 
 // partsPerLimit makes parts so much smaller than a function may be: one statement can hold two of that size, and
@@ -25,6 +26,9 @@ func SplitLargeFunctions(l *pass.Lowering) {
 		s.shrink(f.Body)
 		sealParts(f, m)
 		f.Inline, f.Body.Stmts = false, ir.Prepend(f.Body.Stmts, s.temporaries...)
+		if !l.Target.Has(target.FallingOffTheEnd) {
+			EndWithReturn(l, f) // the last one may have moved into a part
+		}
 	})
 }
 
