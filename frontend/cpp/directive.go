@@ -112,6 +112,7 @@ func (p *preprocessor) skipBranch(d *directive) {
 	if in.own && !p.seenBranches[d] {
 		p.seenBranches[d] = true
 		p.mentionSkipped(d)
+		p.unit.skipped = append(p.unit.skipped, skippedBranch{in.lexed, d.start, int32(len(p.unit.Comments)), p.next()})
 	}
 	for in.own && in.comment < len(in.comments) && in.comments[in.comment].Next <= d.next.start {
 		in.comment++

@@ -149,8 +149,9 @@ type Unit struct {
 	Branches    []Branch
 	LineUses    []source.Pos // the places in own files whose line __LINE__ gave
 
-	macros map[string]*Macro // those in force at the end
-	opts   Options
+	macros  map[string]*Macro // those in force at the end
+	opts    Options
+	skipped []skippedBranch
 }
 
 // Branch records how one conditional directive of an own file was decided.

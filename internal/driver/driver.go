@@ -43,6 +43,8 @@ type Options struct {
 	Progress func(doing string, total int)
 	// Preprocessed, if set, sees each unit before it is parsed. It may be called concurrently.
 	Preprocessed func(*cpp.Unit)
+	// Elsewhere, if set, tells the branches that another configuration translates, and that so need no comment.
+	Elsewhere func(directive source.Pos) bool
 
 	Verify       bool   // check the IR after every stage
 	OnlyLowering string // run just this lowering, and those that it needs

@@ -69,6 +69,9 @@ func readUnit(input project.Unit, cache *cpp.Cache, o Options, diags *diag.List)
 	if o.Generator != nil && o.Generator.Target().Has(target.Preprocessor) {
 		result.headers = describeHeaders(input, tokens)
 	}
+	if o.Generator != nil && !input.Header {
+		tokens.CommentOnSkipped(o.Elsewhere)
+	}
 	if !o.Config.Style.Comments {
 		tokens.Comments = nil
 	}

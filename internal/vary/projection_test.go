@@ -16,6 +16,7 @@ import (
 	"xlate/backends"
 	"xlate/backends/variants"
 	"xlate/internal/difftest"
+	"xlate/support/source"
 )
 
 var seeds = flag.Int("seeds", 3, "how many random programs to try")
@@ -174,6 +175,10 @@ func TestProjection(t *testing.T) {
 			for _, c := range r.Accepted {
 				options := difftest.New(t, "prog", file).Options(g)
 				options.Flags = append(options.Flags, c.Defines(r.Options)...)
+				options.Elsewhere = func(pos source.Pos) bool {
+					place := fmt.Sprintf("(input.c:%d)", pos.Line())
+					return !slices.ContainsFunc(merged, func(f backends.File) bool { return strings.Contains(f.Text, place) })
+				}
 				for _, own := range difftest.Translate(t, options).Output.Files {
 					if !slices.Contains([]string{".c", ".rs", ".adb", ".pas"}, path.Ext(own.Path)) {
 						continue

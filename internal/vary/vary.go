@@ -87,6 +87,7 @@ func Translate(p *project.Project, o driver.Options, options []variants.Option, 
 		Space: variants.Space{Options: options}, project: p, options: o, generator: generator, diags: diags,
 		cache: cpp.NewCache(), taken: map[place]bool{}, named: map[string]bool{}, reported: map[string]bool{},
 	}
+	r.options.Elsewhere = func(pos source.Pos) bool { return r.taken[place{pos.File.Abs, pos.Off}] }
 	translate := r.translateAll
 	if combinations(options) > MaxCombinations {
 		translate = r.compose

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -162,6 +163,35 @@ func TestRefusals(t *testing.T) {
 			t.Errorf("%q was accepted", texts)
 		}
 	}
+}
+
+func TestCommentsOnWhatIsNotTranslated(t *testing.T) {
+	file := write(t, `#ifdef __cplusplus
+extern "C" {
+#endif
+#ifdef _WIN32
+int handle;
+#endif
+int main(void) {
+#ifndef O0
+    return 1;
+#elif 2 > 1
+    return 2;
+#else
+    return 3;
+#endif
+}
+`)
+	inEachTarget(t, func(t *testing.T, g backends.Generator) {
+		var got []string
+		for _, f := range translate(t, g, file, "O0").Translations[0].Output.Files {
+			got = append(got, regexp.MustCompile(`Not translated: .*\)`).FindAllString(f.Text, -1)...)
+		}
+		want := []string{"Not translated: #ifdef _WIN32 (input.c:4)", "Not translated: #else of #elif 2 > 1 (input.c:12)"}
+		if !slices.Equal(got, want) {
+			t.Errorf("got %q", got)
+		}
+	})
 }
 
 func TestSurvey(t *testing.T) {
