@@ -52,6 +52,7 @@ func macrosCommand(s *session) *cobra.Command {
 		RunE:    func(_ *cobra.Command, files []string) error { return m.run(files) },
 	}
 	s.inputFlags(cmd)
+	s.variation.flag(cmd)
 	flags := cmd.Flags()
 	flags.Lookup("target").Usage = "give the verdicts of a translation into `LANGUAGE`"
 	flags.StringVar(&m.format, "format", "", "list the macros in this `FORMAT`: table (the default) or json")
@@ -76,6 +77,8 @@ func (m *macros) checkFlags() error {
 	case m.explain != "" && (m.diff || m.write):
 		return errors.New("--explain goes with neither --diff nor --write; macros.skip chooses the macros to " +
 			"leave alone")
+	case m.target != "" && m.variation.given != nil:
+		return errors.New("a translation judges macros in each combination apart: with --target, choose one with -D")
 	case m.diff && m.format != "":
 		return errors.New("--diff prints a patch, so it takes no --format")
 	}
@@ -90,6 +93,9 @@ func (m *macros) run(files []string) error {
 		return m.listTranslation(files)
 	}
 	p, err := m.load(files)
+	if err == nil {
+		p, err = m.spread(p)
+	}
 	if err != nil {
 		return err
 	}
@@ -126,6 +132,7 @@ func (m *macros) run(files []string) error {
 }
 
 func (m *macros) listTranslation(files []string) error {
+	m.variation.ignored = true
 	_, translations, err := m.translate(files)
 	if err != nil {
 		return err

@@ -19,31 +19,56 @@ import (
 
 // variation holds the options that stay open.
 type variation struct {
-	offered bool // by the command at hand
 	given   []string
+	ignored bool // by the command at hand
 	options []variants.Option
 	result  *vary.Result // nil if there are none
 }
 
 func (v *variation) flag(cmd *cobra.Command) {
-	cmd.PreRun = func(*cobra.Command, []string) { v.offered = true }
 	cmd.Flags().StringArrayVar(&v.given, "vary", nil,
-		"keep the conditionals on the macro `NAME`, or NAME=1,2,3, to be chosen at build time (repeatable)")
+		"cover each setting of the macro `NAME`, or NAME=1,2,3, and keep its conditionals (repeatable)")
 }
 
-// translateVaried makes one translation for all combinations, if there are options. It gives nil after errors.
-func (s *session) translateVaried(p *project.Project) (translations []*driver.Translation, err error) {
+// readOptions joins the options of the configuration and of the flags.
+func (s *session) readOptions(p *project.Project) (err error) {
 	v := &s.variation
+	if v.ignored {
+		return nil
+	}
 	v.options, err = variants.ParseOptions(slices.Concat(s.options.Config.Input.Vary, v.given))
 	switch {
 	case err != nil:
-		return nil, usagef("%v", err)
-	case v.options == nil || !v.offered:
-		return driver.Translate(p, s.options, &s.diags), nil
+		return usagef("%v", err)
+	case v.options == nil:
 	case s.options.DumpStage != "":
-		return nil, usagef("--dump-ir shows one configuration: choose it with -D, and vary nothing")
+		return usagef("--dump-ir shows one configuration: choose it with -D, and vary nothing")
 	case p.Capture != nil:
-		return nil, usagef("a captured build is one configuration: to vary options, name the files of one program")
+		return usagef("a captured build is one configuration: to vary options, name the files of one program")
+	}
+	return nil
+}
+
+// spread gives the project with its units once for each combination, if there are options.
+func (s *session) spread(p *project.Project) (*project.Project, error) {
+	if err := s.readOptions(p); err != nil || s.variation.options == nil {
+		return p, err
+	}
+	spread := vary.Spread(p, s.variation.options, &s.diags)
+	if spread == nil {
+		return nil, statusRefused
+	}
+	return spread, nil
+}
+
+// translateVaried makes one translation for all combinations, if there are options. It gives nil after errors.
+func (s *session) translateVaried(p *project.Project) ([]*driver.Translation, error) {
+	if err := s.readOptions(p); err != nil {
+		return nil, err
+	}
+	v := &s.variation
+	if v.options == nil {
+		return driver.Translate(p, s.options, &s.diags), nil
 	}
 	v.result = vary.Translate(p, s.options, v.options, &s.diags)
 	if v.result == nil {

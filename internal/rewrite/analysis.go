@@ -2,10 +2,12 @@ package rewrite
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 	"sync"
 
 	"xlate/frontend/cpp"
+	"xlate/frontend/project"
 	"xlate/internal/driver"
 	"xlate/semantic/ir"
 	"xlate/semantic/symtab"
@@ -66,11 +68,15 @@ func (w *Workspace) analyse(texts map[string]string, diags *diag.List) *Analysis
 	}
 	options := w.options.Options
 	options.Generator, options.Preprocessed, options.Config.Style.Comments = nil, a.record, true
-	units := driver.ReadUnits(w.project.Units, cache, options, diags)
-	if units == nil {
-		return nil
+	var units []*ir.Unit
+	for inputs := range w.configurationsGiven() {
+		read := driver.ReadUnits(inputs, cache, options, diags)
+		if read == nil {
+			return nil
+		}
+		slices.SortFunc(a.units[len(units):], func(x, y *unitFacts) int { return cmp.Compare(x.main.Abs, y.main.Abs) })
+		units = append(units, read...)
 	}
-	slices.SortFunc(a.units, func(x, y *unitFacts) int { return cmp.Compare(x.main.Abs, y.main.Abs) })
 	for file, list := range a.terminators {
 		slices.SortFunc(list, func(x, y terminator) int { return cmp.Compare(x.offset, y.offset) })
 		a.terminators[file] = slices.Compact(list)
@@ -86,6 +92,16 @@ func (w *Workspace) analyse(texts map[string]string, diags *diag.List) *Analysis
 	}
 	a.indexMacros()
 	return a
+}
+
+// configurationsGiven splits the units, which under --vary list the same files once for each combination.
+func (w *Workspace) configurationsGiven() iter.Seq[[]project.Unit] {
+	units := w.project.Units
+	again := slices.IndexFunc(units[1:], func(u project.Unit) bool { return u.Path == units[0].Path })
+	if again < 0 || w.project.Capture != nil {
+		return slices.Chunk(units, len(units))
+	}
+	return slices.Chunk(units, again+1)
 }
 
 func (a *Analysis) record(unit *cpp.Unit) {

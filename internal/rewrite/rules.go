@@ -145,11 +145,7 @@ func (c *candidate) refuse(refusal *macro.Refusal) {
 }
 
 func (r *round) draft(candidates []*candidate) *Draft {
-	var edits []Edit
-	for _, c := range candidates {
-		edits = append(edits, c.edits...)
-	}
-	return r.w.Draft(edits)
+	return r.w.Draft(joinEnums(candidates))
 }
 
 // dropDependents refuses the candidates that require a macro which is no candidate.

@@ -83,10 +83,8 @@ func Translate(p *project.Project, o driver.Options, options []variants.Option, 
 		diags.Errorf(source.Pos{}, "this target cannot keep options")
 		return nil
 	}
-	r := &run{
-		Space: variants.Space{Options: options}, project: p, options: o, generator: generator, diags: diags,
-		cache: cpp.NewCache(), taken: map[place]bool{}, named: map[string]bool{}, reported: map[string]bool{},
-	}
+	r := newRun(p, options, diags)
+	r.options, r.generator = o, generator
 	r.options.Elsewhere = func(pos source.Pos) bool { return r.taken[place{pos.File.Abs, pos.Off}] }
 	translate := r.translateAll
 	if combinations(options) > MaxCombinations {
@@ -94,9 +92,7 @@ func Translate(p *project.Project, o driver.Options, options []variants.Option, 
 	}
 	merged, err := translate()
 	if err != nil {
-		if !errors.Is(err, errReported) {
-			diags.Errorf(source.Pos{}, "%v", err)
-		}
+		r.fail(err)
 		return nil
 	}
 	for _, option := range options {
@@ -107,8 +103,22 @@ func Translate(p *project.Project, o driver.Options, options []variants.Option, 
 	return r.result(merged)
 }
 
+func (r *run) fail(err error) {
+	if !errors.Is(err, errReported) {
+		r.diags.Errorf(source.Pos{}, "%v", err)
+	}
+}
+
+func (r *run) allRefused() error {
+	return fmt.Errorf("every combination stops at an #error, such as %s", r.rows[0].refusal)
+}
+
+func (r *run) readAll() error {
+	return r.read(every(r.Options, allOf(r.Options), make(variants.Combination, len(r.Options))))
+}
+
 func (r *run) translateAll() ([][]backends.File, error) {
-	if err := r.read(every(r.Options, allOf(r.Options), make(variants.Combination, len(r.Options)))); err != nil {
+	if err := r.readAll(); err != nil {
 		return nil, err
 	}
 	return r.merge()
@@ -122,7 +132,7 @@ func (r *run) merge() (merged [][]backends.File, err error) {
 		}
 	}
 	if r.first == nil {
-		return nil, fmt.Errorf("every combination stops at an #error, such as %s", r.rows[0].refusal)
+		return nil, r.allRefused()
 	}
 	for program := range r.first {
 		space := &variants.Space{Options: r.Options, Rows: r.Rows}

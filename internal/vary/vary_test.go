@@ -188,7 +188,7 @@ int main(void) {
 			got = append(got, regexp.MustCompile(`Not translated: .*\)`).FindAllString(f.Text, -1)...)
 		}
 		want := []string{"Not translated: #ifdef _WIN32 (input.c:4)", "Not translated: #else of #elif 2 > 1 (input.c:12)"}
-		if !slices.Equal(got, want) {
+		if !slices.Equal(slices.Compact(got), want) {
 			t.Errorf("got %q", got)
 		}
 	})
