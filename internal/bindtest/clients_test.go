@@ -29,7 +29,8 @@ var packageName = regexp.MustCompile(`\[package\]\nname = "(.*)"`)
 var clients = map[string]client{
 	"rust": {
 		extension: ".rs", projectFile: "Cargo.toml",
-		head: "[package]\nname = 'client'\nedition = '2021'\n[[bin]]\nname = 'client'\npath = 'PROGRAM'\n[dependencies]\n",
+		head: "[package]\nname = 'client'\nedition = '2021'\n[[bin]]\nname = 'client'\npath = 'PROGRAM'\n" +
+			"[dependencies]\n",
 		dependency: func(b *driver.Translation) string {
 			return packageName.FindStringSubmatch(textOf(b))[1] + " = { path = '../" + b.Name + "' }\n"
 		},

@@ -81,11 +81,13 @@ func TestShapedLibrary(t *testing.T) {
 				t.Parallel()
 				settings := strings.Replace(read(t, gadget+"shaped.toml"), "\n", "\nload = '"+load+"'\n", 1)
 				bindings := shaped(t, target, settings, driver.Options{
-					Files: []string{gadget + "gadget.h"}, Flags: []string{"-L" + libraries, "-lgadget"}, Namespace: "gadget",
+					Files: []string{gadget + "gadget.h"}, Flags: []string{"-L" + libraries, "-lgadget"},
+					Namespace: "gadget",
 				})
 				text := read(t, gadget+"shaped"+client.extension)
 				if load == "run-time" {
-					opening := strings.Replace(read(t, gadget+"load"+client.extension), "LIBRARY", libraries+"/loaded.so", 1)
+					opening := read(t, gadget+"load"+client.extension)
+					opening = strings.Replace(opening, "LIBRARY", libraries+"/loaded.so", 1)
 					text = strings.NewReplacer("//LOAD", opening, "--LOAD", opening, "{USES}", "gadget_loader,",
 						"--WITH", "with Gadget_Loader; use Gadget_Loader;").Replace(text)
 				}
@@ -141,7 +143,7 @@ func TestAllowAndDeny(t *testing.T) {
 			t.Parallel()
 			bindings, messages := attempt(t, target, settings,
 				driver.Options{Files: []string{"/usr/include/zlib.h"}, Flags: []string{"-lz"}})
-			expect(t, messages, map[string]bool{`warning: bindings.allow: the pattern "nothing*" matches nothing`: true})
+			expect(t, messages, map[string]bool{`allow: the pattern "nothing*" matches nothing`: true})
 			expect(t, textOf(bindings),
 				map[string]bool{"deflateEnd": true, "z_stream_s": true, "gzopen": false, "deflateTune": false})
 			for _, m := range driver.Report([]*driver.Translation{bindings}, target, &diag.List{}).Macros {
@@ -180,7 +182,7 @@ func TestMistakesAreNamed(t *testing.T) {
 		{"[bindings.enums]\nx = { constant = 'A' }", "", `did you mean "constants"`},
 		{"[bindings.enums]\nx = 'NONE_*'", "", "matches nothing"},
 		{"[bindings.enums]\nx = { constants = 'GADGET_OK', used_by = 'gadget_open.mod' }", "", "matches no integer"},
-		{"[bindings.enums]\nx = { constants = 'GADGET_OK', used_by = 'gadget_{open,set}.return' }", "", "cannot serve both"},
+		{"[bindings.enums]\nx = { constants = 'GADGET_OK', used_by = 'gadget_{open,set}.return' }", "", "serve both"},
 		{"[bindings.variadics]\ngadget_set = ['lng']", "", `cannot read "lng"`},
 		{"[bindings.variadics]\ngadget_open = ['long']", "", "no variadic function gadget_open"},
 		{"[bindings]\ndeny = ['gadget_box']", "", "but it stays"},
@@ -199,7 +201,8 @@ func TestSuggestedGroups(t *testing.T) {
 		notes += remark.Text + "\n"
 	}
 	expect(t, notes, map[string]bool{
-		`[bindings.flags] sqlite_open = "SQLITE_OPEN_*"`: true, `[bindings.enums] sqlite_limit = "SQLITE_LIMIT_*"`: true,
+		`[bindings.flags] sqlite_open = "SQLITE_OPEN_*"`:   true,
+		`[bindings.enums] sqlite_limit = "SQLITE_LIMIT_*"`: true,
 	})
 }
 
@@ -207,10 +210,11 @@ func TestSysCrate(t *testing.T) {
 	bindings := shaped(t, "rust", "",
 		driver.Options{Files: []string{"/usr/include/sqlite3.h"}, Flags: []string{"-lsqlite3"}, Namespace: "sqlite"})
 	expect(t, textOf(bindings), map[string]bool{
-		`name = "sqlite-sys"`: true, `links = "sqlite3"`: true, "#![no_std]": true, "offset_of!(T, pMethods) == 0": true,
+		`name = "sqlite-sys"`: true, `links = "sqlite3"`: true, "#![no_std]": true,
+		"offset_of!(T, pMethods) == 0": true,
 	})
 	dir := t.TempDir()
 	_, err := driver.Write([]*driver.Translation{bindings}, dir, true)
 	must(t, err)
-	must(t, check.Build(t.Context(), dir, []string{"env", "RUSTDOCFLAGS=-Dwarnings", "cargo", "doc", "-q", "--offline"}))
+	must(t, check.Build(t.Context(), dir, strings.Fields("env RUSTDOCFLAGS=-Dwarnings cargo doc -q --offline")))
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"xlate/internal/check"
 	"xlate/internal/difftest"
@@ -104,6 +105,9 @@ func facts(bindings *driver.Translation, target string) (inC, inTarget string, u
 		}
 	}
 	constant := func(x *ir.Const, home *ir.Module) {
+		if isBeyondPrinting(x) {
+			return
+		}
 		add(x, home, x.Name, func(s spelling) string { return s.forConstant(x.Type) }, nil)
 	}
 	for s := range bindings.Program.Symbols {
@@ -114,7 +118,7 @@ func facts(bindings *driver.Translation, target string) (inC, inTarget string, u
 			}
 		case *ir.Enum:
 			for _, member := range x.Members {
-				if !x.System {
+				if !x.System && !member.Invented {
 					constant(member, x.Module)
 				}
 			}
@@ -132,6 +136,19 @@ func facts(bindings *driver.Translation, target string) (inC, inTarget string, u
 		}
 	}
 	return c.head + inC + c.tail, other.head + inTarget + other.tail, units
+}
+
+// isBeyondPrinting holds for a float that no long holds once it is scaled, a string that is no UTF-8, and a
+// pointer to a string, which lies elsewhere in each program.
+func isBeyondPrinting(c *ir.Const) bool {
+	if text, ok := c.Value.(*ir.StringLit); ok {
+		return !utf8.ValidString(text.Value)
+	}
+	if !ir.IsFloat(c.Type) {
+		return ir.IsPointer(c.Type) && ir.Contains(c.Value, ir.IsNode[*ir.Decay])
+	}
+	value, known := ir.ConstFloat(c.Value)
+	return !known || value.IsInf() || value.MantExp(nil) > 50
 }
 
 // cNameOf gives how C names a record of the header, or nothing if it cannot.

@@ -28,8 +28,9 @@ func (b *binder) leaveOutUnlinkable() {
 		return
 	}
 	b.addDependents(reasons)
-	b.warnf("macros and inline functions are left out, %d in all, as they need what the libraries of -l lack, such as %s",
-		len(reasons), absent[0])
+	b.warnf("the libraries of -l lack symbols such as %s, so the macros and inline functions that need them are "+
+		"left out: %d in all",
+		absent[0], len(reasons))
 	b.leaveOut(reasons)
 }
 
