@@ -45,7 +45,12 @@ func (c *crate) assignNames() {
 			s.Info().Name += "_"
 		}
 	}
+	moduleSuffix := ""
+	if c.options.Namespace != "" { // the modules are private, so none may hide a type that the root exports
+		moduleSuffix = "_h"
+	}
 	c.names = naming.Assign(c.program, naming.Options{
+		ModuleSuffix:    moduleSuffix,
 		Rules:           naming.Rules{Reserved: libraryNames, Legalize: legalName},
 		Spaces:          naming.TypesAndValues,
 		Casing:          c.options.Casing(casing),

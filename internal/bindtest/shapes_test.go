@@ -210,6 +210,7 @@ func TestSysCrate(t *testing.T) {
 	bindings := shaped(t, "rust", "",
 		driver.Options{Files: []string{"/usr/include/sqlite3.h"}, Flags: []string{"-lsqlite3"}, Namespace: "sqlite"})
 	expect(t, textOf(bindings), map[string]bool{
+		"mod sqlite3_h;":      true,
 		`name = "sqlite-sys"`: true, `links = "sqlite3"`: true, "#![no_std]": true,
 		"offset_of!(T, pMethods) == 0": true,
 	})
