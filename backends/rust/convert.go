@@ -83,7 +83,7 @@ func (p *printer) convert(v value, from, to ir.Type, s site) value {
 		}
 		return p.transmuted(v, from, to)
 	case ir.IsFuncPointer(from):
-		return p.convert(call(p.crt(partFunctions, "address"), v.text), ir.PointerTo(ir.Void), to, s)
+		return p.convert(call(p.crt(partFunctions, "address")+"!", v.text), ir.PointerTo(ir.Void), to, s)
 	case ir.IsLongDouble(to):
 		return call(p.typ(ir.LongDouble)+"::from", v.text)
 	case ir.IsLongDouble(from):

@@ -117,15 +117,16 @@ func (p *printer) definition(f *ir.Func) {
 	if foreign {
 		head += `extern "C" `
 	}
-	params := make([]string, len(f.Params))
+	generics, params := p.defineSignature(f), make([]string, len(f.Params))
 	for i, v := range f.Params {
 		params[i] = p.name(v) + ": " + [...]string{ir.ByConstRef: "&", ir.ByRef: "&mut "}[v.Passing] + p.typ(v.Type)
 		if v.Mutable && v.Passing == ir.ByValue {
 			params[i] = "mut " + params[i]
 		}
 	}
-	p.w.Line(head + "fn " + p.name(f) + generics(f) + layout.ListComma("(", params, ")") +
+	p.w.Line(head + "fn " + p.name(f) + generics + layout.ListComma("(", params, ")") +
 		p.result(f.Type.Result, foreign) + " {")
+	p.inferLifetimes()
 	p.printBody(f)
 }
 

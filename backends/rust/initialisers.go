@@ -52,7 +52,11 @@ func (p *printer) stored(field *ir.Field, e ir.Expr) string {
 }
 
 func (p *printer) fieldValue(field *ir.Field, e ir.Expr) string {
-	return p.names.Of(field) + ": " + p.stored(field, e)
+	name, text := p.names.Of(field), p.stored(field, e)
+	if name == text {
+		return name
+	}
+	return name + ": " + text
 }
 
 func (p *printer) unionValue(elem *ir.InitElem, t ir.Type) value {
@@ -103,7 +107,7 @@ func (p *printer) arrayValue(x *ir.InitList, array *ir.Array) value {
 	}
 	list := layout.ListComma("[", items, "]")
 	if count < array.Len {
-		return atom(p.crt(partZero, "padded") + "(" + list + ")")
+		return call(p.crt(partArrays, "padded"), list, p.zero(array.Elem, coerced).text)
 	}
 	return atom(list)
 }

@@ -12,11 +12,12 @@ import (
 // item is one declaration as it was printed. Who names it is known only when all modules are, and that decides its
 // visibility and the lints that it must allow.
 type item struct {
-	symbol  ir.Symbol // nil for what stands between declarations
-	line    int       // of its heading, which starts with "pub "; 0 if it has none
-	start   int       // the line of its first comment
-	preface string    // the macros that it is the first to use
-	end     int       // the line after its last
+	symbol   ir.Symbol // nil for what stands between declarations
+	line     int       // of its heading, which starts with "pub "; 0 if it has none
+	start    int       // the line of its first comment
+	preface  string    // the macros that it is the first to use
+	epilogue string    // what other modules have called for
+	end      int       // the line after its last
 	// shows holds what its type or signature names, and uses all that it names.
 	shows, uses map[ir.Symbol]bool
 	lints       map[string]bool
@@ -176,6 +177,7 @@ func (it *item) settle(lines []string) {
 			own[i] = indentOf(line) + rest
 		}
 	}
+	lines[it.end-2] += it.epilogue
 	if it.preface != "" {
 		lines[it.start-2] += it.preface
 	}

@@ -119,10 +119,8 @@ func (p *printer) zero(t ir.Type, s site) value {
 		return p.emptyValue(t)
 	case array != nil:
 		return atom("[" + p.zero(array.Elem, s).text + "; " + p.length(array) + "]")
-	case s >= alone:
-		return call(p.crt(partZero, "zeroed") + "::<" + p.typ(t) + ">")
 	}
-	return call(p.crt(partZero, "zeroed"))
+	return p.zeroed(t, s)
 }
 
 func isText(e ir.Expr) bool { return ir.TextOf(e) != nil }
@@ -233,7 +231,7 @@ func (p *printer) wideElements(lit *ir.StringLit, first site) (items []string) {
 func (p *printer) characters(e ir.Expr, array *ir.Array) value {
 	lit := ir.TextOf(e)
 	if ir.Size(array.Elem) > 1 {
-		return call(p.crt(partZero, "padded"), layout.ListComma("[", p.wideElements(lit, coerced), "]"))
+		return call(p.crt(partArrays, "padded"), layout.ListComma("[", p.wideElements(lit, coerced), "]"), "0")
 	}
-	return call(p.crt(partZero, "chars"), p.quoted("b", lit.Value))
+	return call(p.crt(partBytes, "chars"), p.quoted("b", lit.Value))
 }

@@ -155,7 +155,8 @@ func (p *printer) item(s ir.Symbol) {
 			p.distinctType(x)
 			return
 		}
-		p.w.Line(p.visibility() + "type " + p.name(x) + " =" + layout.Hang + p.typ(x.Type) + ";")
+		p.w.Line(p.visibility() + "type " + p.name(x) + p.defineType(x) + " =" + layout.Hang + p.typ(x.Type) + ";")
+		p.inferLifetimes()
 	case *ir.Const:
 		p.namedConstant(x, x.Value)
 	case *ir.Var:

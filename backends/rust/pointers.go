@@ -16,14 +16,13 @@ const (
 	partSorting    = "sorting"
 	partCharacters = "characters"
 	partDuplicates = "duplicates"
+	partErrors     = "errors"
 	partGlobals    = "globals"
 	partLines      = "lines"
 	partOwners     = "owners"
 	partSlices     = "slices"
 	partStrings    = "strings"
 )
-
-var lifetimes = map[ir.Lifetime]string{ir.OfResult: "'a ", ir.Forever: "'static "}
 
 var preludePaths = map[string]string{
 	"Box": "std::boxed::Box", "Vec": "std::vec::Vec", "Drop": "core::ops::Drop", "drop": "core::mem::drop",
@@ -71,7 +70,7 @@ func (p *printer) safeType(t *ir.Pointer) string {
 	case ir.OwnedSlice:
 		text = p.prelude("Vec") + "<" + text + ">"
 	default:
-		text = "&" + lifetimes[t.Lifetime] + mutWord(t) + text
+		text = "&" + p.lifetimeOf(t) + mutWord(t) + text
 	}
 	if t.Optional {
 		return "Option<" + text + ">"
@@ -91,14 +90,6 @@ func mutSuffix(t ir.Type) string {
 		return ""
 	}
 	return "_mut"
-}
-
-// generics declares the lifetime that the signature of f names, if it has one.
-func generics(f *ir.Func) string {
-	if result := ir.PointerOf(f.Type.Result); result != nil && result.Lifetime == ir.OfResult {
-		return "<'a>"
-	}
-	return ""
 }
 
 func (p *printer) safeNull(t *ir.Pointer) value {
@@ -297,6 +288,7 @@ func (p *printer) receiverSlice(e ir.Expr) value {
 var nativeParts = map[string]string{
 	"try_box": partOwners, "allocate": partOwners, "reallocate": partOwners, "zeros": partOwners,
 	"strdup": partDuplicates, "strndup": partDuplicates, "fgets": partLines, "qsort": partSorting,
+	"checked": partOwners, "perror": partErrors,
 	"sprintf": partBuffers, "snprintf": partBuffers,
 	"recast": partSlices, "skip": partSlices, "first": partSlices, "shared": partSlices, "distance": partSlices,
 	"copy": partSlices, "shift": partSlices, "fill": partSlices, "wipe": partSlices,
@@ -305,6 +297,9 @@ var nativeParts = map[string]string{
 func (p *printer) native(x *ir.PointerOp) value {
 	if x.Name == "swap" {
 		return p.receiverSlice(x.Args[0]).method("swap", p.operand(x.Args[1]), p.operand(x.Args[2]))
+	}
+	if x.Name == "checked" {
+		return p.checked(x.Args[0], x.Args[1:len(x.Args)-1], x.Args[len(x.Args)-1].(*ir.FuncRef).Func)
 	}
 	args := make([]string, len(x.Args))
 	for i, arg := range x.Args {
@@ -353,6 +348,16 @@ func (p *printer) comparator(f *ir.Func) string {
 	}
 	a, b := p.ownName("a"), p.ownName("b")
 	return "|" + a + ", " + b + "| " + call(p.name(f), a, b).text
+}
+
+func (p *printer) checked(made ir.Expr, sizes []ir.Expr, handler *ir.Func) value {
+	failed := p.name(handler)
+	if len(sizes) > 0 {
+		failed = "|| " + call(failed, p.to(sizes[0], handler.Params[0].Type, coerced).text).text
+	} else if handler.Unsafe {
+		failed = "|| " + call(failed).text
+	}
+	return call(p.crt(partOwners, "checked"), p.operand(made), failed)
 }
 
 // safeArguments spells argv for a main that takes it as slices.
@@ -498,7 +503,7 @@ func (p *printer) recordMethods(r *ir.Record) {
 	if p.emptied[r] {
 		p.w.Blank()
 		empty := "pub const EMPTY: Self = " + layout.ListComma("Self { ", zeros, " }") + ";"
-		p.w.Line(layout.Block("impl "+p.name(r)+" {", []string{empty}, "}"))
+		p.w.Line(layout.Block("impl "+p.name(r)+anyLifetime(r)+" {", []string{empty}, "}"))
 	}
 	if takes == nil {
 		return

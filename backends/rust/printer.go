@@ -25,11 +25,15 @@ type printer struct {
 	lints      map[string]bool                   // that the current item must allow
 	alignments map[int64]bool                    // of the variables that need a wrapper
 
+	zeroedRecords []*ir.Record
+	recordItems   map[*ir.Record]*item
+
 	macros       macroUses
 	moduleMacros map[macroText]*definition
 
-	*body         // of the function or initialiser being printed
-	constant bool // the compiler evaluates what is being printed
+	*body        // of the function or initialiser being printed
+	viewLifetime string
+	constant     bool // the compiler evaluates what is being printed
 }
 
 // body is the state of printing one function or initialiser.
@@ -45,7 +49,7 @@ func newPrinter(c *crate, m *ir.Module) *printer {
 	p := &printer{
 		crate: c, module: m, body: &body{},
 		imported: map[*ir.Module]map[ir.Symbol]bool{}, paths: map[string]bool{}, parts: map[string]bool{},
-		alignments: map[int64]bool{}, moduleMacros: map[macroText]*definition{},
+		alignments: map[int64]bool{}, moduleMacros: map[macroText]*definition{}, recordItems: map[*ir.Record]*item{},
 	}
 	p.beginItem(nil)
 	return p

@@ -25,6 +25,7 @@ const (
 	partAlloca      = "alloca"
 	partArrays      = "arrays"
 	partAssert      = "assert"
+	partBytes       = "bytes"
 	partConversions = "conversions"
 	partAtomics     = "atomics"
 	partFunctions   = "functions"
@@ -39,7 +40,8 @@ const (
 // partNeeds lists a part that another needs before those that it needs itself.
 var partNeeds = []struct{ by, part string }{
 	{partConversions, partText}, {partText, partStdio}, {partDuplicates, partOwners}, {partDuplicates, partStrings},
-	{partArguments, partSlices}, {partBuffers, partSlices}, {partBuffers, partStdio}, {partStrings, partSlices}, {partLines, partSlices}, {partLines, partStdio},
+	{partArguments, partSlices}, {partBuffers, partSlices}, {partBuffers, partStdio}, {partStrings, partSlices},
+	{partLines, partSlices}, {partLines, partStdio}, {partErrors, partSlices}, {partSlices, partBytes},
 }
 
 //go:embed runtime/*.rs

@@ -71,12 +71,14 @@ func (p *printer) record(r *ir.Record) {
 	if r.Union && len(r.Fields) > 0 {
 		keyword = "union"
 	}
+	p.recordItems[r] = p.current
 	defer p.recordMethods(r)
 	if !holdsOwner(r) {
 		p.w.Line("#[derive(Clone, Copy)]")
 	}
 	p.w.Line("#[repr(" + shape.representation() + ")]")
-	p.w.Line(p.visibility() + keyword + " " + p.name(r) + " {")
+	p.w.Line(p.visibility() + keyword + " " + p.name(r) + p.defineType(r) + " {")
+	defer p.inferLifetimes()
 	p.w.Indent()
 	if len(r.Fields) == 0 {
 		p.w.Line("_opaque: [u8; 0],")

@@ -90,6 +90,7 @@ func (Generator) Generate(program *ir.Program, options backends.Options, diags *
 		printers[i] = newPrinter(c, m)
 	}
 	backends.Each(printers, options.Workers, (*printer).printModule)
+	implementZeros(printers)
 	c.linkItems(printers)
 	backends.Each(printers, options.Workers, (*printer).finishModule)
 	if program.Workspace != nil {

@@ -83,13 +83,13 @@ func (p *printer) typ(t ir.Type) string {
 		case x.NamesItsType():
 			return p.typ(x.Type)
 		case !isTransparent(x):
-			return p.name(x)
+			return p.namedType(x, x)
 		case ir.IsLongDouble(x):
 			return p.typ(ir.LongDouble)
 		}
 		return primitive(x)
 	case *ir.Record:
-		return p.name(x)
+		return p.namedType(x, x)
 	case *ir.Enum:
 		return p.name(x)
 	case *ir.Pointer:

@@ -135,7 +135,7 @@ func (s *session) compare(
 		return fmt.Errorf("the translation: %w", err)
 	}
 	s.progress.clear()
-	if broken := check.BrokenClaim(got); s.claims && broken != "" {
+	if broken := check.BrokenClaim(&got); s.claims && broken != "" {
 		fmt.Print(broken)
 		return statusRefused
 	}

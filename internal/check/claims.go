@@ -3,6 +3,7 @@ package check
 import (
 	"bytes"
 	_ "embed"
+	"regexp"
 	"strings"
 
 	"xlate/backends"
@@ -45,8 +46,12 @@ func (c Claims) Generate(program *ir.Program, options backends.Options, diags *d
 	return out
 }
 
-// BrokenClaim says what a program that Claims printed found wrong, or gives "".
-func BrokenClaim(run Outcome) string {
+var refusedAllocation = regexp.MustCompile(`(?m)^==\d+==WARNING: AddressSanitizer failed to allocate .*\n`)
+
+// BrokenClaim says what a program that Claims printed found wrong, or gives "". It takes the checker's other remarks
+// out of the run.
+func BrokenClaim(run *Outcome) string {
+	run.Stderr = refusedAllocation.ReplaceAll(run.Stderr, nil)
 	if _, claim, found := bytes.Cut(run.Stderr, []byte("\nxlate claim: ")); found {
 		return diag.Printable(string(claim))
 	}

@@ -20,6 +20,7 @@ type Lifetime uint8
 const (
 	Inferred Lifetime = iota
 	OfResult          // a result, and the parameters that it borrows from
+	OfViews           // the one lifetime of a View, and of all that a signature has
 	Forever
 )
 
@@ -42,6 +43,20 @@ func IsSafePointer(t Type) bool { return KindOf(t) != Raw }
 
 // IsOwner tells whether t is a pointer that owns its object or array.
 func IsOwner(t Type) bool { return KindOf(t) >= Owner }
+
+// CountViews counts the places in t that have the lifetime OfViews.
+func CountViews(t Type) int {
+	if record := RecordOf(t); record != nil && record.View {
+		return 1
+	}
+	switch {
+	case IsSafePointer(t) && PointerOf(t).Lifetime == OfViews:
+		return 1 + CountViews(Elem(t))
+	case IsSafePointer(t) || IsArray(t):
+		return CountViews(Elem(t))
+	}
+	return 0
+}
 
 // OwningVar gives the variable that the lvalue e is a part of, or that owns it; else nil.
 func OwningVar(e Expr) *Var {
@@ -79,9 +94,9 @@ func (p *Program) IsClosed() bool {
 // PointerOp is an operation on safe pointers. Deref and Index take those that are not Optional.
 type PointerOp struct {
 	ExprInfo
-	Step PointerStep
-	Name string // of a Native step. A Lend that has one makes a Slice of a single object
-	Args []Expr
+	Step  PointerStep
+	Name  string // of a Native step. A Lend that has one makes a Slice of a single object
+	Args  []Expr
 	Items []*PrintItem // the text that a Native step formats
 }
 

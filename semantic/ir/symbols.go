@@ -74,7 +74,7 @@ type Var struct {
 	ThreadLocal bool
 	Cleanup     *Func // attribute cleanup
 	Atomic      bool  // it is a static that only the Load and Store of a PointerOp reach
-	Steady bool // it is imported, and nothing ever changes it
+	Steady      bool  // it is imported, and nothing ever changes it
 	// Shadows is the pointer for which this one stands from its Declare on, and whose name it takes. With Beside, the
 	// other is still in use, and the name is only made from its.
 	Shadows *Var
@@ -170,6 +170,8 @@ type Record struct {
 	// Private says that the program has an API, which leaves it incomplete or never shows it. Clients may then hold
 	// pointers to it, but know none of its members.
 	Private bool
+	View    bool // it leads to a pointer with the lifetime OfViews
+	Unseen  bool // it is proved that nothing looks at its bytes
 	Fields  []*Field
 	Size    int64
 	Align   int64

@@ -223,6 +223,25 @@ func Align(t Type) int64 {
 	return Platform.AlignOf(Size(t))
 }
 
+// IsDense tells whether every bit of a t belongs to a value, whichever member of a union is meant.
+func IsDense(t Type) bool {
+	if array := ArrayOf(t); array != nil {
+		return IsDense(array.Elem)
+	}
+	r := RecordOf(t)
+	if r == nil {
+		return true
+	}
+	var filled int64
+	for _, f := range r.Fields {
+		if f.BitField || !IsDense(f.Type) || r.Union && Size(f.Type) != r.Size {
+			return false
+		}
+		filled += Size(f.Type)
+	}
+	return filled == r.Size || r.Union && filled > 0
+}
+
 // Identical tells whether two types are the same but for typedef names and top-level qualifiers. Qualifiers
 // below a pointer count. An enum differs from its base, as long does from long long.
 func Identical(a, b Type) bool {

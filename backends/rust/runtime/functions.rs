@@ -1,7 +1,13 @@
 /// The address in a function pointer.
-pub const fn address<F: Copy>(function: Option<F>) -> *mut core::ffi::c_void {
-    unsafe { core::mem::transmute_copy(&function) }
+macro_rules! c_address {
+    ($function:expr) => {
+        match $function {
+            Some(function) => function as *mut core::ffi::c_void,
+            None => core::ptr::null_mut(),
+        }
+    };
 }
+pub(crate) use c_address as address;
 
 /// Keeps the calling function from sharing its address with one that has the same code.
 #[inline(always)]

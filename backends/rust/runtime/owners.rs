@@ -66,3 +66,31 @@ pub fn dismantle<T>(first: &mut T, take_children: fn(&mut T, &mut Vec<Box<T>>)) 
         take_children(&mut node, &mut rest);
     }
 }
+
+/// What an allocation gives.
+pub trait Allocation {
+    type Whole;
+    fn succeeded(self) -> Option<Self::Whole>;
+}
+
+impl<T> Allocation for Option<Box<T>> {
+    type Whole = Box<T>;
+    fn succeeded(self) -> Self {
+        self
+    }
+}
+
+impl<T> Allocation for Vec<T> {
+    type Whole = Self;
+    fn succeeded(self) -> Option<Self> {
+        (self.capacity() != 0).then_some(self)
+    }
+}
+
+/// Calls `failed`, which ends the program, if there was no memory.
+pub fn checked<A: Allocation, Never>(made: A, failed: impl FnOnce() -> Never) -> A::Whole {
+    made.succeeded().unwrap_or_else(|| {
+        failed();
+        unreachable!()
+    })
+}

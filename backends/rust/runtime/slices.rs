@@ -1,11 +1,3 @@
-/// A type of one byte that may hold any value.
-///
-/// # Safety
-/// Only such a type may implement it.
-pub unsafe trait Byte: Copy {}
-unsafe impl Byte for u8 {}
-unsafe impl Byte for i8 {}
-
 /// The same bytes, with the other sign.
 pub const fn recast<To: Byte>(from: &[impl Byte]) -> &[To] {
     unsafe { core::slice::from_raw_parts(from.as_ptr().cast(), from.len()) }

@@ -11,8 +11,8 @@ import (
 
 func TestSignsFollowCalls(t *testing.T) {
 	for body, want := range map[string]bool{
-		"see(pass(3));":                             true,
-		"pass(-1); see(pass(3));":                   false,
+		"see(pass(3));":                         true,
+		"pass(-1); see(pass(3));":               false,
 		"count++; see(count);":                  true,
 		"count = argc - 9; see(count);":         false,
 		"int *p = &count; *p = -1; see(count);": false,

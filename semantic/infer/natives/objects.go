@@ -30,7 +30,7 @@ func wholeObjects(f *ir.Func, bytewise bool) {
 			return
 		}
 		assign := assignmentFor(call)
-		if assign != nil && (bytewise || isDense(assign.T) && ir.Size(assign.T) <= maxAssigned) {
+		if assign != nil && (bytewise || ir.IsDense(assign.T) && ir.Size(assign.T) <= maxAssigned) {
 			s.X = assign
 		}
 	}, f.Body)
@@ -101,23 +101,4 @@ func isSpecial(t ir.Type) bool {
 	}
 	return ir.QualsOf(t)&(ir.QualVolatile|ir.QualAtomic) != 0 || ir.IsLongDouble(t) || ir.IsComplex(t) ||
 		ir.IsVaList(ir.RecordOf(t))
-}
-
-// isDense tells whether every bit of a t belongs to a value, whichever member of a union is meant.
-func isDense(t ir.Type) bool {
-	if array := ir.ArrayOf(t); array != nil {
-		return isDense(array.Elem)
-	}
-	r := ir.RecordOf(t)
-	if r == nil {
-		return true
-	}
-	var filled int64
-	for _, f := range r.Fields {
-		if f.BitField || !isDense(f.Type) || r.Union && ir.Size(f.Type) != r.Size {
-			return false
-		}
-		filled += ir.Size(f.Type)
-	}
-	return filled == r.Size || r.Union && filled > 0
 }

@@ -25,6 +25,7 @@ func (m *model) apply(workers int) {
 		changeable[b] = b.Func == m.program.Main || m.whyFixed(b.Func) == ""
 	}
 	m.activateCursors()
+	m.declareHandlers()
 	m.retypeFamilies()
 	m.retypeDeclarations()
 	m.onLoan = map[*ir.Var]bool{}
@@ -57,6 +58,7 @@ func (m *model) apply(workers int) {
 	data.constants()
 	m.program.EachFunc(workers, func(f *ir.Func) { appliers[f].function() })
 	m.moveStatics(appliers[m.program.Main])
+	m.splitWrappers()
 }
 
 // activateCursors gives an index to each cursor whose base can be indexed, and forgets the others.
@@ -98,7 +100,9 @@ func typeFor(s *slot, t ir.Type) ir.Type {
 	if !s.isMutable() {
 		pointer.Elem = ir.Qualify(pointer.Elem, ir.QualConst)
 	}
-	if s.borrows() && s.has(forever) {
+	if s.borrows() && s.has(scoped) {
+		pointer.Lifetime = ir.OfViews
+	} else if s.borrows() && s.has(forever) {
 		pointer.Lifetime = ir.Forever
 	}
 	return ir.Qualify(pointer, ir.QualsOf(t))
@@ -111,6 +115,11 @@ func (m *model) retypeDeclarations() {
 			x.Type = typeFor(s, x.Type)
 		case *ir.Field:
 			x.Type, x.OwnsKin = typeFor(s, x.Type), m.isChild(x)
+		}
+	}
+	for s := range m.program.Symbols {
+		if record, ok := s.(*ir.Record); ok {
+			record.Unseen, record.View = !m.spilled[record], m.views[record] != nil
 		}
 	}
 	for _, h := range m.allHomes {
@@ -165,9 +174,13 @@ func nameLifetime(params, lenders []*ir.Var, result *ir.Pointer) {
 			if ir.IsSafePointer(t) && !ir.IsOwner(t) {
 				borrows++
 			}
+			if ir.RecordOf(t) != nil && ir.RecordOf(t).View {
+				borrows++
+			}
 		}
 	}
 	switch {
+	case result.Lifetime == ir.OfViews:
 	case len(lenders) == 0 || result.Lifetime == ir.Forever:
 		result.Lifetime = ir.Forever
 	case borrows > 1:

@@ -243,12 +243,25 @@ func (a *applier) allocate(f *flow, want *ir.Pointer) ir.Expr {
 		copied := a.native(made.text)
 		copied.Info().T = want
 		return copied
+	case want.Kind == ir.Owner && made.wrapper != nil:
+		return a.checked(made.wrapper, runtimeCall("try_box", optionally(want, true), zero), nil, want)
 	case want.Kind == ir.Owner && a.isFallible(f.destination()) && want.Optional:
 		return runtimeCall("try_box", want, zero)
 	case want.Kind == ir.Owner:
 		return fitted(runtimeCall("box", optionally(want, false), zero), want)
 	}
 	count := asWord(a.value(made.count), strict.Size)
+	if made.wrapper == nil {
+		return a.allocateArray(made, count, want)
+	}
+	if made.wrapper.size != nil && (ir.HasEffects(count) || made.old != nil && !ir.IsNode[*ir.VarRef](count)) {
+		count = a.computeAhead("count", count, strict.Size)
+	}
+	return a.checked(made.wrapper, a.allocateArray(made, count, want), count, want)
+}
+
+func (a *applier) allocateArray(made *allocation, count ir.Expr, want *ir.Pointer) ir.Expr {
+	zero := ir.ZeroOf(made.Pos, want.Elem)
 	if made.old != nil {
 		args := []ir.Expr{lend(a.place(made.old.base, true), reference(want, true)), count, zero}
 		a.hoistArguments(args, func(int) (string, ir.Type) { return "count", strict.Size })

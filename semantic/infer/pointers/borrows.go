@@ -38,8 +38,9 @@ type loan struct {
 
 func (m *model) newBorrowChecker(b *body) *borrowChecker {
 	c := &borrowChecker{
-		model: m, body: b, regions: map[*ir.Var]int{}, variables: []*ir.Var{nil}, before: map[int]dataflow.Bits{},
-		after: make([]dataflow.Bits, len(b.events)), issued: map[int][]int{},
+		model: m, body: b, regions: map[*ir.Var]int{}, variables: []*ir.Var{resultRegion: nil, viewRegion: nil},
+		before: map[int]dataflow.Bits{},
+		after:  make([]dataflow.Bits, len(b.events)), issued: map[int][]int{},
 	}
 	for _, param := range b.Params {
 		c.follow(param)
@@ -60,6 +61,7 @@ func (m *model) newBorrowChecker(b *body) *borrowChecker {
 			c.universal.Add(region)
 		}
 	}
+	c.connectViews()
 	c.findLiveness()
 	return c
 }
@@ -68,7 +70,8 @@ func (c *borrowChecker) follow(v *ir.Var) {
 	if _, known := c.regions[v]; known || v == nil || ir.IsStatic(v) || ir.IsArithmetic(v.Type) {
 		return
 	}
-	if s := c.bySymbol[v].root(); s.isSafe() && s.role != stored || ir.RecordOf(v.Type) != nil && c.holdsOwner(v.Type) {
+	if s := c.bySymbol[v].root(); s.isSafe() && s.role != stored || ir.RecordOf(v.Type) != nil && c.holdsOwner(v.Type) ||
+		c.isView(v) {
 		c.regions[v], c.variables = len(c.variables), append(c.variables, v)
 	}
 }
@@ -158,6 +161,8 @@ func (c *borrowChecker) isLastUse(at int) bool {
 func (c *borrowChecker) destinationOf(f *flow) int {
 	to := f.destination()
 	switch {
+	case to.borrows() && to.has(scoped):
+		return viewRegion
 	case f.call != nil && to.isSafe() && f.call.lendsFrom(f.argument):
 		return f.call.region + 1
 	case f.call != nil:
@@ -197,7 +202,7 @@ func (f *flow) reach() (visible *place, written, lasting bool) {
 	}
 	written = to.isSafe() && to.has(writes) || !to.isSafe() && f.demands()&writes != 0
 	// The target counts a write through a raw pointer, and a borrow that could write, against the pointer's holder.
-	borrowsThrough := f.form == object || f.form == array || to.isSafe() && written
+	borrowsThrough := !f.place.carrier().isSafe() && (f.form == object || f.form == array || to.isSafe() && written)
 	return visible, written && whole || !whole && borrowsThrough, whole && f.use == isStored
 }
 
@@ -249,7 +254,11 @@ func (c *borrowChecker) issueFor(f *flow, at int) {
 	if visible, written, lasting := f.reach(); lasting && p.root != nil && !c.isReadOnly(p) {
 		c.issue(at, &loan{flow: f, place: visible, mutable: written, region: region})
 	}
-	if borrower := p.borrower(); !borrower.isSafe() || borrower.has(forever) {
+	borrower := p.borrower()
+	if borrower.isSafe() && borrower.has(scoped) {
+		c.feeds[viewRegion] = append(c.feeds[viewRegion], region)
+	}
+	if !borrower.isSafe() || borrower.has(forever) {
 		return
 	}
 	if p.call != nil {
@@ -285,6 +294,7 @@ func (c *borrowChecker) lendToResult(v *ir.Var) {
 
 // checkLifetimes makes sure that nothing borrowed outlives what it borrows from.
 func (c *borrowChecker) checkLifetimes() {
+	c.spreadCallersLifetime()
 	for _, param := range c.Params {
 		own, ok := c.regions[param]
 		if !ok || !c.isBorrower(param) {
@@ -293,7 +303,7 @@ func (c *borrowChecker) checkLifetimes() {
 		for region := range c.reachOf(own).All {
 			if region == resultRegion {
 				c.lendToResult(param)
-			} else if region != own && c.universal.Has(region) {
+			} else if region != own && region != viewRegion && c.universal.Has(region) {
 				c.demote(c.slotOf(c.variables[region]),
 					because(param.Pos, "it is given what another parameter points to"))
 			}
@@ -396,7 +406,7 @@ func (c *borrowChecker) checkEvent(at int, open dataflow.Bits) {
 			if !accessed.overlaps(l.place) || !written && !l.mutable || c.isExcused(e, l) {
 				continue
 			}
-			if c.isLive(l, c.after[at]) ||
+			if c.isLive(l, c.after[at]) || l.region == viewRegion || // its view may be under construction
 				e.action == runsCall && (l.reach.Has(e.call.region) || l.reach.Has(e.call.region+1)) {
 				c.reject(l, &e, l.pos(), "what it points to is used in another way while it is still needed")
 			}
@@ -444,7 +454,8 @@ func (c *borrowChecker) reject(l *loan, e *event, pos source.Pos, reason string)
 	}
 	to, source := l.flow.destination(), l.flow.source()
 	switch {
-	case to.isSafe() && isOwner(source) && len(l.flow.terms) == 0 && l.flow.call == nil && to.own&owns == 0:
+	case to.isSafe() && isOwner(source) && len(l.flow.terms) == 0 && (l.flow.call == nil || to.has(scoped)) &&
+		to.own&owns == 0:
 		to.own, c.changed = to.own|owns, true // it may take over what it cannot borrow
 		c.promoted = append(c.promoted, to)
 	case slices.Contains(c.promoted, to):

@@ -220,9 +220,10 @@ func (c *collector) print(x *ir.Print) {
 // allocation is a call of libc whose size the code spells in objects of the type that it is for.
 type allocation struct {
 	*ir.Call
-	count ir.Expr // nil for a copy of text
-	old   *flow   // what realloc resizes
-	text  *call   // what strdup copies
+	count   ir.Expr  // nil for a copy of text
+	old     *flow    // what realloc resizes
+	text    *call    // what strdup copies
+	wrapper *wrapper // if the call goes through one
 }
 
 func (a *allocation) isSingle() bool {
@@ -237,11 +238,16 @@ const maxBoxed = 1 << 16
 func (c *collector) allocation(f *flow) *allocation {
 	x, _ := ir.WithoutPointerCasts(f.expr).(*ir.Call)
 	elem := ir.Elem(f.expr.Type())
-	if x == nil || libc.OfCall(x) == nil || unfit(f.expr.Type()) != "" || ir.Size(elem) > maxBoxed {
+	if x == nil || unfit(f.expr.Type()) != "" || ir.Size(elem) > maxBoxed {
 		return nil
 	}
-	a := &allocation{Call: x}
-	switch x.Callee().Name {
+	a, name := &allocation{Call: x, wrapper: c.wrapperOf(x.Callee())}, ""
+	if a.wrapper != nil {
+		name = a.wrapper.wraps
+	} else if libc.OfCall(x) != nil {
+		name = x.Callee().Name
+	}
+	switch name {
 	case "malloc":
 		a.count = ir.CountOf(x.Args[0], elem)
 	case "calloc":
@@ -262,7 +268,7 @@ func (c *collector) allocation(f *flow) *allocation {
 	if a.count == nil {
 		return nil
 	}
-	if x.Callee().Name == "realloc" && !ir.IsNullPointer(x.Args[0]) {
+	if name == "realloc" && !ir.IsNullPointer(x.Args[0]) {
 		old := ir.WithoutPointerCasts(x.Args[0])
 		if p := c.decompose(old); p.form != held || len(p.terms) > 0 || !ir.Identical(old.Type(), f.expr.Type()) {
 			return nil

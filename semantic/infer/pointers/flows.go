@@ -133,8 +133,6 @@ func (m *model) whyNoBorrow(f *flow, to *slot) string {
 		return "it borrows from memory that no variable keeps"
 	case to.has(writes) && m.isReadOnly(p):
 		return "it is written through, and may point to a constant"
-	case to.has(forever) && !m.lastsForever(p):
-		return "it is stored in memory, and what it points to may not last"
 	case f.function.Func == nil && len(f.terms) > 0 && to.has(indexed):
 		return "a static holds it, and it points into the middle of an array"
 	case to.has(indexed):
@@ -205,8 +203,6 @@ func (m *model) isReadOnly(p *place) bool {
 	return p.borrower() == nil && (p.literal || p.root != nil && ir.IsStatic(p.root) && m.homeOf(p.root).frozen)
 }
 
-func (m *model) lastsForever(p *place) bool { return p.borrower() != nil || m.isReadOnly(p) }
-
 // checkAccesses looks at what is read and written through safe pointers.
 func (m *model) checkAccesses() {
 	for _, b := range m.ordered {
@@ -252,7 +248,7 @@ func (m *model) checkWay(p *place, e event) {
 // checkBlockCopy leaves to libc a copy of what must not have two owners, and padding that something may look at.
 func (m *model) checkBlockCopy(site *call) {
 	to := site.params[0].root()
-	showsPadding := ir.ContainsType(to.elem, func(t ir.Type) bool { return hasPadding(t) && m.spilled[ir.RecordOf(t)] })
+	showsPadding := ir.ContainsType(to.elem, func(t ir.Type) bool { return m.spilled[ir.RecordOf(t)] && !ir.IsDense(t) })
 	owning := m.holdsOwner(to.elem) || isOwner(to.inner.root())
 	if showsPadding || owning && site.native.name != "clear" && site.native.name != "wipe" {
 		m.demote(to, because(site.Pos, "its memory is copied or set as bytes"))

@@ -122,7 +122,7 @@ func (m *model) findHolders(h *home) string {
 			return "another static holds its address"
 		case slices.Contains(h.holders, b):
 			continue
-		case f != main && (m.whyFixed(f) != "" || m.graph.AddressTaken(f)) || b.jumpsBack:
+		case f != main && (m.whyFixed(f) != "" || m.graph.AddressTaken(f)) || b.jumpsBack || m.wrappers[f] != nil:
 			return f.Name + ", which uses it, cannot be handed it"
 		case len(h.holders) == limit:
 			return "too many functions use it"

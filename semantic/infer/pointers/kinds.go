@@ -209,7 +209,7 @@ func (m *model) deriveKinds() {
 	m.spread(deriveOwners)
 	for _, s := range m.slots {
 		s.facts &^= forever
-		if s.role == stored && !s.has(owns) {
+		if (s.role == stored || s.has(scoped)) && !s.has(owns) {
 			s.facts |= forever
 		}
 	}
@@ -227,6 +227,8 @@ func (m *model) deriveKinds() {
 		}
 	}
 	m.spread(m.deriveDemands)
+	m.spread(deriveLasting)
+	m.spread(m.deriveScoped)
 	m.spread(m.deriveValues)
 }
 
@@ -255,7 +257,7 @@ func deriveOwners(f *flow, to, source *slot, add func(*slot, fact)) {
 		add(source, owns)
 	case !source.has(owns):
 		add(source, to.facts&forever)
-	case to.has(forever) || f.narrows || f.form == called || to.role == result && f.place.isOwnedLocally():
+	case to.has(forever) && (!source.freed || source.role != local) || f.narrows || f.form == called || to.role == result && f.place.isOwnedLocally():
 		add(to, owns)
 	}
 }
@@ -323,15 +325,15 @@ func (m *model) deriveDemands(f *flow, to, source *slot, add func(*slot, fact)) 
 	add(source, demands&(indexed|backs|observed|compared))
 	for _, s := range slices.Backward(f.place.steps) {
 		if through := s.slot(); through.borrows() {
-			add(through, demands&(forever|returned))
+			add(through, demands&returned)
 			break
 		}
 	}
 	if carrier != source && f.use == isPunned && f.place.last().through != nil {
 		add(carrier, demands&backs)
 	}
-	if site := f.call; site != nil && site.native != nil && site.native.returnsFirst && f.argument == 0 {
-		add(to, site.result.facts&(writes|forever|returned|backs|compared))
+	if f.isReturnedByNative() {
+		add(to, f.call.result.facts&(writes|returned|backs|compared))
 	}
 }
 
@@ -341,7 +343,7 @@ func (m *model) deriveValues(f *flow, to, source *slot, add func(*slot, fact)) {
 	case to == nil:
 		return
 	case f.allocation != nil:
-		if to.has(indexed) || m.isFallible(to) {
+		if to.has(indexed) || m.isFallible(to) && f.allocation.wrapper == nil {
 			add(to, nullable)
 		}
 		return

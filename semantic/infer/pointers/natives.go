@@ -32,7 +32,7 @@ func names(list string) []string { return strings.Fields(list) }
 
 var (
 	textMeasures = names("strlen strnlen strspn strcspn")
-	textReaders  = append(names("strcmp strncmp memcmp atoi atol atof strdup strndup"), textMeasures...)
+	textReaders  = append(names("strcmp strncmp memcmp atoi atol atof strdup strndup perror"), textMeasures...)
 	textWriters  = names("strcpy strncpy strcat strncat")
 	textFinders  = names("strchr strrchr strstr memchr")
 	textParsers  = map[string]string{"strtol": "strtol", "strtoul": "strtoul", "strtod": "atof"}
@@ -131,17 +131,6 @@ func (m *model) nativeBlock(x *ir.Call) *native {
 func hasHiddenBytes(t ir.Type) bool {
 	record := ir.RecordOf(t)
 	return record != nil && record.Union || ir.IsLongDouble(t)
-}
-
-func hasPadding(t ir.Type) bool {
-	record, size := ir.RecordOf(t), int64(0)
-	if record == nil {
-		return false
-	}
-	for _, f := range record.Fields {
-		size += ir.Size(f.Type)
-	}
-	return size != record.Size
 }
 
 // nameClassifiers turns the table lookups that glibc makes of isalpha and its kin back into calls.

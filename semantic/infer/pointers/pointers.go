@@ -60,6 +60,8 @@ type model struct {
 	allHomes    []*home
 	exposed     map[*ir.Var]*Cause // the locals that raw pointers may reach
 	spilled     map[*ir.Record]bool
+	views       map[*ir.Record]*slot // nil if no pointer is scoped
+	wrappers    map[*ir.Func]*wrapper
 	stopping    map[*ir.Func]bool
 
 	exports      []export
@@ -105,6 +107,7 @@ func prove(p *ir.Program, options Options, diags *diag.List) *model {
 	infer.Facts(p)
 	exports, comparators := wrapExports(p), typeComparators(p)
 	for f := range p.Funcs {
+		followCopies(f)
 		narrow(f)
 	}
 	infer.Facts(p)
@@ -113,7 +116,7 @@ func prove(p *ir.Program, options Options, diags *diag.List) *model {
 		bySymbol: map[ir.Symbol]*slot{}, flowOf: map[ir.Expr]*flow{}, bodies: map[*ir.Func]*body{},
 		sites: map[*ir.Call]*call{}, texts: map[*ir.PrintItem]*slot{}, cursors: map[*ir.Var]*cursor{},
 		sums: map[*ir.Assign]ir.Expr{}, dropped: map[*ir.Call]bool{}, homes: map[*ir.Var]*home{},
-		exports: exports, comparators: comparators, familyByType: map[*ir.Signature]*family{},
+		wrappers: map[*ir.Func]*wrapper{}, exports: exports, comparators: comparators, familyByType: map[*ir.Signature]*family{},
 		exposed: map[*ir.Var]*Cause{}, spilled: map[*ir.Record]bool{}, stretches: map[ir.Stmt][]*stretch{},
 	}
 	m.aliases = pointsto.New(p, m.graph, pointsto.Options{
@@ -249,6 +252,9 @@ func (m *model) link() {
 		if to := f.destination(); to != nil {
 			to.in = append(to.in, f)
 		}
+		if f.use == isFreed && f.source() != nil {
+			f.source().freed = true
+		}
 		if f.place != nil && f.place.carrier() != nil {
 			f.place.carrier().out = append(f.place.carrier().out, f)
 		}
@@ -272,7 +278,8 @@ func (m *model) link() {
 // round starts again when one of its checks has changed something, so each may trust those before it.
 var round = []func(*model){
 	(*model).checkShapes, (*model).deriveKinds, (*model).checkFlows, (*model).checkGivens, (*model).checkAccesses,
-	(*model).checkHomes, (*model).checkOwners, (*model).checkLending, (*model).checkBodies, (*model).checkProfit,
+	(*model).checkHomes, (*model).checkOwners, (*model).checkViews,
+	(*model).checkLending, (*model).checkBodies, (*model).checkProfit,
 }
 
 func (m *model) solve() {
@@ -324,8 +331,8 @@ func (m *model) checkBodies() {
 
 // stateOf describes all that the check of b depends on. It is nil if there is nothing to check.
 func (m *model) stateOf(b *body) []int {
-	var state []int
-	matters := len(b.threaded) > 0
+	state := []int{m.countViews(b)}
+	matters := len(b.threaded) > 0 || state[0] > 0
 	for _, s := range b.slots {
 		if s.isSafe() {
 			state, matters = append(state, int(s.facts)), true

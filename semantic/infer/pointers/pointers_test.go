@@ -58,7 +58,7 @@ func brokenClaim(t *testing.T, p *difftest.Program, configuration string) string
 	if err != nil {
 		t.Fatal(err)
 	}
-	if broken := check.BrokenClaim(got); broken != "" {
+	if broken := check.BrokenClaim(&got); broken != "" {
 		return broken
 	}
 	want, err := p.Reference()

@@ -79,6 +79,44 @@ func nullTest(cond ir.Expr) (v *ir.Var, holdsIfNull bool) {
 	return nil, false
 }
 
+// followCopies takes a step from the copy of a pointer, where that is freed later, so that the copy can own it:
+//
+//	t = p; p = p->next; free(t);   becomes   t = p; p = t->next; free(t);
+func followCopies(f *ir.Func) {
+	ir.EachList(f.Body, func(list []ir.Stmt) []ir.Stmt {
+		code := ir.Code(list)
+		for i, s := range code {
+			copied, original := ir.WholeAssignment(s)
+			if d, ok := s.(*ir.Declare); ok {
+				copied, original = d.Var, d.Init
+			}
+			if original != nil && ir.IsDataPointer(copied.Type) && !ir.IsStatic(copied) && !copied.AddressTaken &&
+				ir.IsLvalue(original) && !ir.HasEffects(original) && !ir.IsVolatile(original) {
+				followCopy(copied, original, code[i+1:])
+			}
+		}
+		return list
+	})
+}
+
+func followCopy(copied *ir.Var, original ir.Expr, rest []ir.Stmt) {
+	if len(rest) < 2 || !ir.IsNode[*ir.ExprStmt](rest[0]) || ir.Mentions(ir.NewBlock(copied.Pos, ir.Do(original)), copied) > 0 {
+		return
+	}
+	step, _ := rest[0].(*ir.ExprStmt).X.(*ir.Assign)
+	if step == nil || step.Op != ir.OpNone || !ir.Equal(step.Target, original) || memberOf(step.Value) == nil {
+		return
+	}
+	through, _ := step.Value.(*ir.Member).X.(*ir.Deref)
+	frees := func(n ir.Node) bool {
+		call, ok := n.(*ir.Call)
+		return ok && isFree(call) && ir.RefersTo(ir.WithoutPointerCasts(call.Args[0]), copied)
+	}
+	if through != nil && ir.Equal(through.X, original) && ir.Contains(ir.NewBlock(copied.Pos, rest...), frees) {
+		through.X = ir.Ref(through.Pos, copied)
+	}
+}
+
 // narrow gives a pointer that has passed a test for null a variable of its own, which need not be optional:
 //
 //	if (!p) return; use(p);   becomes   if (!p) return; T *p' = p; use(p');

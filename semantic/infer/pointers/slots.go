@@ -27,7 +27,8 @@ const (
 	observed                  // it, or a copy, is tested for null or made raw
 	compared                  // its address matters
 	owns
-	forever  // it must last as long as the program
+	forever  // it must last as long as the program, or else as a view
+	scoped   // see views.go
 	returned // it outlives the call that lends it
 	shifted  // it may point past the first element
 	nullable
@@ -54,6 +55,7 @@ type slot struct {
 	needs    fact // what it does with what it is given, were it raw
 	facts    fact // what holds with the present kinds
 	uses     int  // the accesses through it
+	freed    bool
 	retreats []retreat
 
 	assertion *assertion
