@@ -1,6 +1,21 @@
 //! What C has and Rust lacks.
 #![allow(dead_code, unused_imports, unused_macros)]
 
+/// A type of one byte that may hold any value.
+///
+/// # Safety
+/// Only such a type may implement it.
+pub unsafe trait Byte: Copy {}
+unsafe impl Byte for u8 {}
+unsafe impl Byte for i8 {}
+
+/// An array of characters that starts with `text` and is zero after that.
+pub const fn chars<T: Byte, const N: usize>(text: &[u8]) -> [T; N] {
+    let mut array = [0u8; N];
+    array.split_at_mut(text.len()).0.copy_from_slice(text);
+    unsafe { core::mem::transmute_copy(&array) }
+}
+
 /// What a conversion of printf can take.
 pub enum Printable {
     Signed(i64),
@@ -181,14 +196,6 @@ pub unsafe extern "C" fn long_jump(buffer: *mut core::ffi::c_void, value: i32) -
         "mov eax, esi; cmp eax, 1; adc eax, 0; ret"
     )
 }
-
-/// A type of one byte that may hold any value.
-///
-/// # Safety
-/// Only such a type may implement it.
-pub unsafe trait Byte: Copy {}
-unsafe impl Byte for u8 {}
-unsafe impl Byte for i8 {}
 
 /// The same bytes, with the other sign.
 pub const fn recast<To: Byte>(from: &[impl Byte]) -> &[To] {
@@ -503,21 +510,21 @@ impl core::fmt::Display for Text<'_> {
     }
 }
 
-/// The value with all bits zero, which every C type has.
-pub const fn zeroed<T: Copy>() -> T {
-    unsafe { core::mem::zeroed() }
+/// A record that has a zero, as C gives to what is not initialised otherwise.
+pub trait Zero {
+    const ZERO: Self;
 }
 
-/// An array that starts with `first` and is zero after that.
-pub const fn padded<T: Copy, const M: usize, const N: usize>(first: [T; M]) -> [T; N] {
-    let mut array: [T; N] = zeroed();
-    array.split_at_mut(M).0.copy_from_slice(&first);
-    array
+/// A record whose padding and union members must be zero too.
+///
+/// # Safety
+/// All bits zero must be a value of it, as it is of every type of C.
+pub unsafe trait AllBitsZero {}
+
+impl<T: AllBitsZero> Zero for T {
+    const ZERO: Self = unsafe { core::mem::zeroed() };
 }
 
-/// An array of characters that starts with `text` and is zero after that.
-pub const fn chars<T: Copy, const N: usize>(text: &[u8]) -> [T; N] {
-    let mut array: [u8; N] = zeroed();
-    array.split_at_mut(text.len()).0.copy_from_slice(text);
-    unsafe { core::mem::transmute_copy(&array) }
+pub const fn zeroed<T: Zero>() -> T {
+    T::ZERO
 }

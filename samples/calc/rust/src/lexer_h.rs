@@ -2,6 +2,8 @@
 
 use core::ffi::c_char;
 
+use crate::crt;
+
 pub const MAX_NAME: i32 = 16; // longest name, with its terminator
 
 pub type token_kind = u32;
@@ -19,3 +21,5 @@ pub struct Lexer {
     pub name: [c_char; MAX_NAME as usize],
     pub symbol: c_char,
 }
+
+unsafe impl crt::AllBitsZero for Lexer {}

@@ -1,5 +1,7 @@
 use core::ffi::c_char;
 
+use crate::crt;
+
 unsafe extern "C" {
     pub safe fn sin(__x: f64) -> f64;
 
@@ -23,6 +25,8 @@ pub struct __jmp_buf_tag {
     pub __mask_was_saved: i32,
     pub __saved_mask: __sigset_t,
 }
+
+unsafe impl crt::AllBitsZero for __jmp_buf_tag {}
 
 pub type jmp_buf = [__jmp_buf_tag; 1];
 

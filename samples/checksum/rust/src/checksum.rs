@@ -3,7 +3,7 @@
 use core::ffi::c_char;
 
 use crate::crt::{self, println};
-use crate::libc::{EXIT_FAILURE, EXIT_SUCCESS, FILE, fclose, ferror, fopen, fread, perror, stdin};
+use crate::libc::{EXIT_FAILURE, EXIT_SUCCESS, FILE, fclose, ferror, fopen, fread, stdin};
 
 const POLYNOMIAL: u32 = 0xEDB88320; // reflected, as in gzip and PNG
 const ADLER_BASE: i32 = 65521; // the largest prime below 2^16
@@ -78,7 +78,7 @@ unsafe fn report(file: *mut FILE, name: &[c_char], table: &[u32; 256]) -> i32 {
     status
 }
 
-pub unsafe fn main(argc: i32, argv: &[Option<&'static [c_char]>]) -> i32 {
+pub unsafe fn main(argc: i32, argv: &[&'static [c_char]]) -> i32 {
     let mut table: [u32; 256] = [0; 256];
     let mut failures = 0;
 
@@ -91,9 +91,9 @@ pub unsafe fn main(argc: i32, argv: &[Option<&'static [c_char]>]) -> i32 {
         };
     }
     for i in 1..argc {
-        let file: *mut FILE = fopen(crt::pointer::<_, c_char>(argv[i as usize]), c"rb".as_ptr());
-        if file.is_null() || report(file, argv[i as usize].unwrap_or_default(), &table) != 0 {
-            perror(crt::pointer::<_, c_char>(argv[i as usize]));
+        let file: *mut FILE = fopen(argv[i as usize].as_ptr(), c"rb".as_ptr());
+        if file.is_null() || report(file, argv[i as usize], &table) != 0 {
+            crt::perror(argv[i as usize]);
             failures += 1;
         }
         if !file.is_null() {

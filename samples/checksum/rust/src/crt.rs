@@ -18,6 +18,30 @@ pub fn arguments() -> &'static [&'static [core::ffi::c_char]] {
     all.collect::<Vec<_>>().leak()
 }
 
+/// A type of one byte that may hold any value.
+///
+/// # Safety
+/// Only such a type may implement it.
+pub unsafe trait Byte: Copy {}
+unsafe impl Byte for u8 {}
+unsafe impl Byte for i8 {}
+
+/// An array of characters that starts with `text` and is zero after that.
+pub const fn chars<T: Byte, const N: usize>(text: &[u8]) -> [T; N] {
+    let mut array = [0u8; N];
+    array.split_at_mut(text.len()).0.copy_from_slice(text);
+    unsafe { core::mem::transmute_copy(&array) }
+}
+
+pub fn perror(what: &[impl Byte]) {
+    extern "C" {
+        #[link_name = "perror"]
+        fn report(what: *const core::ffi::c_char);
+    }
+    let text = core::ffi::CStr::from_bytes_until_nul(recast(what));
+    unsafe { report(text.unwrap_or_default().as_ptr()) }
+}
+
 /// `malloc` of one object, where the program handles its failure.
 pub fn try_box<T>(value: T) -> Option<Box<T>> {
     let mut one = Vec::new();
@@ -89,13 +113,33 @@ pub fn dismantle<T>(first: &mut T, take_children: fn(&mut T, &mut Vec<Box<T>>)) 
     }
 }
 
-/// A type of one byte that may hold any value.
-///
-/// # Safety
-/// Only such a type may implement it.
-pub unsafe trait Byte: Copy {}
-unsafe impl Byte for u8 {}
-unsafe impl Byte for i8 {}
+/// What an allocation gives.
+pub trait Allocation {
+    type Whole;
+    fn succeeded(self) -> Option<Self::Whole>;
+}
+
+impl<T> Allocation for Option<Box<T>> {
+    type Whole = Box<T>;
+    fn succeeded(self) -> Self {
+        self
+    }
+}
+
+impl<T> Allocation for Vec<T> {
+    type Whole = Self;
+    fn succeeded(self) -> Option<Self> {
+        (self.capacity() != 0).then_some(self)
+    }
+}
+
+/// Calls `failed`, which ends the program, if there was no memory.
+pub fn checked<A: Allocation, Never>(made: A, failed: impl FnOnce() -> Never) -> A::Whole {
+    made.succeeded().unwrap_or_else(|| {
+        failed();
+        unreachable!()
+    })
+}
 
 /// The same bytes, with the other sign.
 pub const fn recast<To: Byte>(from: &[impl Byte]) -> &[To] {

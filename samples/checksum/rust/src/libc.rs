@@ -70,8 +70,6 @@ unsafe extern "C" {
     pub fn fread(__ptr: *mut c_void, __size: usize, __n: usize, __stream: *mut FILE) -> usize;
 
     pub fn ferror(__stream: *mut FILE) -> i32;
-
-    pub fn perror(__s: *const c_char);
 }
 
 pub const EXIT_FAILURE: i32 = 1;

@@ -124,21 +124,21 @@ macro_rules! c_eprintln {
 pub(crate) use {c_eprint as eprint, c_eprintln as eprintln};
 pub(crate) use {c_print as print, c_println as println};
 
-/// The value with all bits zero, which every C type has.
-pub const fn zeroed<T: Copy>() -> T {
-    unsafe { core::mem::zeroed() }
+/// A record that has a zero, as C gives to what is not initialised otherwise.
+pub trait Zero {
+    const ZERO: Self;
 }
 
-/// An array that starts with `first` and is zero after that.
-pub const fn padded<T: Copy, const M: usize, const N: usize>(first: [T; M]) -> [T; N] {
-    let mut array: [T; N] = zeroed();
-    array.split_at_mut(M).0.copy_from_slice(&first);
-    array
+/// A record whose padding and union members must be zero too.
+///
+/// # Safety
+/// All bits zero must be a value of it, as it is of every type of C.
+pub unsafe trait AllBitsZero {}
+
+impl<T: AllBitsZero> Zero for T {
+    const ZERO: Self = unsafe { core::mem::zeroed() };
 }
 
-/// An array of characters that starts with `text` and is zero after that.
-pub const fn chars<T: Copy, const N: usize>(text: &[u8]) -> [T; N] {
-    let mut array: [u8; N] = zeroed();
-    array.split_at_mut(text.len()).0.copy_from_slice(text);
-    unsafe { core::mem::transmute_copy(&array) }
+pub const fn zeroed<T: Zero>() -> T {
+    T::ZERO
 }

@@ -18,6 +18,10 @@ struct Board {
     alive: [[u8; WIDTH as usize]; HEIGHT as usize],
 }
 
+impl crt::Zero for Board {
+    const ZERO: Self = Self { alive: [[0; WIDTH as usize]; HEIGHT as usize] };
+}
+
 fn neighbours(board: &Board, row: i32, column: i32) -> i32 {
     let mut count = 0;
     for dy in -1..=1 {
