@@ -102,7 +102,7 @@ func (f *formatter) arguments(head string, n *node, r room) string {
 		line, inLine = f.runningOn(head, n, texts, r, columns)
 	}
 	last := ","
-	if n.inMacro || n.kind == macro {
+	if n.inMacro && n.kind != generic || n.kind == macro {
 		last = ""
 	}
 	at, isFormat := formatAt[head]
