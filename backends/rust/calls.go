@@ -99,6 +99,8 @@ func (p *printer) builtin(x *ir.Builtin) value {
 	switch x.Builtin {
 	case ir.LeadingZeros, ir.TrailingZeros, ir.PopCount:
 		return p.receiver(x.Args[0], strict.TypeOf(x.Args[0])).method(bitMethods[x.Builtin]).as(p.typ(x.T))
+	case ir.Ordinal:
+		return p.natural(x.Args[0], alone).as(p.typ(x.T))
 	case ir.AtLeastZero:
 		return p.receiver(x.Args[0], strict.TypeOf(x.Args[0])).method("max", "0")
 	case ir.Absolute:

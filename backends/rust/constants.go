@@ -112,6 +112,8 @@ func canBeConst(f *ir.Func) bool {
 				return true
 			case *ir.VarRef:
 				return ir.IsStatic(x.Var) || !ir.IsArithmetic(x.T) || ir.IsLongDouble(x.T) || ir.IsVolatile(x)
+			case *ir.Binary:
+				return !ir.IsArithmetic(x.T) || ir.IsLongDouble(x.T) || ir.ClosedEnum(x.X.Type()) != nil
 			case ir.Expr:
 				return !ir.IsArithmetic(x.Type()) || ir.IsLongDouble(x.Type())
 			}

@@ -27,6 +27,10 @@ func (p *printer) to(e ir.Expr, t ir.Type, s site) value {
 		if number, exact := asFloat(x, t); exact {
 			return p.float(number, s)
 		}
+	case *ir.Builtin:
+		if x.Builtin == ir.Ordinal && ir.IsNumber(t) && ir.Size(t) >= ir.Size(x.T) {
+			return p.natural(x.Args[0], alone).as(p.typ(t))
+		}
 	case *ir.Null:
 		if ir.IsPointer(t) {
 			return p.null(t, s)

@@ -176,7 +176,7 @@ func (p *printer) comparison(x *ir.Binary) value {
 	switch t := left.Type(); {
 	case ir.IsPointer(t):
 		return p.pointerComparison(x)
-	case ir.IsLongDouble(t):
+	case ir.IsLongDouble(t) || ir.ClosedEnum(t) != nil: // these are compared by reference
 		return binary(x.Op, p.copied(left, inferred), p.copied(right, inferred))
 	case ir.IsNumber(t) && x.Op != ir.Eq && x.Op != ir.Ne &&
 		(isLimit(left, x.Op == ir.Le || x.Op == ir.Gt) || isLimit(right, x.Op == ir.Lt || x.Op == ir.Ge)):

@@ -35,6 +35,9 @@ func (p *printer) integer(x *ir.IntLit, t ir.Type, s site) value {
 	if ir.IsBool(t) {
 		return atom(strconv.FormatBool(x.Value != 0))
 	}
+	if e := ir.ClosedEnum(t); e != nil {
+		return atom(p.name(e.MemberAt(x.Value)))
+	}
 	if code, ok := backends.Character(x); ok {
 		return p.convert(atom(byteLiteral(code)), ir.UChar, t, s)
 	}

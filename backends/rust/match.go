@@ -68,6 +68,7 @@ func (p *printer) match(x *ir.Match, tail bool) {
 		p.w.Indent()
 	}
 	hasDefault := len(x.Arms) > 0 && x.Arms[len(x.Arms)-1].Default
+	covered := ir.CoversEnum(x)
 	tail = tail && label == "" && (hasDefault || ir.IsVoid(p.function.Type.Result))
 	if by.fallible {
 		p.w.Line("match " + call("u8::try_from", p.natural(ir.WithoutWidening(x.Tag), alone).text).text + " {")
@@ -79,7 +80,9 @@ func (p *printer) match(x *ir.Match, tail bool) {
 		lineComments.Above(p.w, arm.Before)
 		p.arm(p.pattern(arm, by)+" => ", arm.Body.Stmts, tail)
 	}
-	if !hasDefault {
+	if hasDefault && covered {
+		p.lints["unreachable_patterns"] = true
+	} else if !hasDefault && !covered {
 		p.w.Line("_ => {}")
 	}
 	p.w.Dedent()

@@ -64,6 +64,9 @@ func (p *printer) name(s ir.Symbol) string {
 	}
 	home := s.Info().Module
 	if member, ok := s.(*ir.Const); ok && member.Enum != nil {
+		if member.Enum.Closed {
+			return p.name(member.Enum) + "::" + p.variant(member)
+		}
 		home = member.Enum.Module
 	}
 	if v, ok := s.(*ir.Var); home != nil && home != p.module && (!ok || v.Storage == ir.Global) {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"xlate/naming"
 	"xlate/semantic/ir"
 	"xlate/semantic/strict"
 )
@@ -97,7 +98,49 @@ func (p *printer) record(r *ir.Record) {
 	p.w.Line("}")
 }
 
+// closedEnum declares a type that has only its enumerators for values.
+func (p *printer) closedEnum(e *ir.Enum) {
+	p.w.Line("#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]")
+	p.w.Line("#[repr(" + primitives[e.Base.Kind] + ")]")
+	p.w.Line(p.visibility() + "enum " + p.name(e) + " {")
+	p.w.Indent()
+	for _, member := range e.Members {
+		p.document(member.Comments)
+		text := p.variant(member)
+		if member.Value != nil {
+			text += " = " + digits(ir.WrittenValue(member)).text
+		}
+		p.w.Line(text + ",")
+		lineComments.After(p.w, member.Comments.After)
+		if !member.Produced {
+			p.lints["dead_code"] = true
+		}
+	}
+	lineComments.Above(p.w, e.Closing)
+	p.w.Dedent()
+	p.w.Line("}")
+}
+
+// variant names an enumerator within its closed enum, where Rust spells it like a type.
+func (p *printer) variant(member *ir.Const) string {
+	name := p.names.Of(member)
+	native := naming.Camel(name)
+	clashes := func(other *ir.Const) bool { return other != member && naming.Camel(p.names.Of(other)) == native }
+	switch {
+	case !p.options.NativeNames:
+	case native != "" && legalName(native) == native && !slices.ContainsFunc(member.Enum.Members, clashes):
+		return native
+	default:
+		p.lints["non_camel_case_types"] = true
+	}
+	return name
+}
+
 func (p *printer) enum(e *ir.Enum) {
+	if e.Closed {
+		p.closedEnum(e)
+		return
+	}
 	if !e.Invented || e.Uses > 0 || len(e.Members) == 0 || e.Members[0].Type == ir.Type(e) {
 		p.w.Line(p.visibility() + "type " + p.name(e) + " = " + p.typ(e.Base) + ";")
 	}
