@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"slices"
 	"strings"
 
 	"xlate/semantic/ir"
@@ -31,11 +32,11 @@ func withMachines(l *pass.Lowering, name string, rewrite func(f *ir.Func, m *mac
 		rewrite(f, m)
 		if m.variable != nil {
 			declare := build.Declaration(f.Body.Pos, m.variable, ir.NewInt(f.Body.Pos, ir.Int, 0))
-			start := []ir.Stmt{declare}
+			f.Body.Stmts = ir.Prepend(f.Body.Stmts, declare)
 			if !l.Target.Has(target.NestedLocals) {
-				start = append(start, takeInitialiser(declare))
+				f.Body.Stmts = slices.Insert(f.Body.Stmts, endOfDeclarations(f.Body.Stmts, declare),
+					takeInitialiser(declare))
 			}
-			f.Body.Stmts = ir.Prepend(f.Body.Stmts, start...)
 		}
 		if len(m.states.Members) == 0 {
 			return nil
@@ -95,4 +96,18 @@ func (m *machine) dispatch(pos source.Pos, arms []*ir.Arm) ir.Stmt {
 		return build.IfThen(ir.NewBinary(ir.Eq, m.current(pos), arms[0].Cases[0].Low), arms[0].Body.Stmts...)
 	}
 	return &ir.Match{StmtInfo: ir.StmtInfo{Pos: pos}, Tag: m.current(pos), Arms: arms}
+}
+
+// endOfDeclarations gives the place after first, which leads list, and the declarations that follow and run no code.
+func endOfDeclarations(list []ir.Stmt, first *ir.Declare) (end int) {
+	for i, s := range list {
+		d, declares := s.(*ir.Declare)
+		switch {
+		case declares && (d == first || d.Init == nil || d.Var.Storage == ir.StaticLocal), ir.IsTrailingNote(s):
+			end = i + 1
+		case !ir.IsNode[*ir.Note](s):
+			return end
+		}
+	}
+	return end
 }
