@@ -51,7 +51,9 @@ func symbolOf(options []variants.Option, name string) string {
 // Merge implements variants.Generator. Scenario variables set the symbols of GNAT's integrated preprocessor.
 func (Generator) Merge(p *variants.Project) ([]backends.File, error) {
 	logic := variants.Logic{All: variants.Infix("and"), Any: variants.Infix("or")}
-	logic.Test = func(o variants.Option, state int) string { return symbolOf(p.Options, o.Name) + " = " + o.Value(state) }
+	logic.Test = func(o variants.Option, state int) string {
+		return symbolOf(p.Options, o.Name) + " = " + o.Value(state)
+	}
 	directives := variants.Directives{Else: "#else", End: "#end if;", Declares: declaring}
 	directives.If = func(c variants.Condition) string { return "#if " + logic.Spell(c, p.Options) + " then" }
 	completePackages(p)
@@ -73,7 +75,9 @@ func completePackages(p *variants.Project) {
 	paths := p.Paths()
 	for _, spec := range paths {
 		stem, isSpec := strings.CutSuffix(spec, ".ads")
-		at := slices.IndexFunc(p.Files, func(files map[string]string) bool { return packageLine.MatchString(files[spec]) })
+		at := slices.IndexFunc(p.Files, func(files map[string]string) bool {
+			return packageLine.MatchString(files[spec])
+		})
 		if !isSpec || at < 0 {
 			continue
 		}
@@ -116,13 +120,16 @@ func mergeProjectFiles(p *variants.Project, file string) (string, error) {
 			return "", variants.Unmergeable(file)
 		}
 	}
-	const mode, builder, compiler = `external ("MODE", "optimised");` + "\n", "   package Builder is\n", "   package Compiler is\n"
+	const mode, builder, compiler = `external ("MODE", "optimised");` + "\n", "   package Builder is\n",
+		"   package Compiler is\n"
 	text := strings.Replace(b.String(), mode, strings.Replace(mode, "MODE", modeName(p.Options), 1)+scenario(p), 1)
 	if !strings.Contains(text, builder) {
 		text = strings.Replace(text, compiler, builder+"   end Builder;\n\n"+compiler, 1)
 	}
 	return strings.NewReplacer("Like_C := (", "Like_C := Symbols & (", builder,
-		builder+`      for Switches ("Ada") use ("-s");  --  other options make the objects stale`+"\n").Replace(text), nil
+			builder+`      for Switches ("Ada") use ("-s");  --  other options make the objects stale`+"\n").Replace(
+			text),
+		nil
 }
 
 // scenario declares the variables of the options, and refuses the combinations that the C does.

@@ -80,8 +80,9 @@ func (p *printer) assembly(x *ir.Call) string {
 		}
 		if o.Register != "" {
 			name := p.invent(o.Register)
-			before = append(before, "register "+p.declare(ir.Unqualified(arg.Type()), name)+" __asm__("+quote(o.Register)+
-				") = "+text+";")
+			before = append(before,
+				"register "+p.declare(ir.Unqualified(arg.Type()), name)+" __asm__("+quote(o.Register)+
+					") = "+text+";")
 			if o.Output {
 				after = append(after, text+" = "+name+";")
 			}

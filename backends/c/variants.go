@@ -89,14 +89,17 @@ func sourceLines(text string) []*variants.Piece {
 	})
 }
 
-func optionsHeader(p *variants.Project, path string, names map[string]string, spell func(variants.Condition) string) string {
+func optionsHeader(
+	p *variants.Project, path string, names map[string]string, spell func(variants.Condition) string,
+) string {
 	var b strings.Builder
 	guard := "XLATE_" + strings.ToUpper(strings.ReplaceAll(path, ".", "_"))
 	fmt.Fprintf(&b, "/* The options of the build, which CPPFLAGS sets. */\n#ifndef %s\n#define %[1]s\n", guard)
 	for _, o := range p.Options {
 		name := names[o.Name]
 		if o.Values == nil {
-			fmt.Fprintf(&b, "\n#if defined(%s) && %[1]s + 0 != 1\n#error \"%[1]s must be undefined or 1\"\n#endif\n", o.Name)
+			fmt.Fprintf(&b, "\n#if defined(%s) && %[1]s + 0 != 1\n#error \"%[1]s must be undefined or 1\"\n#endif\n",
+				o.Name)
 			if name != o.Name {
 				fmt.Fprintf(&b, "#ifdef %s\n#undef %[1]s\n#define %s 1\n#endif\n", o.Name, name)
 			}

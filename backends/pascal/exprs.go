@@ -258,6 +258,7 @@ func (p *printer) narrowOperation(x *ir.Binary) value {
 			v.excess = none
 		}
 		return v
+	default: // the others follow below
 	}
 	a, b := p.expr(x.X), p.expr(x.Y)
 	v := infix(a, op, b)

@@ -99,7 +99,8 @@ func (g *project) directives(f *ir.Func) string {
 	if len(f.Overloads) > 1 {
 		text += " overload;"
 	}
-	if f.Inline && f.Assembly == nil && !f.Exported && !f.AddressTaken && !g.notInlined[f] && !shiftsFar(f) && !hasLabel(f) {
+	if f.Inline && f.Assembly == nil && !f.Exported && !f.AddressTaken && !g.notInlined[f] && !shiftsFar(f) &&
+		!hasLabel(f) {
 		text += " inline;"
 	}
 	return text

@@ -44,7 +44,9 @@ func (Generator) Merge(p *variants.Project) ([]backends.File, error) {
 	if at := slices.IndexFunc(symbols, compilersSymbol.MatchString); at >= 0 {
 		return nil, fmt.Errorf("cannot vary %s: Free Pascal defines that name itself", symbols[at])
 	}
-	directives := variants.Directives{Else: "{$else}", End: "{$endif}", Nests: conditionalLine.MatchString, Declares: declaring}
+	directives := variants.Directives{
+		Else: "{$else}", End: "{$endif}", Nests: conditionalLine.MatchString, Declares: declaring,
+	}
 	directives.If = func(c variants.Condition) string {
 		if t := c[0][0]; len(c) == 1 && len(c[0]) == 1 && p.Options[t.Option].Values == nil {
 			return []string{"{$ifndef ", "{$ifdef "}[t.State] + p.Options[t.Option].Name + "}"

@@ -166,7 +166,8 @@ func (p *planner) allocate() bool {
 	for _, most := range []int{1, 4, len(general)} {
 		for i, o := range operands {
 			pool, _ := choices(o)
-			if o.Immediate || len(pool) == 0 || len(pool) > most || most > 1 && len(pool) == 1 || most > 4 && len(pool) == 4 {
+			if o.Immediate || len(pool) == 0 || len(pool) > most || most > 1 && len(pool) == 1 ||
+				most > 4 && len(pool) == 4 {
 				continue
 			}
 			ok := true

@@ -70,11 +70,13 @@ func (c *crate) output(printers []*printer) backends.Output {
 	out.Files = append(out.Files, backends.File{Path: "Cargo.toml", Text: c.manifest() + c.clippyTable()},
 		backends.File{Path: "rustfmt.toml", Text: tidy.Config(c.options.LineWidth)})
 	if len(root.parts) > 0 {
-		out.Files = append(out.Files, backends.File{Path: "src/" + runtimeModule + ".rs", Text: c.tidied(root.runtime())})
+		out.Files = append(out.Files,
+			backends.File{Path: "src/" + runtimeModule + ".rs", Text: c.tidied(root.runtime())})
 	}
 	assertions := c.layoutAssertions()
 	if assertions != "" {
-		out.Files = append(out.Files, backends.File{Path: "src/" + assertionsModule + ".rs", Text: c.tidied(assertions)})
+		out.Files = append(out.Files,
+			backends.File{Path: "src/" + assertionsModule + ".rs", Text: c.tidied(assertions)})
 		modules = append(modules, assertionsModule)
 	}
 	out.Files = append(out.Files, root.root(modules, root.bindings() && isFreestanding(out.Files)))

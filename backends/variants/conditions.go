@@ -68,7 +68,8 @@ func (s *Space) term(c Combination, in, out Set) (term []Test) {
 		rows := s.rowsOf([]Test{test})
 		worth[test] = rows.and(in).count()*out.count() - rows.and(out).count()*in.count()
 	}
-	for _, test := range slices.SortedStableFunc(slices.Values(term), func(a, b Test) int { return worth[a] - worth[b] }) {
+	for _, test := range slices.SortedStableFunc(slices.Values(term),
+		func(a, b Test) int { return worth[a] - worth[b] }) {
 		shorter := slices.DeleteFunc(slices.Clone(term), func(t Test) bool { return t == test })
 		if !s.rowsOf(shorter).meets(out) {
 			term = shorter

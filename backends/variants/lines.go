@@ -106,7 +106,8 @@ func (w *lineWriter) write(runs []Run, context Set) {
 		rest := context.without(first.In)
 		then := leading(runs, first.In)
 		otherwise := leading(runs[len(then):], rest)
-		if !slices.ContainsFunc(otherwise, func(r Run) bool { return r.In == rest }) && !w.isOneTest(first.In, context) {
+		if !slices.ContainsFunc(otherwise, func(r Run) bool { return r.In == rest }) &&
+			!w.isOneTest(first.In, context) {
 			otherwise = nil
 		}
 		runs = runs[len(then)+len(otherwise):]

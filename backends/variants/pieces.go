@@ -102,7 +102,8 @@ func unite(pieces []*Piece, key func(*Piece) string) (united []*Piece) {
 		k := key(p)
 		likes := earlier[k]
 		likes = likes[max(0, len(likes)-reach):]
-		if !slices.ContainsFunc(likes, func(like *Piece) bool { return !like.In.meets(p.In) }) || !join(united, p, likes, key) {
+		if !slices.ContainsFunc(likes, func(like *Piece) bool { return !like.In.meets(p.In) }) ||
+			!join(united, p, likes, key) {
 			united, earlier[k] = append(united, p), append(likes, p)
 		}
 	}

@@ -54,8 +54,9 @@ func Default() Config {
 		Dialect: Dialect{Std: "auto", Char: "platform", EvaluationOrder: "gcc"},
 		Macros:  Macros{Rules: "extended"},
 		Style: Style{
-			Comments: true, InferBooleans: true, InferReferences: true, InferPointers: true, UnfoldIO: true, RemoveUnused: true,
-			LineWidth: 100, Names: "c",
+			Comments: true, InferBooleans: true, InferReferences: true, InferPointers: true, UnfoldIO: true,
+			RemoveUnused: true,
+			LineWidth:    100, Names: "c",
 		},
 	}
 }

@@ -31,7 +31,9 @@ func (b *builder) pointerOptions(t *Translation) *pointers.Options {
 	}
 	options.AnyTypeAliases = slices.ContainsFunc(b.units, func(unit project.Unit) bool {
 		return slices.Contains(unit.Flags, "-fno-strict-aliasing")
-	}) || slices.ContainsFunc(t.Sources, func(file *source.File) bool { return strings.Contains(file.Text, "may_alias") })
+	}) || slices.ContainsFunc(t.Sources, func(file *source.File) bool {
+		return strings.Contains(file.Text, "may_alias")
+	})
 	return options
 }
 

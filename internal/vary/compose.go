@@ -121,8 +121,9 @@ func (r *run) readGroups() error {
 		}
 		for _, tested := range groupsIn(r.cache, r.paths(), r.Options) {
 			if count := combinations(tested.of(r.Options)); count > MaxCombinations {
-				r.diags.Errorf(tested.pos, "this condition depends on %s together: %.0f combinations, and the limit is %d; "+
-					"fix some of them with -D or -U instead of varying them",
+				r.diags.Errorf(tested.pos,
+					"this condition depends on %s together: %.0f combinations, and the limit is %d; "+
+						"fix some of them with -D or -U instead of varying them",
 					names(r.Options, tested.group), count, MaxCombinations)
 				return errReported
 			}

@@ -99,7 +99,9 @@ func Survey(sources []report.File, varied []variants.Option) []report.Option {
 					continue
 				}
 				if found[name] == nil {
-					found[name] = &report.Option{Name: name, Source: report.Place{File: files[i].Path, Line: d.Pos.Line()}}
+					found[name] = &report.Option{
+						Name: name, Source: report.Place{File: files[i].Path, Line: d.Pos.Line()},
+					}
 				}
 				found[name].Tests++
 				if !slices.Contains(names, name) {
@@ -114,7 +116,8 @@ func Survey(sources []report.File, varied []variants.Option) []report.Option {
 			if d.Macro != nil && names == nil {
 				fixed[d.Macro.Name] = true
 			}
-			if !strings.HasPrefix(d.Name, "if") && !strings.HasPrefix(d.Name, "e") || d.Name == "error" || d.Name == "embed" {
+			if !strings.HasPrefix(d.Name, "if") && !strings.HasPrefix(d.Name, "e") || d.Name == "error" ||
+				d.Name == "embed" {
 				return
 			}
 			for _, name := range governing {
@@ -130,7 +133,9 @@ func Survey(sources []report.File, varied []variants.Option) []report.Option {
 			options = append(options, *option)
 		}
 	}
-	slices.SortFunc(options, func(a, b report.Option) int { return cmp.Or(b.Lines-a.Lines, cmp.Compare(a.Name, b.Name)) })
+	slices.SortFunc(options, func(a, b report.Option) int {
+		return cmp.Or(b.Lines-a.Lines, cmp.Compare(a.Name, b.Name))
+	})
 	return options
 }
 

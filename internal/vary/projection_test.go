@@ -59,7 +59,8 @@ func (a author) statement(depth int) string {
 	return a.pick(
 		"if (x & 1"+a.maybe(" && total")+") {\n"+inner+"}"+a.maybe(" else { x++; }"),
 		"for (int i = 0; i < 3; i++) {\n"+inner+a.maybe("if (x & 4) continue;")+"}",
-		"switch (x % 4) {\n"+a.maybe("case 0: x += 9; break;")+"case 1: {\n"+inner+"}"+a.maybe("break;")+"default: x--; }",
+		"switch (x % 4) {\n"+a.maybe(
+			"case 0: x += 9; break;")+"case 1: {\n"+inner+"}"+a.maybe("break;")+"default: x--; }",
 		"{ "+a.either("unsigned", "unsigned char")+" y = "+a.value()+";\n"+inner+"x += y; }")
 }
 
@@ -177,7 +178,9 @@ func TestProjection(t *testing.T) {
 				options.Flags = append(options.Flags, c.Defines(r.Options)...)
 				options.Elsewhere = func(pos source.Pos) bool {
 					place := fmt.Sprintf("(input.c:%d)", pos.Line())
-					return !slices.ContainsFunc(merged, func(f backends.File) bool { return strings.Contains(f.Text, place) })
+					return !slices.ContainsFunc(merged, func(f backends.File) bool {
+						return strings.Contains(f.Text, place)
+					})
 				}
 				for _, own := range difftest.Translate(t, options).Output.Files {
 					if !slices.Contains([]string{".c", ".rs", ".adb", ".pas"}, path.Ext(own.Path)) {
@@ -185,7 +188,8 @@ func TestProjection(t *testing.T) {
 					}
 					both := merged[slices.IndexFunc(merged, func(f backends.File) bool { return f.Path == own.Path })]
 					if projection(t, both, c) != projection(t, own, c) {
-						t.Fatalf("seed %d, combination %v: %s is\n%s\nbut merged\n%s", seed, c, own.Path, own.Text, both.Text)
+						t.Fatalf("seed %d, combination %v: %s is\n%s\nbut merged\n%s", seed, c, own.Path, own.Text,
+							both.Text)
 					}
 				}
 			}

@@ -46,7 +46,8 @@ func (r *run) read(combinations []variants.Combination) error {
 			continue
 		}
 		if len(r.rows) == variants.MaxRows {
-			return fmt.Errorf("the conditions on %s need more than %d combinations to be translated; vary fewer options",
+			return fmt.Errorf(
+				"the conditions on %s need more than %d combinations to be translated; vary fewer options",
 				names(r.Options, allOf(r.Options)), variants.MaxRows)
 		}
 		added := &row{combination: c}

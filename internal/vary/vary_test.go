@@ -132,7 +132,8 @@ func TestIndependentOptionsAreComposed(t *testing.T) {
 	inEachTarget(t, func(t *testing.T, g backends.Generator) {
 		r, messages := attempt(t, g, file, names...)
 		unseen := variants.Combination{1, 1, 1, 0, 1, 0, 0, 1, 0, 1, 1, 0}
-		if r == nil || len(r.Accepted) > 128 || !strings.Contains(messages, "of the 4096 combinations were translated") ||
+		if r == nil || len(r.Accepted) > 128 ||
+			!strings.Contains(messages, "of the 4096 combinations were translated") ||
 			slices.ContainsFunc(r.Accepted, func(c variants.Combination) bool { return slices.Equal(c, unseen) }) {
 			t.Fatal(messages)
 		}
@@ -158,7 +159,9 @@ func TestRefusals(t *testing.T) {
 			t.Errorf("want %q, got: %s", c.want, messages)
 		}
 	}
-	for _, texts := range [][]string{{"A=1"}, {"A=x,y"}, {"1A"}, {"A", "a"}, {"A=1,1"}, {"A=1,2", "A_2"}, {"A", "A=1,2"}} {
+	for _, texts := range [][]string{
+		{"A=1"}, {"A=x,y"}, {"1A"}, {"A", "a"}, {"A=1,1"}, {"A=1,2", "A_2"}, {"A", "A=1,2"},
+	} {
 		if _, err := variants.ParseOptions(texts); err == nil {
 			t.Errorf("%q was accepted", texts)
 		}
@@ -187,7 +190,9 @@ int main(void) {
 		for _, f := range translate(t, g, file, "O0").Translations[0].Output.Files {
 			got = append(got, regexp.MustCompile(`Not translated: .*\)`).FindAllString(f.Text, -1)...)
 		}
-		want := []string{"Not translated: #ifdef _WIN32 (input.c:4)", "Not translated: #else of #elif 2 > 1 (input.c:12)"}
+		want := []string{
+			"Not translated: #ifdef _WIN32 (input.c:4)", "Not translated: #else of #elif 2 > 1 (input.c:12)",
+		}
 		if !slices.Equal(slices.Compact(got), want) {
 			t.Errorf("got %q", got)
 		}

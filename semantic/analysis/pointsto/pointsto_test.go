@@ -52,7 +52,9 @@ func TestWhichPointersMayMeet(t *testing.T) {
 		list := program.Main.Body.Stmts
 		hazards := aliases.HazardsOf(list[len(list)-1].(*ir.Return).Value.(*ir.Deref).X)
 		met := false
-		aliases.Touches(list[len(list)-2], func(touch pointsto.Touch) { met = met || hazards.Of(touch)&pointsto.Writes != 0 })
+		aliases.Touches(list[len(list)-2], func(touch pointsto.Touch) {
+			met = met || hazards.Of(touch)&pointsto.Writes != 0
+		})
 		if met != want {
 			t.Errorf("%s: want %v", body, want)
 		}

@@ -85,7 +85,8 @@ func TestWrongWordsAreLocatedErrors(t *testing.T) {
 		if err := diags.Render(&said, false); err != nil {
 			t.Fatal(err)
 		}
-		if !diags.HasErrors() || !strings.Contains(said.String(), "xlate.toml:3:") || !strings.Contains(said.String(), want) {
+		if !diags.HasErrors() || !strings.Contains(said.String(), "xlate.toml:3:") ||
+			!strings.Contains(said.String(), want) {
 			t.Errorf("%s: want %q at its line, got:\n%s", line, want, &said)
 		}
 	}

@@ -70,7 +70,8 @@ func (c *borrowChecker) follow(v *ir.Var) {
 	if _, known := c.regions[v]; known || v == nil || ir.IsStatic(v) || ir.IsArithmetic(v.Type) {
 		return
 	}
-	if s := c.bySymbol[v].root(); s.isSafe() && s.role != stored || ir.RecordOf(v.Type) != nil && c.holdsOwner(v.Type) ||
+	if s := c.bySymbol[v].root(); s.isSafe() && s.role != stored ||
+		ir.RecordOf(v.Type) != nil && c.holdsOwner(v.Type) ||
 		c.isView(v) {
 		c.regions[v], c.variables = len(c.variables), append(c.variables, v)
 	}

@@ -221,7 +221,8 @@ func onlyCastsTo(f *ir.Func, elem ir.Type) bool {
 	casts := 0
 	ir.EachNode(func(cast *ir.Cast) {
 		ref, _ := cast.X.(*ir.VarRef)
-		if ref != nil && slices.Contains(f.Params, ref.Var) && ir.IsDataPointer(cast.T) && agree(ir.Elem(cast.T), elem) {
+		if ref != nil && slices.Contains(f.Params, ref.Var) && ir.IsDataPointer(cast.T) &&
+			agree(ir.Elem(cast.T), elem) {
 			casts++
 		}
 	}, f.Body)

@@ -32,7 +32,9 @@ func (m *model) isCertain(f *flow, what fate) bool {
 	if f.call != nil {
 		callees := f.call.callees()
 		return f.call.native.isSingle() && what == dereferenced ||
-			len(callees) > 0 && !slices.ContainsFunc(callees, func(b *body) bool { return !m.paramMeets(b, f.argument, what) })
+			len(callees) > 0 && !slices.ContainsFunc(callees, func(b *body) bool {
+				return !m.paramMeets(b, f.argument, what)
+			})
 	}
 	return f.function.Func != nil && m.certaintyOf(f.function).stored[withoutAgreeingCasts(f.expr)][what]
 }

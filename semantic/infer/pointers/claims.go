@@ -95,7 +95,8 @@ func (in *instrumenter) printCall(x *ir.Print) ir.Stmt {
 		if item.Verb != 'c' && ir.IsInteger(value.Type()) {
 			last := len(conversion) - 1
 			conversion = conversion[:last] + "ll" + conversion[last:]
-			value = ir.Convert(value, map[bool]ir.Type{true: ir.LongLong, false: ir.ULongLong}[ir.IsSigned(value.Type())])
+			value = ir.Convert(value,
+				map[bool]ir.Type{true: ir.LongLong, false: ir.ULongLong}[ir.IsSigned(value.Type())])
 		}
 		format += conversion
 		for _, e := range []ir.Expr{item.GivenWidth, item.GivenPrecision, value} {
@@ -257,7 +258,8 @@ func (in *instrumenter) isVouchedFor(place ir.Expr) bool {
 		return true
 	}
 	return in.slotBehind(last).isSafe() || slices.ContainsFunc(in.borrowed, func(st *stretch) bool {
-		return st.holder == nil && ir.RefersTo(last.base, st.variable) || st.holder != nil && sameHolder(last.base, st.holder)
+		return st.holder == nil && ir.RefersTo(last.base, st.variable) ||
+			st.holder != nil && sameHolder(last.base, st.holder)
 	})
 }
 

@@ -30,7 +30,8 @@ func TestExportsKeepTheirSignatures(t *testing.T) {
 	translation := translate(t, program(t, library), "")
 	code := ownCode(translation)
 	for _, want := range []string{
-		`extern "C" fn norm(p: *const point)`, "fn norm_safe(p: &point)", `extern "C" fn shift(p: *mut point, by: *const point)`,
+		`extern "C" fn norm(p: *const point)`, "fn norm_safe(p: &point)",
+		`extern "C" fn shift(p: *mut point, by: *const point)`,
 	} {
 		if !strings.Contains(code, want) || strings.Contains(code, "shift_safe") {
 			t.Errorf("want %q, and no safe shift, in:\n%s", want, code)

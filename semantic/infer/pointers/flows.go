@@ -248,7 +248,9 @@ func (m *model) checkWay(p *place, e event) {
 // checkBlockCopy leaves to libc a copy of what must not have two owners, and padding that something may look at.
 func (m *model) checkBlockCopy(site *call) {
 	to := site.params[0].root()
-	showsPadding := ir.ContainsType(to.elem, func(t ir.Type) bool { return m.spilled[ir.RecordOf(t)] && !ir.IsDense(t) })
+	showsPadding := ir.ContainsType(to.elem, func(t ir.Type) bool {
+		return m.spilled[ir.RecordOf(t)] && !ir.IsDense(t)
+	})
 	owning := m.holdsOwner(to.elem) || isOwner(to.inner.root())
 	if showsPadding || owning && site.native.name != "clear" && site.native.name != "wipe" {
 		m.demote(to, because(site.Pos, "its memory is copied or set as bytes"))

@@ -257,7 +257,8 @@ func deriveOwners(f *flow, to, source *slot, add func(*slot, fact)) {
 		add(source, owns)
 	case !source.has(owns):
 		add(source, to.facts&forever)
-	case to.has(forever) && (!source.freed || source.role != local) || f.narrows || f.form == called || to.role == result && f.place.isOwnedLocally():
+	case to.has(forever) && (!source.freed || source.role != local) || f.narrows || f.form == called ||
+		to.role == result && f.place.isOwnedLocally():
 		add(to, owns)
 	}
 }

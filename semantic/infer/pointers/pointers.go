@@ -116,8 +116,9 @@ func prove(p *ir.Program, options Options, diags *diag.List) *model {
 		bySymbol: map[ir.Symbol]*slot{}, flowOf: map[ir.Expr]*flow{}, bodies: map[*ir.Func]*body{},
 		sites: map[*ir.Call]*call{}, texts: map[*ir.PrintItem]*slot{}, cursors: map[*ir.Var]*cursor{},
 		sums: map[*ir.Assign]ir.Expr{}, dropped: map[*ir.Call]bool{}, homes: map[*ir.Var]*home{},
-		wrappers: map[*ir.Func]*wrapper{}, exports: exports, comparators: comparators, familyByType: map[*ir.Signature]*family{},
-		exposed: map[*ir.Var]*Cause{}, spilled: map[*ir.Record]bool{}, stretches: map[ir.Stmt][]*stretch{},
+		wrappers: map[*ir.Func]*wrapper{}, exports: exports, comparators: comparators,
+		familyByType: map[*ir.Signature]*family{},
+		exposed:      map[*ir.Var]*Cause{}, spilled: map[*ir.Record]bool{}, stretches: map[ir.Stmt][]*stretch{},
 	}
 	m.aliases = pointsto.New(p, m.graph, pointsto.Options{
 		Allocators: m.allocators(options.Allocators), AnyTypeAliases: options.AnyTypeAliases,

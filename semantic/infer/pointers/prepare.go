@@ -100,7 +100,8 @@ func followCopies(f *ir.Func) {
 }
 
 func followCopy(copied *ir.Var, original ir.Expr, rest []ir.Stmt) {
-	if len(rest) < 2 || !ir.IsNode[*ir.ExprStmt](rest[0]) || ir.Mentions(ir.NewBlock(copied.Pos, ir.Do(original)), copied) > 0 {
+	if len(rest) < 2 || !ir.IsNode[*ir.ExprStmt](rest[0]) ||
+		ir.Mentions(ir.NewBlock(copied.Pos, ir.Do(original)), copied) > 0 {
 		return
 	}
 	step, _ := rest[0].(*ir.ExprStmt).X.(*ir.Assign)

@@ -165,15 +165,18 @@ func (w *world) pointer(sort string) (string, bool) {
 // patterns holds the statements by the trait that they need.
 var patterns = map[string][]string{
 	"": {
-		"r += <item>->a;", "<item>->b += r + #;", "<item>->v[r % 8] ^= <item>->a;", "*<cell> += r;", "r = r * 5 + *<cell>;",
-		"<span>[#] += <span>[#] + 1;", "r += <span>[r % 4];", "<ITEM>->a += 1; <ITEM>->b ^= <ITEM>->a; r += <ITEM>->v[#];",
+		"r += <item>->a;", "<item>->b += r + #;", "<item>->v[r % 8] ^= <item>->a;", "*<cell> += r;",
+		"r = r * 5 + *<cell>;",
+		"<span>[#] += <span>[#] + 1;", "r += <span>[r % 4];",
+		"<ITEM>->a += 1; <ITEM>->b ^= <ITEM>->a; r += <ITEM>->v[#];",
 		"for (unsigned *@ = <SPAN>; @ < <SPAN> + 4; @++) *@ += r++;", "if (<MAYBE>) <MAYBE>->a += r;",
 		"for (const char *@ = <text>; *@; @++) r += *@;", "r += strlen(<text> + 1);", "<bag>->name = <text>;",
 		"$push(&<bag>->list, r);", "r += $total(<bag>->list);", "memmove(<span>, <span>, 2 * sizeof(unsigned));",
 		"for (struct $node *@ = <bag>->list; @; @ = @->next) @->value += r;", "*<item> = *<item>;",
 		"{ unsigned @[4] = {r, 1, 2, 3}; memcpy(<span>, @, sizeof @); }", "memset(<item>, 0, sizeof(struct $item));",
 		"if (<BAG>->list) { struct $node *@ = <BAG>->list; $push(&<BAG>->list, 7); r += @->value; }",
-		"{ struct $node *@ = <BAG>->list; <BAG>->list = NULL; while (@) { $push(&<BAG>->list, @->value); @ = @->next; } }",
+		"{ struct $node *@ = <BAG>->list; <BAG>->list = NULL; while (@) { $push(&<BAG>->list, @->value); @ = " +
+			"@->next; } }",
 	},
 	"unshared": {
 		"if (<BAG>->list) { struct $node *@ = <BAG>->list; <BAG>->list = @->next; r += @->value; free(@); }",
@@ -187,8 +190,11 @@ var patterns = map[string][]string{
 		"((unsigned char *)<item>)[#] += r;", "r += ((struct $item *)(void *)<item>)->b;",
 		"((struct $item *)(size_t)<item>)->a++;",
 	},
-	"back":   {"r += (<item>->v + 5)[-#];", "{ unsigned *@ = <span> + 3; while (r++ % 3) *@-- += 1; }"},
-	"locals": {"{ struct $item *@ = r & 1 ? <item> : <item>; <item>->a++; @->a *= 3; }", "{ unsigned *@ = <cell>; *<cell> += 2; r += *@; }"},
+	"back": {"r += (<item>->v + 5)[-#];", "{ unsigned *@ = <span> + 3; while (r++ % 3) *@-- += 1; }"},
+	"locals": {
+		"{ struct $item *@ = r & 1 ? <item> : <item>; <item>->a++; @->a *= 3; }",
+		"{ unsigned *@ = <cell>; *<cell> += 2; r += *@; }",
+	},
 }
 
 func (w *world) statements(count int) {
@@ -207,7 +213,8 @@ func (w *world) statements(count int) {
 			line, ok = w.call()
 		}
 		if ok {
-			line = fmt.Sprintf(pick(w, "%s", "%s", "%s", "if (r & 2) { %s }", "for (int k = 0; k < 2; k++) { %s }"), line)
+			line = fmt.Sprintf(pick(w, "%s", "%s", "%s", "if (r & 2) { %s }", "for (int k = 0; k < 2; k++) { %s }"),
+				line)
 			w.WriteString("    " + line + "\n")
 		}
 	}
@@ -224,14 +231,16 @@ func (w *world) call() (string, bool) {
 		root := func(e string) string {
 			return strings.FieldsFunc(e, func(c rune) bool { return strings.ContainsRune("(&-[) ", c) })[0]
 		}
-		if !ok || !w.traits["twice"] && slices.ContainsFunc(args, func(other string) bool { return root(other) == root(arg) }) {
+		if !ok || !w.traits["twice"] &&
+			slices.ContainsFunc(args, func(other string) bool { return root(other) == root(arg) }) {
 			return "", false
 		}
 		args = append(args, arg)
 	}
 	called := callee.name + "(" + strings.Join(args, ", ") + ")"
 	if callee.result == item {
-		return w.fill("{ struct $item *@ = " + called + "; " + pick(w, "", "", "<item>->a++; ") + "@->a += 2; r += @->b; }")
+		return w.fill("{ struct $item *@ = " + called + "; " + pick(w, "", "", "<item>->a++; ") +
+			"@->a += 2; r += @->b; }")
 	}
 	return "r = " + called + ";", true
 }
@@ -265,7 +274,9 @@ func (w *world) run() {
     two->room = calloc(4, sizeof(unsigned));
     one.name = two->name = "bag";
 `)
-	w.pointers = map[string][]string{item: {"(&x)", "(&y)", "z"}, bag: {"(&one)", "two"}, span: {"numbers", "(numbers + 2)"}}
+	w.pointers = map[string][]string{
+		item: {"(&x)", "(&y)", "z"}, bag: {"(&one)", "two"}, span: {"numbers", "(numbers + 2)"},
+	}
 	if w.traits["peers"] {
 		w.WriteString("    one.peer = &y;\n    two->peer = &two->in;\n")
 	}

@@ -22,7 +22,8 @@ func (m *model) report() Report {
 		r.Stretches += len(list)
 	}
 	for _, s := range m.slots {
-		if s.symbol == nil || s.symbol.Info().System || s.symbol.Info().Invented || s.function != nil && (s.function.Wraps != nil || m.wrappers[s.function] != nil) {
+		if s.symbol == nil || s.symbol.Info().System || s.symbol.Info().Invented ||
+			s.function != nil && (s.function.Wraps != nil || m.wrappers[s.function] != nil) {
 			continue
 		}
 		own := s.root()

@@ -112,7 +112,8 @@ func (m *model) checkViews() {
 	}
 	for _, h := range m.allHomes {
 		if !h.frozen {
-			m.demote(m.scopedIn(m.bySymbol[h.Var], h.Type), because(h.Pos, "a static holds it, and its object may not last"))
+			m.demote(m.scopedIn(m.bySymbol[h.Var], h.Type),
+				because(h.Pos, "a static holds it, and its object may not last"))
 		}
 	}
 	for s := range m.program.Symbols {
@@ -122,7 +123,8 @@ func (m *model) checkViews() {
 	}
 	for _, b := range m.ordered {
 		if m.isMember(b.Func) {
-			m.demote(m.scopedInSignature(b.Func), because(b.Pos, "it passes through a callback, and its object may not last"))
+			m.demote(m.scopedInSignature(b.Func),
+				because(b.Pos, "it passes through a callback, and its object may not last"))
 		}
 	}
 	for _, f := range m.live {
