@@ -30,8 +30,11 @@ func (Generator) Target() target.Target {
 			target.LooseAlignment | target.SeparateResults | target.ResumedFrames | target.QuadFloats |
 			target.ComputedGoto | target.BlockExits | target.Continue | target.FallingOffTheEnd |
 			target.CyclicInterfaces | target.ConstantFunctions | target.Preprocessor |
+			target.AssemblyStatements | target.Vectors | target.Intrinsics |
 			target.ByteOrder | target.Aliases | target.StartUpSections | target.LateDeclarations |
 			target.RoundedConstants,
+		Says:    canSay,
+		BuildsC: true,
 		StaticValue: func(v *ir.Var, e ir.Expr) bool {
 			return !v.ThreadLocal || ir.IsZero(e) || ir.IsArithmetic(e.Type()) || ir.IsArray(e.Type())
 		},

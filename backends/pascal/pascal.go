@@ -36,8 +36,10 @@ func (Generator) Target() target.Target {
 			target.ResumedFrames | target.QuadFloats |
 			target.FallingOffTheEnd | target.NestedLocals | target.CyclicInterfaces | target.ConstantFunctions |
 			target.LargeFunctions | target.LateInlining | target.Preprocessor |
+			target.AssemblyStatements | target.Vectors | target.Intrinsics |
 			target.ByteOrder | target.Aliases | target.StartUpSections | target.NamedSections,
 		MaxSize:     60_000, // the compiler has 65,535 virtual registers for a routine, and a node rarely takes one
+		Says:        canSay,
 		StaticValue: isStaticValue,
 		Constant:    isConstant,
 		Prints:      canPrint,

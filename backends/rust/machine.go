@@ -14,15 +14,23 @@ import (
 	"xlate/semantic/platform"
 )
 
-// intrinsicText lists those of core::arch::x86_64 that the oldest Rust has. Each line starts with the number of last
-// arguments that must be constants.
-//
-//go:embed intrinsics.txt
-var intrinsicText string
+// These list the intrinsics of core::arch that the oldest Rust has. Each line starts with the number of last arguments
+// that must be constants.
+var (
+	//go:embed intrinsics.txt
+	x86Intrinsics string
+	//go:embed intrinsics_neon.txt
+	neonIntrinsics string
+)
+
+// archModule gives the module of the platform's intrinsics, or nothing.
+func archModule() string {
+	return map[platform.Arch]string{platform.X8664: "arch::x86_64", platform.AArch64: "arch::aarch64"}[ir.Platform.Arch]
+}
 
 var immediates = sync.OnceValue(func() map[string]int {
 	counts := map[string]int{}
-	for line := range strings.Lines(intrinsicText) {
+	for line := range strings.Lines(x86Intrinsics + neonIntrinsics) {
 		for name := range strings.FieldsSeq(line[1:]) {
 			counts[name] = int(line[0] - '0')
 		}
@@ -45,7 +53,7 @@ func canSay(x *ir.Call) bool {
 		return ok && !plan.HasNamedLabel()
 	}
 	count, known := immediates()[intrinsicName(f)]
-	return known && ir.Platform.Arch == platform.X8664 && count <= len(x.Args) &&
+	return known && archModule() != "" && count <= len(x.Args) &&
 		!slices.ContainsFunc(x.Args[len(x.Args)-count:], func(arg ir.Expr) bool { return !ir.IsNode[*ir.IntLit](arg) }) &&
 		!slices.ContainsFunc(append([]ir.Expr{x}, x.Args...), func(e ir.Expr) bool {
 			return ir.IsVector(e.Type()) && archType(e.Type()) == ""
@@ -54,8 +62,15 @@ func canSay(x *ir.Call) bool {
 
 // archType gives the type of core::arch that has the shape of a vector, or nothing.
 func archType(t ir.Type) string {
+	if lanes := ir.Lanes(t); ir.Platform.Arch == platform.AArch64 && (ir.Size(t) == 8 || ir.Size(t) == 16) {
+		kind := map[bool]string{false: "uint", true: "int"}[ir.IsSigned(lanes.Elem)]
+		if ir.IsFloat(lanes.Elem) {
+			kind = "float"
+		}
+		return fmt.Sprint(kind, 8*ir.Size(lanes.Elem), "x", lanes.Len, "_t")
+	}
 	suffix, known := map[*ir.Basic]string{ir.Float: "", ir.Double: "d", ir.LongLong: "i"}[ir.BasicOf(ir.Lanes(t).Elem)]
-	if size := ir.Size(t); known && (size == 16 || size == 32) {
+	if size := ir.Size(t); known && ir.Platform.Arch == platform.X8664 && (size == 16 || size == 32) {
 		return fmt.Sprint("__m", 8*size, suffix)
 	}
 	return ""
@@ -95,7 +110,7 @@ func (p *printer) bareIntrinsic(x *ir.Call) value {
 			args[i] = p.receiver(arg, t).as("_").text
 		}
 	}
-	return call(p.std("arch::x86_64", name), args...)
+	return call(p.std(archModule(), name), args...)
 }
 
 // conversions follows the definition of a vector that intrinsics may take.
@@ -106,7 +121,7 @@ func (p *printer) conversions(r *ir.Record) {
 	}) {
 		return
 	}
-	ours, theirs := p.name(r), "core::arch::x86_64::"+archType(r)
+	ours, theirs := p.name(r), "core::"+archModule()+"::"+archType(r)
 	for _, pair := range [][2]string{{ours, theirs}, {theirs, ours}} {
 		p.w.Blank()
 		p.w.Raw(fmt.Sprintf("impl From<%s> for %s {\n    #[inline(always)]\n    fn from(vector: %[1]s) -> Self {\n"+

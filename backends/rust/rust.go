@@ -31,10 +31,13 @@ func (Generator) Target() target.Target {
 			target.GeneralFor | target.DoWhile | target.Goto | target.ComputedGoto | target.ReturnsTwice |
 			target.LooseAlignment | target.PlainMemory | target.ResumedFrames |
 			target.FallingOffTheEnd | target.UninitialisedLocals | target.Overloading | target.Preprocessor |
+			target.AssemblyStatements | target.Vectors |
 			target.ByteOrder | target.Aliases | target.StartUpSections | target.WeakImports |
 			target.LooseTypes | target.UnmarkedHazards,
 		MaxNesting:      maxNesting,
 		ChecksAlignment: true, StatementMacros: true,
+		Says:        canSay,
+		BuildsC:     true,
 		StaticValue: func(_ *ir.Var, e ir.Expr) bool { return isConstant(e) },
 		Constant:    isConstant,
 		LazyInlines: true,

@@ -148,7 +148,7 @@ func (c *Cache) directivesOf(text string) *lexed {
 
 // supplied gives the one File for a header that xlate itself supplies.
 func (c *Cache) supplied(name, text string) *source.File {
-	return c.ours.get(name, func() *source.File {
+	return c.ours.get(text, func() *source.File {
 		return &source.File{Path: "<" + name + ">", Abs: "<" + name + ">", Text: text}
 	})
 }

@@ -96,6 +96,10 @@ func (p *preprocessor) holds(d *directive) bool {
 	if ok {
 		p.mention(name.Text, InCondition, name.Pos)
 	}
+	// Only so do the compiler's headers declare as functions the intrinsics that take constants.
+	if name.Text == "__OPTIMIZE__" && !p.in.own && strings.HasSuffix(p.in.name, "intrin.h") {
+		return !strings.HasSuffix(d.name, "ndef")
+	}
 	return ok && (p.macros[name.Text] == nil) == strings.HasSuffix(d.name, "ndef")
 }
 

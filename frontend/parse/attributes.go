@@ -75,7 +75,9 @@ type traits struct {
 	interrupt               bool
 	cleanup                 *ir.Func
 	section                 string
-	microsoft               bool // attribute ms_struct
+	microsoft               bool   // attribute ms_struct
+	vector                  int64  // the size that attribute vector_size gives
+	features                string // those of attribute target, each after a comma
 	byteOrder               string
 
 	// The attribute copy leaves these out.
@@ -173,7 +175,7 @@ func (c *checker) apply(t *traits, a attribute) {
 	case "gnu_inline":
 		t.onlyInlined = true
 	case "gcc_struct", "ms_struct":
-		t.microsoft = a.name == "ms_struct" && (ir.Platform.Arch == platform.X8664 || ir.Platform.Arch == platform.I686)
+		t.microsoft = a.name == "ms_struct" && isX86()
 	case "scalar_storage_order":
 		t.byteOrder = c.attributeText(a)
 		c.require(t.byteOrder == bigEndian || t.byteOrder == "little-endian", a.at, "this is no order of bytes")
@@ -188,8 +190,11 @@ func (c *checker) apply(t *traits, a attribute) {
 		if ir.Platform.Arch == platform.I686 {
 			panic(c.unsupported(a.at, "the attribute '"+a.name+"'"))
 		}
-	case "vector_size", "ext_vector_type":
-		panic(c.unsupported(a.at, "a vector type"))
+	case "vector_size":
+		t.vector = c.attributeNumber(a, 0)
+	case "target":
+		c.require(a.open >= 0, a.at, "'target' needs an argument")
+		t.features += featuresIn(c.tokens[a.open:c.partner[a.open]])
 	default:
 		panic(c.unsupported(a.at, "the attribute '"+a.name+"'"))
 	}

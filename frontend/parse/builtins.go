@@ -14,6 +14,9 @@ import (
 // builtinCall reads a call of something that the compiler provides, and gives nil for any other.
 func (c *checker) builtinCall(call *site) ir.Expr {
 	full := c.text(call.name)
+	if full == builtinPrefix+"cpu_supports" {
+		return c.processorSupports(call)
+	}
 	if found := c.scope.find(full); found != nil {
 		if f, ok := found.symbol.(*ir.Func); !ok || !f.External || f.Defined {
 			return nil
@@ -37,7 +40,7 @@ func (c *checker) builtinCall(call *site) ir.Expr {
 		return e
 	}
 	for _, family := range []func(string, *site) ir.Expr{
-		c.typeBuiltin, c.hintBuiltin, c.variadicBuiltin, c.bitBuiltin, c.floatBuiltin, c.rareBuiltin,
+		c.typeBuiltin, c.hintBuiltin, c.variadicBuiltin, c.bitBuiltin, c.floatBuiltin, c.rareBuiltin, c.vectorBuiltin,
 	} {
 		if e := family(name, call); e != nil {
 			return e
@@ -335,21 +338,4 @@ func (c *checker) countBits(kind string, t *ir.Basic, call *site) ir.Expr {
 	node.Then, node.Else = redundant(&ir.Unary{ExprInfo: ir.At(node.Pos, t), Op: ir.Complement, X: ir.Clone(again)}),
 		redundant(again)
 	return node
-}
-
-// assemblyStatement accepts only an asm statement without instructions, which just holds back the optimiser.
-func (c *checker) assemblyStatement(keyword int32) operand {
-	open := c.assemblyOperands(keyword)
-	over := span{keyword, c.partner[open]}
-	template, _ := c.stringLiteral(open + 1).e.(*ir.StringLit)
-	harmless := strings.TrimSpace(template.Value) == ""
-	for i := keyword; i < over.last; i++ {
-		text := c.text(i)
-		harmless = harmless && text != "goto" && text != "++" && text != "--" && !strings.Contains(text, "=") &&
-			(!c.isName(i) || c.text(i+1) != "(")
-	}
-	if !harmless {
-		panic(c.unsupported(keyword, "inline assembly"))
-	}
-	return operand{&ir.Builtin{ExprInfo: c.typed(keyword, ir.Void), Builtin: ir.Barrier}, over}
 }

@@ -11,10 +11,22 @@ import (
 	"xlate/semantic/ir"
 )
 
-// Prelude is the text that the preprocessor must put before each unit.
-//
-//go:embed prelude.h
-var Prelude string
+var (
+	//go:embed prelude.h
+	prelude string
+	//go:embed lanes.h
+	lanes string
+
+	preludeWithLanes = prelude + lanes
+)
+
+// Prelude gives the text that the preprocessor must put before a unit that is read with these options.
+func Prelude(options Options) string {
+	if options.LaneByLane {
+		return preludeWithLanes
+	}
+	return prelude
+}
 
 // intrinsicName matches the functions of gcc's headers for x86 and Arm, which no library defines.
 var intrinsicName = regexp.MustCompile(`^(_mm(256|512)?_|_m_|_tile_|__(rdtsc|rdpmc|cpuid|get_cpuid|crc32|pause$)|` +
@@ -23,11 +35,6 @@ var intrinsicName = regexp.MustCompile(`^(_mm(256|512)?_|_m_|_tile_|__(rdtsc|rdp
 
 func (c *checker) rareBuiltin(name string, call *site) ir.Expr {
 	switch name {
-	case "LINE":
-		line, _ := c.pos(call.name).LineCol()
-		return c.integer(call, int64(line))
-	case "FILE":
-		return c.constantText(c.pos(call.name).File.Path, call)
 	case "FUNCTION":
 		if c.fn == nil {
 			return c.constantText("", call)

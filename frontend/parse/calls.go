@@ -77,7 +77,13 @@ func (c *checker) applied(target ir.Expr, args []operand, call *site) ir.Expr {
 		}
 		value := c.value(arg)
 		c.require(!ir.IsVoid(value.Type()), arg.first, "an argument cannot have the type 'void'")
+		if ir.IsVector(value.Type()) {
+			panic(c.unsupported(arg.first, "a vector among variadic arguments"))
+		}
 		node.Args[i] = ir.Convert(value, promotedArgument(promotedType(value)))
+	}
+	if f := node.Callee(); f != nil && f.Intrinsic {
+		c.fixImmediates(node, args)
 	}
 	return node
 }

@@ -34,6 +34,9 @@ func (c *checker) decayed(x operand) ir.Expr {
 		if deref, ok := ir.Strip(x.e).(*ir.Deref); ok {
 			return beneathMarks(x.e, deref.X)
 		}
+		if ref, ok := ir.Strip(x.e).(*ir.FuncRef); ok && ref.Func.Intrinsic {
+			panic(c.invalid(x.first, "an intrinsic has no address"))
+		}
 		return &ir.AddressOf{ExprInfo: ir.At(x.e.Position(), ir.PointerTo(t)), X: x.e, Implicit: true}
 	case !ir.IsVoid(t) && !ir.IsComplete(t):
 		panic(c.invalid(x.first, "this has the type %s, which is not defined here", quoted(t)))
@@ -128,6 +131,8 @@ func (c *checker) assigned(x operand, t ir.Type) ir.Expr {
 		return toPointer(e, t)
 	case ir.RecordOf(t) != nil && ir.RecordOf(t) == ir.RecordOf(from):
 		return e
+	case ir.IsVector(t) && ir.IsVector(from) && ir.Size(t) == ir.Size(from): // as the result of a comparison may be
+		return c.vectorCast(e, t, x.first)
 	}
 	panic(c.invalid(x.first, "%s cannot be converted to %s", quoted(typeInC(e)), quoted(t)))
 }
@@ -137,6 +142,11 @@ func (c *checker) cast(x operand, t ir.Type, at ir.ExprInfo) ir.Expr {
 	c.learn(x.e, t, weak)
 	e := c.decayed(x)
 	from := e.Type()
+	if (ir.IsVector(t) || ir.IsVector(from)) && ir.RecordOf(t) != ir.RecordOf(from) {
+		if cast := c.vectorCast(ir.Convert(e, typeInC(e)), t, x.first); cast != nil {
+			return cast
+		}
+	}
 	if record := ir.RecordOf(t); record != nil {
 		if record == ir.RecordOf(from) {
 			return e

@@ -183,7 +183,7 @@ func (c *checker) declareVariable(s *specifiers, d *declarator, initialised bool
 			v.Storage = ir.StaticLocal
 		}
 		if d.linkName != "" && s.storage == "register" {
-			panic(c.unsupported(d.name, "a variable in a named register"))
+			c.nameRegister(v, d)
 		}
 		c.defineOnce(d.name, seen)
 	}
@@ -267,7 +267,7 @@ func (c *checker) finishExternals() {
 				c.diags.Errorf(s.Pos, "'%s' has the type %s, which is never defined", s.Name, quoted(s.Type))
 			}
 		case *ir.Func:
-			if s.External || s.Defined {
+			if s.External || s.Defined || s.Assembly != nil {
 				continue
 			}
 			// The reference is harmless where the compiler drops the code that holds it.

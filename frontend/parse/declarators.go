@@ -46,6 +46,9 @@ func (c *checker) readDeclarator(
 	}
 	d.traits = c.takeAttributes(s.traits, span{from, c.after(d.last)})
 	d.typ = c.resized(d.typ, d.traits, d.last)
+	if d.vector != 0 {
+		d.typ = c.vectorOf(d.typ, d.vector, d.last)
+	}
 	return d
 }
 

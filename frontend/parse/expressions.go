@@ -205,6 +205,9 @@ func (c *checker) postfix(n *cc.PostfixExpression) operand {
 
 func (c *checker) index(x, at operand) ir.Expr {
 	pos := x.e.Position()
+	if ir.IsVector(x.e.Type()) {
+		x.e = lanesOf(x.e)
+	}
 	if ir.IsInteger(x.e.Type()) {
 		x, at = at, x
 	}

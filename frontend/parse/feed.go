@@ -301,10 +301,10 @@ func (f *feeder) typeOperands(name string, open int32) {
 				measure(span{association.first, colon - 1})
 			}
 		}
-	case "__builtin_va_arg", "__builtin_offsetof", "__builtin_types_compatible_p":
+	case "__builtin_va_arg", "__builtin_convertvector", "__builtin_offsetof", "__builtin_types_compatible_p":
 		operands := f.split(open)
 		f.require(len(operands) == 2, open, "'"+name+"' takes two arguments")
-		if name != "__builtin_va_arg" {
+		if name != "__builtin_va_arg" && name != "__builtin_convertvector" {
 			measure(operands[0])
 		}
 		if name != "__builtin_offsetof" {

@@ -59,6 +59,9 @@ func (c *checker) declareFunction(s *specifiers, d *declarator) *ir.Func {
 	}
 	c.scope.define(name, &entry{symbol: f, typ: signature})
 	c.relink(f, d)
+	if features := c.modeAt(d.name).features + d.features; features != "" && !c.chunk.system {
+		f.Features = strings.FieldsFunc(features, func(r rune) bool { return r == ',' })
+	}
 	c.require(!s.threadLocal, d.name, "a function cannot be thread-local")
 	if d.align > ir.Platform.MaxAlign {
 		c.warnOnce(d.name, "the alignment of a function is not followed: its address may be less aligned")
@@ -76,10 +79,13 @@ func (c *checker) functionDefinition(n *cc.FunctionDefinition) *ir.Decl {
 	signature, isFunction := d.typ.(*ir.Signature)
 	c.require(isFunction && d.prototype != nil, d.name, "expected ';' after this declaration")
 	// No library has the intrinsics, which the compiler's own headers define for inlining alone.
-	if c.chunk.system && d.onlyInlined && c.isCompilerHeader(d.name) && c.linked[c.text(d.name)] == nil {
+	inlined := c.chunk.system && d.onlyInlined && c.isCompilerHeader(d.name) && c.linked[c.text(d.name)] == nil
+	intrinsic := inlined && c.isIntrinsic(d)
+	if inlined && !intrinsic {
 		s.storage = "static"
 	}
 	f := c.declareFunction(s, d)
+	f.Intrinsic = intrinsic
 	// The library has the function that such a body only inlines.
 	if c.chunk.system && f.External {
 		return c.emit(f, false)

@@ -30,6 +30,9 @@ func (c *checker) operation(op ir.Op, x, y operand, token int32) operand {
 	}
 	c.learnFromOperands(op, x.e, y.e)
 	a, b := c.value(x), c.value(y)
+	if ir.IsVector(a.Type()) || ir.IsVector(b.Type()) {
+		return operand{c.vectorOperation(op, a, b, token), over}
+	}
 	if ir.IsPointer(a.Type()) || ir.IsPointer(b.Type()) {
 		return operand{c.pointerOperation(op, a, b, token), over}
 	}
@@ -141,6 +144,9 @@ func (c *checker) offset(pointer, count ir.Expr, subtract bool, token int32) ir.
 // signed is unary +, - or ~.
 func (c *checker) signed(x operand, token int32) ir.Expr {
 	e, text := c.value(x), c.text(token)
+	if ir.IsVector(e.Type()) {
+		return c.vectorSign(e, token)
+	}
 	if !ir.IsArithmetic(e.Type()) || text == "~" && ir.IsFloat(e.Type()) {
 		panic(c.invalid(token, "'%s' cannot take %s", text, quoted(e.Type())))
 	}
@@ -203,7 +209,7 @@ func (c *checker) step(x operand, token int32, postfix bool) ir.Expr {
 	switch t := ir.Unqualified(x.e.Type()); {
 	case ir.IsPointer(t):
 		return c.inSteps(x.e, token, build)
-	case c.hasSpareBits(t):
+	case c.hasSpareBits(t) || ir.IsVector(t):
 		one := operand{ir.NewInt(c.pos(token), ir.Int, 1), x.span}
 		return c.updated(x, postfix, func(old operand) ir.Expr {
 			return c.operation(operators[c.text(token)[:1]], old, one, token).e
@@ -226,7 +232,7 @@ func (c *checker) assignment(n *cc.AssignmentExpression) operand {
 	if op == ir.OpNone {
 		return operand{ir.NewAssign(x.e, c.assigned(y, t)), over}
 	}
-	if !ir.IsPointer(t) && c.bitWidth(t)+c.bitWidth(y.e.Type()) != 0 {
+	if !ir.IsPointer(t) && c.bitWidth(t)+c.bitWidth(y.e.Type()) != 0 || ir.IsVector(t) {
 		return operand{c.updated(x, false, func(old operand) ir.Expr { return c.operation(op, old, y, token).e }), over}
 	}
 	value := c.value(y)

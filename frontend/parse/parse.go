@@ -24,8 +24,11 @@ type Options struct {
 	UnsignedChar  bool
 	Hidden        bool // -fvisibility hides the definitions that do not say otherwise
 	Layout        gnu.Layout
-	PlainHandlers bool // see project.Unit
-	Header        bool // the unit is a header to be bound, so its macros are probed
+	Features      []string // the instruction sets that flags enable
+	PlainHandlers bool     // see project.Unit
+	Header        bool     // the unit is a header to be bound, so its macros are probed
+	// LaneByLane reads as plain C each intrinsic that the Prelude can say so.
+	LaneByLane bool
 	// KeepGoing turns a function that holds something unsupported into an import.
 	KeepGoing bool
 	// KeepType tells whether a macro whose body is a type may become a typedef. Nil means never.
@@ -69,6 +72,7 @@ type checker struct {
 	probes      map[*cpp.Macro]*cpp.Unit
 
 	externals
+	machine
 	macros macroTable
 	items  itemCursor
 	chunk  *chunk     // the top-level declaration being read
@@ -100,7 +104,11 @@ func Unit(unit *cpp.Unit, options Options, diags *diag.List) *ir.Unit {
 		traitsOf: map[ir.Symbol]traits{}, warned: map[string]bool{}, registers: map[*ir.Var]bool{},
 		constexprs: map[*ir.Var]bool{}, bitTypes: map[bitInteger]*ir.Typedef{}, bitWidths: map[*ir.Typedef]int64{},
 		signedTypes: map[*ir.Typedef]bool{},
-		externals:   externals{externalNames: map[string]string{}, visibility: map[ir.Symbol]string{}},
+		machine: machine{
+			assemblies: map[string]*ir.Func{}, namedRegisters: map[*ir.Var]string{},
+			vectors: map[vectorShape]*ir.Record{}, vectorHelpers: map[string]*ir.Func{},
+		},
+		externals: externals{externalNames: map[string]string{}, visibility: map[ir.Symbol]string{}},
 	}
 	if options.UnsignedChar {
 		c.char = ir.CharUnsigned
@@ -129,6 +137,7 @@ func Unit(unit *cpp.Unit, options Options, diags *diag.List) *ir.Unit {
 	c.site = source.Pos{}
 	c.standAlone(c.itemsBefore(int32(len(c.tokens))))
 	c.settleLinkage()
+	c.spreadFeatures()
 	c.finishExternals()
 	if options.Header {
 		c.probeMacros()

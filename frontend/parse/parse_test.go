@@ -52,9 +52,9 @@ func TestRefusals(t *testing.T) {
 		"int f(void) { return 1; } int f(void) { return 2; }":               "defined twice",
 		"_Static_assert(0, \"no\");":                                        "static assertion failed",
 		"class A { public: int a; };":                                       "C++",
-		"void f(void) { __asm__(\"nop\"); }":                                "inline assembly cannot be translated",
+		"void f(void) { x: asm goto(\"nop\" :::: x); }":                     "'asm goto' cannot be translated",
 		"void *f(int n) { int g(void) { return n; } return g; }":            "the address of a nested function",
-		"typedef int v4 __attribute__((vector_size(16)));":                  "a vector type cannot be translated",
+		"typedef int v __attribute__((vector_size(16))); void f(v);":        "cannot pass a vector to or from C",
 		"int f(void) { return __builtin_cpu_is(\"amd\"); }":                 "the built-in '__builtin_cpu_is' cannot be translated",
 		"#define BAD(p) p->x\nint f(int n) { return BAD(n); }":              "BAD",
 		"int n = " + strings.Repeat("(", 100_000) + "1":                     "nest more than",
@@ -163,7 +163,7 @@ struct s {
 }
 
 func TestKeepGoingLeavesOutOnlyTheFunctionAtFault(t *testing.T) {
-	got, translations := messages(t, "void spin(void) { __asm__(\"pause\"); }\nint one(void) { spin(); return 1; }\n",
+	got, translations := messages(t, "void spin(void) { __builtin_return_address(0); }\nint one(void) { spin(); return 1; }\n",
 		true)
 	if len(translations) != 1 || translations[0].Untranslated() != 1 ||
 		!strings.Contains(got, "spin is left untranslated") {

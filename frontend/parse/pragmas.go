@@ -19,6 +19,7 @@ type mode struct {
 	from       int32
 	pack       int64  // the cap on the alignment of members, or 0
 	visibility string // empty where none is pushed
+	features   string // those of #pragma GCC target, each after a comma
 	byteOrder  string
 }
 
@@ -34,6 +35,7 @@ type pragmaReader struct {
 	now          mode
 	packs        []packLevel
 	visibilities []string
+	targets      []string // the features that push_options saved
 }
 
 func (c *checker) readPragmas() {
@@ -76,6 +78,14 @@ func (r *pragmaReader) read(pragma cpp.Pragma, words []string) {
 	case name == "GCC visibility" && len(r.visibilities) > 0:
 		last := len(r.visibilities) - 1
 		r.visibilities, r.now.visibility = r.visibilities[:last], r.visibilities[last]
+	case name == "GCC target":
+		r.now.features += featuresIn(pragma.Tokens)
+	case name == "GCC push_options":
+		r.targets = append(r.targets, r.now.features)
+	case name == "GCC pop_options" && len(r.targets) > 0:
+		r.targets, r.now.features = r.targets[:len(r.targets)-1], r.targets[len(r.targets)-1]
+	case name == "GCC reset_options":
+		r.now.features = ""
 	case name == "GCC optimize":
 		if refused := r.judgeOptimisations(pragma.Tokens, pragma.Pos); refused != "" {
 			r.diags.Errorf(pragma.Pos, "the optimisation %s cannot be translated", refused)

@@ -193,6 +193,9 @@ func (c *checker) finishSpecifiers(s *specifiers) *specifiers {
 	} else {
 		c.require(len(s.words) == 0, s.typeSpan.first, "a declaration has one type; is a ';' missing here?")
 	}
+	if s.vector != 0 {
+		s.typ, s.vector, s.typeSpan = c.vectorOf(s.typ, s.vector, s.first), 0, nowhere
+	}
 	whole := func(over span) bool {
 		return over.first >= 0 && s.defined == nil &&
 			!slices.ContainsFunc(s.storageAt, func(i int32) bool { return over.first < i && i < over.last })

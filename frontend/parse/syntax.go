@@ -25,7 +25,12 @@ func (c *checker) parseChunks(chunks []*chunk) []*cc.ExternalDeclaration {
 		if ch.implicitInt >= 0 {
 			f.insert[ch.implicitInt] = "int"
 		}
-		f.feed(ch.span)
+		if c.hasOpaqueBody(ch) {
+			f.feed(span{ch.first, c.partner[ch.last]})
+			f.feed(span{ch.last, ch.last})
+		} else {
+			f.feed(ch.span)
+		}
 	}
 	trees := f.parse()
 	c.require(len(trees) == len(chunks), chunks[0].first, "this is no declaration")

@@ -40,7 +40,7 @@ func FindAPI(units []*ir.Unit, like project.Unit, cache *cpp.Cache, o Options, d
 			headers = append(headers, own[at])
 			continue
 		}
-		like.Preprocess.Name, like.Preprocess.Prelude = "", parse.Prelude
+		like.Preprocess.Name, like.Preprocess.Prelude = "", parse.Prelude(parseOptions(like, o))
 		if tokens := cpp.Preprocess(cache, absolute(path), like.Preprocess, diags); tokens != nil {
 			if unit := parse.Unit(tokens, parseOptions(like, o), diags); unit != nil {
 				headers, units = append(headers, unit.Main), append(units, unit)

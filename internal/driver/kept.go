@@ -60,6 +60,7 @@ func planSplit(p *ir.Program, language target.Target, diags *diag.List) *split {
 	}) {
 		return nil
 	}
+	language.BuildsC = language.BuildsC && p.Workspace == nil // only a single project has the rules for it
 	s := &split{
 		objects: objectsOf(p), kept: map[*ir.Func]bool{}, copied: map[ir.Symbol]bool{}, names: map[ir.Symbol]string{},
 	}
@@ -233,10 +234,22 @@ func (s *split) reduce(p *ir.Program, objects []ir.Symbol) {
 	remove(p, func(symbol ir.Symbol) bool { return ir.LinkageOf(symbol) != nil && !wanted[symbol] })
 }
 
+// readingAs is a generator for which units are read with the same functions as for another target.
+type readingAs struct {
+	backends.Generator
+	other target.Target
+}
+
+func (g readingAs) Target() target.Target {
+	t := g.Generator.Target()
+	t.Lacks |= g.other.Lacks & target.Intrinsics
+	return t
+}
+
 // keptInC translates the kept functions into C, and gives the files and how to compile them.
 func (b *builder) keptInC(s *split, diags *diag.List) (files []backends.File, sources []backends.CSource) {
 	o, repeated := b.options, &diag.List{}
-	o.Generator = registry.Find("c")
+	o.Generator = readingAs{registry.Find("c"), o.Generator.Target()}
 	units := readUnits(b.units, b.cache, o, repeated)
 	owners, headers := ownersOf(units), mergeHeaders(units)
 	p := link(units, b.cache, o, repeated)

@@ -57,7 +57,7 @@ func readUnits(units []project.Unit, cache *cpp.Cache, o Options, diags *diag.Li
 
 func readUnit(input project.Unit, cache *cpp.Cache, o Options, diags *diag.List) surveyed {
 	result := surveyed{input: input}
-	input.Preprocess.Prelude = parse.Prelude
+	input.Preprocess.Prelude = parse.Prelude(parseOptions(input, o))
 	tokens := cpp.Preprocess(cache, input.Path, input.Preprocess, diags)
 	if tokens == nil {
 		return result
@@ -120,9 +120,10 @@ func link(results []surveyed, cache *cpp.Cache, o Options, diags *diag.List) (pr
 func parseOptions(input project.Unit, o Options) parse.Options {
 	options := parse.Options{
 		Std: input.Std, UnsignedChar: input.UnsignedChar, Header: input.Header, KeepGoing: o.KeepGoing,
-		Hidden: input.Hidden, Layout: input.Layout, PlainHandlers: input.PlainHandlers,
+		Hidden: input.Hidden, Layout: input.Layout, Features: input.Features(), PlainHandlers: input.PlainHandlers,
 	}
 	if o.Generator != nil {
+		options.LaneByLane = !o.Generator.Target().Has(target.Intrinsics)
 		options.KeepType = macro.Options{Rules: o.Config.Macros.Rules, Skip: o.Config.Macros.Skip}.KeepsType
 		options.DeclareBeforeUse = o.Generator.Target().Has(target.Preprocessor)
 		if !options.DeclareBeforeUse {

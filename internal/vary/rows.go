@@ -71,7 +71,7 @@ func (r *run) preprocess(row *row, found *diag.List) {
 	digest := bufio.NewWriter(hash)
 	var branches []cpp.Branch
 	for _, input := range Configure(r.project, r.Options, row.combination).Units {
-		input.Preprocess.Prelude = parse.Prelude
+		input.Preprocess.Prelude = parse.Prelude(parse.Options{})
 		unit := cpp.Preprocess(r.cache, input.Path, input.Preprocess, found)
 		if unit == nil {
 			row.refusal = refusalIn(found)

@@ -126,6 +126,8 @@ const (
 	AssemblyStatements
 	// Vectors: no vector is passed to or from code outside the program, but for intrinsics.
 	Vectors
+	// Intrinsics: those that plain C can say, lane by lane, are read so.
+	Intrinsics
 
 	endOfCore // each further block of features goes on where another ends
 )

@@ -1,0 +1,44 @@
+package difftest
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"xlate/backends/registry"
+	"xlate/internal/driver"
+	"xlate/support/diag"
+)
+
+func TestWhatATargetCannotSayStaysInC(t *testing.T) {
+	p := New(t, "intrinsics", "../../testdata/machine/intrinsics.c")
+	named := regexp.MustCompile(`^'(\w+)' (stays in C|cannot be translated)`)
+	for target, want := range map[string]string{
+		"c": "", "rust": "raw_write shifted stays", "ada": "raw_write wide", "pascal": "raw_write wide",
+	} {
+		t.Run(target, func(t *testing.T) {
+			t.Parallel()
+			var diags diag.List
+			options := p.Options(registry.Find(target))
+			project, err := driver.Load(options, &diags)
+			must(t, err)
+			translations := driver.Translate(project, options, &diags)
+			var functions []string
+			for _, d := range diags.Sorted() {
+				if match := named.FindStringSubmatch(d.Text); match != nil {
+					functions = append(functions, match[1])
+				} else if d.Severity == diag.Error {
+					t.Error(d)
+				}
+			}
+			slices.Sort(functions)
+			if got := strings.Join(functions, " "); got != want || (translations == nil) != (target == "pascal") {
+				t.Fatalf("named %q, want %q; made %d translations", got, want, len(translations))
+			}
+			if translations != nil {
+				p.Compare(t, translations[0])
+			}
+		})
+	}
+}
