@@ -3,6 +3,7 @@ package macro
 import (
 	"slices"
 
+	"xlate/semantic/analysis"
 	"xlate/semantic/analysis/effects"
 	"xlate/semantic/ir"
 	"xlate/semantic/target"
@@ -16,6 +17,9 @@ func Fold(p *ir.Program, language target.Target, options Options) []Verdict {
 		survey: newSurvey(p), layout: newLayout(p, language), program: p, language: language, options: options,
 		textual: language.Has(target.Preprocessor), outcomes: map[*ir.Macro]*outcome{},
 		calls: map[*ir.Call]effects.Set{},
+	}
+	if !f.textual && p.Kind != ir.Bindings { // otherwise the result is compiled with code that is not in p
+		f.effects = effects.Analysis.Of(analysis.NewCache(p))
 	}
 	first, late := f.probes()
 	eachRoot(p, func(root ir.Node, _ ir.Symbol) { f.visit(root, usage{}) })
