@@ -221,7 +221,7 @@ func (g *project) programAttributes(w *layout.Writer, program *ir.Product) {
 }
 
 func (g *project) libraryAttributes(w *layout.Writer, library *ir.Product, units []string) []backends.File {
-	name := strings.ReplaceAll(backends.MakeName(library.Name), ".", "_")
+	name := strings.ToLower(legal(library.Name)) // GNAT names its start-up routines after it
 	w.Line("for Library_Name use " + layout.Text(quoted(name)) + ";")
 	if library.Soname != "lib"+name+".so" {
 		w.Line("for Library_Version use " + layout.Text(quoted(library.Soname)) + ";")
@@ -232,7 +232,7 @@ func (g *project) libraryAttributes(w *layout.Writer, library *ir.Product, units
 	w.Line(`for Library_Symbol_Policy use "unrestricted";`)
 	w.Line("for Library_Interface use " + quotedList(units...) + ";")
 	w.Line("for Library_Options use " + g.productSwitches(library, quoted(wrapStartUp),
-		`"-Wl,--version-script=" & Project'Project_Dir & "exports.map"`) + ";")
+		quoted("-Wl,-soname="+library.Soname), `"-Wl,--version-script=" & Project'Project_Dir & "exports.map"`) + ";")
 	private := append(slices.Clone(privateNames), name+"init", name+"final")
 	for _, unit := range units {
 		private = append(private, strings.ToLower(unit)+"[BS]") // the versions of its body and specification

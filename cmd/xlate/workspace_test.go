@@ -67,7 +67,7 @@ func (f folder) checkWorkspace(target, out string, flags []string) {
 	f.expect(0, "libutil.a(answer.o) was not compiled from C",
 		append([]string{"--target", target, "-p", "build.json", "-o", out, "--verify-ir"}, flags...)...)
 	generator := registry.Find(target)
-	build := generator.BuildWorkspace(&ir.Product{Name: "shapes", Soname: "libshapes.so.1", Kind: ir.Library})
+	build := generator.BuildWorkspace(&ir.Product{Name: "shapes-2", Soname: "libshapes-2.so.1.0", Kind: ir.Library})
 	if printed := f.run(out, "", build.Quick...); !strings.HasSuffix(printed, "succeeded") {
 		f.t.Fatal(printed)
 	}
@@ -81,7 +81,7 @@ func (f folder) checkWorkspace(target, out string, flags []string) {
 	if got, want := f.run("", filepath.Dir(library), "./client"), f.run("", ".", "./client"); got != want {
 		f.t.Errorf("under gcc's client the library gives\n%s", got)
 	}
-	got, want := describeLibrary(f.t, library), describeLibrary(f.t, filepath.Join(f.dir, "libshapes.so.1"))
+	got, want := describeLibrary(f.t, library), describeLibrary(f.t, filepath.Join(f.dir, "libshapes-2.so.1.0"))
 	if !slices.Equal(got, want) {
 		f.t.Errorf("the library shows %q, and gcc's %q", got, want)
 	}

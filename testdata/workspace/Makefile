@@ -2,7 +2,7 @@
 # source under two sets of flags, an object that is moved, and one that is not C.
 CFLAGS = -fcommon -fPIC
 
-all: probe one two libshapes.so.1 client
+all: probe one two libshapes-2.so.1.0 client
 	./one > one.log
 
 probe:
@@ -21,14 +21,14 @@ mode_%.o: mode.c
 	$(CC) $(CFLAGS) -DMODE=$* -c -o mode_$*.tmp $<
 	mv mode_$*.tmp $@
 
-libshapes.so.1: shapes.o corners.o shapes.map
+libshapes-2.so.1.0: shapes.o corners.o shapes.map
 	$(CC) -shared -Wl,-soname,$@ -Wl,--version-script=shapes.map -o $@ shapes.o corners.o -lm
 
 one: start.o one.o mode_1.o libutil.a
 	$(CC) -o $@ start.o one.o mode_1.o -L. -lutil
 
-two: start.o two.o mode_2.o libutil.a libshapes.so.1
+two: start.o two.o mode_2.o libutil.a libshapes-2.so.1.0
 	$(shell command -v $(CC)) -o $@ $^
 
-client: client.c libshapes.so.1
+client: client.c libshapes-2.so.1.0
 	$(CC) -o $@ $^
