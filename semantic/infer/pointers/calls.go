@@ -238,7 +238,8 @@ const maxBoxed = 1 << 16
 func (c *collector) allocation(f *flow) *allocation {
 	x, _ := ir.WithoutPointerCasts(f.expr).(*ir.Call)
 	elem := ir.Elem(f.expr.Type())
-	if x == nil || unfit(f.expr.Type()) != "" || ir.Size(elem) > maxBoxed {
+	// Freestanding code has no Box or Vec to own the memory.
+	if x == nil || c.program.Freestanding || unfit(f.expr.Type()) != "" || ir.Size(elem) > maxBoxed {
 		return nil
 	}
 	a, name := &allocation{Call: x, wrapper: c.wrapperOf(x.Callee())}, ""
