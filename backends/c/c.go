@@ -21,7 +21,7 @@ func (Generator) Name() string { return "c" }
 // Target implements backends.Generator.
 func (Generator) Target() target.Target {
 	return target.Target{
-		Lacks: target.Overloading | target.ConstantFunctions | target.TypedConstants | target.References,
+		Lacks: target.Overloading | target.TypedConstants | target.References,
 	}
 }
 

@@ -33,8 +33,9 @@ func (Generator) Target() target.Target {
 			target.StaticLocals | target.AggregateValues | target.CleanupAttribute | target.FallThrough |
 			target.GeneralFor | target.ExclusiveRanges | target.ComputedGoto | target.BlockExits | target.OuterExits |
 			target.ExactPassing | target.LooseAlignment | target.AnyAlignment | target.SeparateResults |
-			target.ResumedFrames | target.QuadFloats |
-			target.FallingOffTheEnd | target.NestedLocals | target.CyclicInterfaces | target.ConstantFunctions |
+			target.AtomicObjects | target.ImplicitConversions | target.LenientConstants | target.WrappingTruncation |
+			target.LongChains | target.ResumedFrames | target.QuadFloats |
+			target.FallingOffTheEnd | target.NestedLocals | target.CyclicInterfaces |
 			target.LargeFunctions | target.LateInlining | target.Preprocessor |
 			target.AssemblyStatements | target.Vectors | target.Intrinsics |
 			target.ByteOrder | target.Aliases | target.StartUpSections | target.NamedSections,

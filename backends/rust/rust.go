@@ -29,7 +29,8 @@ func (Generator) Target() target.Target {
 			target.ImplicitPadding | target.VariadicDefinitions | target.VariableArrays | target.ComplexNumbers |
 			target.OverflowTests | target.UnprototypedCalls | target.CleanupAttribute | target.FallThrough |
 			target.GeneralFor | target.DoWhile | target.Goto | target.ComputedGoto | target.ReturnsTwice |
-			target.LooseAlignment | target.PlainMemory | target.ResumedFrames |
+			target.AtomicObjects | target.ImplicitConversions | target.LenientConstants | target.WrappingTruncation |
+			target.LongChains | target.LooseAlignment | target.PlainMemory | target.ResumedFrames |
 			target.FallingOffTheEnd | target.UninitialisedLocals | target.Overloading | target.Preprocessor |
 			target.AssemblyStatements | target.Vectors |
 			target.ByteOrder | target.Aliases | target.StartUpSections | target.WeakImports |

@@ -56,9 +56,6 @@ func Run(p *ir.Program, t target.Target, options Options, diags *diag.List) {
 	if options.Order == "" {
 		options.Order = ir.OrderGCC
 	}
-	if !t.Has(target.EffectsInExpressions) {
-		t.Lacks |= target.Lenient
-	}
 	chosen := choose(t, options.Only)
 	if options.Only != "" {
 		for _, step := range chosen {

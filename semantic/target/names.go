@@ -9,14 +9,18 @@ import (
 
 // What only C compilers put up with.
 const (
+	// AtomicObjects: once initialised, an _Atomic object is reached only through atomic Builtins.
 	AtomicObjects = endOfCore << iota
+	// ImplicitConversions: every conversion has to be spelled, so none is left that changes nothing. An enum is
+	// Closed where that is proved.
 	ImplicitConversions
+	// LenientConstants: no constant operation overflows, divides by zero or shifts too far.
 	LenientConstants
+	// WrappingTruncation: a floating value becomes a narrow or unsigned integer only by way of a wide signed one.
 	WrappingTruncation
+	// LongChains: a long chain of tests that each need statements is a flat list, and nests no deeper at each link.
 	LongChains
 	endOfLenient
-
-	Lenient = AtomicObjects | ImplicitConversions | LenientConstants | WrappingTruncation | LongChains
 )
 
 // String names the features, for the verifier's messages.

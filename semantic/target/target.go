@@ -14,8 +14,8 @@ const (
 	// The order in which the target evaluates operands, arguments and the two sides of an Assign cannot matter.
 	// An Assign keeps its Op only where Compute is the target's own type, or, for Add, Sub, Mul, And, Or and Xor on
 	// integers, where wrapping in the target's type is the same; Compute and Value are then retyped to it. Its
-	// Target may then be evaluated twice. No expression but a Call or Builtin has type void. An _Atomic object is
-	// reached only through atomic Builtins, and only a whole initialiser or the Value of an Assign is an InitList.
+	// Target may then be evaluated twice. No expression but a Call or Builtin has type void. Only a whole
+	// initialiser or the Value of an Assign is an InitList.
 	EffectsInExpressions Feature = 1 << iota
 	// BlockExpressions: no BlockExpr. Where there are some, hoisting uses them for guarded operands and loop tests.
 	BlockExpressions
@@ -104,8 +104,6 @@ const (
 
 	// Overloading: functions may not share a name. The Overloads of a polymorphic macro are still made.
 	Overloading
-	// ConstantFunctions: no function made from a macro is called where a constant is demanded.
-	ConstantFunctions
 	// TypedConstants: only an enumerator may stand where a constant is demanded, as in C.
 	TypedConstants
 	// Preprocessor: no Macro, MacroUse, MacroArg or MacroStmt is left.
