@@ -223,10 +223,11 @@ func (g *project) projectFile() backends.File {
 			options += " &" + layout.Hang + `("-Wl,--version-script=" & project'Project_Dir & "` + hiddenFile + `")`
 		}
 		w.Line("for Library_Options use " + options + ";")
+	default: // the others need nothing here
 	}
 	settings := g.keptSwitches()
 	if g.restrictions() != nil {
-		settings = append(settings, "for Local_Configuration_Pragmas use " + quoted(restrictionsFile) + ";")
+		settings = append(settings, "for Local_Configuration_Pragmas use "+quoted(restrictionsFile)+";")
 	}
 	section(w, "Compiler", append(settings, compilerSettings()...)...)
 	w.Dedent()

@@ -27,7 +27,8 @@ var (
 	declaring       = regexp.MustCompile(`^(?:function |procedure |  )(&?\w+)`)
 	usesClause      = regexp.MustCompile(`(?m)^uses\s[^;]*;\n`)
 	compilersSymbol = regexp.MustCompile(
-		`(?i)^(linux|unix|hasunix|console|fpc(_.*)?|cpu(16|32|64|x86.*|x64|amd64|i386|arm.*|aarch64)|endian_little|ver\d.*)$`)
+		`(?i)^(linux|unix|hasunix|console|fpc(_.*)?|` +
+			`cpu(16|32|64|x86.*|x64|amd64|i386|arm.*|aarch64)|endian_little|ver\d.*)$`)
 )
 
 func isDefined(symbol string) string { return "defined(" + symbol + ")" }

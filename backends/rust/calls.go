@@ -119,15 +119,14 @@ func (p *printer) builtin(x *ir.Builtin) value {
 		return call("unreachable!")
 	case ir.Alloca, ir.ScopedAlloca:
 		return call(p.allocas+".add", p.to(x.Args[0], usize, coerced).text)
-	}
-	switch x.Builtin {
 	case ir.VaSlots:
 		return p.natural(x.Args[0], alone).method("as_ptr").as(p.typ(x.T))
 	case ir.LongJump:
 		return call(p.crt(partJumps, "long_jump"), p.to(x.Args[0], ir.PointerTo(ir.Void), coerced).text,
 			p.to(x.Args[1], ir.Int, coerced).text)
+	default:
+		return p.atomic(x)
 	}
-	return p.atomic(x)
 }
 
 var (

@@ -118,6 +118,7 @@ func (c *crate) manifest() string {
 		if c.noStd {
 			text += panicFeature
 		}
+	default: // the others need nothing here
 	}
 	return text + profiles
 }

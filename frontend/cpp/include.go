@@ -70,8 +70,8 @@ func (p *preprocessor) setUpSearch() {
 
 func (p *preprocessor) isNamedOwn(file *source.File) bool {
 	return slices.ContainsFunc(p.opts.Own, func(path string) bool {
-		real := p.cache.realPath(path)
-		return file.Abs == real || strings.HasPrefix(file.Abs, strings.TrimSuffix(real, "/")+"/")
+		resolved := p.cache.realPath(path)
+		return file.Abs == resolved || strings.HasPrefix(file.Abs, strings.TrimSuffix(resolved, "/")+"/")
 	})
 }
 

@@ -57,7 +57,7 @@ func (c *checker) enumSpecifier(n *cc.EnumSpecifier, s *specifiers) (ir.Type, sp
 			"a value does not fit this enum's type")
 	} else {
 		enum.Base = c.enumBase(low, high, attributes, body.first)
-		enum.Typed = c.isC23() && !(ir.Fits(low, ir.Int) && ir.Fits(high, ir.Int))
+		enum.Typed = c.isC23() && (!ir.Fits(low, ir.Int) || !ir.Fits(high, ir.Int))
 	}
 	retypeEnumerators(enum, tag >= 0 || c.text(c.after(body.last)) != ";")
 	s.defined = c.emit(enum, true)

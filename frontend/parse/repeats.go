@@ -2,7 +2,6 @@ package parse
 
 import (
 	"slices"
-	"strings"
 
 	"modernc.org/cc/v4"
 
@@ -42,7 +41,7 @@ func (c *checker) formulaAt(open int32) int32 {
 // only an operand can stand.
 func (f *feeder) deferFormula(open int32) bool {
 	r := f.formulaAt(open)
-	if r < 0 || !f.is(open-1, cpp.Punct) || strings.Contains(")]", f.text(open-1)) {
+	if r < 0 || !f.is(open-1, cpp.Punct) || f.text(open-1) == ")" || f.text(open-1) == "]" {
 		return false
 	}
 	for i := open; i < f.partner[open]; i++ {

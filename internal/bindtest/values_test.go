@@ -53,7 +53,8 @@ var spellings = map[string]spelling{
 		`Show (Boolean'Pos (%[1]s));`,
 		`Show (Long_Long_Long_Integer (Long_Float'Truncation (Long_Float (%[1]s) * 1024.0)));`,
 		`for C of %[1]s loop exit when Character (C) = ASCII.NUL; Put (Character (C)); end loop; New_Line;`,
-		`declare V : Interfaces.Unsigned_64 with Import, Address => %[1]s'Address; begin Show (Long_Long_Long_Integer (V)); end;`,
+		`declare V : Interfaces.Unsigned_64 with Import, Address => %[1]s'Address; ` +
+			`begin Show (Long_Long_Long_Integer (V)); end;`,
 		`Show (%[1]s'Object_Size / 8);`, `declare V : %[1]s; begin Show (V.%[2]s'Position); end;`,
 	},
 	"pascal": {

@@ -244,8 +244,8 @@ func (r *recorder) inputs(p *process, c *command, o operand) (inputs []input) {
 		if archive := r.archive(path, data); archive != nil {
 			return []input{{product: archive, Input: captured.Input{Whole: o.whole}}}
 		}
-	} else if real, _ := filepath.EvalSymlinks(path); r.linked[sum] != nil || r.latest[real] != nil {
-		return []input{{product: cmp.Or(r.linked[sum], r.latest[real])}}
+	} else if resolved, _ := filepath.EvalSymlinks(path); r.linked[sum] != nil || r.latest[resolved] != nil {
+		return []input{{product: cmp.Or(r.linked[sum], r.latest[resolved])}}
 	}
 	if r.objects[sum] == nil && !isObjectFile(data) {
 		return []input{{Input: outsideLibrary(o.library, path)}}

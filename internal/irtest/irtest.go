@@ -71,5 +71,6 @@ func Find[S ir.Symbol](t testing.TB, p *ir.Program, name string) S {
 		}
 	}
 	t.Fatalf("there is no %s", name)
-	panic("unreachable")
+	var none S
+	return none
 }

@@ -31,7 +31,9 @@ func joinEnums(candidates []*candidate) (edits []Edit) {
 			edits = append(edits, c.edits...)
 		}
 	}
-	slices.SortFunc(constants, func(a, b *candidate) int { return source.Compare(a.verdict.Macro.Pos, b.verdict.Macro.Pos) })
+	slices.SortFunc(constants, func(a, b *candidate) int {
+		return source.Compare(a.verdict.Macro.Pos, b.verdict.Macro.Pos)
+	})
 	for i, c := range constants {
 		edit := c.edits[0]
 		if i > 0 && related(constants[i-1], c) {

@@ -99,7 +99,7 @@ func (b *binder) mergeModules() {
 			}
 		}
 	}
-	p.Modules, p.Binding.Namespace = append(others, whole), whole
+	p.Modules, p.Binding.Namespace = slices.Concat(others, []*ir.Module{whole}), whole
 	for s := range b.declared {
 		if home := s.Info().Module; home != nil && home.File != nil {
 			s.Info().Module = whole

@@ -103,7 +103,7 @@ func (f *folder) declare(verdicts []Verdict) {
 			}
 			all = append(all, added[position{m, i}]...)
 		}
-		m.Decls = append(all, added[position{m, len(m.Decls)}]...)
+		m.Decls = slices.Concat(all, added[position{m, len(m.Decls)}])
 	}
 }
 

@@ -91,7 +91,9 @@ func ends(lines []line, next line, depth int) bool {
 	case strings.HasSuffix(last.code, ";"):
 		return true
 	case strings.HasSuffix(last.code, ","):
-		return !slices.ContainsFunc(lines, func(l line) bool { return l.code == "where" }) && next.indent <= first.indent
+		return !slices.ContainsFunc(lines, func(l line) bool {
+			return l.code == "where"
+		}) && next.indent <= first.indent
 	}
 	return strings.HasSuffix(last.code, "}") && next.indent <= first.indent && !continuation.MatchString(next.code)
 }
@@ -119,11 +121,13 @@ func element(lines []line, depth int) []*variants.Piece {
 		inner := lines[i+1:]
 		length := slices.IndexFunc(inner, func(l line) bool { return l.lowest <= depth })
 		isBase := func(l line) bool { return l.depth == depth+1 && strings.HasPrefix(l.code, "..") }
-		if length < 0 || !strings.HasPrefix(inner[length].code, "}") || length > 0 && inner[length-1].depth != l.depth ||
+		if length < 0 || !strings.HasPrefix(inner[length].code, "}") ||
+			length > 0 && inner[length-1].depth != l.depth ||
 			slices.ContainsFunc(inner[:length], isBase) {
 			continue
 		}
-		piece.Frame, piece.Lists = append(piece.Frame, frame.String()), append(piece.Lists, list(inner[:length], l.depth))
+		piece.Frame, piece.Lists = append(piece.Frame, frame.String()),
+			append(piece.Lists, list(inner[:length], l.depth))
 		frame.Reset()
 		i += length
 	}
@@ -138,7 +142,8 @@ func element(lines []line, depth int) []*variants.Piece {
 func imports(prefix, names string, blankBefore bool) (pieces []*variants.Piece) {
 	for name := range strings.SplitSeq(names, ",") {
 		if name = strings.TrimSpace(name); name != "" {
-			pieces = append(pieces, &variants.Piece{Frame: []string{prefix + "{" + name + "};\n"}, BlankBefore: blankBefore})
+			pieces = append(pieces,
+				&variants.Piece{Frame: []string{prefix + "{" + name + "};\n"}, BlankBefore: blankBefore})
 			blankBefore = false
 		}
 	}

@@ -80,9 +80,10 @@ func isLabel(text string) bool {
 
 func quoteEnd(text string, i int) int {
 	for quote := text[i]; i+1 < len(text); i++ {
-		if text[i+1] == '\\' {
+		switch text[i+1] {
+		case '\\':
 			i++
-		} else if text[i+1] == quote {
+		case quote:
 			return i + 2
 		}
 	}

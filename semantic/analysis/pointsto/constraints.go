@@ -101,11 +101,12 @@ func (a *Analysis) constrainFamily(own *family) {
 			a.flow(a.outside, own.result)
 		}
 		for i, param := range own.params {
-			if f.Entry != nil {
+			switch {
+			case f.Entry != nil:
 				a.flow(param, a.extras)
-			} else if f.Body == nil && (row == nil || row.Uses(libc.Keeps|libc.CallsBack)) {
+			case f.Body == nil && (row == nil || row.Uses(libc.Keeps|libc.CallsBack)):
 				a.flow(param, a.outside)
-			} else if row != nil && row.Returns(i) {
+			case row != nil && row.Returns(i):
 				a.flow(param, own.result)
 			}
 		}
@@ -404,11 +405,12 @@ func (a *Analysis) sources(e ir.Expr, yield func(cellID)) {
 	case *ir.Offset:
 		a.sources(x.Ptr, yield)
 	case *ir.Cast:
-		if ir.IsPointer(x.X.Type()) {
+		switch {
+		case ir.IsPointer(x.X.Type()):
 			a.sources(x.X, yield)
-		} else if !isFixed(x.X) {
+		case !isFixed(x.X):
 			yield(a.integers)
-		} else if !ir.IsZero(x.X) {
+		case !ir.IsZero(x.X):
 			yield(a.outside)
 		}
 	case *ir.Conditional:

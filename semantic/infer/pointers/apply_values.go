@@ -186,7 +186,7 @@ func (a *applier) count(terms []term, t ir.Type) ir.Expr {
 }
 
 func (a *applier) countType(terms []term) ir.Type {
-	if a.mayBeNegative(a.body, terms) {
+	if a.mayBeNegative(terms) {
 		return strict.Distance
 	}
 	return strict.Size

@@ -188,12 +188,15 @@ func firstOperand(place ir.Expr) ir.Expr {
 		case *ir.Index:
 			if decay, ok := x.X.(*ir.Decay); ok {
 				place = decay.X
-			} else if ir.IsArray(x.X.Type()) {
-				place = x.X
-			} else if ir.IsZero(x.At) {
-				return x.X
 			} else {
-				return nil
+				switch {
+				case ir.IsArray(x.X.Type()):
+					place = x.X
+				case ir.IsZero(x.At):
+					return x.X
+				default:
+					return nil
+				}
 			}
 		default:
 			return nil

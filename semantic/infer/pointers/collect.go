@@ -488,7 +488,7 @@ func (c *collector) target(p pointer, t ir.Type) *place {
 		c.leak(t, nil, p.base, reason)
 		found.broken, found.t = true, t
 		found.strays = len(p.terms) > 0
-		found.retreats = found.retreats || c.mayBeNegative(c.body, p.terms)
+		found.retreats = found.retreats || c.mayBeNegative(p.terms)
 	} else if through := found.last().through; !strict.Same(found.t, t) && through != nil && p.form != object {
 		through.root().own |= indexed
 	}

@@ -64,7 +64,7 @@ func (m *model) findCursors(f *ir.Func) {
 	backward := false
 	for _, c := range chosen {
 		for _, value := range c.counted() {
-			backward = backward || m.mayBeNegative(m.bodies[f], m.decompose(value).terms)
+			backward = backward || m.mayBeNegative(m.decompose(value).terms)
 		}
 	}
 	for _, c := range chosen {

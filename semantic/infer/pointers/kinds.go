@@ -10,7 +10,7 @@ import (
 )
 
 // mayBeNegative tells whether a sum of counts may be.
-func (m *model) mayBeNegative(b *body, terms []term) bool {
+func (m *model) mayBeNegative(terms []term) bool {
 	return slices.ContainsFunc(terms, func(t term) bool {
 		if t.cursor != nil {
 			return t.cursor.backward
@@ -28,7 +28,7 @@ func (m *model) isProvedForward(b *body, terms []term) bool {
 		b.values = ranges.Solve(cfg.New(b.Func), escape.In(b.Body))
 	}
 	return !slices.ContainsFunc(terms, func(t term) bool {
-		if !m.mayBeNegative(b, []term{t}) {
+		if !m.mayBeNegative([]term{t}) {
 			return false
 		}
 		return t.cursor != nil || t.subtract || !b.values.Of(t.count).Within(0, 1<<62) && !m.isGuardedStep(b, t.count)
@@ -72,7 +72,7 @@ func (m *model) noteAccesses(b *body) {
 			if len(s.terms) > 0 {
 				through.own |= indexed
 			}
-			if m.mayBeNegative(b, s.terms) && (e.flow == nil || e.flow.use != isOrdered || i < len(p.steps)-1) {
+			if m.mayBeNegative(s.terms) && (e.flow == nil || e.flow.use != isOrdered || i < len(p.steps)-1) {
 				through.needs |= backs
 				through.retreats = append(through.retreats, retreat{b, s.terms})
 			}

@@ -215,7 +215,7 @@ func (w switcher) joinByTests(run []*section, tag ir.Expr) *ir.Arm {
 	if len(second.Before) > 0 {
 		stmts = append(stmts, &ir.Note{StmtInfo: second.Body.StmtInfo, Comments: second.Before})
 	}
-	first.Body.Stmts = append(stmts, second.Body.Stmts...)
+	first.Body.Stmts = slices.Concat(stmts, second.Body.Stmts)
 	return &ir.Arm{
 		Before: first.Before, Cases: slices.Concat(first.Cases, second.Cases), Default: first.Default || second.Default,
 		Body: first.Body,
