@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"xlate/backends"
 	"xlate/naming"
 	"xlate/semantic/ir"
 )
@@ -168,6 +169,16 @@ func (g *project) stepAside() (restore func()) {
 			rename(m, "_unused_macro")
 		} else if ok && g.words[m.Name] {
 			rename(m, "_1")
+		}
+	}
+	// An external that yielded its name would keep it for the assembler, where it would meet the macro's function.
+	external := map[string]bool{}
+	for s := range g.program.Symbols {
+		external[linkageOf(s).LinkName] = true
+	}
+	for s := range g.program.Symbols {
+		if info := s.Info(); info.Origin != nil && backends.IsObject(s) && external[info.Name] {
+			rename(s, "_macro")
 		}
 	}
 	for s := range g.clashing {

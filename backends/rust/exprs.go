@@ -276,18 +276,29 @@ func (p *printer) conditional(x *ir.Conditional, t ir.Type, s site) value {
 	}
 	var text string
 	for {
-		text += "if " + p.condition(x.Cond) + " {" + layout.Space + p.to(x.Then, t, s).text + layout.Return + "} else "
+		text += "if " + p.condition(x.Cond) + " {" + layout.Space + p.choice(x.Then, t, s) + layout.Return + "} else "
 		next, chained := x.Else.(*ir.Conditional)
 		if !chained {
 			last := min(s, inferred)
 			if s == casting && isUntyped(x.Else) {
 				last = casting
 			}
-			text += "{" + layout.Space + p.to(x.Else, t, last).text + layout.Return + "}"
+			text += "{" + layout.Space + p.choice(x.Else, t, last) + layout.Return + "}"
 			return value{text: layout.Group(text), prec: precBlock}
 		}
 		x = next
 	}
+}
+
+// choice prints one arm of a conditional. A borrowed array is sliced, since the arms must have one type.
+func (p *printer) choice(e ir.Expr, t ir.Type, s site) string {
+	lend, ok := e.(*ir.PointerOp)
+	if ok && lend.Step == ir.Lend && lend.Name == "" && ir.KindOf(t) == ir.Slice && !ir.PointerOf(t).Optional {
+		if array := lend.Args[0].(*ir.Borrow).X; ir.IsArray(array.Type()) && !isText(array) {
+			return indexed(p.place(array), "..").prefixed("&" + mutWord(lend.T)).text
+		}
+	}
+	return p.to(e, t, s).text
 }
 
 func (p *printer) blockExpr(x *ir.BlockExpr, t ir.Type, s site) value {
