@@ -54,7 +54,9 @@ func canSay(x *ir.Call) bool {
 	}
 	count, known := immediates()[intrinsicName(f)]
 	return known && archModule() != "" && count <= len(x.Args) &&
-		!slices.ContainsFunc(x.Args[len(x.Args)-count:], func(arg ir.Expr) bool { return !ir.IsNode[*ir.IntLit](arg) }) &&
+		!slices.ContainsFunc(x.Args[len(x.Args)-count:], func(arg ir.Expr) bool {
+			return !ir.IsNode[*ir.IntLit](arg)
+		}) &&
 		!slices.ContainsFunc(append([]ir.Expr{x}, x.Args...), func(e ir.Expr) bool {
 			return ir.IsVector(e.Type()) && archType(e.Type()) == ""
 		})

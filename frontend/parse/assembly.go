@@ -97,7 +97,8 @@ func (c *checker) assemblyOperand(s *asmStatement, part span, output bool) {
 	if name, tied := strings.CutPrefix(o.Constraint, "["); tied {
 		o.Constraint = strconv.Itoa(s.names[strings.TrimSuffix(name, "]")])
 	}
-	c.require(output == strings.ContainsAny(o.Constraint, "=+"), part.first, "only an output has '=' or '+', and needs one")
+	c.require(output == strings.ContainsAny(o.Constraint, "=+"), part.first,
+		"only an output has '=' or '+', and needs one")
 	memory := "moV<>"
 	if !isX86() {
 		memory += "QU"
@@ -105,7 +106,8 @@ func (c *checker) assemblyOperand(s *asmStatement, part span, output bool) {
 	o.InMemory = strings.Trim(o.Constraint, "=+&%,"+memory) == "" && strings.ContainsAny(o.Constraint, memory)
 
 	outer := c.origin
-	x := c.expr(c.parseStatements("", span{open, part.last}, ";").BlockItem.Statement.ExpressionStatement.ExpressionList)
+	statement := c.parseStatements("", span{open, part.last}, ";").BlockItem.Statement
+	x := c.expr(statement.ExpressionStatement.ExpressionList)
 	c.origin = outer
 	if ref, ok := ir.Strip(x.e).(*ir.VarRef); ok {
 		o.Register = c.namedRegisters[ref.Var]
@@ -208,7 +210,8 @@ var machineBuiltin = regexp.MustCompile(`^__builtin_(ia32|aarch64|arm|neon)_`)
 // hasOpaqueBody tells whether a chunk defines an intrinsic for Arm. Its body names types that only gcc knows.
 func (c *checker) hasOpaqueBody(ch *chunk) bool {
 	return ch.system && !isX86() && c.text(ch.last) == "}" && c.isCompilerHeader(ch.last) &&
-		slices.ContainsFunc(c.tokens[ch.first:ch.last], func(t cpp.Token) bool { return machineBuiltin.MatchString(t.Text) })
+		slices.ContainsFunc(c.tokens[ch.first:ch.last],
+			func(t cpp.Token) bool { return machineBuiltin.MatchString(t.Text) })
 }
 
 // spreadFeatures gives the functions of a unit that has vectors or intrinsics the instruction sets of its flags.

@@ -55,7 +55,7 @@ func TestRefusals(t *testing.T) {
 		"void f(void) { x: asm goto(\"nop\" :::: x); }":                     "'asm goto' cannot be translated",
 		"void *f(int n) { int g(void) { return n; } return g; }":            "the address of a nested function",
 		"typedef int v __attribute__((vector_size(16))); void f(v);":        "cannot pass a vector to or from C",
-		"int f(void) { return __builtin_cpu_is(\"amd\"); }":                 "the built-in '__builtin_cpu_is' cannot be translated",
+		"int f(void) { return __builtin_cpu_is(\"amd\"); }":                 "'__builtin_cpu_is' cannot",
 		"#define BAD(p) p->x\nint f(int n) { return BAD(n); }":              "BAD",
 		"int n = " + strings.Repeat("(", 100_000) + "1":                     "nest more than",
 		"int f(void) { return x; }\nint g(void) { return y; }":              "'y' is not declared",
@@ -157,13 +157,15 @@ struct s {
 	for _, file := range translations[0].Output.Files {
 		text += file.Text
 	}
-	if strings.Count(text, "// Gone") != 2 || strings.Contains(text, "/// Gone") || !strings.Contains(text, "/// Kept") {
+	if strings.Count(text, "// Gone") != 2 || strings.Contains(text, "/// Gone") ||
+		!strings.Contains(text, "/// Kept") {
 		t.Error(text)
 	}
 }
 
 func TestKeepGoingLeavesOutOnlyTheFunctionAtFault(t *testing.T) {
-	got, translations := messages(t, "void spin(void) { __builtin_return_address(0); }\nint one(void) { spin(); return 1; }\n",
+	got, translations := messages(t,
+		"void spin(void) { __builtin_return_address(0); }\nint one(void) { spin(); return 1; }\n",
 		true)
 	if len(translations) != 1 || translations[0].Untranslated() != 1 ||
 		!strings.Contains(got, "spin is left untranslated") {

@@ -28,7 +28,8 @@ func (c *checker) vectorOf(t ir.Type, size int64, token int32) ir.Type {
 		name := fmt.Sprint(strings.ReplaceAll(lane.Name, " ", "_"), "_x", shape.count)
 		r := &ir.Record{SymbolInfo: ir.SymbolInfo{Name: name, System: true, Invented: true}, Vector: true}
 		r.Fields = []*ir.Field{{
-			SymbolInfo: ir.SymbolInfo{Name: "lanes", System: true}, Record: r, Type: &ir.Array{Elem: lane, Len: shape.count},
+			SymbolInfo: ir.SymbolInfo{Name: "lanes", System: true}, Record: r,
+			Type: &ir.Array{Elem: lane, Len: shape.count},
 		}}
 		align := size
 		if !isX86() {
@@ -116,8 +117,9 @@ func (c *checker) lanewise(operator, word string, result ir.Type, args []ir.Expr
 }
 
 var operatorWords = map[ir.Op]string{
-	ir.Add: "add", ir.Sub: "sub", ir.Mul: "mul", ir.Div: "div", ir.Rem: "rem", ir.And: "and", ir.Or: "or", ir.Xor: "xor",
-	ir.Shl: "shl", ir.Shr: "shr", ir.Eq: "eq", ir.Ne: "ne", ir.Lt: "lt", ir.Le: "le", ir.Gt: "gt", ir.Ge: "ge",
+	ir.Add: "add", ir.Sub: "sub", ir.Mul: "mul", ir.Div: "div", ir.Rem: "rem", ir.And: "and", ir.Or: "or",
+	ir.Xor: "xor", ir.Shl: "shl", ir.Shr: "shr",
+	ir.Eq: "eq", ir.Ne: "ne", ir.Lt: "lt", ir.Le: "le", ir.Gt: "gt", ir.Ge: "ge",
 	ir.Neg: "neg", ir.Complement: "not",
 }
 
@@ -192,17 +194,20 @@ func (c *checker) vectorBuiltin(name string, call *site) ir.Expr {
 	if name == "convertvector" {
 		t = c.typeOperand(call.nodes[1])
 		c.require(ir.IsVector(t) && ir.Lanes(t).Len == count, call.name, "this needs a vector type with as many lanes")
-		return c.lanewise(builtinPrefix+name, "convert", t, args, call.name, func(lane laneReader) ir.Expr { return lane(0) })
+		return c.lanewise(builtinPrefix+name, "convert", t, args, call.name,
+			func(lane laneReader) ir.Expr { return lane(0) })
 	}
 	for _, n := range call.nodes[1:] {
 		e := c.value(c.expr(n))
-		c.require(ir.IsVector(e.Type()) && ir.Lanes(e.Type()).Len == count, call.name, "this needs vectors with as many lanes")
+		c.require(ir.IsVector(e.Type()) && ir.Lanes(e.Type()).Len == count, call.name,
+			"this needs vectors with as many lanes")
 		args = append(args, e)
 	}
 	last := len(args) - 1
 	c.require(ir.IsInteger(ir.Lanes(args[last].Type()).Elem) && (last == 1 || compatible(t, args[1].Type())), call.name,
 		"this needs vectors of one type, and a mask of integers")
-	return c.lanewise(builtinPrefix+name, fmt.Sprint("shuffle", last), t, args, call.name, func(lane laneReader) ir.Expr {
+	word := fmt.Sprint("shuffle", last)
+	return c.lanewise(builtinPrefix+name, word, t, args, call.name, func(lane laneReader) ir.Expr {
 		masked := func(mask int64) ir.Expr {
 			index := ir.Convert(lane(last), ir.Int)
 			return ir.NewBinary(ir.And, index, ir.NewInt(index.Position(), ir.Int, mask))
@@ -212,7 +217,8 @@ func (c *checker) vectorBuiltin(name string, call *site) ir.Expr {
 			return first
 		}
 		return &ir.Conditional{
-			ExprInfo: *first.Info(), Cond: ir.Convert(masked(count), ir.Bool), Then: lane(1, masked(count-1)), Else: first,
+			ExprInfo: *first.Info(), Cond: ir.Convert(masked(count), ir.Bool),
+			Then: lane(1, masked(count-1)), Else: first,
 		}
 	})
 }

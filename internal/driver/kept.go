@@ -15,6 +15,8 @@ import (
 	"xlate/semantic/infer"
 	"xlate/semantic/ir"
 	"xlate/semantic/lower"
+	"xlate/semantic/lower/modules"
+	"xlate/semantic/lower/pass"
 	"xlate/semantic/macro"
 	"xlate/semantic/symtab"
 	"xlate/semantic/target"
@@ -54,6 +56,9 @@ func cannotCross(f *ir.Func) bool { return f.System || ir.PassesVectors(f.Type) 
 
 // planSplit gives nil if the language can say all of a linked program, and after errors.
 func planSplit(p *ir.Program, language target.Target, diags *diag.List) *split {
+	if !language.Has(target.Vectors) { // while the signatures are still C's, which lowering changes
+		modules.RefuseForeignVectors(&pass.Lowering{Program: p, Diags: diags})
+	}
 	if language.Says == nil || !slices.ContainsFunc(objectsOf(p), func(s ir.Symbol) bool {
 		f, ok := s.(*ir.Func)
 		return ok && (f.Assembly != nil || f.Intrinsic)
@@ -169,7 +174,8 @@ func (s *split) leaveOut(p *ir.Program, language target.Target, diags *diag.List
 		case !s.kept[f]:
 			linkage.External, linkage.Exported, linkage.LinkName = true, true, name
 		case isEntry(p, f) && (name == "" || f.Type.Variadic):
-			diags.Errorf(f.Pos, "'%s' stays in C, so it cannot be exported while it is variadic or passes vectors", f.Name)
+			diags.Errorf(f.Pos, "'%s' stays in C, so it cannot be exported while it is variadic or passes vectors",
+				f.Name)
 		case name == "":
 			gone[f] = true
 		case isEntry(p, f):
@@ -256,7 +262,8 @@ func (b *builder) keptInC(s *split, diags *diag.List) (files []backends.File, so
 	objects := objectsOf(p)
 	macro.Fold(p, o.Generator.Target(), macro.Options{Rules: "none", NoComments: !o.Config.Style.Comments})
 	s.reduce(p, objects)
-	lower.Run(p, o.Generator.Target(), lower.Options{Order: ir.Order(o.Config.Dialect.EvaluationOrder), Workers: 1}, repeated)
+	order := ir.Order(o.Config.Dialect.EvaluationOrder)
+	lower.Run(p, o.Generator.Target(), lower.Options{Order: order, Workers: 1}, repeated)
 	out := o.Generator.Generate(p, backends.Options{
 		Name: b.name, LineWidth: o.Config.Style.LineWidth, Workers: 1, Headers: headers, Owners: owners,
 	}, diags)
