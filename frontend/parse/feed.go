@@ -141,7 +141,7 @@ func (f *feeder) punctuator(i int32) int32 {
 
 // forwardParameters feeds as commas the semicolons in a parameter list, which end forward declarations.
 func (f *feeder) forwardParameters(open int32) {
-	if f.word(f.last) == "for" || f.class(open+1) == notKeyword && !(f.isName(open+1) && f.isName(open+2)) {
+	if f.word(f.last) == "for" || f.class(open+1) == notKeyword && (!f.isName(open+1) || !f.isName(open+2)) {
 		return
 	}
 	for i := open + 1; i < f.partner[open]; i = f.over(i) {

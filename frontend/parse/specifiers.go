@@ -184,13 +184,14 @@ func (c *checker) finishSpecifiers(s *specifiers) *specifiers {
 	if slices.Contains(s.words, "__auto_type") {
 		return s
 	}
-	if s.typ == nil && slices.Contains(s.words, "_BitInt") {
+	switch {
+	case s.typ == nil && slices.Contains(s.words, "_BitInt"):
 		unsigned := slices.Contains(s.words, "unsigned")
 		c.require(len(s.words) == 1 || len(s.words) == 2 && (unsigned || c.saysSigned(s)), s.first, "this is no type")
 		s.typ = c.bitIntegerType(bitInteger{s.bitWidth, !unsigned}, s.typeSpan.first)
-	} else if s.typ == nil {
+	case s.typ == nil:
 		s.typ = c.basicType(s.words, s.typeSpan.first)
-	} else {
+	default:
 		c.require(len(s.words) == 0, s.typeSpan.first, "a declaration has one type; is a ';' missing here?")
 	}
 	if s.vector != 0 {

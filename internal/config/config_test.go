@@ -48,9 +48,10 @@ func TestTheDocumentedFileListsEveryKeyWithItsDefault(t *testing.T) {
 
 func TestFaultsAreLocated(t *testing.T) {
 	for text, want := range map[string]string{
-		"[style]\n\ncoments = true":       `xlate.toml:3:1: error: unknown key "coments"; did you mean "comments"?`,
-		"\n[stlye]\n":                     `xlate.toml:2:1: error: unknown table "stlye"; did you mean "style"?`,
-		"[dialect]\nchar = 'unsinged'":    `xlate.toml:2:1: error: dialect.char: unknown value "unsinged"; did you mean "unsigned"?`,
+		"[style]\n\ncoments = true": `xlate.toml:3:1: error: unknown key "coments"; did you mean "comments"?`,
+		"\n[stlye]\n":               `xlate.toml:2:1: error: unknown table "stlye"; did you mean "style"?`,
+		"[dialect]\nchar = 'unsinged'": `xlate.toml:2:1: error: dialect.char: unknown value "unsinged"; ` +
+			`did you mean "unsigned"?`,
 		"std = 'c99'":                     `xlate.toml:1:1: error: the key "std" belongs under [dialect]`,
 		"[style]\nline_width = 5":         "xlate.toml:2:1: error: style.line_width: expected a whole number from 40",
 		"[style]\ncomments = 'no'":        "xlate.toml:2:1: error: style.comments: expected true or false",

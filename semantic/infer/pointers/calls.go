@@ -149,7 +149,7 @@ func touchesOne(x *ir.Call, param libc.Param, elem ir.Type) bool {
 // call collects a call. The values among its arguments come first, since the target computes them ahead where need be.
 func (c *collector) call(x *ir.Call) *call {
 	site := c.callOf(x)
-	c.body.calls = append(c.body.calls, site)
+	c.calls = append(c.calls, site)
 	if x.Callee() == nil {
 		c.value(x.Func)
 	}
@@ -200,7 +200,7 @@ func isFree(x *ir.Call) bool {
 // print collects a Print as a call that borrows its texts.
 func (c *collector) print(x *ir.Print) {
 	site := &call{}
-	c.body.calls = append(c.body.calls, site)
+	c.calls = append(c.calls, site)
 	c.emit(event{action: opensCall, call: site})
 	for _, item := range x.Items {
 		ir.Children(item, func(child ir.Node) {
