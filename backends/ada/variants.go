@@ -57,6 +57,8 @@ func (Generator) Merge(p *variants.Project) ([]backends.File, error) {
 	directives := variants.Directives{Else: "#else", End: "#end if;", Declares: declaring}
 	directives.If = func(c variants.Condition) string { return "#if " + logic.Spell(c, p.Options) + " then" }
 	completePackages(p)
+	separate(p, hiddenFile)
+	separate(p, restrictionsFile)
 	return p.Each(func(file string) (string, error) {
 		switch path.Ext(file) {
 		case ".ads", ".adb":
@@ -93,6 +95,28 @@ func completePackages(p *variants.Project) {
 			}
 			return text
 		})
+	}
+}
+
+// separate gives each text of a file that can hold no conditions its own name, for the project file to choose.
+func separate(p *variants.Project, file string) {
+	var texts []string
+	for _, files := range p.Files {
+		text, ok := files[file]
+		if ok && !slices.Contains(texts, text) {
+			texts = append(texts, text)
+		}
+		if !ok || text == texts[0] {
+			continue
+		}
+		name := fmt.Sprint(strings.TrimSuffix(file, path.Ext(file)), slices.Index(texts, text)+1, path.Ext(file))
+		delete(files, file)
+		files[name] = text
+		for other, text := range files {
+			if path.Ext(other) == ".gpr" {
+				files[other] = strings.ReplaceAll(text, quoted(file), quoted(name))
+			}
+		}
 	}
 }
 

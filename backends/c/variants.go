@@ -53,7 +53,8 @@ func (Generator) Merge(p *variants.Project) ([]backends.File, error) {
 	return append(files, backends.File{Path: header, Text: optionsHeader(p, header, names, spell)}), err
 }
 
-// testedNames gives the macro that conditions test for each option: its own, unless the code has a use for that name.
+// testedNames gives the macro that conditions test for each option: its own, unless the code has a use for that name or
+// a system header may.
 func testedNames(p *variants.Project) map[string]string {
 	var code strings.Builder
 	seen := map[string]bool{}
@@ -68,7 +69,7 @@ func testedNames(p *variants.Project) map[string]string {
 	names := map[string]string{}
 	for _, o := range p.Options {
 		name := o.Name
-		for regexp.MustCompile(`\b`+name+`\b`).MatchString(code.String()) || name != o.Name &&
+		for name[0] == '_' || regexp.MustCompile(`\b`+name+`\b`).MatchString(code.String()) || name != o.Name &&
 			slices.ContainsFunc(p.Options, func(other variants.Option) bool { return other.Name == name }) {
 			name = "OPTION_" + name
 		}

@@ -3,6 +3,7 @@ package vary_test
 import (
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -100,6 +101,32 @@ func TestValuesAndRefusals(t *testing.T) {
 		err := check.Build(t.Context(), dir, r.Build(variants.Combination{2, 1}).Quick)
 		if err == nil || !strings.Contains(err.Error(), "settings.c:8: mode 3 has") {
 			t.Errorf("the #error gave: %v", err)
+		}
+	})
+}
+
+func TestLibraryExportsFollowTheOptions(t *testing.T) {
+	file := write(t, `#define HIDDEN __attribute__((visibility("hidden")))
+HIDDEN int inner(void) { return 1; }
+#ifdef O0
+int more(void) { return inner(); }
+#else
+HIDDEN int more(void) { return 2; }
+#endif
+int base(void) { return more() + inner(); }
+`)
+	inEachTarget(t, func(t *testing.T, g backends.Generator) {
+		r := translate(t, g, file, "O0")
+		dir := compare(t, r, file)
+		for state, want := range []string{"base", "base more"} {
+			build := r.Build(variants.Combination{state})
+			must(t, check.Build(t.Context(), dir, build.Quick))
+			symbols, err := exec.Command("nm", "-D", "--defined-only", filepath.Join(dir, build.QuickArtifact)).Output()
+			must(t, err)
+			got := regexp.MustCompile(`\b(base|more|inner)\b`).FindAllString(string(symbols), -1)
+			if strings.Join(got, " ") != want {
+				t.Errorf("state %d exports %q", state, got)
+			}
 		}
 	})
 }

@@ -101,6 +101,14 @@ func (w *writer) governed(pieces []*variants.Piece, condition, shift string, ite
 		w.text.WriteString(indent + "#![cfg_attr(" + condition + ", " + text[len("#!["):end] + ")" + text[end:])
 		return 1
 	}
+	if code := outline(first); strings.Contains(code, "; ") || strings.Count(code, "=>") > 1 {
+		panic("one attribute cannot govern all of: " + code)
+	}
+	for strings.HasPrefix(text, "///") {
+		line, rest, _ := strings.Cut(first.Frame[0], "\n")
+		w.text.WriteString(shift + line + "\n")
+		first.Frame[0], text = rest, strings.TrimLeft(rest, " ")
+	}
 	w.text.WriteString(indent + "#[cfg(" + condition + ")]\n")
 	n := 0
 	for i, p := range pieces {
@@ -146,7 +154,8 @@ var (
 	declaration = regexp.MustCompile(
 		`^(let|pub|fn|static|const|type|struct|enum|union|use|impl|mod|extern|macro_rules|unsafe (fn|extern|impl))\b`)
 	// Before any other statement an attribute would govern only the first operand.
-	takesAttribute = regexp.MustCompile(`^((if|while|for|loop|'\w+:) .*\}|(return|break|continue)\b.*;|[\w:]+!?\(\);)$`)
+	takesAttribute = regexp.MustCompile(
+		`^((if|while|for|loop|match|'\w+:) [^{;]*\{\}( else [^{;]*\{\})*|(return|break|continue)\b[^;]*;|[\w:]+!?\(\);)$`)
 )
 
 // outline gives the code of a piece without attributes, comments and what brackets enclose.

@@ -90,6 +90,8 @@ func ends(lines []line, next line, depth int) bool {
 		return true
 	case strings.HasSuffix(last.code, ";"):
 		return true
+	case next.code == "{" && last.indent > first.indent: // the body after a long condition
+		return false
 	case strings.HasSuffix(last.code, ","):
 		return !slices.ContainsFunc(lines, func(l line) bool {
 			return l.code == "where"
