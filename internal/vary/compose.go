@@ -9,6 +9,8 @@ import (
 
 	"xlate/backends"
 	"xlate/backends/variants"
+	"xlate/semantic/ir"
+	"xlate/support/diag"
 	"xlate/support/source"
 )
 
@@ -82,6 +84,7 @@ func (r *run) compose() ([][]backends.File, error) {
 	style := &r.options.Config.Style
 	style.InferPointers, style.InferReferences, style.InferBooleans = false, false, false
 	style.UnfoldIO, style.RemoveUnused = false, false
+	r.options.Generator = steady{r.options.Generator}
 	if err := r.readGroups(); err != nil {
 		return nil, err
 	}
@@ -104,6 +107,14 @@ func (r *run) compose() ([][]backends.File, error) {
 		}
 		last = merged
 	}
+}
+
+// steady keeps the order of the runtime from depending on all the options.
+type steady struct{ backends.Generator }
+
+func (s steady) Generate(p *ir.Program, options backends.Options, diags *diag.List) backends.Output {
+	options.SteadyRuntime = true
+	return s.Generator.Generate(p, options, diags)
 }
 
 // readGroups reads each option alone, with the others all off and all on, and each group in all its combinations.

@@ -47,7 +47,7 @@ func (r *run) read(combinations []variants.Combination) error {
 		}
 		if len(r.rows) == variants.MaxRows {
 			return fmt.Errorf(
-				"the conditions on %s need more than %d combinations to be translated; vary fewer options",
+				"%s affect the translation together in more ways than %d combinations show; vary fewer",
 				names(r.Options, allOf(r.Options)), variants.MaxRows)
 		}
 		added := &row{combination: c}

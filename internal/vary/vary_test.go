@@ -154,6 +154,7 @@ func TestIndependentOptionsAreComposed(t *testing.T) {
 		text += fmt.Sprintf("#ifdef %s\nstatic unsigned f%d(unsigned x) { return x * 3 + %[2]d; }\n#endif\n", name, i)
 		body += fmt.Sprintf("#ifdef %s\nx = f%d(x);\n#else\nx += %[2]d;\n#endif\n", name, i)
 	}
+	body += "#if defined O5\nx = (int)((long)x >> 1) & 1023;\n#endif\n#if defined O6\nx = (signed char)x | 1;\n#endif\n"
 	body += "#if defined O1 && defined O2 && !defined O3 && defined O4\nx ^= 255;\n#endif\n"
 	file := write(t, text+"int main(void) {\nunsigned x = 1;\n"+body+"printf(\"%u\\n\", x);\nreturn 0;\n}\n")
 	inEachTarget(t, func(t *testing.T, g backends.Generator) {
