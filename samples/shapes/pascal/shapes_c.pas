@@ -14,7 +14,15 @@ uses c_runtime, libc;
 const
   SLOTS = 8;
 
-function LARGER(a, b: Double): Double; inline;
+function LARGER(a, b: Double): Double; overload; inline;
+begin
+  if a > b then
+    Result := a
+  else
+    Result := b;
+end;
+
+function LARGER(a, b: Int32): Int32; overload; inline;
 begin
   if a > b then
     Result := a
@@ -142,18 +150,13 @@ function main: Int32;
 var
   d: decoder;
   &out: array[0..SLOTS - 1] of Double;
-  choice: Int32;
 begin
   FillChar(d, SizeOf(d), 0);
   d.stage := HEAD;
   d.report := @show;
   FillChar(&out, SizeOf(&out), 0);
   Assert(step(@d, $12345, 20), '../../samples/shapes/shapes.c:70: main: step(&d, 0x12345, 20)');
-  if kind(Ord('7')) > 0 then
-    choice := kind(Ord('7'))
-  else
-    choice := 0;
-  printf('%.1f %d'#10, spread(@d.seen[0], SLOTS, @&out[0]), choice);
+  printf('%.1f %d'#10, spread(@d.seen[0], SLOTS, @&out[0]), LARGER(kind(Ord('7')), 0));
   Result := 0;
 end;
 

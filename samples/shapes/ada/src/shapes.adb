@@ -9,6 +9,8 @@ package body Shapes is
 
    function LARGER (a, b : double) return double is (if a > b then a else b) with Inline;
 
+   function LARGER (a, b : int) return int is (if a > b then a else b) with Inline;
+
    function NEED (n, left : int) return Boolean is (left < n) with Inline;
 
    procedure TAKE (n : int; value, hold : in out unsigned; left : in out int) with Inline is
@@ -117,7 +119,7 @@ package body Shapes is
       Ignore (printf (
          "%.1f %d" & LF & nul,
          spread (d.seen (0)'Unrestricted_Access, SLOTS, out_Var (0)'Unrestricted_Access),
-         int'(if kind (char'Pos ('7')) > 0 then kind (char'Pos ('7')) else 0)));
+         LARGER (kind (char'Pos ('7')), int'(0))));
       return 0;
    end main;
 end Shapes;

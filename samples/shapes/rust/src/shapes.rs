@@ -9,6 +9,11 @@ const fn LARGER(a: f64, b: f64) -> f64 {
     if a > b { a } else { b }
 }
 
+#[inline]
+const fn LARGER_int(a: i32, b: i32) -> i32 {
+    if a > b { a } else { b }
+}
+
 // #define NEED(n) do { if (left < (n)) goto starved; } while (0)
 // No function can stand for it: it jumps out of itself.
 
@@ -121,7 +126,7 @@ pub fn main() -> i32 {
     println!(
         "{:.1} {}",
         crt::fixed(spread(&d.seen, SLOTS, &mut out)),
-        if kind(b'7' as i32) > 0 { kind(b'7' as i32) } else { 0 }
+        LARGER_int(kind(b'7' as i32), 0)
     );
     0
 }
