@@ -13,7 +13,7 @@ import (
 	"xlate/semantic/macro"
 )
 
-// verdict translates a definition of M and some statements that use it.
+// verdict translates a definition of M and some statements that use it, for a target that has no macros of its own.
 func verdict(t *testing.T, rules, definition, uses string) macro.Verdict {
 	file := filepath.Join(t.TempDir(), "in.c")
 	text := "int g, next(void); struct s { int a, b : 3; } v, *p;\n" + definition + "\nint f(int n, double d) { " +
@@ -22,7 +22,7 @@ func verdict(t *testing.T, rules, definition, uses string) macro.Verdict {
 		t.Fatal(err)
 	}
 	options := driver.Options{
-		Files: []string{file}, Config: config.Default(), Generator: registry.Find("rust"), Verify: true,
+		Files: []string{file}, Config: config.Default(), Generator: registry.Find("ada"), Verify: true,
 	}
 	options.Config.Macros.Rules = rules
 	verdicts := difftest.Translate(t, options).Verdicts
