@@ -307,6 +307,8 @@ func (p *printer) parameterType(t ir.Type, anonymous bool) string {
 	switch {
 	case t == ir.Type(textParameter):
 		return p.runtimeName("char_Array")
+	case ir.IsArray(t) && ir.ArrayOf(t).Len == ir.LenUnknown:
+		return p.arrayName(ir.Elem(t))
 	case !anonymous:
 		return p.typeName(t)
 	case ir.QualsOf(ir.Elem(t))&ir.QualConst != 0:

@@ -229,9 +229,14 @@ func (p *printer) heading(name string, sig *ir.Signature, names []string) string
 	group, groupType, hint := "", "", p.hint
 	for i, param := range sig.Params {
 		p.hint = cmp.Or(param.Name, hint)
-		mode, t := [...]string{ir.ByConstRef: "constref ", ir.ByRef: "var "}[param.Passing], p.typeName(param.Type)
-		if param.Type == ir.VaArgs {
-			mode, t = "const ", "array of "+t
+		mode, t := [...]string{ir.ByConstRef: "constref ", ir.ByRef: "var "}[param.Passing], ""
+		switch {
+		case param.Type == ir.VaArgs:
+			mode, t = "const ", "array of "+p.typeName(param.Type)
+		case ir.IsArray(param.Type) && ir.ArrayOf(param.Type).Len == ir.LenUnknown:
+			t = "array of " + p.typeName(ir.Elem(param.Type))
+		default:
+			t = p.typeName(param.Type)
 		}
 		if mode+t == groupType {
 			group, params = group+","+layout.Fill+names[i], params[:len(params)-1]

@@ -20,8 +20,8 @@ func ProvesPointers(language target.Target, style config.Style) bool {
 
 // pointerOptions gives nil if all pointers stay raw.
 func (b *builder) pointerOptions(t *Translation) *pointers.Options {
-	c := b.options.Config
-	if !ProvesPointers(b.options.Generator.Target(), c.Style) {
+	c, language := b.options.Config, b.options.Generator.Target()
+	if !c.Style.InferPointers || !c.Style.InferReferences || !language.Has(target.References) {
 		return nil
 	}
 	_, checked := b.options.Generator.(check.Claims)

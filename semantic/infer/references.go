@@ -10,6 +10,9 @@ import (
 // borrows decides which pointer parameters are references. One is if it is only dereferenced or handed to another,
 // and every argument is the address of a local, or of a part of one, that no other pointer reaches. So a
 // parameter stands or falls with all the locals and parameters that it is linked to by a call.
+//
+// This is all that infer_pointers = false leaves. It also runs before pointers.PassByMode, which needs a lowered
+// program: the passes in between do better with a local whose address is not taken.
 type borrows struct {
 	candidates map[*ir.Var]bool
 	failed     map[*ir.Var]bool

@@ -4,6 +4,7 @@ import (
 	"xlate/semantic/infer"
 	"xlate/semantic/infer/pointers"
 	"xlate/semantic/lower/pass"
+	"xlate/semantic/target"
 )
 
 const pointersPass = "pointers"
@@ -15,5 +16,13 @@ func provePointers(l *pass.Lowering) {
 	}
 	if l.Pointers != nil && l.Pointers.Checked {
 		settle(l)
+	}
+}
+
+// passByMode serves the targets whose pointers get no kinds.
+func passByMode(l *pass.Lowering) {
+	if l.Pointers != nil && l.Target.Has(target.UnmarkedHazards) {
+		infer.Prune(l.Program)
+		pointers.PassByMode(l.Program, *l.Pointers, l.Diags)
 	}
 }

@@ -164,6 +164,7 @@ var passes = []row{
 
 	// Modules.
 	{name: "assembly", removes: target.AssemblyStatements, program: modules.DefineAssembly},
+	{name: "modes", program: passByMode},
 	{name: "headers", removes: target.LateInlining, program: whole(modules.DetachHeaders)},
 	{name: "interfaces", removes: target.CyclicInterfaces, program: modules.UntangleInterfaces},
 

@@ -26,7 +26,7 @@ const (
 	CompoundLiterals
 	// UncheckedIndexing: an Index of an array is within its bounds in any valid program. Trailing member arrays
 	// that may be longer than declared, arrays of unknown or zero length, string literals, constant indexes out of
-	// range and &a[i] where i may be the length all go through Decay.
+	// range and &a[i] where i may be the length all go through Decay. An array parameter has its argument's length.
 	UncheckedIndexing
 	// BitFields: no Field is a BitField. Runs of them became integer or byte-array fields with accessor functions.
 	BitFields

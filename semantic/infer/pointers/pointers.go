@@ -9,6 +9,8 @@
 //
 // stretches.go then finds where a raw pointer can be borrowed for a run of statements. The result either
 // rewrites the program (apply.go) or makes it check each claim as it runs (claims.go).
+//
+// A target without kinds gets parameter modes from the same flows and the same proof of lending (modes.go).
 package pointers
 
 import (
@@ -111,18 +113,8 @@ func prove(p *ir.Program, options Options, diags *diag.List) *model {
 		narrow(f)
 	}
 	infer.Facts(p)
-	m := &model{
-		program: p, graph: callgraph.New(p), signs: ranges.SignsOf(p), diags: diags,
-		bySymbol: map[ir.Symbol]*slot{}, flowOf: map[ir.Expr]*flow{}, bodies: map[*ir.Func]*body{},
-		sites: map[*ir.Call]*call{}, texts: map[*ir.PrintItem]*slot{}, cursors: map[*ir.Var]*cursor{},
-		sums: map[*ir.Assign]ir.Expr{}, dropped: map[*ir.Call]bool{}, homes: map[*ir.Var]*home{},
-		wrappers: map[*ir.Func]*wrapper{}, exports: exports, comparators: comparators,
-		familyByType: map[*ir.Signature]*family{},
-		exposed:      map[*ir.Var]*Cause{}, spilled: map[*ir.Record]bool{}, stretches: map[ir.Stmt][]*stretch{},
-	}
-	m.aliases = pointsto.New(p, m.graph, pointsto.Options{
-		Allocators: m.allocators(options.Allocators), AnyTypeAliases: options.AnyTypeAliases,
-	})
+	m := newModel(p, options, diags)
+	m.exports, m.comparators = exports, comparators
 	m.collect()
 	m.assert(options.Assertions)
 	m.link()
@@ -133,6 +125,23 @@ func prove(p *ir.Program, options Options, diags *diag.List) *model {
 		m.rejoin(b)
 		m.findStretches(b)
 	}
+	return m
+}
+
+// newModel needs the facts.
+func newModel(p *ir.Program, options Options, diags *diag.List) *model {
+	m := &model{
+		program: p, graph: callgraph.New(p), signs: ranges.SignsOf(p), diags: diags,
+		bySymbol: map[ir.Symbol]*slot{}, flowOf: map[ir.Expr]*flow{}, bodies: map[*ir.Func]*body{},
+		sites: map[*ir.Call]*call{}, texts: map[*ir.PrintItem]*slot{}, cursors: map[*ir.Var]*cursor{},
+		sums: map[*ir.Assign]ir.Expr{}, dropped: map[*ir.Call]bool{}, homes: map[*ir.Var]*home{},
+		wrappers:     map[*ir.Func]*wrapper{},
+		familyByType: map[*ir.Signature]*family{},
+		exposed:      map[*ir.Var]*Cause{}, spilled: map[*ir.Record]bool{}, stretches: map[ir.Stmt][]*stretch{},
+	}
+	m.aliases = pointsto.New(p, m.graph, pointsto.Options{
+		Allocators: m.allocators(options.Allocators), AnyTypeAliases: options.AnyTypeAliases,
+	})
 	return m
 }
 

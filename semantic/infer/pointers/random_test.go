@@ -17,16 +17,10 @@ var (
 // Each program is a few worlds that alias, own and call back at random, but stay valid C. Most worlds leave out some
 // of the ways to alias, so that much is proved safe and the rest sits at the edge of that.
 func TestRandomPrograms(t *testing.T) {
-	const worlds = 8
 	for seed := *firstSeed; seed < *firstSeed+*seedCount; seed++ {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
-			text, calls := "#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n", ""
-			for i := range uint64(worlds) {
-				text += strings.ReplaceAll(newWorld(seed, i), "$", fmt.Sprintf("w%d_", i))
-				calls += fmt.Sprintf("    w%d_run();\n", i)
-			}
-			p := program(t, text+"int main(void) {\n"+calls+"    return 0;\n}\n")
+			p := program(t, randomProgram(seed))
 			if report := compare(t, p); report.Safe == 0 || report.Raw == 0 {
 				t.Errorf("%d pointers are safe and %d raw; the test needs both", report.Safe, report.Raw)
 			}
@@ -35,6 +29,16 @@ func TestRandomPrograms(t *testing.T) {
 			}
 		})
 	}
+}
+
+func randomProgram(seed uint64) string {
+	const worlds = 8
+	text, calls := "#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n", ""
+	for i := range uint64(worlds) {
+		text += strings.ReplaceAll(newWorld(seed, i), "$", fmt.Sprintf("w%d_", i))
+		calls += fmt.Sprintf("    w%d_run();\n", i)
+	}
+	return text + "int main(void) {\n" + calls + "    return 0;\n}\n"
 }
 
 const worldHead = `

@@ -142,6 +142,9 @@ func (c *checker) exprNeeds(e ir.Expr, parent ir.Node) target.Feature {
 	case *ir.InitList:
 		return when(runs, target.AggregateValues)
 	case *ir.Index:
+		if ref, ok := x.X.(*ir.VarRef); ok && ref.Var.Passing != ir.ByValue {
+			return 0 // an array parameter has the bounds of its argument
+		}
 		array := ir.ArrayOf(x.X.Type())
 		at, constant := ir.ConstInt(x.At)
 		return when(array != nil && constant && ir.IsLvalue(x.X) && (at < 0 || at >= array.Len),
