@@ -43,7 +43,7 @@ function take(symbol: Char): Boolean;
 begin
   if (lexer.kind <> TOKEN_OPERATOR) or (lexer.symbol <> symbol) then
     Exit(False);
-  lexer_advance(@lexer);
+  lexer_advance(lexer);
   Result := True;
 end;
 
@@ -59,7 +59,7 @@ begin
   case lexer.kind of
     TOKEN_NUMBER:
     begin
-      lexer_advance(@lexer);
+      lexer_advance(lexer);
       Exit(value);
     end;
     TOKEN_NAME:
@@ -68,13 +68,13 @@ begin
       begin
         if strcmp(@lexer.name[0], functions[i].name) = 0 then
         begin
-          lexer_advance(@lexer);
+          lexer_advance(lexer);
           Exit(functions[i].apply(factor()));
         end;
       end;
       if strcmp(@lexer.name[0], 'pi') <> 0 then
         fail('unknown name');
-      lexer_advance(@lexer);
+      lexer_advance(lexer);
       Exit(PI);
     end;
     else

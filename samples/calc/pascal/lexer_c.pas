@@ -6,7 +6,7 @@ interface
 uses lexer_h;
 
 procedure lexer_start(lexer: PLexer; text: PChar);
-procedure lexer_advance(lexer: PLexer);
+procedure lexer_advance(var lexer: TLexer);
 
 implementation
 
@@ -25,11 +25,11 @@ end;
 procedure lexer_start(lexer: PLexer; text: PChar);
 begin
   lexer.next := text;
-  lexer_advance(lexer);
+  lexer_advance(lexer^);
 end;
 
 // Reads one token. A name that is too long is cut short.
-procedure lexer_advance(lexer: PLexer);
+procedure lexer_advance(var lexer: TLexer);
 var
   p, &end: PChar;
   length: Int32;

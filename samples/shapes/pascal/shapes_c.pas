@@ -62,9 +62,7 @@ type
     report: TreportFn;
   end;
 
-  Pdecoder = ^decoder;
-
-function step(d: Pdecoder; hold: UInt32; left: Int32): Boolean;
+function step(var d: decoder; hold: UInt32; left: Int32): Boolean;
 var
   value: UInt32;
 begin
@@ -123,7 +121,7 @@ begin
   WriteLn(StdErr, sum);
 end;
 
-function spread(&in: PInt32; n: Int32; &out: PDouble): Double;
+function spread(constref &in: array of Int32; n: Int32; var &out: array of Double): Double;
 var
   i: Int32;
   top: Double;
@@ -155,8 +153,8 @@ begin
   d.stage := HEAD;
   d.report := @show;
   FillChar(&out, SizeOf(&out), 0);
-  Assert(step(@d, $12345, 20), '../../samples/shapes/shapes.c:70: main: step(&d, 0x12345, 20)');
-  printf('%.1f %d'#10, spread(@d.seen[0], SLOTS, @&out[0]), LARGER(kind(Ord('7')), 0));
+  Assert(step(d, $12345, 20), '../../samples/shapes/shapes.c:70: main: step(&d, 0x12345, 20)');
+  printf('%.1f %d'#10, spread(d.seen, SLOTS, &out), LARGER(kind(Ord('7')), 0));
   Result := 0;
 end;
 

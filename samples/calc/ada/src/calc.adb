@@ -39,7 +39,7 @@ package body Calc is
       if lexer.kind /= TOKEN_OPERATOR or else lexer.symbol /= symbol then
          return False;
       end if;
-      lexer_advance (lexer'Unrestricted_Access);
+      lexer_advance (lexer);
       return True;
    end take;
 
@@ -50,19 +50,19 @@ package body Calc is
    begin
       case lexer.kind is
          when TOKEN_NUMBER =>
-            lexer_advance (lexer'Unrestricted_Access);
+            lexer_advance (lexer);
             return value;
          when TOKEN_NAME =>
             for i in 0 .. FUNCTION_COUNT - 1 loop
                if strcmp (lexer.name (0)'Unrestricted_Access, functions (i).name) = 0 then
-                  lexer_advance (lexer'Unrestricted_Access);
+                  lexer_advance (lexer);
                   return functions (i).apply.all (factor);
                end if;
             end loop;
             if strcmp (lexer.name (0)'Unrestricted_Access, "pi" & nul) /= 0 then
                fail (C_Str ("unknown name" & nul));
             end if;
-            lexer_advance (lexer'Unrestricted_Access);
+            lexer_advance (lexer);
             return PI;
          when others =>
             null;

@@ -14,11 +14,11 @@ package body Lexer is
    procedure lexer_start (lexer : Lexer_Ptr; text : char_Ptr) is
    begin
       lexer.next := text;
-      lexer_advance (lexer);
+      lexer_advance (lexer.all);
    end lexer_start;
 
    --  Reads one token. A name that is too long is cut short.
-   procedure lexer_advance (lexer : Lexer_Ptr) is
+   procedure lexer_advance (lexer : in out Lexer_Type) is
       p : char_Ptr := lexer.next;
    begin
       while p.all = ' ' loop

@@ -5,5 +5,5 @@ package Lexer is
    pragma Suppress (All_Checks);
 
    procedure lexer_start (lexer : Lexer_Ptr; text : char_Ptr);
-   procedure lexer_advance (lexer : Lexer_Ptr);
+   procedure lexer_advance (lexer : in out Lexer_Type);
 end Lexer;

@@ -1,12 +1,10 @@
-with Ada.Unchecked_Conversion;
 with Interfaces;
 with Interfaces.C;
 with System;
-with System.Storage_Elements;
 
 package C_Runtime is
    pragma Suppress (All_Checks);
-   use type Interfaces.C.int, Interfaces.C.long;
+   use type Interfaces.C.int;
 
    pragma Compile_Time_Error (
       Standard'Address_Size /= 64 or Standard.Long_Long_Float'Machine_Mantissa /= 64,
@@ -36,21 +34,6 @@ package C_Runtime is
    procedure Ignore (X : int) is null;
    LF : constant char := char'Val (10);
    nul : constant char := char'Val (0);
-   type int_Ptr is access all int;
-   type double_Ptr is access all double;
-   function Moved (Start : void_Ptr; Bytes : long) return void_Ptr is
-      (System.Storage_Elements."+" (Start, System.Storage_Elements.Storage_Offset (Bytes)))
-      with Inline;
-   function To_Address is new Ada.Unchecked_Conversion (int_Ptr, void_Ptr);
-   function To_int_Ptr is new Ada.Unchecked_Conversion (void_Ptr, int_Ptr);
-   function Elem (P : int_Ptr; N : int) return int_Ptr is
-      (To_int_Ptr (Moved (To_Address (P), long (N) * (int'Object_Size / 8))))
-      with Inline;
-   function To_Address is new Ada.Unchecked_Conversion (double_Ptr, void_Ptr);
-   function To_double_Ptr is new Ada.Unchecked_Conversion (void_Ptr, double_Ptr);
-   function Elem (P : double_Ptr; N : int) return double_Ptr is
-      (To_double_Ptr (Moved (To_Address (P), long (N) * (double'Object_Size / 8))))
-      with Inline;
    type double_Array is array (int range <>) of double with Convention => C;
    --  Fails as C's assert does, by a signal. Place is "file:line: function: test".
    procedure Assert (Check : Boolean; Place : char_Array) with Inline;

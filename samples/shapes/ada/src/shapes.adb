@@ -35,9 +35,7 @@ package body Shapes is
       report : report_Fn;
    end record with Convention => C_Pass_By_Copy, Suppress_Initialization;
 
-   type decoder_Ptr is access all decoder;
-
-   function step (d : decoder_Ptr; hold_arg : unsigned; left_arg : int) return Boolean is
+   function step (d : in out decoder; hold_arg : unsigned; left_arg : int) return Boolean is
       hold : unsigned := hold_arg;
       left : int := left_arg;
       value : unsigned := 0;
@@ -87,38 +85,38 @@ package body Shapes is
       Ignore (fprintf (stderr, "%u" & LF & nul, sum));
    end show;
 
-   function spread (in_Arg : int_Ptr; n : int; out_Arg : double_Ptr) return double is
+   function spread (in_Arg : int_Array; n : int; out_Arg : in out double_Array) return double is
       i : int;
       top : double := 0.0;
    begin
       if n > 0 then
          for i in 0 .. n - 1 loop
-            if Elem (in_Arg, i).all /= 0 then
-               Elem (out_Arg, i).all := abs (double (Elem (in_Arg, i).all) * 0.5);
-               top := LARGER (top, Elem (out_Arg, i).all);
+            if in_Arg (i) /= 0 then
+               out_Arg (i) := abs (double (in_Arg (i)) * 0.5);
+               top := LARGER (top, out_Arg (i));
             end if;
          end loop;
       end if;
       i := 0;
       while i < n loop
-         Elem (out_Arg, i).all := Elem (out_Arg, i).all / top;
+         out_Arg (i) := out_Arg (i) / top;
          i := i + 1;
       end loop;
       return top + double (i);
    end spread;
 
    function main return int is
-      d : aliased decoder := (
+      d : decoder := (
          stage => HEAD, size => 0, sum => 0, seen => (others => 0), report => show'Access);
-      out_Var : aliased double_Array (0 .. SLOTS - 1);
+      out_Var : double_Array (0 .. SLOTS - 1);
    begin
       out_Var := (others => 0.0);
       Assert (
-         step (d'Unrestricted_Access, 16#12345#, 20),
+         step (d, 16#12345#, 20),
          "../../samples/shapes/shapes.c:70: main: step(&d, " & "0x12345, 20)");
       Ignore (printf (
          "%.1f %d" & LF & nul,
-         spread (d.seen (0)'Unrestricted_Access, SLOTS, out_Var (0)'Unrestricted_Access),
+         spread (d.seen, SLOTS, out_Var),
          LARGER (kind (char'Pos ('7')), int'(0))));
       return 0;
    end main;
