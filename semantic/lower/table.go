@@ -4,6 +4,8 @@ import (
 	"xlate/semantic/analysis"
 	"xlate/semantic/analysis/effects"
 	"xlate/semantic/infer"
+	"xlate/semantic/infer/enums"
+	"xlate/semantic/infer/indexes"
 	"xlate/semantic/ir"
 	"xlate/semantic/lower/calls"
 	"xlate/semantic/lower/data"
@@ -105,6 +107,7 @@ var passes = []row{
 		program: memory.CopyLooseFloats,
 	},
 	{name: "tidy", helps: target.ImplicitConversions, expr: data.Simplified, function: data.JoinTemporaries},
+	{name: "index-types", helps: target.LooseTypes, requires: target.EffectsInExpressions, program: inferIndexes},
 	{name: "clearing", helps: target.EffectsInExpressions, program: data.ClearPadding},
 	{name: "chains", removes: target.LongChains, function: flow.FlattenChains},
 	{name: "results", removes: target.SeparateResults, function: memory.SeparateResults},
@@ -161,6 +164,10 @@ var passes = []row{
 		requires: target.ComputedGoto | target.EffectsInExpressions | target.BlockExits | target.NestedLocals,
 		program:  flow.SplitLargeFunctions,
 	},
+	{
+		name: "enums", helps: target.ImplicitConversions, requires: target.EffectsInExpressions | target.FallThrough,
+		program: whole(enums.Close),
+	},
 
 	// Modules.
 	{name: "assembly", removes: target.AssemblyStatements, program: modules.DefineAssembly},
@@ -195,6 +202,11 @@ var passes = []row{
 const removedEarlier = target.Preprocessor | target.References
 
 var ofEffects = []analysis.Any{effects.Analysis}
+
+// inferIndexes trusts counters only in a program: in a library, an unsigned one would have to say that it wraps.
+func inferIndexes(l *pass.Lowering) {
+	indexes.Infer(l.Program, l.Program.Kind == ir.Executable && !l.SignedWraps)
+}
 
 // markWrapping leaves a program alone, since its own manifest turns overflow checks off.
 func markWrapping(l *pass.Lowering, f *ir.Func) {
