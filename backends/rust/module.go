@@ -1,6 +1,7 @@
 package rust
 
 import (
+	"strings"
 	"xlate/backends"
 	"xlate/backends/layout"
 	"xlate/semantic/ir"
@@ -225,8 +226,8 @@ func (p *printer) static(v *ir.Var, init ir.Expr, visibility func() string) {
 	value := p.atCompileTime(init, func() string { return p.storedValue(v, init) })
 	if !v.ThreadLocal {
 		p.export(v, v.Linkage)
-		p.w.Line(visibility() + staticKeyword(v) + p.name(v) + ": " + p.storageType(v) + " =" + layout.Hang + value +
-			";")
+		t := strings.ReplaceAll(p.storageType(v), "&'static ", "&") // which goes without saying here
+		p.w.Line(visibility() + staticKeyword(v) + p.name(v) + ": " + t + " =" + layout.Hang + value + ";")
 		return
 	}
 	p.w.Line("thread_local! {")

@@ -322,7 +322,11 @@ func (p *printer) native(x *ir.PointerOp) value {
 	name := p.crt(part, x.Name)
 	switch stem {
 	case "allocate", "reallocate", "wipe":
-		args[len(args)-1] = "|| " + args[len(args)-1]
+		zero, isCall := strings.CutSuffix(args[len(args)-1], "()")
+		if !isCall {
+			zero = "|| " + zero
+		}
+		args[len(args)-1] = zero
 	case "sprintf", "snprintf":
 		format, values := p.format(x.Items)
 		args = append(args, call("format_args!", append([]string{p.quoted("", format)}, values...)...).text)

@@ -303,6 +303,7 @@ func holdsSafe(t ir.Type) bool { return ir.ContainsType(t, ir.IsSafePointer) }
 
 func (a *applier) function() {
 	a.Body.Stmts = a.list(a.Body.Stmts)
+	giveUpParameters(a.Func)
 	for _, param := range slices.Backward(a.Params) {
 		if c := a.cursors[param]; c != nil {
 			a.Body.Stmts = ir.Prepend(a.Body.Stmts, declare(c.index, ir.NewInt(param.Pos, c.index.Type, 0)))

@@ -1,6 +1,10 @@
 package pointers
 
-import "xlate/semantic/ir"
+import (
+	"slices"
+
+	"xlate/semantic/ir"
+)
 
 // guarded rewrites the test and the body of an if or a while. Where the test is that an optional variable is not null,
 // the body starts by unwrapping it once.
@@ -94,4 +98,38 @@ func fitsView(e event, exclusive bool) bool {
 		return true
 	}
 	return f.call != nil && !f.call.lendsFrom(f.argument)
+}
+
+// giveUpParameters uses an optional parameter itself where it is borrowed for the last time.
+func giveUpParameters(f *ir.Func) {
+	for _, param := range f.Params {
+		if own := ir.PointerOf(param.Type); ir.IsSafePointer(param.Type) && own.Optional && isMutable(own) && !ir.IsOwner(own) {
+			giveUp(param, f.Body)
+		}
+	}
+}
+
+func giveUp(v *ir.Var, b *ir.Block) {
+	for _, s := range slices.Backward(b.Stmts) {
+		mentions := ir.Mentions(ir.NewBlock(v.Pos, s), v)
+		if _, loop := ir.LoopOf(s); mentions == 0 {
+			continue
+		} else if loop != nil {
+			return
+		}
+		if branches := blocksOf(s); len(branches) > 0 {
+			for _, branch := range branches {
+				giveUp(v, branch)
+			}
+		} else if mentions == 1 && !ir.Contains(s, ir.IsNode[*ir.BlockExpr]) {
+			ir.Rewriter{Expr: func(e ir.Expr) ir.Expr {
+				if view, ok := e.(*ir.PointerOp); ok && view.Step == ir.View && isMutable(ir.PointerOf(view.T)) &&
+					ir.RefersTo(view.Args[0].(*ir.Borrow).X, v) {
+					return ir.Ref(view.Pos, v)
+				}
+				return e
+			}}.Below(s)
+		}
+		return
+	}
 }

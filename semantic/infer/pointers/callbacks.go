@@ -74,7 +74,7 @@ func (m *model) isOwn(f *ir.Func) bool {
 		!slices.ContainsFunc(f.Params, func(v *ir.Var) bool { return ir.ContainsType(v.Type, unusual) })
 }
 
-// openSharedFamilies finds those that the C library is handed, or that are converted to or from another type.
+// openSharedFamilies finds those that pass through a function of C's convention, or are converted to or from another type.
 func (m *model) openSharedFamilies() {
 	open := func(t ir.Type) {
 		if ir.IsFuncPointer(t) && m.familyOf(ir.SignatureOf(t)) != nil {
@@ -82,7 +82,7 @@ func (m *model) openSharedFamilies() {
 		}
 	}
 	for s := range m.program.Symbols {
-		if f, ok := s.(*ir.Func); ok && (f.Body == nil || f.Exported) {
+		if f, ok := s.(*ir.Func); ok && (f.Body == nil || f.Exported || m.graph.AddressTaken(f)) {
 			open(f.Type.Result)
 			for _, param := range f.Type.Params {
 				open(param.Type)
