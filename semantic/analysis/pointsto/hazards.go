@@ -19,8 +19,10 @@ func (a *Analysis) HazardsOf(e ir.Expr) *Hazards {
 	if a.hazards[key] == nil {
 		count := len(a.accesses)
 		h := &Hazards{a, dataflow.NewBits(count), dataflow.NewBits(count), dataflow.NewBits(count)}
+		overlaps := a.overlapsOf(key.objects)
 		for id, other := range a.accesses {
-			if !a.mayMeet(key, other) {
+			shared := overlaps[other.objects.number]
+			if shared == apart || shared == inPools && !a.types.related(key.shape, other.shape) {
 				continue
 			}
 			h.meeting.Add(id)
@@ -36,19 +38,43 @@ func (a *Analysis) HazardsOf(e ir.Expr) *Hazards {
 	return a.hazards[key]
 }
 
-func (a *Analysis) mayMeet(x, y access) bool {
-	inPool := false
-	for i, word := range x.objects.members {
-		shared := word & y.objects.members[i]
-		if i == 0 {
-			shared &^= 1 << literalObject
+// overlap says what two sets of objects have in common, literals aside.
+type overlap uint8
+
+const (
+	apart overlap = iota + 1
+	inPools
+	elsewhere
+)
+
+// overlapsOf compares x with the set of each access, by its number.
+func (a *Analysis) overlapsOf(x *Objects) []overlap {
+	if x.overlaps == nil {
+		x.overlaps = make([]overlap, len(a.sets))
+		for _, other := range a.accesses {
+			if y := other.objects; x.overlaps[y.number] == 0 {
+				x.overlaps[y.number] = a.compare(x, y)
+			}
 		}
-		if shared&^a.pools[i] != 0 {
-			return true
-		}
-		inPool = inPool || shared != 0
 	}
-	return inPool && a.types.related(x.shape, y.shape)
+	return x.overlaps
+}
+
+func (a *Analysis) compare(x, y *Objects) overlap {
+	if len(x.all()) > len(y.all()) {
+		x, y = y, x
+	}
+	found := apart
+	for _, id := range x.all() {
+		switch {
+		case id == literalObject || !y.members.Has(id):
+		case !a.pools.Has(id):
+			return elsewhere
+		default:
+			found = inPools
+		}
+	}
+	return found
 }
 
 // poolTypes is the number of unrelated records that mark memory as a pool.

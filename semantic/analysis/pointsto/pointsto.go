@@ -67,8 +67,10 @@ const outsideObject, literalObject = 0, 1
 
 // Objects is a set of objects. Equal sets are one value.
 type Objects struct {
-	members dataflow.Bits
-	list    []int
+	members  dataflow.Bits
+	list     []int
+	number   int
+	overlaps []overlap
 }
 
 // New analyses p, in which no parameter is passed by reference.
@@ -168,7 +170,7 @@ func (a *Analysis) intern(members dataflow.Bits) *Objects {
 	}
 	set := a.sets[string(key)]
 	if set == nil {
-		set = &Objects{members: members}
+		set = &Objects{members: members, number: len(a.sets)}
 		a.sets[string(key)] = set
 	}
 	return set

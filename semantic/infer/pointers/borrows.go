@@ -414,7 +414,7 @@ func (c *borrowChecker) checkEvent(at int, open dataflow.Bits) {
 		}
 	}
 	if e.action == runsCall && e.call.callee != nil {
-		for _, h := range e.call.callee.threaded {
+		for _, h := range slices.Clone(e.call.callee.threaded) { // a conflict takes its static off the list
 			check(&place{root: h.Var}, h.writers[e.call.callee])
 		}
 	}

@@ -1,6 +1,8 @@
 package pointers
 
 import (
+	"slices"
+
 	"xlate/semantic/ir"
 	"xlate/semantic/libc"
 )
@@ -234,6 +236,9 @@ func (a *allocation) isSingle() bool {
 // maxBoxed bounds the size of an owned object, since the target builds it on the stack.
 const maxBoxed = 1 << 16
 
+// maxFilled bounds the size of an owned array of records, since the target writes to all of it at once.
+const maxFilled = 1 << 26
+
 // allocation recognises one, and collects its arguments.
 func (c *collector) allocation(f *flow) *allocation {
 	x, _ := ir.WithoutPointerCasts(f.expr).(*ir.Call)
@@ -253,7 +258,7 @@ func (c *collector) allocation(f *flow) *allocation {
 		a.count = ir.CountOf(x.Args[0], elem)
 	case "calloc":
 		a.count = ir.CountOf(ir.NewBinary(ir.Mul, x.Args[0], x.Args[1]), elem)
-		if n, known := constantCount(a.count); a.count != nil && !isOneOf(x.Args, elem) && (!known || n < 0) {
+		if !isOneOf(x.Args, elem) && !areSmall(x.Args) {
 			a.count = nil // the product might wrap, where calloc fails
 		}
 	case "realloc":
@@ -266,7 +271,7 @@ func (c *collector) allocation(f *flow) *allocation {
 		tie(f.to, a.text.params[0])
 		return a
 	}
-	if a.count == nil {
+	if n, known := constantCount(a.count); a.count == nil || known && !ir.IsArithmetic(elem) && n > maxFilled/ir.Size(elem) {
 		return nil
 	}
 	if name == "realloc" && !ir.IsNullPointer(x.Args[0]) {
@@ -287,6 +292,14 @@ func (c *collector) allocation(f *flow) *allocation {
 	}
 	c.value(a.count)
 	return a
+}
+
+// areSmall tells whether calloc's arguments are constants whose product fits.
+func areSmall(args []ir.Expr) bool {
+	return !slices.ContainsFunc(args, func(arg ir.Expr) bool {
+		n, known := ir.ConstInt(arg)
+		return !known || n < 0 || n >= 1<<(4*ir.Size(arg.Type()))
+	})
 }
 
 // isOneOf tells whether one of calloc's arguments is just the size of an element, or is one.

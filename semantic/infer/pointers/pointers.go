@@ -206,6 +206,9 @@ func (m *model) fixInterface(s ir.Symbol) {
 	}
 	switch x := s.(type) {
 	case *ir.Record:
+		for _, f := range x.Fields {
+			m.slotOf(f) // one that nothing names needs its facts too
+		}
 		if x.Union || x.System || !x.Natural {
 			reason := map[bool]string{true: "it lies in a union", false: "it lies in a record whose layout is fixed"}
 			m.doomed = append(m.doomed, doom{inside: x, pos: x.Pos, reason: reason[x.Union]})

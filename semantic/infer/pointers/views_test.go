@@ -51,6 +51,25 @@ func TestViewsThatMustStayRaw(t *testing.T) {
 	}
 }
 
+func TestAStaticThatIsAlsoAnArgument(t *testing.T) {
+	t.Parallel()
+	compare(t, program(t, `
+		static int total = 2, calls;
+		static void add(int *p) { calls++; total += *p; *p += total; }
+		int main(void) { add(&total); return total + calls; }`))
+}
+
+func TestAllocationsBeyondMemory(t *testing.T) {
+	t.Parallel()
+	compare(t, program(t, view+`
+		int main(void) {
+			int *wraps = calloc((size_t)1 << 62, 8 * sizeof(int)), *kept = malloc(sizeof(int));
+			*kept = 5;
+			int *grown = realloc(kept, sizeof(int) << 58);
+			printf("%d %d\n", !wraps, grown ? 0 : *kept);
+		}`))
+}
+
 func TestFaultsFoundInRandomPrograms(t *testing.T) {
 	t.Parallel()
 	compare(t, program(t, `
