@@ -35,8 +35,12 @@ func (m *model) report() Report {
 			continue
 		}
 		r.Raw++
-		if own.cause.Pointers++; own.cause.Pointers == 1 {
+		own.cause.Pointers++
+		if own.cause.Pointers == 1 {
 			own.cause.Subject, r.Causes = s.name(), append(r.Causes, own.cause)
+		}
+		if own.cause.Pos.Line() == 0 { // it lies in code that lowering has added
+			own.cause.Pos = s.pos
 		}
 		if own.cause.first == s {
 			own.cause.Subject = s.name()
