@@ -9,15 +9,13 @@ const
   MAX_NAME = 16; // longest name, with its terminator
 
 type
-  token_kind = UInt32;
+  token_kind = (
+    TOKEN_END,
+    TOKEN_NUMBER,
+    TOKEN_NAME,
+    TOKEN_OPERATOR // any other single character
+  );
 
-const
-  TOKEN_END = 0;
-  TOKEN_NUMBER = 1;
-  TOKEN_NAME = 2;
-  TOKEN_OPERATOR = 3; // any other single character
-
-type
   TLexer = record
     next: PChar; // the text not yet read
     kind: token_kind;

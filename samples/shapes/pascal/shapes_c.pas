@@ -43,15 +43,12 @@ begin
 end;
 
 type
-  Tstage = UInt32;
-
-const
-  HEAD = 0;
-  SIZE = 1;
-  BODY = 2;
-  DONE = 3;
-
-type
+  Tstage = (
+    HEAD,
+    SIZE,
+    BODY,
+    DONE
+  );
   TreportFn = procedure(arg1: UInt32); cdecl;
 
   decoder = record

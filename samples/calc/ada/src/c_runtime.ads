@@ -19,7 +19,6 @@ package C_Runtime is
    subtype char is Interfaces.C.char;
    type char_Ptr is access all char;
    type char_Ptr_Ptr is access all char_Ptr;
-   subtype unsigned is Interfaces.C.unsigned;
    subtype char_Index is int range 0 .. int'Last;
    type char_Array is array (char_Index range <>) of char with Convention => C;
    subtype void_Ptr is System.Address;

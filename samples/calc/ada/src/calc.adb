@@ -3,7 +3,7 @@ with Lexer_H; use Lexer_H;
 with Libc; use Libc;
 
 package body Calc is
-   use type char, int, unsigned, double;
+   use type char, int, double;
 
    --  A calculator: evaluates each argument, or a few examples if there is none.
 

@@ -8,11 +8,12 @@ package Lexer_H is
 
    MAX_NAME : constant int := 16;  --  longest name, with its terminator
 
-   subtype token_kind is unsigned;
-   TOKEN_END : constant token_kind := 0;
-   TOKEN_NUMBER : constant token_kind := 1;
-   TOKEN_NAME : constant token_kind := 2;
-   TOKEN_OPERATOR : constant token_kind := 3;  --  any other single character
+   type token_kind is (
+      TOKEN_END,
+      TOKEN_NUMBER,
+      TOKEN_NAME,
+      TOKEN_OPERATOR  --  any other single character
+   ) with Convention => C;
 
    type Lexer_Type is record
       next : char_Ptr;  --  the text not yet read

@@ -5,11 +5,11 @@ use core::ptr::null;
 
 use crate::crt::{self, println};
 use crate::lexer::{lexer_advance, lexer_start};
-use crate::lexer_h::{Lexer, TOKEN_END, TOKEN_NAME, TOKEN_NUMBER, TOKEN_OPERATOR};
+use crate::lexer_h::{Lexer, token_kind};
 use crate::libc::{floor, jmp_buf, sin, sqrt, strcmp};
 
 const PI: f64 = 3.14159265358979323846;
-const FUNCTION_COUNT: i32 = 3;
+const FUNCTION_COUNT: usize = 3;
 
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -18,7 +18,7 @@ struct function {
     apply: Option<unsafe extern "C" fn(f64) -> f64>,
 }
 
-static functions: [function; FUNCTION_COUNT as usize] = [
+static functions: [function; FUNCTION_COUNT] = [
     function { name: crt::literal(c"sqrt"), apply: Some(sqrt) },
     function { name: crt::literal(c"sin"), apply: Some(sin) },
     function { name: crt::literal(c"floor"), apply: Some(floor) },
@@ -35,7 +35,7 @@ unsafe fn fail(why: *const c_char) {
 
 /// Consumes the operator, if it comes next.
 unsafe fn take(symbol: c_char) -> bool {
-    if lexer.kind != TOKEN_OPERATOR || lexer.symbol != symbol {
+    if ({ lexer.kind }) != token_kind::TOKEN_OPERATOR || lexer.symbol != symbol {
         return false;
     }
     lexer_advance(&raw mut lexer);
@@ -46,15 +46,15 @@ unsafe fn factor() -> f64 {
     let mut value: f64 = lexer.number;
 
     match lexer.kind {
-        TOKEN_NUMBER => {
+        token_kind::TOKEN_NUMBER => {
             lexer_advance(&raw mut lexer);
             return value;
         }
-        TOKEN_NAME => {
+        token_kind::TOKEN_NAME => {
             for i in 0..FUNCTION_COUNT {
-                if strcmp(&raw mut lexer.name[0], functions[i as usize].name.as_ptr()) == 0 {
+                if strcmp(&raw mut lexer.name[0], functions[i].name.as_ptr()) == 0 {
                     lexer_advance(&raw mut lexer);
-                    return functions[i as usize].apply.unwrap()(factor());
+                    return functions[i].apply.unwrap()(factor());
                 }
             }
             if strcmp(&raw mut lexer.name[0], c"pi".as_ptr()) != 0 {
@@ -113,7 +113,7 @@ unsafe fn evaluate(text: *const c_char) {
             if jumped == 0 {
                 lexer_start(&raw mut lexer, text);
                 let value: f64 = sum();
-                if lexer.kind != TOKEN_END {
+                if ({ lexer.kind }) != token_kind::TOKEN_END {
                     fail(c"text after the expression".as_ptr());
                 }
                 println!("{} = {}", crt::text_at(text), crt::formatted("%g", value));

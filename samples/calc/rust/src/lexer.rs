@@ -1,7 +1,7 @@
 use core::ffi::c_char;
 use core::ptr::null_mut;
 
-use crate::lexer_h::{Lexer, MAX_NAME, TOKEN_END, TOKEN_NAME, TOKEN_NUMBER, TOKEN_OPERATOR};
+use crate::lexer_h::{Lexer, MAX_NAME, token_kind};
 use crate::libc::strtod;
 
 #[inline]
@@ -28,25 +28,25 @@ pub unsafe fn lexer_advance(lexer: *mut Lexer) {
         p = p.add(1);
     }
     if *p == b'\0' as c_char {
-        lexer.kind = TOKEN_END;
+        lexer.kind = token_kind::TOKEN_END;
     } else if IS_DIGIT(*p) {
         let mut end: *mut c_char = null_mut();
-        lexer.kind = TOKEN_NUMBER;
+        lexer.kind = token_kind::TOKEN_NUMBER;
         lexer.number = strtod(p, &raw mut end);
         p = end;
     } else if IS_LETTER(*p) {
-        let mut length = 0;
+        let mut length: usize = 0;
         while IS_LETTER(*p) {
             if length < MAX_NAME - 1 {
-                lexer.name[length as usize] = *p;
+                lexer.name[length] = *p;
                 length += 1;
             }
             p = p.add(1);
         }
-        lexer.name[length as usize] = b'\0' as c_char;
-        lexer.kind = TOKEN_NAME;
+        lexer.name[length] = b'\0' as c_char;
+        lexer.kind = token_kind::TOKEN_NAME;
     } else {
-        lexer.kind = TOKEN_OPERATOR;
+        lexer.kind = token_kind::TOKEN_OPERATOR;
         lexer.symbol = *p;
         p = p.add(1);
     }

@@ -7,7 +7,7 @@ use crate::libc::{EXIT_FAILURE, EXIT_SUCCESS, FILE, fclose, ferror, fopen, fread
 
 const POLYNOMIAL: u32 = 0xEDB88320; // reflected, as in gzip and PNG
 const ADLER_BASE: i32 = 65521; // the largest prime below 2^16
-const CHUNK: i32 = 4096;
+const CHUNK: usize = 4096;
 
 #[inline]
 const fn LOW_BYTE(x: u32) -> u32 {
@@ -50,7 +50,7 @@ fn add_bytes(sums: &mut sums, mut data: &[u8], mut size: usize, table: &[u32; 25
 unsafe fn report(file: *mut FILE, name: &[c_char], table: &[u32; 256]) -> i32 {
     let mut sums = sums { crc: 0xFFFFFFFF, low: 1, high: 0 };
     let mut status = -1;
-    let mut buffer: Vec<u8> = crt::zeros(CHUNK as usize);
+    let mut buffer: Vec<u8> = crt::zeros(CHUNK);
 
     'done: {
         if buffer.capacity() == 0 {
@@ -60,7 +60,7 @@ unsafe fn report(file: *mut FILE, name: &[c_char], table: &[u32; 256]) -> i32 {
             let size: usize = fread(
                 crt::pointer_mut::<_, u8>(crt::non_null_mut(&mut buffer)).cast(),
                 1,
-                CHUNK as usize,
+                CHUNK,
                 file,
             );
             if size == 0 {
@@ -90,10 +90,10 @@ pub unsafe fn main(argc: i32, argv: &[&'static [c_char]]) -> i32 {
             EXIT_SUCCESS
         };
     }
-    for i in 1..argc {
-        let file: *mut FILE = fopen(argv[i as usize].as_ptr(), c"rb".as_ptr());
-        if file.is_null() || report(file, argv[i as usize], &table) != 0 {
-            crt::perror(argv[i as usize]);
+    for i in 1..argc as usize {
+        let file: *mut FILE = fopen(argv[i].as_ptr(), c"rb".as_ptr());
+        if file.is_null() || report(file, argv[i], &table) != 0 {
+            crt::perror(argv[i]);
             failures += 1;
         }
         if !file.is_null() {

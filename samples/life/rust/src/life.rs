@@ -2,9 +2,9 @@
 
 use crate::crt::{self, println};
 
-const WIDTH: i32 = 12;
-const HEIGHT: i32 = 8;
-const GENERATIONS: i32 = 2 * HEIGHT; // enough for a glider to cross an edge
+const WIDTH: usize = 12;
+const HEIGHT: usize = 8;
+const GENERATIONS: i32 = 2 * HEIGHT as i32; // enough for a glider to cross an edge
 
 /// Brings a coordinate that is at most one lap out back onto the board.
 #[inline]
@@ -15,11 +15,11 @@ const fn WRAP(v: i32, size: i32) -> i32 {
 #[derive(Clone, Copy)]
 #[repr(C)]
 struct Board {
-    alive: [[u8; WIDTH as usize]; HEIGHT as usize],
+    alive: [[u8; WIDTH]; HEIGHT],
 }
 
 impl crt::Zero for Board {
-    const ZERO: Self = Self { alive: [[0; WIDTH as usize]; HEIGHT as usize] };
+    const ZERO: Self = Self { alive: [[0; WIDTH]; HEIGHT] };
 }
 
 fn neighbours(board: &Board, row: i32, column: i32) -> i32 {
@@ -27,8 +27,8 @@ fn neighbours(board: &Board, row: i32, column: i32) -> i32 {
     for dy in -1..=1 {
         for dx in -1..=1 {
             if dx != 0 || dy != 0 {
-                count += board.alive[WRAP(row + dy, HEIGHT) as usize]
-                    [WRAP(column + dx, WIDTH) as usize] as i32;
+                count += board.alive[WRAP(row + dy, HEIGHT as i32) as usize]
+                    [WRAP(column + dx, WIDTH as i32) as usize] as i32;
             }
         }
     }
@@ -43,9 +43,9 @@ fn step(board: &mut Board) {
     let mut next: Board = crt::zeroed();
     for row in 0..HEIGHT {
         for column in 0..WIDTH {
-            next.alive[row as usize][column as usize] = survives(
-                board.alive[row as usize][column as usize] as i32,
-                neighbours(board, row, column),
+            next.alive[row][column] = survives(
+                board.alive[row][column] as i32,
+                neighbours(board, row as i32, column as i32),
             ) as u8;
         }
     }
@@ -55,7 +55,7 @@ fn step(board: &mut Board) {
 fn show(board: &Board) {
     for row in 0..HEIGHT {
         for column in 0..WIDTH {
-            crt::putchar(if board.alive[row as usize][column as usize] != 0 { b'#' } else { b'.' });
+            crt::putchar(if board.alive[row][column] != 0 { b'#' } else { b'.' });
         }
         println!();
     }

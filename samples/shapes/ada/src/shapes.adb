@@ -20,11 +20,12 @@ package body Shapes is
       left := left - n;
    end TAKE;
 
-   subtype stage_Type is unsigned;
-   HEAD : constant stage_Type := 0;
-   SIZE : constant stage_Type := 1;
-   BODY_Const : constant stage_Type := 2;
-   DONE : constant stage_Type := 3;
+   type stage_Type is (
+      HEAD,
+      SIZE,
+      BODY_Const,
+      DONE
+   ) with Convention => C;
    type report_Fn is access procedure (arg1 : unsigned) with Convention => C;
 
    type decoder is record
@@ -63,7 +64,6 @@ package body Shapes is
             when DONE =>
                d.report.all (d.sum);
                return True;
-            when others => null;
          end case;
       end loop;
       return False;

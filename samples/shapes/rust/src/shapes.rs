@@ -2,7 +2,7 @@
 
 use crate::crt::{self, assert, eprintln, println};
 
-const SLOTS: i32 = 8;
+const SLOTS: usize = 8;
 
 #[inline]
 const fn LARGER(a: f64, b: f64) -> f64 {
@@ -24,11 +24,14 @@ fn TAKE(n: i32, value: &mut u32, hold: &mut u32, left: &mut i32) {
     *left -= n;
 }
 
-type stage = u32;
-const HEAD: stage = 0;
-const SIZE: stage = 1;
-const BODY: stage = 2;
-const DONE: stage = 3;
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[repr(u32)]
+enum stage {
+    HEAD,
+    SIZE,
+    BODY,
+    DONE,
+}
 
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -36,7 +39,7 @@ struct decoder {
     stage: stage,
     size: u32,
     sum: u32,
-    seen: [i32; (SLOTS + 2) as usize],
+    seen: [i32; SLOTS + 2],
     report: Option<fn(u32)>,
 }
 
@@ -51,32 +54,31 @@ fn step(d: &mut decoder, mut hold: u32, mut left: i32) -> bool {
             };
         }
         match d.stage {
-            HEAD => {
+            stage::HEAD => {
                 NEED!(4);
                 TAKE(4, &mut value, &mut hold, &mut left);
-                d.seen[(value % SLOTS as u32) as usize] += 1;
-                d.stage = SIZE;
+                d.seen[value as usize % SLOTS] += 1;
+                d.stage = stage::SIZE;
                 // fall through
             }
-            SIZE => {
+            stage::SIZE => {
                 NEED!(3);
                 TAKE(3, &mut value, &mut hold, &mut left);
                 d.size = value;
-                d.stage = BODY;
+                d.stage = stage::BODY;
                 // fall through
             }
-            BODY => {
+            stage::BODY => {
                 NEED!(8);
                 TAKE(8, &mut value, &mut hold, &mut left);
                 d.sum += value;
-                d.stage = DONE;
+                d.stage = stage::DONE;
                 // fall through
             }
-            DONE => {
+            stage::DONE => {
                 d.report.unwrap()(d.sum);
                 return true;
             }
-            _ => {}
         }
     }
     false
@@ -95,12 +97,12 @@ fn show(sum: u32) {
 
 fn spread(in_: &[i32], n: i32, out: &mut [f64]) -> f64 {
     let mut top: f64 = 0.0;
-    for i in 0..n {
-        if in_[i as usize] == 0 {
+    for i in 0..n.max(0) as usize {
+        if in_[i] == 0 {
             continue;
         }
-        out[i as usize] = (in_[i as usize] as f64 * 0.5).abs();
-        top = LARGER(top, out[i as usize]);
+        out[i] = (in_[i] as f64 * 0.5).abs();
+        top = LARGER(top, out[i]);
     }
     let mut i = 0;
     while i < n {
@@ -111,21 +113,16 @@ fn spread(in_: &[i32], n: i32, out: &mut [f64]) -> f64 {
 }
 
 pub fn main() -> i32 {
-    let mut d = decoder {
-        stage: HEAD,
-        size: 0,
-        sum: 0,
-        seen: [0; (SLOTS + 2) as usize],
-        report: Some(show),
-    };
-    let mut out: [f64; SLOTS as usize] = [0.0; SLOTS as usize];
+    let mut d =
+        decoder { stage: stage::HEAD, size: 0, sum: 0, seen: [0; SLOTS + 2], report: Some(show) };
+    let mut out: [f64; SLOTS] = [0.0; SLOTS];
     assert!(
         step(&mut d, 0x12345, 20),
         "../../samples/shapes/shapes.c:70: main: step(&d, 0x12345, 20)"
     );
     println!(
         "{:.1} {}",
-        crt::fixed(spread(&d.seen, SLOTS, &mut out)),
+        crt::fixed(spread(&d.seen, SLOTS as i32, &mut out)),
         LARGER_int(kind(b'7' as i32), 0)
     );
     0
