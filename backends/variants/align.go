@@ -15,6 +15,15 @@ func align(a, b []string) []int {
 	return partners
 }
 
+// alignAnchors is align for only the keys that each side has once.
+func alignAnchors(a, b []string) []int {
+	partners := slices.Repeat([]int{-1}, len(b))
+	for _, at := range anchors(a, b) {
+		partners[at.b] = at.a
+	}
+	return partners
+}
+
 // alignInto anchors on the keys that each side has once, so that an "end" is not paired with another function's.
 func alignInto(partners []int, a, b []string, offset int) {
 	for len(a) > 0 && len(b) > 0 && a[0] == b[0] {

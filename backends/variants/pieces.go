@@ -41,32 +41,44 @@ func enter(p *Piece, row int) {
 	}
 }
 
-// add merges the pieces of one more row. It pairs them first with those of the row that is most like it, and what is
-// left with the other pieces in between. The pieces of each row stay a subsequence of the result.
+// pairUp gives for each of the pieces its partner in merged, or -1. It looks first among the pieces that all rows have,
+// then among those of the row that is most like the new one, and then among all, each time within the gaps.
+func pairUp(merged, pieces []*Piece, like int) []int {
+	var all Set
+	for _, p := range merged {
+		all = all.or(p.In)
+	}
+	partners, old, fresh := slices.Repeat([]int{-1}, len(pieces)), keys(merged), keys(pieces)
+	fill := func(eligible func(*Piece) bool, match func(a, b []string) []int) {
+		from := pair{}
+		for j, end := range append(slices.Clip(partners), len(merged)) {
+			if end < 0 {
+				continue
+			}
+			var places []int
+			var candidates []string
+			for i := from.a; i < end && from.b < j; i++ {
+				if eligible(merged[i]) {
+					places, candidates = append(places, i), append(candidates, old[i])
+				}
+			}
+			for n, found := range match(candidates, fresh[from.b:j]) {
+				if found >= 0 {
+					partners[from.b+n] = places[found]
+				}
+			}
+			from = pair{end + 1, j + 1}
+		}
+	}
+	fill(func(p *Piece) bool { return p.In == all }, alignAnchors)
+	fill(func(p *Piece) bool { return p.In.Has(like) }, align)
+	fill(func(*Piece) bool { return true }, align)
+	return partners
+}
+
+// add merges the pieces of one more row. The pieces of each row stay a subsequence of the result.
 func add(merged, pieces []*Piece, row, like int) (result []*Piece) {
-	var liked []*Piece
-	var places []int
-	for i, p := range merged {
-		if p.In.Has(like) {
-			liked, places = append(liked, p), append(places, i)
-		}
-	}
-	partners := align(keys(liked), keys(pieces))
-	from := pair{}
-	for j, partner := range append(partners, len(liked)) {
-		if partner < 0 {
-			continue
-		}
-		i := len(merged)
-		if j < len(pieces) {
-			i = places[partner]
-			partners[j] = i
-		}
-		if from.b < j {
-			alignInto(partners[from.b:j], keys(merged[from.a:i]), keys(pieces[from.b:j]), from.a)
-		}
-		from = pair{i + 1, j + 1}
-	}
+	partners := pairUp(merged, pieces, like)
 	var fresh []*Piece
 	next := 0
 	for j, p := range pieces {

@@ -96,7 +96,8 @@ func holds(t *testing.T, condition string, c variants.Combination) bool {
 	condition = optionTest.ReplaceAllStringFunc(condition, func(test string) string {
 		return fmt.Sprint(c[test[strings.IndexByte(test, 'O')+1]-'0'] == 1)
 	})
-	condition = strings.NewReplacer("not(true)", "false", "not(false)", "true", "not ", "!", " and ", "&&", " or ",
+	condition = strings.NewReplacer("not(true)", "false", "not(false)", "true",
+		"not ", "!", " and ", "&&", " or ",
 		"||").
 		Replace(condition)
 	for listCall.MatchString(condition) {

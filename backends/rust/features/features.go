@@ -155,7 +155,8 @@ var (
 		`^(let|pub|fn|static|const|type|struct|enum|union|use|impl|mod|extern|macro_rules|unsafe (fn|extern|impl))\b`)
 	// Before any other statement an attribute would govern only the first operand.
 	takesAttribute = regexp.MustCompile(
-		`^((if|while|for|loop|match|'\w+:) [^{;]*\{\}( else [^{;]*\{\})*|(return|break|continue)\b[^;]*;|[\w:]+!?\(\);)$`)
+		`^((if|while|for|loop|match|'\w+:) [^{;]*\{\}( else [^{;]*\{\})*|` +
+			`(return|break|continue)\b[^;]*;|[\w:]+!?\(\);)$`)
 )
 
 // outline gives the code of a piece without attributes, comments and what brackets enclose.
