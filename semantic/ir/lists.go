@@ -1,6 +1,8 @@
 package ir
 
-import "slices"
+import (
+	"slices"
+)
 
 // Prepend puts head at the start of a block's statements, but after a comment on the line that opens the block.
 func Prepend(list []Stmt, head ...Stmt) []Stmt {
@@ -92,4 +94,18 @@ func BranchesOf(s Stmt) []*Block {
 		return bodies
 	}
 	return nil
+}
+
+// LeadingDeclarations counts the statements, from the start of list, that are declarations which pass the test,
+// or their comments.
+func LeadingDeclarations(list []Stmt, test func(*Declare) bool) (count int) {
+	for i, s := range list {
+		d, declares := s.(*Declare)
+		if declares && test(d) || i == count && IsTrailingNote(s) {
+			count = i + 1
+		} else if !IsNode[*Note](s) {
+			break
+		}
+	}
+	return count
 }

@@ -1,6 +1,8 @@
 package ir
 
-import "xlate/support/source"
+import (
+	"xlate/support/source"
+)
 
 // Macro is one #define, identified by its place. Predefined and command-line macros have no place.
 type Macro struct {
@@ -152,4 +154,13 @@ func Strip(e Expr) Expr {
 			return e
 		}
 	}
+}
+
+// HasSeveralExtraArguments tells whether what stands for a variadic macro's "..." is more than one expression.
+func (use *Invocation) HasSeveralExtraArguments() bool {
+	if !use.Macro.Variadic || len(use.Args) == 0 {
+		return false
+	}
+	extra := use.Args[len(use.Args)-1]
+	return extra.Aligned < extra.Substituted && extra.Text != ""
 }
