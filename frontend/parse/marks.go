@@ -8,7 +8,7 @@ import (
 type region struct {
 	outermost          int32
 	aligned            bool
-	deferred, repeated bool           // see repeats.go
+	deferred, repeated bool           // see macros.go
 	use                *ir.Invocation // of a macro's region, once something has asked for it
 	typ                ir.Type        // of an argument that is exactly one type name
 }
