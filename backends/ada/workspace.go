@@ -115,7 +115,7 @@ func (g *project) partProject(part *ir.Part, view *project) []backends.File {
 	library := product != nil && product.Kind == ir.Library
 	withs, sources, kept := g.usedParts(part), []*ir.Part{part}, part.Kept
 	if library {
-		withs, sources, kept = nil, append(withs, part), product.Kept
+		withs, sources, kept = nil, slices.Concat(withs, sources), product.Kept
 	}
 	kept = slices.DeleteFunc(slices.Clone(kept), func(k *ir.Kept) bool { return k.Data != nil })
 	w := layout.NewWriter(indentation, g.options.LineWidth)

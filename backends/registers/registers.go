@@ -225,7 +225,7 @@ func (p *planner) substitute() bool {
 		spelled := ""
 		if err == nil && number < len(p.places) {
 			spelled = p.spell(number, parts[1])
-		} else if strings.Contains("%{|}", match[1:]) {
+		} else if slices.Contains([]string{"%", "{", "|", "}"}, match[1:]) {
 			spelled = match[1:]
 		}
 		ok = ok && spelled != ""

@@ -181,12 +181,13 @@ func (p *printer) item(s ir.Symbol) {
 
 func (p *printer) namedConstant(c *ir.Const, value ir.Expr) {
 	var t, text string
-	if isText(value) {
+	switch {
+	case isText(value):
 		reference, _ := p.textReference(value)
 		t, text = p.textType(value), reference.text
-	} else if ir.DistinctOf(c.Type) != nil {
+	case ir.DistinctOf(c.Type) != nil:
 		t, text = p.typ(c.Type), p.distinctValue(c)
-	} else {
+	default:
 		t, text = p.typ(c.Type), p.evaluated(value, c.Type)
 	}
 	p.w.Line(p.visibility() + "const " + p.name(c) + ": " + t + " =" + layout.Hang + text + ";")

@@ -60,11 +60,16 @@ const noUnwinding = `// core names this routine, and never calls it here.
 #[cfg(feature = "panic-handler")]
 core::arch::global_asm!(".weak rust_eh_personality; .hidden rust_eh_personality; rust_eh_personality:");`
 
-const panicFeature = `
-[features]
-default = ["panic-handler"]
-panic-handler = []
-`
+// panicFeatures lets std handle panics where there is one, so that a crate which uses std can depend on this one.
+func panicFeatures() string {
+	if ir.Platform.Bare {
+		return "\n[features]\ndefault = [\"panic-handler\"]\npanic-handler = []\n"
+	}
+	return "\n[features]\ndefault = [\"std\"]\nstd = []\npanic-handler = []\n"
+}
+
+const optionalStd = `#[cfg(feature = "std")]
+extern crate std;`
 
 // replaceStd writes what std would have given the crate.
 func (p *printer) replaceStd() {
@@ -73,6 +78,8 @@ func (p *printer) replaceStd() {
 	if !ir.Platform.Bare {
 		p.w.Blank()
 		p.w.Raw(noUnwinding)
+		p.w.Blank()
+		p.w.Raw(optionalStd)
 	}
 }
 

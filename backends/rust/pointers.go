@@ -1,6 +1,7 @@
 package rust
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -204,7 +205,7 @@ func (p *printer) lent(place ir.Expr, t *ir.Pointer, alone bool) value {
 	if !alone {
 		return borrow
 	}
-	return call("core::slice::from_"+map[string]string{"": "ref", "mut ": "mut"}[mutWord(t)], borrow.text)
+	return call("core::slice::from"+cmp.Or(mutSuffix(t), "_ref"), borrow.text)
 }
 
 func (p *printer) literalSlice(text ir.Expr, t *ir.Pointer) value {
@@ -259,7 +260,7 @@ func (p *printer) trusted(x *ir.PointerOp) value {
 	t := ir.PointerOf(x.T)
 	pointer := p.to(x.Args[0], ir.PointerTo(t.Elem), alone)
 	if t.Kind == ir.Reference {
-		return pointer.method(map[string]string{"": "as_ref", "mut ": "as_mut"}[mutWord(t)])
+		return pointer.method("as" + cmp.Or(mutSuffix(t), "_ref"))
 	}
 	var slice value
 	if len(x.Args) > 1 {

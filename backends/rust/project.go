@@ -116,7 +116,7 @@ func (c *crate) manifest() string {
 		shared := map[bool]string{false: `"cdylib", `}[ir.Platform.Bare]
 		text += "\n[lib]\ncrate-type = [" + shared + "\"staticlib\", \"rlib\"]\ndoctest = false\n"
 		if c.noStd {
-			text += panicFeature
+			text += panicFeatures()
 		}
 	default: // the others need nothing here
 	}

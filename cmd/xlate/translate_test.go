@@ -100,14 +100,14 @@ func TestEditsAreNotOverwritten(t *testing.T) {
 
 func TestRefusedInputWritesNothing(t *testing.T) {
 	f := newFolder(t, map[string]string{
-		"vector.c": "typedef int four __attribute__((vector_size(16)));\nstatic int sum(four v) { return v[0]; }\n" +
-			"int fast(void *p) { return sum(*(four *)p); }\nint slow(int *p) { return *p; }\n",
-		"asm.c": "void spin(void) { __asm__(\"pause\"); }\n", "lost.c": "#include \"gone.h\"\n",
+		"half.c": "static int sum(_Float16 v) { return v; }\n" +
+			"int fast(void *p) { return sum(*(_Float16 *)p); }\nint slow(int *p) { return *p; }\n",
+		"asm.c": "void spin(void) { __asm__ goto(\"jmp %l0\" :::: out); out:; }\n", "lost.c": "#include \"gone.h\"\n",
 		"binary.c": "\x7fELF\x00\x00\x01",
 		"a.c":      "int twice = 1;\n", "b.c": "int twice = 2;\n", "bad.toml": "[style]\nline_widht = 80\n",
 		"db.json": "[{",
 	})
-	f.expect(1, "asm.c:1:19: error: inline assembly", "--target=ada", "-o", "out", "asm.c")
+	f.expect(1, "asm.c:1:27: error: 'asm goto'", "--target=ada", "-o", "out", "asm.c")
 	f.expect(1, "gone.h", "--target=ada", "-o", "out", "lost.c")
 	f.expect(1, "binary.c", "--target=ada", "-o", "out", "binary.c")
 	f.expect(1, "twice", "--target=ada", "-o", "out", "a.c", "b.c")
@@ -118,7 +118,7 @@ func TestRefusedInputWritesNothing(t *testing.T) {
 		t.Error("something was written")
 	}
 	f.expect(3, "left untranslated", "--target=pascal", "-o", "out", "--keep-going", "asm.c")
-	f.expect(3, "sum is left out", "--target=rust", "-o", "vectors", "--keep-going", "vector.c")
+	f.expect(3, "sum is left out", "--target=rust", "-o", "halves", "--keep-going", "half.c")
 }
 
 func TestNamesAreRenamedEverywhere(t *testing.T) {

@@ -124,9 +124,9 @@ func TestClashes(t *testing.T) {
 		"function gadget_version return int": true, "GADGET_VERSION_1 : constant": true, "pragma Preelaborate;": true,
 	})
 	expect(t, textOf(shaped(t, "ada", "[style]\nnames = 'native'", header)),
-		map[string]bool{"function Gadget_Version return": true, "Gadget_Version_Const :": true, "_1 ": false})
+		map[string]bool{"function Gadget_Version return": true, "Gadget_Version_Const :": true, "Version_1": false})
 	expect(t, textOf(shaped(t, "pascal", "[bindings]\nstrip_prefixes = ['gadget_']", header)),
-		map[string]bool{"function set_func(": true, "_1": false})
+		map[string]bool{"function set_func(": true, "set_1": false, "version_1": false})
 }
 
 func TestCountStaysANumber(t *testing.T) {

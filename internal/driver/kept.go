@@ -117,7 +117,7 @@ func (s *split) nameCrossings(p *ir.Program, project string) {
 	taken := map[string]bool{}
 	name := func(symbol ir.Symbol) {
 		linkage := ir.LinkageOf(symbol)
-		if f, _ := symbol.(*ir.Func); linkage.Exported && !(s.kept[f] && isEntry(p, f)) {
+		if f, _ := symbol.(*ir.Func); linkage.Exported && (!s.kept[f] || !isEntry(p, f)) {
 			s.names[symbol] = linkage.LinkName
 			return
 		}

@@ -4,6 +4,7 @@ package irtest
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"xlate/backends"
@@ -65,12 +66,12 @@ func Find[S ir.Symbol](t testing.TB, p *ir.Program, name string) S {
 		}
 		ir.EachNode(func(d *ir.Declare) { all = append(all, d.Var) }, f.Body)
 	}
-	for _, s := range all {
-		if found, ok := s.(S); ok && s.Info().Name == name {
-			return found
-		}
+	at := slices.IndexFunc(all, func(s ir.Symbol) bool {
+		_, ok := s.(S)
+		return ok && s.Info().Name == name
+	})
+	if at < 0 {
+		t.Fatalf("there is no %s", name)
 	}
-	t.Fatalf("there is no %s", name)
-	var none S
-	return none
+	return all[at].(S)
 }

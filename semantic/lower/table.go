@@ -121,7 +121,6 @@ var passes = []row{
 		name: "realign", removes: target.AnyAlignment, requires: target.StaticLocals,
 		program: memory.RealignStatics,
 	},
-	{name: "foreign-vectors", helps: target.Vectors, program: modules.RefuseForeignVectors},
 	{name: "start-up-sections", helps: target.StartUpSections, program: modules.RefuseStartUpSections},
 	{
 		name: "sections", removes: target.NamedSections, requires: target.StaticLocals,

@@ -103,7 +103,8 @@ func fitsView(e event, exclusive bool) bool {
 // giveUpParameters uses an optional parameter itself where it is borrowed for the last time.
 func giveUpParameters(f *ir.Func) {
 	for _, param := range f.Params {
-		if own := ir.PointerOf(param.Type); ir.IsSafePointer(param.Type) && own.Optional && isMutable(own) && !ir.IsOwner(own) {
+		own := ir.PointerOf(param.Type)
+		if ir.IsSafePointer(param.Type) && own.Optional && isMutable(own) && !ir.IsOwner(own) {
 			giveUp(param, f.Body)
 		}
 	}

@@ -74,7 +74,7 @@ func (m *model) isOwn(f *ir.Func) bool {
 		!slices.ContainsFunc(f.Params, func(v *ir.Var) bool { return ir.ContainsType(v.Type, unusual) })
 }
 
-// openSharedFamilies finds those that pass through a function of C's convention, or are converted to or from another type.
+// openSharedFamilies finds those that pass through a function of C's convention, or are converted.
 func (m *model) openSharedFamilies() {
 	open := func(t ir.Type) {
 		if ir.IsFuncPointer(t) && m.familyOf(ir.SignatureOf(t)) != nil {

@@ -271,7 +271,8 @@ func (c *collector) allocation(f *flow) *allocation {
 		tie(f.to, a.text.params[0])
 		return a
 	}
-	if n, known := constantCount(a.count); a.count == nil || known && !ir.IsArithmetic(elem) && n > maxFilled/ir.Size(elem) {
+	n, known := constantCount(a.count)
+	if a.count == nil || known && !ir.IsArithmetic(elem) && n > maxFilled/ir.Size(elem) {
 		return nil
 	}
 	if name == "realloc" && !ir.IsNullPointer(x.Args[0]) {

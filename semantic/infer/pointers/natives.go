@@ -36,7 +36,8 @@ var (
 	textWriters  = names("strcpy strncpy strcat strncat")
 	textFinders  = names("strchr strrchr strstr memchr")
 	textParsers  = map[string]string{"strtol": "strtol", "strtoul": "strtoul", "strtod": "atof"}
-	classifiers  = names("isalnum isalpha isblank iscntrl isdigit isgraph islower isprint ispunct isspace isupper isxdigit")
+	classifiers  = names(`isalnum isalpha isblank iscntrl isdigit isgraph islower isprint ispunct isspace isupper
+		isxdigit`)
 )
 
 // nativeOf gives the native form of a call of libc, or nil.
@@ -88,7 +89,8 @@ func isStdin(e ir.Expr) bool {
 
 // isStandardStream tells whether v is one of the C library's three, and the program only reads it.
 func isStandardStream(v *ir.Var) bool {
-	return v.System && !v.Defined && !v.Assigned && !v.AddressTaken && slices.Contains(names("stdin stdout stderr"), v.Name)
+	return v.System && !v.Defined && !v.Assigned && !v.AddressTaken &&
+		slices.Contains(names("stdin stdout stderr"), v.Name)
 }
 
 // nativeBlock gives the form of memcpy, memmove or memset that counts in elements.

@@ -262,7 +262,7 @@ func (w *world) routine(name string) {
 	if result, ok := w.pointer(item); ok && w.traits["results"] && w.IntN(2) == 0 {
 		own.result, value = item, result
 	}
-	fmt.Fprintf(w, "static %s%s(%s) {\n", own.result, name, strings.Join(heading, ", "))
+	w.WriteString("static " + own.result + name + "(" + strings.Join(heading, ", ") + ") {\n")
 	w.statements(3 + w.IntN(8))
 	w.WriteString("    return " + value + ";\n}\n")
 	w.routines = append(w.routines, own)
