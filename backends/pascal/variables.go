@@ -29,10 +29,9 @@ func (g *project) localNames(f *ir.Func) map[string]bool {
 
 // variables writes a var section. Variables of one type share a line, unless a comment or a blank line parts them.
 func (p *printer) variables(declarations []ir.Stmt, locals []local) {
-	if len(declarations)+len(locals) == 0 {
-		return
+	if len(locals) > 0 || slices.ContainsFunc(declarations, isDeclaration) { // else there are only comments
+		p.Line("var")
 	}
-	p.Line("var")
 	p.Indent()
 	var waiting []local
 	for i, s := range declarations {
@@ -64,6 +63,8 @@ func (p *printer) variables(declarations []ir.Stmt, locals []local) {
 	p.grouped(waiting)
 	p.Dedent()
 }
+
+func isDeclaration(s ir.Stmt) bool { return ir.IsNode[*ir.Declare](s) }
 
 func hasComments(s ir.Stmt) bool {
 	note, ok := s.(*ir.Note)
