@@ -387,7 +387,7 @@ func (p *printer) letElse(first, second ir.Stmt) bool {
 	test, _ := first.(*ir.If)
 	d, _ := second.(*ir.Declare)
 	if test == nil || d == nil || d.Var.Shadows == nil || test.Else != nil ||
-		ir.Mentions(test.Then, d.Var.Shadows) > 0 {
+		!testsPresence(ir.Negate(test.Cond), d.Var.Shadows) || ir.Mentions(test.Then, d.Var.Shadows) > 0 {
 		return false
 	}
 	unwrap, _ := d.Init.(*ir.PointerOp)
@@ -414,16 +414,21 @@ func (p *printer) letElse(first, second ir.Stmt) bool {
 // gives the rest of the body.
 func (p *printer) binding(cond ir.Expr, body []ir.Stmt) (pattern string, rest []ir.Stmt) {
 	at := slices.IndexFunc(body, func(s ir.Stmt) bool { return !ir.IsNode[*ir.Note](s) })
-	test, _ := cond.(*ir.PointerOp)
-	if at < 0 || test == nil || test.Step != ir.Present {
+	if at < 0 {
 		return p.condition(cond), body
 	}
 	d, _ := body[at].(*ir.Declare)
-	if d == nil || d.Var.Shadows == nil || !ir.RefersTo(test.Args[0], d.Var.Shadows) {
+	if d == nil || d.Var.Shadows == nil || !testsPresence(cond, d.Var.Shadows) {
 		return p.condition(cond), body
 	}
 	optional := d.Init.(*ir.PointerOp).Args[0]
 	return "let Some(" + p.name(d.Var) + ") = " + p.operand(optional), slices.Delete(slices.Clone(body), at, at+1)
+}
+
+// testsPresence tells whether cond says that v is not null, and nothing else.
+func testsPresence(cond ir.Expr, v *ir.Var) bool {
+	test, ok := cond.(*ir.PointerOp)
+	return ok && test.Step == ir.Present && ir.RefersTo(test.Args[0], v)
 }
 
 func holdsSafePointer(t ir.Type) bool { return ir.ContainsType(t, ir.IsSafePointer) }

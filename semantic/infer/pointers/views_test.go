@@ -59,6 +59,20 @@ func TestAStaticThatIsAlsoAnArgument(t *testing.T) {
 		int main(void) { add(&total); return total + calls; }`))
 }
 
+func TestEveryPartOfAGuardStays(t *testing.T) {
+	t.Parallel()
+	compare(t, program(t, view+`
+		static int last(int n, const int *p) { if (n == 0 || !p) return -1; return *p; }
+		static int first(const int *p, int n) { if (p == NULL || n == 0) return -2; return *p; }
+		static int both(const int *p, const int *q) { if (!p || !q) return -3; return *p + *q; }
+		int main(void) {
+			int x = 4;
+			printf("%d %d %d\n", last(0, &x), last(1, NULL), last(1, &x));
+			printf("%d %d %d\n", first(&x, 0), first(NULL, 1), first(&x, 1));
+			printf("%d %d %d\n", both(&x, NULL), both(NULL, &x), both(&x, &x));
+		}`))
+}
+
 func TestAllocationsBeyondMemory(t *testing.T) {
 	t.Parallel()
 	compare(t, program(t, view+`
