@@ -10,7 +10,7 @@ import (
 )
 
 // SeparateResults stores the result of a call in a variable of its own, if it comes back through memory and is
-// assigned to a variable that the arguments mention.
+// assigned to an object that the arguments mention, or that may be one of them under another name.
 func SeparateResults(_ *pass.Lowering, f *ir.Func) {
 	ir.Rewriter{Stmt: func(out []ir.Stmt, s ir.Stmt) []ir.Stmt {
 		do, ok := s.(*ir.ExprStmt)
@@ -29,15 +29,24 @@ func SeparateResults(_ *pass.Lowering, f *ir.Func) {
 }
 
 func overlapsArguments(assign *ir.Assign) bool {
-	v := ir.RootVar(assign.Target)
-	if v == nil || ir.RecordOf(assign.T) == nil {
+	if ir.RecordOf(assign.T) == nil {
 		return false
 	}
 	if way, _ := ir.Platform.Result(ir.ShapeOf(assign.T)); way == platform.InRegisters {
 		return false
 	}
-	return ir.Contains(assign.Value, func(n ir.Node) bool { return ir.IsNode[*ir.Call](n) && ir.Mentions(n, v) > 0 })
+	v := ir.RootVar(assign.Target)
+	indirect := v == nil || v.Passing != ir.ByValue
+	return ir.Contains(assign.Value, func(n ir.Node) bool {
+		call, ok := n.(*ir.Call)
+		if !ok {
+			return false
+		}
+		return indirect && slices.ContainsFunc(call.Args, reachesMemory) || v != nil && ir.Mentions(call, v) > 0
+	})
 }
+
+func reachesMemory(argument ir.Expr) bool { return !ir.IsArithmetic(argument.Type()) }
 
 // ExposeUnions exposes the address of each local that holds a union of which the program stores several members.
 // rustc 1.95 threads jumps as if a store to one member of a local union left the others alone, also after inlining.
