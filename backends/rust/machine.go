@@ -192,6 +192,7 @@ func (p *printer) assemble() value {
 		exchange := "xchg %rbx, %" + plan.Spare.Name(8)
 		lines = slices.Concat([]string{exchange}, lines, []string{exchange})
 	}
+	spaceLikeProducts(operands)
 	args := []string{`""`}
 	if lines != nil {
 		args = nil
@@ -201,6 +202,18 @@ func (p *printer) assemble() value {
 	}
 	args = slices.Concat(args, operands, []string{"options(att_syntax)"})
 	return atom(p.std("arch", "asm") + "!" + layout.ListComma("(", args, ")"))
+}
+
+// spaceLikeProducts follows rustfmt, which takes `inout("al") *p` for a product if every operand reads as one.
+func spaceLikeProducts(operands []string) {
+	for _, operand := range operands {
+		if strings.HasPrefix(operand, "in(") || !strings.Contains(operand, ") *") {
+			return
+		}
+	}
+	for i, operand := range operands {
+		operands[i] = strings.Replace(operand, ") *", ") * ", 1)
+	}
 }
 
 // compileKept gives the lines of a build script that compile the functions which stay in C.
