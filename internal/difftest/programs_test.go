@@ -73,6 +73,16 @@ func TestPlainStyle(t *testing.T) {
 	}
 }
 
+// unspellable holds the cases that are translated and verified but not built, since C's printer cannot spell them.
+var unspellable = map[string]bool{
+	// The gaps of a packed record are only offsets until "padding" fills them; that stage builds both passes.
+	"bit-fields/extensions": true,
+	// Only Rust defines an Indirect variable; TestPrograms builds it there.
+	"weak-imports/sections": true,
+	// C can release a ScopedAlloca only where it initialises a declaration; TestPrograms builds this in Pascal.
+	"nested-locals/data-variable-arrays": true, "parts/data-variable-arrays": true,
+}
+
 // Each lowering runs alone through the C generator, on the programs that it changes.
 func TestLowerings(t *testing.T) {
 	var built sync.Map
@@ -80,11 +90,17 @@ func TestLowerings(t *testing.T) {
 		each(t, stage, all(t), func(t *testing.T, p *Program) {
 			options := p.Options(registry.Find("c"))
 			options.OnlyLowering = stage
-			if stage == "variadics" || stage == "complex" && strings.Contains(p.Name, "complex") {
+			lowersComplex := stage == "complex" || stage == "quads"
+			// Intrinsics have no symbols to link to: C gets them from their header alone.
+			lowersVariadics := stage == "variadics" && p.Name != "intrinsics"
+			if lowersVariadics || lowersComplex && strings.Contains(p.Name, "complex") {
 				// The system's headers would still supply va_start, and libm with C's own complex types.
 				options.Generator = withoutHeaders{options.Generator}
 			}
 			translation := Translate(t, options)
+			if unspellable[stage+"/"+p.Name] {
+				return
+			}
 			text := p.Name
 			for _, file := range translation.Output.Files {
 				text += file.Text

@@ -12,8 +12,8 @@ import (
 // floors lists the folders from the ground up. A package imports only from its own floor and those below.
 var floors = []string{
 	"support", "semantic/platform", "semantic/ir", "semantic/symtab", "semantic/libc", "semantic/target",
-	"semantic/analysis", "semantic/macro", "semantic/bind", "semantic/infer", "semantic/strict", "semantic/safety",
-	"semantic/lower", "naming", "backends", "frontend", "internal", "bench", "cmd",
+	"semantic/analysis", "semantic/macro", "semantic/bind", "semantic/strict", "semantic/infer", "semantic/safety",
+	"semantic/lower", "semantic/workspace", "naming", "backends", "frontend", "internal", "bench", "cmd",
 }
 
 func under(path, folder string) bool { return strings.HasPrefix(path+"/", "xlate/"+folder+"/") }

@@ -125,7 +125,11 @@ func TestStructureIsKept(t *testing.T) {
 		{"int i; for (i = 0; i < n; i++) g(i); return 0;", "{counted{do} return}"},
 		{"int i; for (i = 0; i < n; i++) g(i); return i;", "{i= while{do do} return}"},
 		{"for (; n; n /= 2) { if (g(n)) continue; g(0); } return 0;", "{while{if{do continue} do do} return}"},
-		{"int a, b; if (n) a = 1; else a = 2; if (n) b = 3; return a + b;", "{a; b= if{do} {do} if{do} return}"},
+		{"int a, b; if (n) a = 1; else a = 2; if (n) b = 3; return a + b;", "{b= a= if{do} return}"},
+		{
+			"int a, b; if (n) { g(0); a = 1; } else a = 2; if (n) b = 3; return a + b;",
+			"{a; b= if{do do} {do} if{do} return}",
+		},
 		{"int a; g(0); while (n) { a = g(1); n = a; }", "{do while{a= do} return}"},
 		{
 			"static void *t[] = {&&a, &&b}; goto *t[n]; a: goto *t[g(1)]; b: return 0;",

@@ -85,14 +85,15 @@ var passes = []row{
 		program: memory.SpellVolatileBits,
 	},
 	{
-		name: "bit-fields", removes: target.BitFields, requires: target.EffectsInExpressions,
+		name: "bit-fields", removes: target.BitFields, requires: target.EffectsInExpressions | target.ByteOrder,
 		program: data.LowerBitFields,
 	},
 	{
 		name: "complex", on: complexNumbers, removes: target.ComplexNumbers, requires: target.EffectsInExpressions,
 		program: data.LowerComplexNumbers,
 	},
-	{name: "padding", removes: target.ImplicitPadding, program: data.PadRecords},
+	// Padding between bit-fields would change the units in which they are stored.
+	{name: "padding", removes: target.ImplicitPadding, requires: target.BitFields, program: data.PadRecords},
 	{name: "indexing", removes: target.UncheckedIndexing, expr: data.CheckedIndexing},
 	{name: "loose-accesses", removes: target.LooseAlignment, program: memory.PackLooseAccesses},
 	{name: "inlines", helps: target.LateInlining, program: whole(data.FlattenInlines)},
@@ -149,7 +150,11 @@ var passes = []row{
 	{name: "block-exits", removes: target.BlockExits, function: flow.ReplaceBlockExits},
 	{name: "outer-exits", removes: target.OuterExits, function: flow.ReplaceOuterExits},
 	{name: "loop-exits", helps: target.BlockExits, function: gotosToExits},
-	{name: "nested-locals", removes: target.NestedLocals, requires: target.GeneralFor, function: flow.GatherLocals},
+	{
+		// A variable array cannot move above the code that computes its length.
+		name: "nested-locals", removes: target.NestedLocals, requires: target.GeneralFor | target.VariableArrays,
+		function: flow.GatherLocals,
+	},
 	{
 		name: "late-declarations", helps: target.UninitialisedLocals, requires: target.FallThrough,
 		function: flow.DeclareLate,
@@ -177,7 +182,11 @@ var passes = []row{
 	// Spelling.
 	{name: "casts", helps: target.ImplicitConversions, expr: data.WithoutNeedlessCasts},
 	{name: "temporaries", helps: target.LateDeclarations, function: each(flow.LiftTemporaries)},
-	{name: "leading-declarations", removes: target.LateDeclarations, function: each(flow.DeclareFirst)},
+	{
+		// A declaration that moves up would take its cleanup to exits that come before it.
+		name: "leading-declarations", removes: target.LateDeclarations, requires: target.CleanupAttribute,
+		function: each(flow.DeclareFirst),
+	},
 	{
 		name: "exact-constants", removes: target.RoundedConstants, program: whole(exact.FoldData),
 		function: each(exact.FoldBody),
