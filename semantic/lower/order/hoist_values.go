@@ -190,7 +190,8 @@ func (h *hoister) branches(x ir.Expr) bool {
 }
 
 // maxNestedChoices is how many links of a ?: chain may each stand in a block expression inside the last.
-const maxNestedChoices = 4
+// Each costs two levels, the arm and its block.
+const maxNestedChoices = 2
 
 // drifts tells whether x is a longer chain than that. As statements, it can be laid out flat.
 func (h *hoister) drifts(x *ir.Conditional) bool {
