@@ -18,6 +18,9 @@ func (p *printer) place(e ir.Expr) value {
 	if p.isArgument(e) {
 		return p.argument(e, func() value { return p.place(e) })
 	}
+	if each, ok := p.elementFor(e); ok {
+		return each.place()
+	}
 	if v, safe := p.safePlace(e); safe {
 		return v
 	}
@@ -54,6 +57,9 @@ func (p *printer) place(e ir.Expr) value {
 
 // container spells the array or record of which a part is meant.
 func (p *printer) container(e ir.Expr) value {
+	if each, ok := p.elementFor(e); ok {
+		return atom(each.name)
+	}
 	if through, ok := e.(*ir.Deref); ok && ir.IsSafePointer(through.X.Type()) {
 		return p.holder(through.X)
 	}

@@ -43,6 +43,7 @@ type body struct {
 	bareExits map[ir.Stmt]bool
 	own       *naming.Scope // for the locals that the printer adds
 	allocas   string
+	elements  map[*ir.Var]element // what stands for an element that the variable of a loop selects
 }
 
 func newPrinter(c *crate, m *ir.Module) *printer {

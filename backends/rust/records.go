@@ -3,6 +3,7 @@ package rust
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"xlate/naming"
 	"xlate/semantic/ir"
@@ -129,11 +130,25 @@ func (p *printer) variant(member *ir.Const) string {
 	switch {
 	case !p.options.NativeNames:
 	case native != "" && legalName(native) == native && !slices.ContainsFunc(member.Enum.Members, clashes):
-		return native
+		return native[len(p.sharedPrefix(member.Enum)):]
 	default:
 		p.lints["non_camel_case_types"] = true
 	}
 	return name
+}
+
+// sharedPrefix gives the words that every variant starts with, which the name of the enum makes needless.
+func (p *printer) sharedPrefix(e *ir.Enum) (prefix string) {
+	first := naming.Camel(p.names.Of(e.Members[0]))
+	for end := 1; end < len(first) && len(e.Members) > 1; end++ {
+		if !slices.ContainsFunc(e.Members, func(member *ir.Const) bool {
+			rest, found := strings.CutPrefix(naming.Camel(p.names.Of(member)), first[:end])
+			return !found || rest == "" || rest[0] < 'A' || rest[0] > 'Z' || legalName(rest) != rest
+		}) {
+			prefix = first[:end]
+		}
+	}
+	return prefix
 }
 
 func (p *printer) enum(e *ir.Enum) {

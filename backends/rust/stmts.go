@@ -84,7 +84,7 @@ func (p *printer) statement(s ir.Stmt, tail bool) {
 			p.block(p.labelOf(x.Label)+"while "+test+" ", body, false)
 		}
 	case *ir.Counted:
-		p.block(p.labelOf(x.Label)+p.countedHead(x), x.Body.Stmts, false)
+		p.block(p.labelOf(x.Label)+p.loopHead(x), x.Body.Stmts, false)
 	case *ir.Match:
 		p.match(x, tail)
 	case *ir.Break:

@@ -51,10 +51,10 @@ unsafe fn factor() -> f64 {
             return value;
         }
         token_kind::TOKEN_NAME => {
-            for i in 0..FUNCTION_COUNT {
-                if strcmp(&raw mut lexer.name[0], functions[i].name.as_ptr()) == 0 {
+            for function_1 in functions.iter().take(FUNCTION_COUNT) {
+                if strcmp(&raw mut lexer.name[0], function_1.name.as_ptr()) == 0 {
                     lexer_advance(&raw mut lexer);
-                    return functions[i].apply.unwrap()(factor());
+                    return function_1.apply.unwrap()(factor());
                 }
             }
             if strcmp(&raw mut lexer.name[0], c"pi".as_ptr()) != 0 {

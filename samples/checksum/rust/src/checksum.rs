@@ -90,10 +90,10 @@ pub unsafe fn main(argc: i32, argv: &[&'static [c_char]]) -> i32 {
             EXIT_SUCCESS
         };
     }
-    for i in 1..argc as usize {
-        let file: *mut FILE = fopen(argv[i].as_ptr(), c"rb".as_ptr());
-        if file.is_null() || report(file, argv[i], &table) != 0 {
-            crt::perror(argv[i]);
+    for &argument in argv.iter().take(argc as usize).skip(1) {
+        let file: *mut FILE = fopen(argument.as_ptr(), c"rb".as_ptr());
+        if file.is_null() || report(file, argument, &table) != 0 {
+            crt::perror(argument);
             failures += 1;
         }
         if !file.is_null() {
