@@ -96,7 +96,39 @@ func selectedBy(x *ir.Counted) (sequence ir.Expr) {
 		ir.Contains(x.Body, func(n ir.Node) bool { return ir.IsNode[*ir.MacroUse](n) && ir.Mentions(n, x.Var) > 0 }) {
 		return nil
 	}
-	return sequence
+	limit, known := ir.ConstInt(x.Limit)
+	whole := ir.ArrayOf(sequence.Type())
+	if known && whole != nil && limit <= whole.Len || startsBySelecting(x) {
+		return sequence
+	}
+	return nil
+}
+
+// startsBySelecting tells whether every round reads its element, so that none can lie beyond the last.
+func startsBySelecting(x *ir.Counted) (found bool) {
+	var visit func(n ir.Node)
+	visit = func(n ir.Node) {
+		switch e := n.(type) {
+		case *ir.If:
+			visit(e.Cond)
+		case *ir.Match:
+			visit(e.Tag)
+		case *ir.Conditional:
+			visit(e.Cond)
+		case *ir.Binary:
+			visit(e.X)
+			if !e.Op.IsLogical() {
+				visit(e.Y)
+			}
+		case *ir.VarRef:
+			found = found || e.Var == x.Var
+		case *ir.BlockExpr, *ir.SizeOf:
+		case ir.Expr, *ir.ExprStmt, *ir.Declare, *ir.Print, *ir.PrintItem:
+			ir.Children(n, visit)
+		}
+	}
+	visit(ir.Code(x.Body.Stmts)[0])
+	return found
 }
 
 func isPlainlyRead(e ir.Expr) bool {

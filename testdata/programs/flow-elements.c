@@ -13,6 +13,15 @@ static int total(const int *values, int count) {
     return value;
 }
 
+/* It goes on beyond the end of the text, which it then no longer reads. */
+static void pad(const char *text, int width) {
+    int ended = 0;
+    for (int i = 0; i < width; i++) {
+        ended = ended || text[i] == 0;
+        putchar(ended ? '.' : text[i]);
+    }
+}
+
 int main(void) {
     int weight = 0, changing[3] = {1, 2, 3};
     for (int i = 0; i < 4; i++)
@@ -29,5 +38,6 @@ int main(void) {
         weight += changing[i];
     }
     printf("%d %d %d\n", weight, total(weights, 4), total(weights, 0));
+    pad("ab", 6);
     return 0;
 }
