@@ -92,7 +92,8 @@ func selectedBy(x *ir.Counted) (sequence ir.Expr) {
 	})
 	// The bounds change places, and a macro may be spelled once for several calls.
 	if sequence == nil || selections != ir.Mentions(x.Body, x.Var) || ir.HasEffects(x.From) || ir.HasEffects(x.Limit) ||
-		!ir.IsLiteral(ir.WithoutCasts(x.From)) || ir.IsSigned(x.Var.Type) || isDeclaredIn(x.Body, variableOf(sequence)) ||
+		!ir.IsLiteral(ir.WithoutCasts(x.From)) || ir.IsSigned(x.Var.Type) ||
+		isDeclaredIn(x.Body, variableOf(sequence)) ||
 		ir.Contains(x.Body, func(n ir.Node) bool { return ir.IsNode[*ir.MacroUse](n) && ir.Mentions(n, x.Var) > 0 }) {
 		return nil
 	}

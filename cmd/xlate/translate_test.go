@@ -87,6 +87,24 @@ func TestCheckShowsTheFirstDifference(t *testing.T) {
 	f.expect(1, "differs at line 1", "check", "--target=c", "--eval-order=left-to-right", "m.c")
 }
 
+func TestClaimsAndTheirReport(t *testing.T) {
+	f := newFolder(t, map[string]string{
+		"m.c": "static int last(int *a, int n) { return a[n]; }\nint main(void) {\nint a[3] = {0};\n" +
+			"volatile long bits = (long)a;\nreturn last((int *)bits, 2);\n}\n",
+		"wrong.toml": "[pointers.assert]\n'last.a' = 'slice(n)'\n",
+	})
+	f.expect(0, "Every claim held", "check", "--claims", "--keep", "kept", "m.c")
+	if f.read("kept/translation/Makefile") == "" {
+		t.Error("the build was not kept")
+	}
+	f.expect(1, "kept", "check", "--claims", "--keep", "kept", "m.c")
+	f.expect(1, "m.c:1:", "check", "--claims", "--config", "wrong.toml", "m.c")
+	f.expect(0, "", "--target=rust", "-o", "out", "--report", "r.json", "m.c")
+	if !strings.Contains(f.read("r.json"), `"last.a"`) {
+		t.Error(f.read("r.json"))
+	}
+}
+
 func TestEditsAreNotOverwritten(t *testing.T) {
 	f := newFolder(t, map[string]string{"m.c": greeter})
 	f.expect(0, "1 of 1 invoked macro kept", "--target=rust", "-o", "out", "m.c")

@@ -80,14 +80,14 @@ func (r *run) preprocess(row *row, found *diag.List) {
 		r.note(unit, digest)
 		branches = append(branches, unit.Branches...)
 		if input.Header { // bindings also hold the macros that nothing expands
-			fmt.Fprint(digest, row.combination)
+			_, _ = fmt.Fprint(digest, row.combination) // a hash takes all that it is given
 		}
 	}
 	for _, b := range branches {
 		if b.Taken {
 			r.taken[place{b.Pos.File.Abs, b.Pos.Off}] = true
 		}
-		fmt.Fprint(digest, b.Pos.Off, b.Taken)
+		_, _ = fmt.Fprint(digest, b.Pos.Off, b.Taken)
 	}
 	_ = digest.Flush() // a hash never fails
 	row.fingerprint = string(hash.Sum(nil))
@@ -110,13 +110,13 @@ func (r *run) note(unit *cpp.Unit, digest io.Writer) {
 	}
 	for _, d := range unit.Definitions {
 		if d.SeenBySystem {
-			fmt.Fprintln(digest, d.Macro.Name, spell(d.Macro.Body))
+			_, _ = fmt.Fprintln(digest, d.Macro.Name, spell(d.Macro.Body))
 		}
 	}
 	for _, pragma := range unit.Pragmas {
-		fmt.Fprintln(digest, spell(pragma.Tokens))
+		_, _ = fmt.Fprintln(digest, spell(pragma.Tokens))
 	}
-	fmt.Fprintln(digest, spell(unit.Tokens))
+	_, _ = fmt.Fprintln(digest, spell(unit.Tokens))
 }
 
 func spell(tokens []cpp.Token) string {
