@@ -35,8 +35,7 @@ func (Generator) Target() target.Target {
 			target.AssemblyStatements | target.Vectors | target.Intrinsics |
 			target.ByteOrder | target.Aliases | target.StartUpSections | target.LateDeclarations |
 			target.RoundedConstants,
-		Says:    canSay,
-		BuildsC: true,
+		Says: canSay,
 		StaticValue: func(v *ir.Var, e ir.Expr) bool {
 			return !v.ThreadLocal || ir.IsZero(e) || ir.IsArithmetic(e.Type()) || ir.IsArray(e.Type())
 		},

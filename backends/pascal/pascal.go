@@ -118,7 +118,7 @@ func (Generator) Generate(program *ir.Program, options backends.Options, diags *
 	g.publish()
 	out := g.writeUnits()
 	out.Files, out.NameOf = append(out.Files, g.programFile(start)), g.names.Of
-	out.Files = g.bindingFiles(append(out.Files, g.threadFiles()...))
+	out.Files = g.bindingFiles(slices.Concat(out.Files, g.threadFiles(), g.keptFiles()))
 	return out
 }
 

@@ -191,6 +191,9 @@ func (g *project) programFile(start *item) backends.File {
 			units = append(units, u.Name)
 		}
 	}
+	if g.runsKeptStart() {
+		units = append(units, constructorsUnit)
+	}
 	w := layout.NewWriter(indentation, g.options.LineWidth)
 	w.Line(map[bool]string{false: "program ", true: "library "}[g.program.Kind == ir.Library] + g.programName() + ";")
 	w.Line("{$i " + directivesFile + "}")

@@ -125,20 +125,24 @@ func productRules(b *strings.Builder, product *ir.Product, main string) (files [
 	for _, option := range slices.Concat(kept, product.LinkOptions) {
 		flags = append(flags, "-k"+option)
 	}
+	libgcc := ""
+	if kept != nil {
+		libgcc = " -k$$($(CC) -print-libgcc-file-name)"
+	}
 	fmt.Fprintf(b, "\n%s\n\t@mkdir -p obj\n", strings.TrimSpace(fmt.Sprintf("%s: $(call sources,%s) %s",
 		backends.ProductFile(product), strings.Join(folders, " "), strings.Join(kept, " "))))
 	if product.Kind == ir.Executable {
 		fmt.Fprintf(b, "\t$(COMPILE) -FEobj -oobj/program.out %s\n\tmv obj/program.out $@\n",
-			backends.InRecipe(append(flags, main)...))
+			strings.TrimSpace(backends.InRecipe(flags...)+libgcc+" "+backends.InRecipe(main)))
 		return nil
 	}
 	script := path.Join(path.Dir(main), "exports.map")
-	flags = append(flags, "-k--version-script="+script, main)
+	flags = append(flags, "-k--version-script="+script)
 	fmt.Fprintf(b, "\trm -f obj/link*.res\n\t$(COMPILE) -FEobj -Cn -oobj/library.so %s\n"+
 		"\t@# The linker takes one version script, so the compiler's own must go.\n"+
 		"\tsed -i '/^VERSION$$/,/^}$$/d' obj/link*.res\n"+
 		"\tsed -i %s obj/ppas.sh\n\tsh obj/ppas.sh >/dev/null\n\tmv obj/library.so $@\n",
-		backends.InRecipe(flags...), "'s/-soname [^ ]*/-soname $@/'")
+		backends.InRecipe(flags...)+libgcc+" "+backends.InRecipe(main), "'s/-soname [^ ]*/-soname $@/'")
 	if link := backends.LinkerName(product); link != "" {
 		fmt.Fprintf(b, "\tln -sf $@ %s\n", link)
 	}

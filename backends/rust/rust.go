@@ -38,7 +38,6 @@ func (Generator) Target() target.Target {
 		MaxNesting:      maxNesting,
 		ChecksAlignment: true, StatementMacros: true,
 		Says:        canSay,
-		BuildsC:     true,
 		StaticValue: func(_ *ir.Var, e ir.Expr) bool { return isConstant(e) },
 		Constant:    isConstant,
 		LazyInlines: true,

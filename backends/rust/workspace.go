@@ -144,8 +144,12 @@ func (c *crate) buildFiles(part *ir.Part) (files []backends.File) {
 			for _, flag := range backends.KeptFlags(kept) {
 				flags = append(flags, literal(flag))
 			}
+			source := kept.Source
+			if kept.Extracted {
+				source = path.Join("../../kept", source)
+			}
 			units = append(units, layout.ListComma("(", []string{
-				literal(kept.Name), literal(kept.Source), "&" + layout.ListComma("[", flags, "]"),
+				literal(kept.Name), literal(source), "&" + layout.ListComma("[", flags, "]"),
 			}, ")"))
 		}
 		compile := call("compile_c", literal(part.Name+"_kept"), "&"+layout.ListComma("[", units, "]"))

@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"os/signal"
 	"path/filepath"
+	"slices"
 	"syscall"
 	"time"
 
@@ -68,7 +69,7 @@ func (s *session) check(files []string, invocation check.Invocation, keep string
 		return usagef("check needs a program with exactly one main")
 	}
 	if w := t.Program.Workspace; w != nil {
-		if len(w.Products[0].Kept) > 0 {
+		if slices.ContainsFunc(w.Products[0].Kept, func(kept *ir.Kept) bool { return !kept.Extracted }) {
 			return usagef("check needs a program that is translated whole")
 		}
 		p.Libs, p.LibDirs = w.Products[0].Libs, w.Products[0].LibDirs

@@ -13,7 +13,7 @@ import (
 
 func TestWhatATargetCannotSayStaysInC(t *testing.T) {
 	p := New(t, "intrinsics", "../../testdata/machine/intrinsics.c")
-	named := regexp.MustCompile(`^'(\w+)' (stays in C|cannot be translated)`)
+	named := regexp.MustCompile(`^'(\w+)' stays in C`)
 	for target, want := range map[string]string{
 		"c": "", "rust": "raw_write shifted stays", "ada": "raw_write wide", "pascal": "raw_write wide",
 	} {
@@ -33,12 +33,10 @@ func TestWhatATargetCannotSayStaysInC(t *testing.T) {
 				}
 			}
 			slices.Sort(functions)
-			if got := strings.Join(functions, " "); got != want || (translations == nil) != (target == "pascal") {
+			if got := strings.Join(functions, " "); got != want || translations == nil {
 				t.Fatalf("named %q, want %q; made %d translations", got, want, len(translations))
 			}
-			if translations != nil {
-				p.Compare(t, translations[0])
-			}
+			p.Compare(t, translations[0])
 		})
 	}
 }

@@ -54,7 +54,7 @@ func unsaid(f *ir.Func, language target.Target) (found *ir.Call) {
 // cannotCross tells whether the other side could not call f.
 func cannotCross(f *ir.Func) bool { return f.System || ir.PassesVectors(f.Type) }
 
-// planSplit gives nil if the language can say all of a linked program, and after errors.
+// planSplit gives nil if the language can say all of a linked program.
 func planSplit(p *ir.Program, language target.Target, diags *diag.List) *split {
 	if !language.Has(target.Vectors) { // while the signatures are still C's, which lowering changes
 		modules.RefuseForeignVectors(&pass.Lowering{Program: p, Diags: diags})
@@ -65,7 +65,6 @@ func planSplit(p *ir.Program, language target.Target, diags *diag.List) *split {
 	}) {
 		return nil
 	}
-	language.BuildsC = language.BuildsC && p.Workspace == nil // only a single project has the rules for it
 	s := &split{
 		objects: objectsOf(p), kept: map[*ir.Func]bool{}, copied: map[ir.Symbol]bool{}, names: map[ir.Symbol]string{},
 	}
@@ -81,20 +80,16 @@ func planSplit(p *ir.Program, language target.Target, diags *diag.List) *split {
 			return
 		}
 		s.kept[f] = true
-		switch {
-		case f.System:
-		case language.BuildsC:
+		if !f.System {
 			diags.Warnf(pos, "'%s' stays in C, in the folder %s: %s", f.Name, keptFolder, reason)
-		default:
-			diags.Errorf(pos, "'%s' cannot be translated: %s, and its build runs no C compiler", f.Name, reason)
 		}
 		for _, caller := range callers[f] {
-			if cannotCross(f) && (language.BuildsC || f.System) {
+			if cannotCross(f) {
 				keep(caller, caller.Pos, "it calls '"+f.Name+"', which only C can")
 			}
 		}
 		for _, callee := range callees[f] {
-			if callee.Body != nil && !callee.System && cannotCross(callee) && language.BuildsC {
+			if callee.Body != nil && !callee.System && cannotCross(callee) {
 				keep(callee, callee.Pos, "'"+f.Name+"' passes it vectors")
 			}
 		}
@@ -106,7 +101,7 @@ func planSplit(p *ir.Program, language target.Target, diags *diag.List) *split {
 			keep(f, x.Pos, "this target cannot say this assembly")
 		}
 	}
-	if len(s.kept) == 0 || !language.BuildsC {
+	if len(s.kept) == 0 {
 		return nil
 	}
 	return s
@@ -158,7 +153,8 @@ func hasStatics(f *ir.Func) (found bool) {
 
 // isEntry tells whether the translation itself must define f, if only to call the C.
 func isEntry(p *ir.Program, f *ir.Func) bool {
-	return f == p.Main || f.Constructor+f.Destructor > 0 || f.Exported && p.Kind == ir.Library
+	return f == p.Main || f.Constructor+f.Destructor > 0 ||
+		f.Exported && (p.Kind == ir.Library || p.Workspace != nil)
 }
 
 // leaveOut turns the kept functions of the translation into imports, once its macros are folded.
@@ -223,19 +219,30 @@ func (s *split) reduce(p *ir.Program, objects []ir.Symbol) {
 		was, _ := original.(*ir.Func)
 		wanted[symbol] = s.kept[was] || s.copied[original] || s.names[original] != "" || !linkage.Defined
 		if name := s.names[original]; name != "" {
-			*linkage = ir.Linkage{External: true, LinkName: name, Defined: s.kept[was], Exported: s.kept[was]}
-		}
-		if v, ok := symbol.(*ir.Var); ok {
-			v.Init = nil
-		} else if f := symbol.(*ir.Func); !linkage.Defined {
-			f.Body, f.Params, f.Inline = nil, nil, false
-		} else {
-			f.Constructor, f.Destructor = 0, 0
-			if f == p.Main {
-				f.Name = s.names[original]
-			}
+			relink(p, symbol, name, s.kept[was])
 		}
 	}
+	keepOnly(p, wanted)
+}
+
+// relink makes a function or variable of the C an import of that name, or its definition.
+func relink(p *ir.Program, symbol ir.Symbol, name string, defines bool) {
+	*ir.LinkageOf(symbol) = ir.Linkage{External: true, LinkName: name, Defined: defines, Exported: defines}
+	switch x := symbol.(type) {
+	case *ir.Var:
+		x.Init = nil
+	case *ir.Func:
+		x.Constructor, x.Destructor = 0, 0
+		if !defines {
+			x.Body, x.Params, x.Inline = nil, nil, false
+		} else if x == p.Main {
+			x.Name = name
+		}
+	}
+}
+
+// keepOnly makes a library of the wanted functions and variables.
+func keepOnly(p *ir.Program, wanted map[ir.Symbol]bool) {
 	p.Main, p.Kind = nil, ir.Library
 	remove(p, func(symbol ir.Symbol) bool { return ir.LinkageOf(symbol) != nil && !wanted[symbol] })
 }
@@ -253,15 +260,24 @@ func (g readingAs) Target() target.Target {
 }
 
 // keptInC translates the kept functions into C, and gives the files and how to compile them.
-func (b *builder) keptInC(s *split, diags *diag.List) (files []backends.File, sources []backends.CSource) {
+func (b *builder) keptInC(s *split, diags *diag.List) ([]backends.File, []backends.CSource) {
+	return b.inC(b.units, keptFolder, diags, func(p *ir.Program, objects []ir.Symbol, _ readings) {
+		s.reduce(p, objects)
+	})
+}
+
+// inC reads the inputs for the C target, and writes to a folder what reduce leaves of them.
+func (b *builder) inC(inputs []project.Unit, folder string, diags *diag.List,
+	reduce func(p *ir.Program, objects []ir.Symbol, read readings),
+) (files []backends.File, sources []backends.CSource) {
 	o, repeated := b.options, &diag.List{}
-	o.Generator = readingAs{registry.Find("c"), o.Generator.Target()}
-	units := readUnits(b.units, b.cache, o, repeated)
-	owners, headers := ownersOf(units), mergeHeaders(units)
+	o.Generator, o.API = readingAs{registry.Find("c"), o.Generator.Target()}, nil
+	units := readUnits(inputs, b.cache, o, repeated)
+	owners, headers, read := ownersOf(units), mergeHeaders(units), noteReadings(units)
 	p := link(units, b.cache, o, repeated)
 	objects := objectsOf(p)
 	macro.Fold(p, o.Generator.Target(), macro.Options{Rules: "none", NoComments: !o.Config.Style.Comments})
-	s.reduce(p, objects)
+	reduce(p, objects, read)
 	order := ir.Order(o.Config.Dialect.EvaluationOrder)
 	lower.Run(p, o.Generator.Target(), lower.Options{Order: order, Workers: 1}, repeated)
 	out := o.Generator.Generate(p, backends.Options{
@@ -277,7 +293,7 @@ func (b *builder) keptInC(s *split, diags *diag.List) (files []backends.File, so
 		if !ok || !f.Exported || f.Body == nil {
 			continue
 		}
-		unit := b.units[max(0, slices.IndexFunc(units, func(u surveyed) bool {
+		unit := inputs[max(0, slices.IndexFunc(units, func(u surveyed) bool {
 			return u.unit.Main == cmp.Or(owners[f], f.Pos.File)
 		}))]
 		main := place.Path
@@ -286,12 +302,12 @@ func (b *builder) keptInC(s *split, diags *diag.List) (files []backends.File, so
 		}
 		if !written[main] {
 			// No object file of the translation's own has such a name.
-			source := backends.CSource{Path: path.Join(keptFolder, strings.TrimSuffix(main, ".c")+".kept.c")}
+			source := backends.CSource{Path: path.Join(folder, strings.TrimSuffix(main, ".c")+".kept.c")}
 			source.Flags = keptFlags(unit, headers)
 			sources, files = append(sources, source), append(files, backends.File{Path: source.Path, Text: texts[main]})
 			written[main] = true
 			for _, header := range included(texts, main, written) {
-				files = append(files, backends.File{Path: path.Join(keptFolder, header), Text: texts[header]})
+				files = append(files, backends.File{Path: path.Join(folder, header), Text: texts[header]})
 			}
 		}
 	}
@@ -303,7 +319,8 @@ var ownInclude = regexp.MustCompile(`(?m)^#include "(.*)"`)
 // included gives the headers that a file reaches, but for those seen, which it adds them to.
 func included(texts map[string]string, file string, seen map[string]bool) (headers []string) {
 	for _, match := range ownInclude.FindAllStringSubmatch(texts[file], -1) {
-		if header := path.Join(path.Dir(file), match[1]); !seen[header] && texts[header] != "" {
+		header := path.Join(path.Dir(file), match[1])
+		if _, exists := texts[header]; exists && !seen[header] {
 			seen[header] = true
 			headers = append(append(headers, header), included(texts, header, seen)...)
 		}

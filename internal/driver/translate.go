@@ -114,6 +114,10 @@ func (b *builder) translate(units []surveyed, diags *diag.List) *Translation {
 
 func (b *builder) attempt(units []surveyed, diags *diag.List) *Translation {
 	owners := ownersOf(units) // before linking merges the symbols
+	var read readings
+	if b.build != nil {
+		read = noteReadings(units)
+	}
 	program := b.link(units, diags)
 	if program == nil {
 		return nil
@@ -141,8 +145,13 @@ func (b *builder) attempt(units []surveyed, diags *diag.List) *Translation {
 			parted = planSplit(program, language, diags)
 			if parted != nil {
 				parted.nameCrossings(program, b.name)
-				keptFiles, kept = b.keptInC(parted, diags)
+				if b.build != nil {
+					keptFiles = b.keptInWorkspace(parted, program, read, diags)
+				} else {
+					keptFiles, kept = b.keptInC(parted, diags)
+				}
 			}
+			read = readings{} // it holds all that linking has merged away
 			if !language.Has(target.Aliases) {
 				symtab.Unalias(program, diags)
 			}

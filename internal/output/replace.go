@@ -2,6 +2,7 @@
 package output
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -18,7 +19,7 @@ type File struct {
 }
 
 // Replace writes all the files or none. Each is written beside its place first, and only when all are
-// complete are they renamed, in order. An existing file keeps its permissions.
+// complete are they renamed, in order. An existing file keeps its permissions, and a new script can be run.
 func Replace(files []File) error {
 	defer holdSignals()()
 	return replace(files)
@@ -86,7 +87,11 @@ func stage(file File) error {
 	if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	staged, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	mode := fs.FileMode(0o666)
+	if bytes.HasPrefix(file.Data, []byte("#!/")) {
+		mode = 0o777
+	}
+	staged, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return err
 	}

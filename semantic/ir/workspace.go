@@ -48,10 +48,13 @@ type Version struct {
 // Kept is an object file that is not translated. It has either a Source or Data.
 type Kept struct {
 	Name    string   // an identifier, unique in the workspace
-	Source  string   // absolute
+	Source  string   // absolute, unless Extracted
 	Flags   []string // they hold in any folder
 	HasMain bool     // which must be compiled under the link name KeptMain
 	Data    []byte
+	// Extracted says that xlate wrote the Source, of functions that the target cannot say. Its path starts in the
+	// workspace's folder kept.
+	Extracted bool
 }
 
 // KeptMain is the link name of a main that stays C. A translated main calls it, once the target's runtime has started.

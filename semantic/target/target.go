@@ -146,9 +146,8 @@ type Target struct {
 	// StatementMacros says that the printer may put a macro of the language in the place of an expansion.
 	StatementMacros bool
 	// Says tells whether the language can write a call of an asm statement or an intrinsic. Nil means all. A function
-	// that holds another stays in C if the language's build tool BuildsC, and is refused otherwise.
-	Says    func(call *ir.Call) bool
-	BuildsC bool
+	// that holds another stays in C.
+	Says func(call *ir.Call) bool
 	// Prints tells whether the language's own output can write the item exactly. Nil means none.
 	Prints  func(item *ir.PrintItem) bool
 	Streams Streams

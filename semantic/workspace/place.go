@@ -287,6 +287,13 @@ func (l *placer) describe() {
 		for _, o := range r.objects() {
 			used[own][l.parts.of[o]] = true
 		}
+		for _, c := range l.companionsOf(r) {
+			for _, s := range c.Shares {
+				if at := l.at[s]; at != nil && ir.LinkageOf(s).Defined {
+					used[own][at] = true
+				}
+			}
+		}
 	}
 	for _, each := range parts {
 		for other := range maps.Clone(used[each]) {
@@ -313,11 +320,18 @@ func (l *placer) describeProduct(r *resolution) {
 			product.Kept = append(product.Kept, o.Kept)
 		}
 	}
+	shared := map[ir.Symbol]bool{}
+	for _, c := range l.companionsOf(r) {
+		product.Kept = append(product.Kept, c.Kept)
+		for _, s := range c.Shares {
+			shared[s] = ir.LinkageOf(s).Defined
+		}
+	}
 	for _, m := range l.program.Modules {
 		linked := taken[l.mains[m.File]]
 		for s := range m.Symbols {
 			linkage, from := ir.LinkageOf(s), l.origins[s]
-			linked = linked || from.root && taken[from.object] ||
+			linked = linked || shared[s] || from.root && taken[from.object] ||
 				linkage != nil && linkage.Exported && from.object == nil && slices.Contains(product.Parts, m.Part)
 		}
 		if linked {

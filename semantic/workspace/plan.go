@@ -21,6 +21,8 @@ type Plan struct {
 	imported map[string]bool // the names that some object leaves to that linker, though the build defines them
 	parts    partition
 
+	companions map[*Object]*Companion
+
 	// What is noted of the units before linking consumes them.
 	origins   map[ir.Symbol]origin
 	mains     map[*source.File]*Object

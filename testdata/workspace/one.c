@@ -1,10 +1,11 @@
+#include "machine.h"
 #include "util.h"
 
 struct secret {
     int value;
 };
 
-static int look(struct secret *secret) { return secret->value; }
+static int look(struct secret *secret) { return SUCCESSOR(secret->value) + after(verbosity); }
 
 int run(void)
 {

@@ -1,3 +1,4 @@
+#include "machine.h"
 #include "shapes.h"
 #include "util.h"
 
@@ -11,7 +12,7 @@ int corners(int sides) { return -sides; }
 int run(void)
 {
     struct tally tally = {0, 0};
-    int doubled = 5;
+    int doubled = after(5);
     add(&tally, 2);
     add(&tally, -1);
     show(&tally);
