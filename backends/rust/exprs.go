@@ -6,6 +6,7 @@ import (
 
 	"xlate/backends/layout"
 	"xlate/semantic/ir"
+	"xlate/semantic/safety"
 	"xlate/semantic/strict"
 )
 
@@ -14,6 +15,13 @@ func (p *printer) expr(e ir.Expr, t ir.Type, s site) value {
 	if p.isArgument(e) {
 		return p.argument(e, func() value { return p.expr(e, t, s) })
 	}
+	if p.marksUnsafe {
+		return p.marked(e, func() value { return p.unmarked(e, t, s) })
+	}
+	return p.unmarked(e, t, s)
+}
+
+func (p *printer) unmarked(e ir.Expr, t ir.Type, s site) value {
 	switch x := e.(type) {
 	case *ir.IntLit:
 		return p.integer(x, t, s)
@@ -245,7 +253,7 @@ func (p *printer) offset(v value, count ir.Expr, back bool) value {
 	n, known := ir.ConstInt(count)
 	if !ir.IsSigned(count.Type()) && !known || known && n >= 0 {
 		method := map[bool]string{false: "add", true: "sub"}[back]
-		if !known && strict.IsWord(count.Type()) && mayHaveWrapped(count) {
+		if safety.MayStepBack(count) {
 			prefix = "wrapping_"
 		}
 		return v.method(prefix+method, p.to(count, usize, coerced).text)
@@ -255,19 +263,6 @@ func (p *printer) offset(v value, count ir.Expr, back bool) value {
 		steps = steps.atLeast(precAtom).prefixed("-")
 	}
 	return v.method(prefix+"offset", steps.text)
-}
-
-// mayHaveWrapped tells whether an unsigned count is computed in a way that C programs use to step backwards.
-func mayHaveWrapped(count ir.Expr) bool {
-	switch x := count.(type) {
-	case *ir.Unary:
-		return true
-	case *ir.Binary:
-		return x.Op == ir.Sub || (x.Op == ir.Add || x.Op == ir.Mul) && (mayHaveWrapped(x.X) || mayHaveWrapped(x.Y))
-	case *ir.Cast:
-		return ir.IsSigned(x.X.Type())
-	}
-	return false
 }
 
 func (p *printer) conditional(x *ir.Conditional, t ir.Type, s site) value {

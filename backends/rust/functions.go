@@ -26,6 +26,10 @@ func (p *printer) printBody(f *ir.Func) {
 		p.declareAllocations("allocations")
 	}
 	p.prepareMacros(f)
+	p.marksUnsafe = true // not in a macro, which would hide what it does
+	if f.Unsafe && len(f.Features) > 0 {
+		p.lints["unused_unsafe"] = true // each release of Rust calls other intrinsics safe
+	}
 	p.statements(f.Body.Stmts, true)
 	p.w.Dedent()
 	p.w.Line("}")

@@ -75,12 +75,17 @@ func (p *printer) variable(v *ir.Var) value {
 	case v.Passing != ir.ByValue:
 		return place.prefixed("*")
 	case v.ThreadLocal:
-		place = deref(place.method("with", cellType+"::as_ptr"))
+		place = deref(p.threadsOwn(v))
 	}
 	if strict.RaisedAlign(v) != 0 {
 		return place.field("0")
 	}
 	return place
+}
+
+// threadsOwn gives the address of a thread-local variable.
+func (p *printer) threadsOwn(v *ir.Var) value {
+	return atom(p.name(v)).method("with", cellType+"::as_ptr")
 }
 
 // canBorrow tells whether rustc accepts a reference to e without a word.
@@ -103,8 +108,11 @@ func (p *printer) copied(e ir.Expr, s site) value {
 	for cast, ok := e.(*ir.Cast); ok && strict.Same(cast.T, strict.TypeOf(cast.X)); cast, ok = e.(*ir.Cast) {
 		e = cast.X
 	}
-	if p.canBorrow(e) || ir.IsVolatile(e) {
+	switch {
+	case p.canBorrow(e) || ir.IsVolatile(e):
 		return v
+	case v.inside != nil:
+		return value{text: v.text, prec: precBlock, isBlock: true}
 	}
 	return value{text: "{ " + v.text + " }", prec: precBlock, isBlock: true}
 }
@@ -123,6 +131,13 @@ func (p *printer) pointerTo(e ir.Expr, mutable bool) value {
 		return raw(v, mutable)
 	}
 	switch x := e.(type) {
+	case *ir.VarRef:
+		if x.Var.ThreadLocal && strict.RaisedAlign(x.Var) == 0 {
+			if mutable {
+				return p.threadsOwn(x.Var)
+			}
+			return p.threadsOwn(x.Var).method("cast_const")
+		}
 	case *ir.Deref:
 		return p.natural(x.X, alone)
 	case *ir.Index:

@@ -44,6 +44,8 @@ type body struct {
 	own       *naming.Scope // for the locals that the printer adds
 	allocas   string
 	elements  map[*ir.Var]element // what stands for an element that the variable of a loop selects
+
+	marksUnsafe bool // what needs an unsafe block gets one, since it is not inside one already
 }
 
 func newPrinter(c *crate, m *ir.Module) *printer {

@@ -84,7 +84,7 @@ func (p *printer) printed(item *ir.PrintItem) (argument, spec string, named bool
 	format := *item
 	switch item.Verb {
 	case 's':
-		argument = p.printedText(&format)
+		argument = p.marked(item, func() value { return atom(p.printedText(&format)) }).text
 	case 'p':
 		argument = p.to(item.Value, item.Value.Type(), alone).text
 	case 'c':
@@ -93,7 +93,7 @@ func (p *printer) printed(item *ir.PrintItem) (argument, spec string, named bool
 		number := ir.WithoutWidening(item.Value)
 		if hasNativeFormat(item) && item.Verb != 'f' {
 			ref, isVariable := number.(*ir.VarRef)
-			if isVariable && !p.isArgument(ref) && p.canBorrow(ref) && !ir.IsVolatile(ref) &&
+			if isVariable && !p.isArgument(ref) && p.canBorrow(ref) && !p.needsBlock(ref) && !ir.IsVolatile(ref) &&
 				strict.RaisedAlign(ref.Var) == 0 {
 				return p.name(ref.Var), formatSpec(item), true
 			}

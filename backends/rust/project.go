@@ -257,7 +257,11 @@ func (p *printer) startCall(f *ir.Func) string {
 		}
 		args = append(args, name)
 	}
-	return call(p.pathTo(f.Module)+"::"+p.names.Of(f), args...).text
+	started := call(p.pathTo(f.Module)+"::"+p.names.Of(f), args...)
+	if f.Unsafe {
+		return started.inUnsafeBlock().text
+	}
+	return started.text
 }
 
 func (p *printer) startFunction(name string, functions []*ir.Func, lines []string) {

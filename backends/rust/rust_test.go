@@ -25,6 +25,27 @@ func TestSpelling(t *testing.T) {
 		Want:   []string{"unsafe"},
 		Absent: []string{`unsafe extern "C" fn pure`, "unsafe fn pure"},
 	}, {
+		Name: "an unsafe block holds no more than it must",
+		C: `static int half(int n) { return n / 2; }
+			int f(void *v, int n) { int *p = v; if (n > p[1]) n = half(*p); p++; n /= 3; return *p / n; }`,
+		Want: []string{"if n > unsafe { *p.add(1) } {", "n = half(unsafe { *p });", "p = unsafe { p.add(1) }; n /= 3;",
+			"unsafe { *p / n } }"},
+	}, {
+		Name: "unsafe statements in a row share a block",
+		C:    "int f(void *v, int n) { int *p = v; p[1] = n; p[2] = n; n /= 2; p[3] = n; return n; }",
+		Want: []string{"unsafe { *p.add(1) = n; *p.add(2) = n; } n /= 2; unsafe { *p.add(3) = n };"},
+	}, {
+		Name: "a macro hides no unsafe operation",
+		C: "#define GET(x) if (!*p) return 0; x = *p\n" +
+			"int f(void *v) { int *p = v, a, b; GET(a); a /= 2; GET(b); return a / b; }",
+		Want:   []string{"unsafe { GET!(a); }"},
+		Absent: []string{"unsafe { *p"},
+	}, {
+		Name:   "a function is safe if its block is sound for every argument",
+		C:      "unsigned bits(float f) { union { float f; unsigned u; } both = {f}; return both.u; }",
+		Want:   []string{`pub extern "C" fn bits`, "unsafe { both.u }"},
+		Absent: []string{`unsafe extern "C" fn bits`},
+	}, {
 		Name:   "a dense object is assigned",
 		C:      "#include <string.h>\nint f(int i) { int a[4]; memset(a, 0, sizeof a); return a[i]; }",
 		Want:   []string{"[0; 4]"},

@@ -24,6 +24,10 @@ func (p *printer) statements(list []ir.Stmt, tail bool) {
 		last--
 	}
 	for i := 0; i < len(list); i++ {
+		if count := p.unsafeRun(list[i:]); count > 0 {
+			i += count - 1
+			continue
+		}
 		if count := p.invokeMacro(list[i:]); count > 0 {
 			i += count - 1
 			continue
@@ -166,10 +170,13 @@ func (p *printer) returned(x *ir.Return, tail bool) {
 		}
 		return
 	}
-	v := p.to(x.Value, p.function.Type.Result, coerced)
-	if ir.ReturnsOnX87(x.Value.Type()) && p.function.CallableFromC() {
-		v = v.method("push")
-	}
+	v := p.marked(x, func() value {
+		result := p.to(x.Value, p.function.Type.Result, coerced)
+		if ir.ReturnsOnX87(x.Value.Type()) && p.function.CallableFromC() {
+			return result.method("push")
+		}
+		return result
+	})
 	if tail {
 		p.w.Line(v.text)
 	} else {
@@ -232,8 +239,10 @@ func (p *printer) countedHead(x *ir.Counted) string {
 	case x.Exclusive:
 		dots = ".."
 	}
-	text := p.to(low, t, siteBeside(high, alone)).atLeast(precOr).text + dots +
-		p.to(high, t, inferred).atLeast(precOr).text
+	text := p.markedWhole(func() value {
+		return atom(p.to(low, t, siteBeside(high, alone)).atLeast(precOr).text + dots +
+			p.to(high, t, inferred).atLeast(precOr).text)
+	}, low, high).text
 	if x.Down {
 		text = "(" + text + ").rev()" + after
 	}
@@ -242,6 +251,10 @@ func (p *printer) countedHead(x *ir.Counted) string {
 
 // effect spells an expression whose value is dropped.
 func (p *printer) effect(e ir.Expr) string {
+	return p.marked(e, func() value { return atom(p.unmarkedEffect(e)) }).text
+}
+
+func (p *printer) unmarkedEffect(e ir.Expr) string {
 	switch x := e.(type) {
 	case *ir.Assign:
 		return p.assignment(x)
@@ -275,7 +288,7 @@ func (p *printer) assignment(x *ir.Assign) string {
 	case op == ir.OpNone:
 		stored = p.to(x.Value, t, coerced)
 	case ir.IsPointer(t):
-		stored = p.offset(p.load(x.Target), x.Value, op == ir.Sub)
+		stored = p.markedWhole(func() value { return p.offset(p.load(x.Target), x.Value, op == ir.Sub) }, x)
 	case ir.IsVolatile(x.Target) || ir.IsLongDouble(t) || p.wraps(x):
 		stored = p.binary(&ir.Binary{ExprInfo: x.ExprInfo, Op: op, X: x.Target, Y: x.Value}, t, coerced)
 	case op.IsShift():
@@ -322,7 +335,7 @@ func (p *printer) declare(x *ir.Declare) {
 		text += ": " + p.storageType(v)
 	}
 	if init != nil {
-		text += " =" + layout.Hang + p.storedValue(v, init)
+		text += " =" + layout.Hang + p.marked(x, func() value { return atom(p.storedValue(v, init)) }).text
 	}
 	p.w.Line(text + ";")
 }

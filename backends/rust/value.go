@@ -39,6 +39,13 @@ type value struct {
 	endsInType bool   // a following < would open generic arguments
 	isBlock    bool   // it needs no parentheses as a right operand
 	chain      string // of a binary operation: the text without its group, for the next of the same precedence
+	inside     *value // of an unsafe block
+}
+
+// inUnsafeBlock gives a block that takes in each operation of which it becomes the first operand. At the start of a
+// statement, Rust would end the expression after the block.
+func (v value) inUnsafeBlock() value {
+	return value{text: braced("unsafe {", v.text), prec: precAtom, inside: &v}
 }
 
 func atom(text string) value { return value{text: text, prec: precAtom} }
@@ -53,22 +60,39 @@ func (v value) atLeast(prec precedence) value {
 }
 
 func (v value) prefixed(op string) value {
+	if v.inside != nil {
+		return v.inside.prefixed(op).inUnsafeBlock()
+	}
 	return value{text: op + v.atLeast(precPrefix).text, prec: precPrefix}
 }
 
 func (v value) as(t string) value {
+	if v.inside != nil {
+		return v.inside.as(t).inUnsafeBlock()
+	}
 	return value{text: v.atLeast(precCast).text + " as " + t, prec: precCast, endsInType: true}
 }
 
 func (v value) field(name string) value { return atom(v.atLeast(precAtom).text + "." + name) }
 
-func (v value) method(name string, args ...string) value { return call(v.field(name).text, args...) }
+func (v value) method(name string, args ...string) value {
+	if v.inside != nil {
+		return v.inside.method(name, args...).inUnsafeBlock()
+	}
+	return call(v.field(name).text, args...)
+}
 
 func call(function string, args ...string) value {
 	return atom(function + layout.ListComma("(", args, ")"))
 }
 
 func binary(op ir.Op, x, y value) value {
+	if x.inside != nil {
+		if y.inside != nil {
+			y = *y.inside
+		}
+		return binary(op, *x.inside, y).inUnsafeBlock()
+	}
 	prec := precedences[op]
 	unclear := func(v value) bool {
 		bitwise := prec >= precBitOr && prec <= precShift

@@ -26,7 +26,7 @@ func acceptedBy(t *testing.T, options driver.Options, commands ...[]string) {
 
 var (
 	formatCheck = []string{"fmt", "--check", "--", "--color=never"}
-	clippyCheck = []string{"clippy", "--quiet", "--offline", "--", "-Dwarnings"}
+	clippyCheck = []string{"clippy", "--quiet", "--offline", "--", "-Dwarnings", "-Dunsafe_op_in_unsafe_fn"}
 )
 
 func TestRustfmtHasNothingToChange(t *testing.T) {

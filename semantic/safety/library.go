@@ -18,6 +18,23 @@ func IsSafeImport(f *ir.Func) bool {
 	return row != nil && (slices.Contains(safeImports, f.LinkName) || row.Traits == 0 && computesWithFloats(f.Type))
 }
 
+// takesOnlyConstants tells whether x asks the C library for the time, or hands it string literals that it only reads.
+func takesOnlyConstants(x *ir.Call) bool {
+	if libc.OfCall(x) == nil || len(x.Args) != len(x.Signature().Params) || len(x.Args) == 0 {
+		return false
+	}
+	switch x.Callee().LinkName {
+	case "time", "fflush":
+		return ir.IsNullPointer(x.Args[0])
+	case "puts", "remove", "rename", "unlink":
+		return !slices.ContainsFunc(x.Args, func(arg ir.Expr) bool {
+			first, ok := ir.WithoutPointerCasts(arg).(*ir.Decay)
+			return !ok || !ir.IsNode[*ir.StringLit](first.X)
+		})
+	}
+	return false
+}
+
 func computesWithFloats(s *ir.Signature) bool {
 	isPlain := func(t ir.Type) bool { return ir.IsInteger(t) || ir.IsFloat(t) && !ir.IsLongDouble(t) }
 	return len(s.Params) > 0 && ir.IsFloat(s.Params[0].Type) && isPlain(s.Result) &&

@@ -16,7 +16,7 @@ type Use uint8
 // The uses. Whatever is no object is Read.
 const (
 	Read      Use = iota
-	Written       // as a whole, without being read
+	Written       // or a member of it is, without being read
 	Reached       // a part of it is selected, or it is borrowed
 	Addressed     // only its address is taken
 )
@@ -28,16 +28,16 @@ type Context struct {
 	Use      Use
 }
 
-// Mark sets Unsafe in every function that does something unsafe, or calls one that does.
+// Mark sets Unsafe in every function that does something unsafe which it cannot vouch for, or calls one that does.
 func Mark(p *ir.Program) {
 	callers := map[any][]*ir.Func{} // of a function, or through a pointer to an Own signature
 	for f := range p.Funcs {
 		for n, at := range Operations(f.Body, Context{Function: f}) {
-			f.Unsafe = IsUnsafe(n, at)
+			f.Unsafe = IsUnsafe(n, at) && !isAlwaysSound(n)
 			if f.Unsafe {
 				break
 			}
-			for _, callee := range calleesOf(n) {
+			if callee := calleeOf(n); callee != nil {
 				callers[callee] = append(callers[callee], f)
 			}
 		}
@@ -62,16 +62,17 @@ func Mark(p *ir.Program) {
 	}
 }
 
-func calleesOf(n ir.Node) []any {
+// calleeOf gives the function that n calls, or the signature of the pointer that it calls, or nil.
+func calleeOf(n ir.Node) any {
 	switch x := n.(type) {
 	case *ir.Call:
 		if x.Callee() != nil {
-			return []any{x.Callee()}
+			return x.Callee()
 		}
-		return []any{x.Signature()}
+		return x.Signature()
 	case *ir.PointerOp:
 		if ref, ok := x.Args[len(x.Args)-1].(*ir.FuncRef); ok {
-			return []any{ref.Func}
+			return ref.Func
 		}
 	}
 	return nil
@@ -90,31 +91,39 @@ func IsUnsafeConstant(e ir.Expr) bool {
 // Operations yields root and each node below it that is evaluated with it, with its context.
 func Operations(root ir.Node, at Context) iter.Seq2[ir.Node, Context] {
 	return func(yield func(ir.Node, Context) bool) {
-		w := &walker{at: at, yield: yield}
-		w.read = func(n ir.Node) { w.node(n, Read) }
+		stopped := false
+		w := &walker{constant: at.Constant}
+		w.start(func(n ir.Node, use Use) {
+			at.Use = use
+			stopped = stopped || !yield(n, at)
+			if !stopped {
+				w.operands(n, use)
+			}
+		})
 		w.node(root, at.Use)
 	}
 }
 
+func eachOperand(n ir.Node, at Context, visit func(ir.Node, Use)) {
+	w := &walker{constant: at.Constant}
+	w.start(visit)
+	w.operands(n, at.Use)
+}
+
 type walker struct {
-	at      Context
-	yield   func(ir.Node, Context) bool
-	read    func(ir.Node)
-	stopped bool
+	constant bool
+	node     func(ir.Node, Use)
+	read     func(ir.Node)
 }
 
-func (w *walker) node(n ir.Node, use Use) {
-	w.at.Use = use
-	w.stopped = w.stopped || !w.yield(n, w.at)
-	if !w.stopped {
-		w.operands(n)
-	}
+func (w *walker) start(visit func(ir.Node, Use)) {
+	w.node, w.read = visit, func(n ir.Node) { visit(n, Read) }
 }
 
-func (w *walker) operands(n ir.Node) {
+func (w *walker) operands(n ir.Node, use Use) {
 	switch x := n.(type) {
 	case *ir.Member:
-		w.node(x.X, Reached)
+		w.node(x.X, useIf(use == Written, Written, Reached))
 	case *ir.Borrow:
 		w.node(x.X, Reached)
 	case *ir.AddressOf:
@@ -128,7 +137,7 @@ func (w *walker) operands(n ir.Node) {
 		w.node(x.Target, useIf(x.Op == ir.OpNone, Written, Read))
 		w.read(x.Value)
 	case *ir.SizeOf:
-		if v := strict.MeasuredArray(x); v != nil && !w.at.Constant {
+		if v := strict.MeasuredArray(x); v != nil && !w.constant {
 			w.node(x.Operand, useIf(ir.IsStatic(v) && v.Mutable, Addressed, Reached))
 		}
 	case *ir.Declare:

@@ -17,29 +17,31 @@ macro_rules! atomically {
 }
 
 unsafe fn bits<From, To>(value: From) -> To {
-    core::mem::transmute_copy(&value)
+    unsafe { core::mem::transmute_copy(&value) }
 }
 
 pub unsafe fn atomic_load<T: Copy>(object: *mut T) -> T {
-    atomically!(object: T, cell => bits(cell.load(SeqCst)))
+    unsafe { atomically!(object: T, cell => bits(cell.load(SeqCst))) }
 }
 
 pub unsafe fn atomic_store<T: Copy>(object: *mut T, value: T) {
-    atomically!(object: T, cell => cell.store(bits(value), SeqCst))
+    unsafe { atomically!(object: T, cell => cell.store(bits(value), SeqCst)) }
 }
 
 /// Stores `value` if `*object` equals `*expected`. If not, `*expected` gets the value found.
 pub unsafe fn atomic_compare_exchange<T: Copy>(object: *mut T, expected: *mut T, value: T) -> bool {
-    atomically!(object: T, cell => {
-        let result = cell.compare_exchange(bits(*expected), bits(value), SeqCst, SeqCst);
-        result.map_err(|found| *expected = bits(found)).is_ok()
-    })
+    unsafe {
+        atomically!(object: T, cell => {
+            let result = cell.compare_exchange(bits(*expected), bits(value), SeqCst, SeqCst);
+            result.map_err(|found| *expected = bits(found)).is_ok()
+        })
+    }
 }
 
 macro_rules! read_and_modify {
     ($($name:ident: $method:ident),*) => {$(
         pub unsafe fn $name<T: Copy>(object: *mut T, value: T) -> T {
-            atomically!(object: T, cell => bits(cell.$method(bits(value), SeqCst)))
+            unsafe { atomically!(object: T, cell => bits(cell.$method(bits(value), SeqCst))) }
         }
     )*};
 }

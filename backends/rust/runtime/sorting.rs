@@ -10,7 +10,7 @@ pub fn qsort<T, F: FnMut(&T, &T) -> i32>(items: &mut [T], count: usize, mut comp
         b: *const c_void,
         compare: *mut c_void,
     ) -> i32 {
-        (*compare.cast::<F>())(&*a.cast(), &*b.cast())
+        unsafe { (*compare.cast::<F>())(&*a.cast(), &*b.cast()) }
     }
     let (first, with) = (items[..count].as_mut_ptr().cast(), (&raw mut compare).cast());
     unsafe { qsort_r(first, count, size_of::<T>(), by::<T, F>, with) }

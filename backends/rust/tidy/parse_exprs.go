@@ -169,7 +169,10 @@ func (p *parser) primary(records bool) *node {
 	var n *node
 	switch first := p.peek(); {
 	case p.accept("{"):
+		outer := p.inMacro
+		p.inMacro = outer && label != "unsafe " // rustfmt forgets the macro in a block of several lines
 		n = &node{kind: block, text: label, statements: p.statements()}
+		p.inMacro = outer
 		p.expect("}")
 	case first == "if" || first == "while" || first == "loop" || first == "for":
 		n = p.control(label)

@@ -81,7 +81,8 @@ func (n *node) isOneExpression() bool {
 		return false
 	}
 	only := n.statements[0]
-	return only.node != nil && !only.semicolon && len(only.before) == 0 && only.kind < binding
+	return only.node != nil && !only.semicolon && len(only.before) == 0 &&
+		(only.kind < binding || only.kind == verbatim && n.text == "unsafe " && !strings.HasSuffix(only.source, ";"))
 }
 
 // isPlainLine tells whether the source of n is its layout wherever that fits.

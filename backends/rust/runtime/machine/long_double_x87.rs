@@ -26,7 +26,9 @@ macro_rules! compute {
 impl OnX87Stack {
     pub unsafe fn pop(self) -> LongDouble {
         let mut result = LongDouble::of(0.0);
-        x87!("fstp tbyte ptr [{}]", in(reg) &mut result);
+        unsafe {
+            x87!("fstp tbyte ptr [{}]", in(reg) &mut result);
+        }
         result
     }
 }
@@ -49,7 +51,7 @@ impl LongDouble {
 
     /// Leaves the value where C expects the result of a function.
     pub unsafe fn push(self) -> OnX87Stack {
-        x87!("fld tbyte ptr [{}]", in(reg) &self);
+        unsafe { x87!("fld tbyte ptr [{}]", in(reg) &self) };
         OnX87Stack(0)
     }
 
