@@ -36,9 +36,9 @@ func TestSpelling(t *testing.T) {
 		Want: []string{"unsafe { *p.add(1) = n; *p.add(2) = n; } n /= 2; unsafe { *p.add(3) = n };"},
 	}, {
 		Name: "a macro hides no unsafe operation",
-		C: "#define GET(x) if (!*p) return 0; x = *p\n" +
-			"int f(void *v) { int *p = v, a, b; GET(a); a /= 2; GET(b); return a / b; }",
-		Want:   []string{"unsafe { GET!(a); }"},
+		C: "#define NEED(n) if (*p < (n)) return 0\n" +
+			"int f(void *v, int a) { int *p = v; NEED(a); a /= 2; NEED(a); return a; }",
+		Want:   []string{"unsafe { NEED!(a); }"},
 		Absent: []string{"unsafe { *p"},
 	}, {
 		Name:   "a function is safe if its block is sound for every argument",

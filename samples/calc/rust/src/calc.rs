@@ -30,61 +30,61 @@ static problem: crt::Global<*const c_char> = crt::Global::new(null());
 
 unsafe fn fail(why: *const c_char) {
     problem.set(why);
-    crt::long_jump((&raw mut on_error[0]).cast(), 1);
+    unsafe { crt::long_jump((&raw mut on_error[0]).cast(), 1) };
 }
 
 /// Consumes the operator, if it comes next.
 unsafe fn take(symbol: c_char) -> bool {
-    if ({ lexer.kind }) != token_kind::TOKEN_OPERATOR || lexer.symbol != symbol {
+    if unsafe { ({ lexer.kind }) != token_kind::TOKEN_OPERATOR || lexer.symbol != symbol } {
         return false;
     }
-    lexer_advance(&raw mut lexer);
+    unsafe { lexer_advance(&raw mut lexer) };
     true
 }
 
 unsafe fn factor() -> f64 {
-    let mut value: f64 = lexer.number;
+    let mut value: f64 = unsafe { lexer.number };
 
-    match lexer.kind {
+    match unsafe { lexer.kind } {
         token_kind::TOKEN_NUMBER => {
-            lexer_advance(&raw mut lexer);
+            unsafe { lexer_advance(&raw mut lexer) };
             return value;
         }
         token_kind::TOKEN_NAME => {
             for function_1 in functions.iter().take(FUNCTION_COUNT) {
-                if strcmp(&raw mut lexer.name[0], function_1.name.as_ptr()) == 0 {
-                    lexer_advance(&raw mut lexer);
-                    return function_1.apply.unwrap()(factor());
+                if unsafe { strcmp(&raw mut lexer.name[0], function_1.name.as_ptr()) == 0 } {
+                    unsafe { lexer_advance(&raw mut lexer) };
+                    return unsafe { function_1.apply.unwrap()(factor()) };
                 }
             }
-            if strcmp(&raw mut lexer.name[0], c"pi".as_ptr()) != 0 {
-                fail(c"unknown name".as_ptr());
+            if unsafe { strcmp(&raw mut lexer.name[0], c"pi".as_ptr()) != 0 } {
+                unsafe { fail(c"unknown name".as_ptr()) };
             }
-            lexer_advance(&raw mut lexer);
+            unsafe { lexer_advance(&raw mut lexer) };
             return PI;
         }
         _ => {}
     }
-    if take(b'-' as c_char) {
-        return -factor();
+    if unsafe { take(b'-' as c_char) } {
+        return unsafe { -factor() };
     }
-    if !take(b'(' as c_char) {
-        fail(c"expected a value".as_ptr());
+    if unsafe { !take(b'(' as c_char) } {
+        unsafe { fail(c"expected a value".as_ptr()) };
     }
-    value = sum();
-    if !take(b')' as c_char) {
-        fail(c"expected ')'".as_ptr());
+    value = unsafe { sum() };
+    if unsafe { !take(b')' as c_char) } {
+        unsafe { fail(c"expected ')'".as_ptr()) };
     }
     value
 }
 
 unsafe fn product() -> f64 {
-    let mut value: f64 = factor();
+    let mut value: f64 = unsafe { factor() };
     loop {
-        if take(b'*' as c_char) {
-            value *= factor();
-        } else if take(b'/' as c_char) {
-            value /= factor();
+        if unsafe { take(b'*' as c_char) } {
+            value *= unsafe { factor() };
+        } else if unsafe { take(b'/' as c_char) } {
+            value /= unsafe { factor() };
         } else {
             return value;
         }
@@ -92,12 +92,12 @@ unsafe fn product() -> f64 {
 }
 
 unsafe fn sum() -> f64 {
-    let mut value: f64 = product();
+    let mut value: f64 = unsafe { product() };
     loop {
-        if take(b'+' as c_char) {
-            value += product();
-        } else if take(b'-' as c_char) {
-            value -= product();
+        if unsafe { take(b'+' as c_char) } {
+            value += unsafe { product() };
+        } else if unsafe { take(b'-' as c_char) } {
+            value -= unsafe { product() };
         } else {
             return value;
         }
@@ -106,21 +106,23 @@ unsafe fn sum() -> f64 {
 
 unsafe fn evaluate(text: *const c_char) {
     let mut jumped: i32;
-    let jump_buffer: *mut c_void = (&raw mut on_error[0]).cast();
+    let jump_buffer: *mut c_void = unsafe { (&raw mut on_error[0]).cast() };
     jumped = 0;
     loop {
-        jumped = crt::protect(jump_buffer, &mut || {
-            if jumped == 0 {
-                lexer_start(&raw mut lexer, text);
-                let value: f64 = sum();
-                if ({ lexer.kind }) != token_kind::TOKEN_END {
-                    fail(c"text after the expression".as_ptr());
+        unsafe {
+            jumped = crt::protect(jump_buffer, &mut || {
+                if jumped == 0 {
+                    lexer_start(&raw mut lexer, text);
+                    let value: f64 = sum();
+                    if ({ lexer.kind }) != token_kind::TOKEN_END {
+                        fail(c"text after the expression".as_ptr());
+                    }
+                    println!("{} = {}", crt::text_at(text), crt::formatted("%g", value));
+                } else {
+                    println!("{}: {}", crt::text_at(text), crt::text_at(problem.get()));
                 }
-                println!("{} = {}", crt::text_at(text), crt::formatted("%g", value));
-            } else {
-                println!("{}: {}", crt::text_at(text), crt::text_at(problem.get()));
-            }
-        });
+            });
+        }
         if jumped == 0 {
             break;
         }
@@ -129,12 +131,14 @@ unsafe fn evaluate(text: *const c_char) {
 
 pub unsafe fn main(argc: i32, argv: *mut *mut c_char) -> i32 {
     for i in 1..argc {
-        evaluate(*argv.offset(i as isize));
+        unsafe { evaluate(*argv.offset(i as isize)) };
     }
     if argc == 1 {
-        evaluate(c"1 + 2 * (3 - 0.5)".as_ptr());
-        evaluate(c"sqrt 2 * sin(pi / 4)".as_ptr());
-        evaluate(c"2 * (3 + ".as_ptr());
+        unsafe {
+            evaluate(c"1 + 2 * (3 - 0.5)".as_ptr());
+            evaluate(c"sqrt 2 * sin(pi / 4)".as_ptr());
+            evaluate(c"2 * (3 + ".as_ptr());
+        }
     }
     0
 }

@@ -170,11 +170,12 @@ impl<T: Scalar> Global<T> {
 
 /// Runs `body` with `buffer` armed, as after setjmp. It gives 0, or the value of a long jump.
 pub unsafe fn protect(buffer: *mut core::ffi::c_void, mut body: &mut dyn FnMut()) -> i32 {
-    arm_and_run((&raw mut body).cast(), buffer)
+    unsafe { arm_and_run((&raw mut body).cast(), buffer) }
 }
 
 unsafe extern "C" fn run_protected(body: *mut ()) {
-    (*body.cast::<&mut dyn FnMut()>())()
+    let body = body.cast::<&mut dyn FnMut()>();
+    unsafe { (*body)() }
 }
 
 #[unsafe(naked)]
@@ -271,26 +272,29 @@ pub fn shared<T: ?Sized>(to: Option<&mut T>) -> Option<&T> {
 /// # Safety
 /// Unless `start` is null, `count` elements must lie there, which nothing writes while the slice is in use.
 pub unsafe fn slice_at<'a, T>(start: *const T, count: isize) -> Option<&'a [T]> {
-    (!start.is_null()).then(|| core::slice::from_raw_parts(start, count.max(0) as usize))
+    (!start.is_null()).then(|| unsafe { core::slice::from_raw_parts(start, count.max(0) as usize) })
 }
 
 /// # Safety
 /// As for `slice_at`, and nothing else may read them either.
 pub unsafe fn slice_at_mut<'a, T>(start: *mut T, count: isize) -> Option<&'a mut [T]> {
-    (!start.is_null()).then(|| core::slice::from_raw_parts_mut(start, count.max(0) as usize))
+    (!start.is_null())
+        .then(|| unsafe { core::slice::from_raw_parts_mut(start, count.max(0) as usize) })
 }
 
 /// # Safety
 /// As for `slice_at`, with a terminator in the place of the count.
 pub unsafe fn terminated_at<'a, T: Byte>(start: *const T) -> Option<&'a [T]> {
-    let text = (!start.is_null()).then(|| core::ffi::CStr::from_ptr(start.cast()))?;
+    let text = (!start.is_null()).then(|| unsafe { core::ffi::CStr::from_ptr(start.cast()) })?;
     Some(recast(text.to_bytes_with_nul()))
 }
 
 /// # Safety
 /// As for `slice_at_mut`, with a terminator in the place of the count.
 pub unsafe fn terminated_at_mut<'a, T: Byte>(start: *mut T) -> Option<&'a mut [T]> {
-    slice_at_mut(start, terminated_at(start)?.len() as isize)
+    let text = unsafe { terminated_at(start) };
+    let count = text?.len() as isize;
+    unsafe { slice_at_mut(start, count) }
 }
 
 /// C's own streams, so that buffering, order and errors are the same for all the code in the process.
@@ -485,7 +489,7 @@ where
 
 /// The string at `start`, which must be null or end in a NUL.
 pub unsafe fn text_at<'a>(start: *const core::ffi::c_char) -> Text<'a> {
-    text_within(start, -1)
+    unsafe { text_within(start, -1) }
 }
 
 /// The same, but unless `most` is negative no more bytes than that are read.
@@ -494,7 +498,7 @@ pub unsafe fn text_within<'a>(start: *const core::ffi::c_char, most: i32) -> Tex
     if start.is_null() {
         return Text(if most >= 6 { b"(null)" } else { b"" });
     }
-    Text(core::slice::from_raw_parts(start.cast(), stdio::strnlen(start, most)))
+    Text(unsafe { core::slice::from_raw_parts(start.cast(), stdio::strnlen(start, most)) })
 }
 
 impl core::fmt::Display for Text<'_> {

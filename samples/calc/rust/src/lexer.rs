@@ -15,40 +15,44 @@ const fn IS_LETTER(c: c_char) -> bool {
 }
 
 pub unsafe fn lexer_start(lexer: *mut Lexer, text: *const c_char) {
-    (*lexer).next = text;
-    lexer_advance(lexer);
+    unsafe {
+        (*lexer).next = text;
+        lexer_advance(lexer);
+    }
 }
 
 /// Reads one token. A name that is too long is cut short.
 pub unsafe fn lexer_advance(lexer: *mut Lexer) {
-    let lexer = &mut *lexer;
+    let lexer = unsafe { &mut *lexer };
     let mut p: *const c_char = lexer.next;
 
-    while *p == b' ' as c_char {
-        p = p.add(1);
+    while unsafe { *p == b' ' as c_char } {
+        p = unsafe { p.add(1) };
     }
-    if *p == b'\0' as c_char {
+    if unsafe { *p == b'\0' as c_char } {
         lexer.kind = token_kind::TOKEN_END;
-    } else if IS_DIGIT(*p) {
+    } else if IS_DIGIT(unsafe { *p }) {
         let mut end: *mut c_char = null_mut();
         lexer.kind = token_kind::TOKEN_NUMBER;
-        lexer.number = strtod(p, &raw mut end);
+        lexer.number = unsafe { strtod(p, &raw mut end) };
         p = end;
-    } else if IS_LETTER(*p) {
+    } else if IS_LETTER(unsafe { *p }) {
         let mut length: usize = 0;
-        while IS_LETTER(*p) {
+        while IS_LETTER(unsafe { *p }) {
             if length < MAX_NAME - 1 {
-                lexer.name[length] = *p;
+                lexer.name[length] = unsafe { *p };
                 length += 1;
             }
-            p = p.add(1);
+            p = unsafe { p.add(1) };
         }
         lexer.name[length] = b'\0' as c_char;
         lexer.kind = token_kind::TOKEN_NAME;
     } else {
         lexer.kind = token_kind::TOKEN_OPERATOR;
-        lexer.symbol = *p;
-        p = p.add(1);
+        unsafe {
+            lexer.symbol = *p;
+            p = p.add(1);
+        }
     }
     lexer.next = p;
 }

@@ -13,5 +13,5 @@ mod libc;
 
 #[no_mangle]
 unsafe extern "C" fn main(argc: i32, argv: *mut *mut core::ffi::c_char) {
-    std::process::exit(calc::main(argc, argv));
+    std::process::exit(unsafe { calc::main(argc, argv) });
 }

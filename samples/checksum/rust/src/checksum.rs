@@ -57,18 +57,20 @@ unsafe fn report(file: *mut FILE, name: &[c_char], table: &[u32; 256]) -> i32 {
             break 'done;
         }
         loop {
-            let size: usize = fread(
-                crt::pointer_mut::<_, u8>(crt::non_null_mut(&mut buffer)).cast(),
-                1,
-                CHUNK,
-                file,
-            );
+            let size: usize = unsafe {
+                fread(
+                    crt::pointer_mut::<_, u8>(crt::non_null_mut(&mut buffer)).cast(),
+                    1,
+                    CHUNK,
+                    file,
+                )
+            };
             if size == 0 {
                 break;
             }
             add_bytes(&mut sums, &buffer, size, table);
         }
-        if ferror(file) != 0 {
+        if unsafe { ferror(file) != 0 } {
             break 'done;
         }
         println!("{:08x} {:08x} {}", !sums.crc, (sums.high << 16) | sums.low, crt::text(name));
@@ -84,20 +86,20 @@ pub unsafe fn main(argc: i32, argv: &[&'static [c_char]]) -> i32 {
 
     fill_table(&mut table);
     if argc < 2 {
-        return if report(stdin, crt::literal(c"-"), &table) != 0 {
+        return if unsafe { report(stdin, crt::literal(c"-"), &table) != 0 } {
             EXIT_FAILURE
         } else {
             EXIT_SUCCESS
         };
     }
     for &argument in argv.iter().take(argc as usize).skip(1) {
-        let file: *mut FILE = fopen(argument.as_ptr(), c"rb".as_ptr());
-        if file.is_null() || report(file, argument, &table) != 0 {
+        let file: *mut FILE = unsafe { fopen(argument.as_ptr(), c"rb".as_ptr()) };
+        if file.is_null() || unsafe { report(file, argument, &table) != 0 } {
             crt::perror(argument);
             failures += 1;
         }
         if !file.is_null() {
-            fclose(file);
+            unsafe { fclose(file) };
         }
     }
     if failures != 0 { EXIT_FAILURE } else { EXIT_SUCCESS }

@@ -11,5 +11,5 @@ mod libc;
 
 #[no_mangle]
 unsafe extern "C" fn main(argc: i32) {
-    std::process::exit(checksum::main(argc, crt::arguments()));
+    std::process::exit(unsafe { checksum::main(argc, crt::arguments()) });
 }

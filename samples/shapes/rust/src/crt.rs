@@ -316,7 +316,7 @@ where
 
 /// The string at `start`, which must be null or end in a NUL.
 pub unsafe fn text_at<'a>(start: *const core::ffi::c_char) -> Text<'a> {
-    text_within(start, -1)
+    unsafe { text_within(start, -1) }
 }
 
 /// The same, but unless `most` is negative no more bytes than that are read.
@@ -325,7 +325,7 @@ pub unsafe fn text_within<'a>(start: *const core::ffi::c_char, most: i32) -> Tex
     if start.is_null() {
         return Text(if most >= 6 { b"(null)" } else { b"" });
     }
-    Text(core::slice::from_raw_parts(start.cast(), stdio::strnlen(start, most)))
+    Text(unsafe { core::slice::from_raw_parts(start.cast(), stdio::strnlen(start, most)) })
 }
 
 impl core::fmt::Display for Text<'_> {
