@@ -116,7 +116,10 @@ func (p *preprocessor) skipBranch(d *directive) {
 	if in.own && !p.seenBranches[d] {
 		p.seenBranches[d] = true
 		p.mentionSkipped(d)
-		p.unit.skipped = append(p.unit.skipped, skippedBranch{in.lexed, d.start, int32(len(p.unit.Comments)), p.next()})
+		p.unit.skipped = append(p.unit.skipped, skippedBranch{
+			in: in.lexed, start: d.start, comments: int32(len(p.unit.Comments)), next: p.next(),
+			above: p.commentAbove(),
+		})
 	}
 	for in.own && in.comment < len(in.comments) && in.comments[in.comment].Next <= d.next.start {
 		in.comment++
@@ -127,9 +130,8 @@ func (p *preprocessor) skipBranch(d *directive) {
 	}
 }
 
-// orphanComment marks the last comment if nothing came out between it and an #endif. Where the lines before that end
-// in the middle of a declaration, the comment speaks of the rest of it.
-func (p *preprocessor) orphanComment(endif *directive) {
+// commentAbove gives the index of the last comment if nothing has come out since, or else -1.
+func (p *preprocessor) commentAbove() int {
 	comments := p.unit.Comments
 	last := len(comments) - 1
 	for last >= 0 && comments[last].InDirective && comments[last].Next == p.next() {
@@ -137,13 +139,23 @@ func (p *preprocessor) orphanComment(endif *directive) {
 	}
 	if last < 0 || comments[last].Pos.File != p.in.file || comments[last].Next != p.next() || comments[last].Trailing ||
 		p.itemsAtComment != len(p.unit.Definitions)+len(p.unit.Includes) {
+		return -1
+	}
+	return last
+}
+
+// orphanComment marks the last comment if nothing came out between it and an #endif. Where the lines before that end
+// in the middle of a declaration, the comment speaks of the rest of it.
+func (p *preprocessor) orphanComment(endif *directive) {
+	last := p.commentAbove()
+	if last < 0 {
 		return
 	}
 	at, _ := slices.BinarySearchFunc(p.in.directives, endif.start,
 		func(other *directive, start int32) int { return int(other.start - start) })
 	before := p.in.tokens[endif.start-1]
 	if p.in.directives[at-1].end == endif.start || before.is(";") || before.is("}") || before.is(",") {
-		comments[last].Orphan = true
+		p.unit.Comments[last].Orphan = true
 	}
 }
 

@@ -14,6 +14,7 @@ type skippedBranch struct {
 	in             *lexed
 	start          int32 // the first token of its directive
 	comments, next int32 // how many comments and tokens came before it
+	above          int   // the comment that stands directly above it, or -1
 }
 
 // CommentOnSkipped adds a comment for each branch that the unit leaves out, unless elsewhere, which may be nil, says
@@ -32,9 +33,11 @@ func (u *Unit) CommentOnSkipped(elsewhere func(directive source.Pos) bool) {
 			continue
 		}
 		text := fmt.Sprintf("Not translated: %s (%s:%d)", title, filepath.Base(hash.Pos.File.Path), hash.Pos.Line())
+		// It must not part a comment from what that describes.
+		apart := s.above < 0 || u.Comments[s.above].Orphan || u.Comments[s.above].BlankAfter
 		comments = append(append(comments, u.Comments[done:s.comments]...), Comment{
 			Text: "/* " + strings.ReplaceAll(text, "*/", "* /") + " */", Pos: hash.Pos, Next: s.next,
-			BlankBefore: hash.Flags&BlankLineBefore != 0, BlankAfter: true,
+			BlankBefore: hash.Flags&BlankLineBefore != 0, BlankAfter: apart, Orphan: apart,
 		})
 		done = s.comments
 	}
