@@ -122,7 +122,7 @@ func giveUp(v *ir.Var, b *ir.Block) {
 			for _, branch := range branches {
 				giveUp(v, branch)
 			}
-		} else if mentions == 1 && !ir.Contains(s, ir.IsNode[*ir.BlockExpr]) {
+		} else if mentions == 1 && !ir.Contains(s, ir.IsNode[*ir.BlockExpr]) && !updatesThrough(s, v) {
 			ir.Rewriter{Expr: func(e ir.Expr) ir.Expr {
 				if view, ok := e.(*ir.PointerOp); ok && view.Step == ir.View && isMutable(ir.PointerOf(view.T)) &&
 					ir.RefersTo(view.Args[0].(*ir.Borrow).X, v) {
@@ -133,4 +133,12 @@ func giveUp(v *ir.Var, b *ir.Block) {
 		}
 		return
 	}
+}
+
+// updatesThrough finds `*v += n`, whose target stands twice where the operator has no compound form.
+func updatesThrough(s ir.Stmt, v *ir.Var) bool {
+	return ir.Contains(s, func(n ir.Node) bool {
+		update, ok := n.(*ir.Assign)
+		return ok && update.Op != ir.OpNone && ir.Mentions(update.Target, v) > 0
+	})
 }
