@@ -1,6 +1,7 @@
 package naming
 
 import (
+	"cmp"
 	"strings"
 
 	"xlate/semantic/ir"
@@ -38,7 +39,7 @@ func UnitName(p *ir.Program, plain string) string {
 // stripped gives the name of one of the library's declarations without the longest prefix that leaves a name.
 func (b binding) stripped(s ir.Symbol) string {
 	info := s.Info()
-	name := info.Name
+	name := cmp.Or(info.Written, info.Name)
 	if info.System || info.Module == nil {
 		return name
 	}

@@ -284,17 +284,16 @@ func (p *printer) call(x *ir.Call) value {
 	sig := x.Signature()
 	p.complete(sig.Result)
 	callee := p.exact(x.Func).at(precPostfix)
-	args := make([]string, len(x.Args))
-	for i, arg := range x.Args {
+	args := p.callArguments(x, func(i int) string {
+		arg := x.Args[i]
 		p.complete(arg.Type())
 		if _, borrowed := arg.(*ir.Borrow); borrowed {
-			args[i] = p.same(arg).text
+			return p.same(arg).text
 		} else if i < len(sig.Params) {
-			args[i] = p.assigned(arg)
-		} else {
-			args[i] = p.promoted(arg).at(precAssign)
+			return p.assigned(arg)
 		}
-	}
+		return p.promoted(arg).at(precAssign)
+	})
 	return value{callee + layout.List("(", args, ")"), precPostfix, x.T}
 }
 
@@ -414,13 +413,22 @@ func (p *printer) sizeOf(x *ir.SizeOf) value {
 	if x.Alignment {
 		return value{"_Alignof(" + p.typeName(x.Of) + ")", precPostfix, x.T}
 	}
-	// Another file may know a global array only without its length.
-	if ref, ok := x.Operand.(*ir.VarRef); ok && ir.Identical(ref.Var.Type, x.Of) && !ref.Var.External &&
-		p.nameOf(ref.Var) != "" &&
-		(ref.Var.Storage == ir.Global || p.function != nil) && ref.Var != p.initialising {
-		return value{"sizeof(" + p.same(ref).text + ")", precUnary, x.T}
+	if x.Operand == nil || !ir.Identical(x.Operand.Type(), x.Of) || ir.Contains(x.Operand, p.hidesItsSize) {
+		return value{"sizeof(" + p.typeName(x.Of) + ")", precUnary, x.T}
 	}
-	return value{"sizeof(" + p.typeName(x.Of) + ")", precUnary, x.T}
+	operand := p.same(x.Operand).text
+	if ir.IsNode[*ir.MacroArg](x.Operand) && strings.HasPrefix(operand, "("+hole) {
+		return value{"sizeof" + operand, precUnary, x.T}
+	}
+	return value{"sizeof(" + operand + ")", precUnary, x.T}
+}
+
+// hidesItsSize tells whether n is a variable that sizeof cannot name here. Another file may know a global array only
+// without its length.
+func (p *printer) hidesItsSize(n ir.Node) bool {
+	ref, ok := n.(*ir.VarRef)
+	return ok && (!ir.Identical(ref.Var.Type, ref.T) || ref.Var.External || p.nameOf(ref.Var) == "" ||
+		ref.Var.Storage != ir.Global && p.function == nil || ref.Var == p.initialising)
 }
 
 func (p *printer) offsetOf(x *ir.OffsetOf) value {

@@ -8,6 +8,7 @@ import (
 
 	"xlate/backends/layout"
 	"xlate/semantic/ir"
+	"xlate/semantic/macro"
 	"xlate/support/source"
 )
 
@@ -16,14 +17,17 @@ type fragments struct {
 	patterns map[*ir.Macro][]piece
 	// invoked counts their invocations by the place of a declaration, or by the macro whose body holds them.
 	invoked map[any]map[*ir.Macro]int
-	depths  map[*ir.Macro]int // the most invocations that enclose one of its own
-	names   map[string]bool   // of all the program's macros
+	depths  map[*ir.Macro]int      // the most invocations that enclose one of its own
+	names   map[string][]*ir.Macro // all the program's macros
+	// wrappers holds the invocations of macros that give back their argument, by the place of a declaration.
+	wrappers map[any][]*ir.Invocation
+	placed   map[*ir.Macro]bool // see asksItsPlace
 }
 
 func findFragments(p *ir.Program, system *system) *fragments {
 	f := &fragments{
 		patterns: map[*ir.Macro][]piece{}, invoked: map[any]map[*ir.Macro]int{}, depths: map[*ir.Macro]int{},
-		names: map[string]bool{},
+		names: map[string][]*ir.Macro{}, wrappers: map[any][]*ir.Invocation{}, placed: map[*ir.Macro]bool{},
 	}
 	starts := map[*source.File][]int32{}
 	for _, m := range p.Modules {
@@ -37,14 +41,24 @@ func findFragments(p *ir.Program, system *system) *fragments {
 		slices.Sort(offsets)
 	}
 	for _, m := range p.Macros {
-		f.names[m.Name] = true
+		f.names[m.Name] = append(f.names[m.Name], m)
 	}
 	for s := range p.Symbols {
 		m, ok := s.(*ir.Macro)
 		if !ok || !isFragment(m) || len(system.Macros[m.Name]) > 0 {
 			continue
 		}
-		if pattern := patternOf(m); pattern != nil {
+		if isWrapper(m) {
+			f.patterns[m] = nil
+			for _, use := range m.Invocations {
+				if place, found := declarationAt(use, starts); found && use.Parent == nil {
+					f.wrappers[place] = append(f.wrappers[place], use)
+				}
+			}
+		} else if name := wordOf(m); name != "" {
+			f.patterns[m] = []piece{{text: name, param: -1}}
+			f.count(m, starts)
+		} else if pattern := patternOf(m); pattern != nil {
 			f.patterns[m] = pattern
 			f.count(m, starts)
 		}
@@ -58,8 +72,82 @@ func isFragment(m *ir.Macro) bool {
 		return false
 	}
 	return slices.ContainsFunc(m.Invocations, func(use *ir.Invocation) bool {
-		return use.Alignment == ir.Unaligned || use.Synthetic || use.HasSeveralExtraArguments()
+		return use.Alignment == ir.Unaligned || use.Alignment == ir.AlignedType && isWrapper(m) || use.Synthetic ||
+			use.HasSeveralExtraArguments()
 	})
+}
+
+// isWrapper tells whether m just gives back its argument, as one does that elsewhere adds an attribute.
+func isWrapper(m *ir.Macro) bool {
+	return len(m.Params) == 1 && !m.Variadic && slices.Equal(m.Body, m.Params)
+}
+
+// wordOf gives the name that every invocation of m pastes together, or nothing.
+func wordOf(m *ir.Macro) string {
+	name := m.Invocations[0].Word
+	if name == m.Name || slices.ContainsFunc(m.Invocations, func(use *ir.Invocation) bool {
+		return use.Word != name || !use.Synthetic
+	}) {
+		return ""
+	}
+	return name
+}
+
+// asksItsPlace tells whether the body of m, or of a macro that it names, has a word such as __LINE__.
+func (f *fragments) asksItsPlace(m *ir.Macro) bool {
+	asks, known := f.placed[m]
+	if !known {
+		f.placed[m] = false // a macro does not expand inside itself
+		asks = slices.ContainsFunc(m.Body, func(name string) bool {
+			return macro.TellsPlace(name) || slices.ContainsFunc(f.names[name], f.asksItsPlace)
+		})
+		f.placed[m] = asks
+	}
+	return asks
+}
+
+// declarationAt gives the place of the declaration that holds an invocation.
+func declarationAt(use *ir.Invocation, starts map[*source.File][]int32) (place source.Pos, found bool) {
+	offsets := starts[use.Site.File]
+	after, _ := slices.BinarySearch(offsets, use.Site.Off+1)
+	if after == 0 {
+		return place, false
+	}
+	return source.Pos{File: use.Site.File, Off: offsets[after-1]}, true
+}
+
+// wrapped puts the wrappers back round their arguments in the head of a declaration.
+func (p *printer) wrapped(text string, place any) string {
+	for _, use := range p.fragments.wrappers[place] {
+		m := use.Macro
+		head := text[:strings.IndexAny(text+"{", "{=")]
+		tokens, wanted := tokensOf(head), tokensOf(use.Args[0].Text)
+		if len(wanted) == 0 || p.definers[m] == nil || p.defines[m] != nil && !p.defines[m].asWritten {
+			continue
+		}
+		for i := 0; i+len(wanted) <= len(tokens); i++ {
+			run := tokens[i : i+len(wanted)]
+			start, end := run[0].start, run[len(run)-1].end
+			if !slices.EqualFunc(run, wanted, func(a, b token) bool { return a.text == b.text }) {
+				continue
+			}
+			if hasBareComma(head[start:end]) || i > 0 && p.isMacro(tokens[i-1].text) ||
+				slices.ContainsFunc(run, token.isBarrier) {
+				break
+			}
+			before, after := text[:start], text[end:]
+			if i > 0 && tokens[i-1].end == start && isWord(tokens[i-1].text) {
+				before += " "
+			}
+			if after != "" && isWord(after[:1]) {
+				after = " " + after
+			}
+			p.defines[m] = &define{params: m.Params, body: m.BodyText, asWritten: true}
+			text = before + p.use(m) + "(" + text[start:end] + ")" + after
+			break
+		}
+	}
+	return text
 }
 
 func (f *fragments) count(m *ir.Macro, starts map[*source.File][]int32) {
@@ -70,9 +158,8 @@ func (f *fragments) count(m *ir.Macro, starts map[*source.File][]int32) {
 		f.invoked[place][m]++
 	}
 	for _, use := range m.Invocations {
-		offsets := starts[use.Site.File]
-		if after, _ := slices.BinarySearch(offsets, use.Site.Off+1); after > 0 {
-			add(source.Pos{File: use.Site.File, Off: offsets[after-1]})
+		if place, found := declarationAt(use, starts); found {
+			add(place)
 		}
 		depth := 0
 		for outer := use.Parent; outer != nil; outer = outer.Parent {
@@ -86,36 +173,80 @@ func (f *fragments) count(m *ir.Macro, starts map[*source.File][]int32) {
 // restored gives text with the invocations that the source had at place, inner ones first. params are those of the
 // #define whose body it is.
 func (p *printer) restored(text string, place any, params []string) string {
-	counts := p.fragments.invoked[place]
-	if !p.restores || len(counts) == 0 {
+	if !p.restores {
 		return text
 	}
+	text = p.wrapped(text, place)
+	counts := p.fragments.invoked[place]
 	macros := slices.SortedFunc(maps.Keys(counts), func(a, b *ir.Macro) int {
 		return cmp.Or(p.fragments.depths[b]-p.fragments.depths[a], source.Compare(a.Pos, b.Pos))
 	})
 	var tokens []token
 	for _, m := range macros {
 		known := p.defines[m]
-		if p.definers[m] == nil || known != nil && !known.asWritten || known == nil && p.definesSettled {
+		if p.definers[m] == nil || known == nil && p.definesSettled {
 			continue
 		}
-		if tokens == nil {
-			tokens = tokensOf(text)
-		}
-		search := &matcher{macro: m, pattern: p.fragments.patterns[m], source: text, tokens: tokens, params: params}
-		search.isMacro = func(name string) bool {
-			return p.fragments.names[name] || len(p.system.Macros[name]) > 0 || p.macros[name] ||
-				slices.Contains(params, name)
-		}
-		// More matches than invocations would put the macro where the author had not.
-		changed, count := p.withInvocations(search)
-		if count > 0 && count <= counts[m] {
-			p.use(m)
-			p.defines[m] = &define{params: m.Params, body: layout.Text(m.BodyText), asWritten: true}
-			text, tokens = changed, nil
+		for _, form := range headForms(p.fragments.patterns[m]) {
+			body := bodyOf(m, form)
+			// Where marks have given the body, a number that equals it is more likely to be another.
+			if known != nil && (known.flat != body || !known.asWritten && !isNameOrText(body)) {
+				continue
+			}
+			if tokens == nil {
+				tokens = tokensOf(text)
+			}
+			search := &matcher{macro: m, pattern: form, source: text, tokens: tokens, params: params}
+			search.isMacro = func(name string) bool { return p.isMacro(name) || slices.Contains(params, name) }
+			// More matches than invocations would put the macro where the author had not.
+			changed, count := p.withInvocations(search)
+			if count > 0 && count <= counts[m] {
+				p.use(m)
+				written := &define{params: m.Params, body: layout.Text(body), flat: body, asWritten: true}
+				p.defines[m] = cmp.Or(known, written)
+				text, tokens = changed, nil
+				break
+			}
 		}
 	}
 	return text
+}
+
+func isNameOrText(body string) bool {
+	return strings.Contains(body, `"`) || isIdentifier(body) && (body[0] < '0' || body[0] > '9')
+}
+
+// bodyOf gives the text of m that a pattern stands for: its own, less the parentheses that the pattern lacks.
+func bodyOf(m *ir.Macro, pattern []piece) string {
+	if len(pattern) == 1 && !m.FunctionLike {
+		return pattern[0].text
+	}
+	if pattern[0].text != "for" && pattern[0].text != "while" || m.Pastes || m.Quotes {
+		return m.BodyText
+	}
+	var body strings.Builder
+	for i, p := range pattern {
+		if i > 0 && isSpaced(pattern[i-1], p) {
+			body.WriteByte(' ')
+		}
+		if p.enclosed {
+			p.text = "(" + p.text + ")"
+		}
+		body.WriteString(p.text)
+	}
+	return body.String()
+}
+
+// isSpaced tells whether a space stands between two pieces of a loop's head.
+func isSpaced(a, b piece) bool {
+	isOperand := func(p piece) bool { return isIdentifier(p.text) && p.text != "for" && p.text != "while" }
+	switch {
+	case slices.Contains([]string{"(", "[", "->", ".", "!"}, a.text):
+		return false
+	case b.text == "(" || b.text == "[" || b.text == "++" || b.text == "--":
+		return !isOperand(a)
+	}
+	return !slices.Contains([]string{")", "]", "->", ".", ";", ","}, b.text)
 }
 
 // withInvocations replaces each match.

@@ -1,6 +1,7 @@
 package c
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -25,6 +26,7 @@ type define struct {
 type frame struct {
 	use     *ir.Invocation
 	args    []string
+	cut     []bool // the parameters that operands.go has put back
 	spoiled bool
 }
 
@@ -73,11 +75,11 @@ func (p *printer) macroStatement(x *ir.MacroStmt) {
 func (p *printer) invocation(n ir.Node, use *ir.Invocation, body func() string) (text string, kept bool) {
 	m := use.Macro
 	system := p.system.declares(m)
-	if p.expanded[n] || p.muted || use.Alias || m.Variadic && p.fragments.patterns[m] != nil ||
-		!system && (p.definers[m] == nil || use.Synthetic && m.FunctionLike || strings.HasPrefix(m.Name, "__")) {
+	if p.expanded[n] || p.muted || use.Alias || m.Variadic && p.fragments.patterns[m] != nil && use.Forwards == nil ||
+		!system && (p.definers[m] == nil || strings.HasPrefix(m.Name, "__")) {
 		return "", false
 	}
-	f := &frame{use: use, args: make([]string, len(m.Params))}
+	f := &frame{use: use, args: make([]string, len(m.Params)), cut: make([]bool, len(m.Params))}
 	p.frames = append(p.frames, f)
 	restore := set(&p.muted, system)
 	text = body()
@@ -87,8 +89,10 @@ func (p *printer) invocation(n ir.Node, use *ir.Invocation, body func() string) 
 		kept = p.fillOthers(f, nil) && p.isAsConfigured(use)
 	} else {
 		// Of what pasting or __LINE__ gave, only a name is the same wherever the macro stands.
-		isFixed := !use.Synthetic || isIdentifier(text) && (text[0] < '0' || text[0] > '9')
-		kept = isFixed && p.fillOthers(f, &text) && !f.spoiled && p.agrees(m, text)
+		isFixed := !use.Synthetic || m.FunctionLike && !p.fragments.asksItsPlace(m) ||
+			isIdentifier(text) && (text[0] < '0' || text[0] > '9')
+		kept = isFixed && (!m.FunctionLike || !m.Pastes && !m.Quotes || p.cutJoined(f, &text)) &&
+			p.fillOthers(f, &text) && !f.spoiled && p.agrees(m, text)
 	}
 	if !kept {
 		if p.expanded == nil {
@@ -198,9 +202,17 @@ func (p *printer) fillOthers(f *frame, body *string) bool {
 	}
 	for i, arg := range f.use.Args {
 		if f.args[i] != "" {
+			// Where it stands as no expression, the body must not keep this invocation's text.
+			isLeft := body != nil && arg.Aligned < arg.Substituted && !f.cut[i]
+			if isLeft && !cutOut(body, layout.Flat(f.args[i]), hole+paramName(m, i)) {
+				return false
+			}
 			continue
 		}
-		text := strings.TrimSpace(arg.Text)
+		text := strings.TrimSpace(cmp.Or(arg.Spelling, arg.Text))
+		if arg.Spelling != "" && (body == nil || p.isMacro(text)) {
+			return false
+		}
 		switch {
 		case arg.Aligned > 0 || !isPrintable(text) || hasBareComma(text) && !m.Variadic:
 			return false
@@ -219,18 +231,11 @@ func (p *printer) fillOthers(f *frame, body *string) bool {
 
 // cutOut replaces text where it stands as whole tokens, and tells whether it did.
 func cutOut(body *string, text, name string) (found bool) {
-	if text == "" || strings.ContainsAny(*body, `"'`) && !isIdentifier(text) {
-		return false
+	if text != "" && word.FindString(text) == text {
+		return replaceWord(body, text, name)
 	}
-	if isIdentifier(text) {
-		*body = word.ReplaceAllStringFunc(*body, func(w string) string {
-			if w != text {
-				return w
-			}
-			found = true
-			return name
-		})
-		return found
+	if text == "" || strings.ContainsAny(*body, `"'`) {
+		return false
 	}
 	// Anything longer is taken only as all of a cast, a sizeof or an argument.
 	found = strings.Contains(*body, "("+text+")")
@@ -269,6 +274,9 @@ func (p *printer) agrees(m *ir.Macro, body string) bool {
 
 func (p *printer) macroDefinition(m *ir.Macro) {
 	d := p.defines[m]
+	if _, wraps := p.fragments.patterns[m]; d == nil && wraps && isWrapper(m) { // prototypes are printed later
+		d = &define{params: m.Params, body: m.BodyText, asWritten: true}
+	}
 	if d == nil && (p.invoked[m] || !p.mayPrint(m) || !isPrintable(m.BodyText) || strings.HasSuffix(m.BodyText, `\`)) {
 		return
 	}

@@ -52,13 +52,14 @@ type piece struct {
 	param        int    // -1 for a plain token
 	pasted       bool
 	quoted       bool
+	enclosed     bool // a parameter with its parentheses, which a plain operand can do without
 }
 
 func (p piece) isFree() bool { return p.param >= 0 && !p.pasted && !p.quoted }
 
-// patternOf gives the body of m as a pattern, or nil if it cannot be told where a match starts and ends.
-func patternOf(m *ir.Macro) (pattern []piece) {
-	body, depth := m.Body, 0
+// piecesOf reads the body of m, and tells whether it could.
+func piecesOf(m *ir.Macro) (pieces []piece, ok bool) {
+	body := m.Body
 	param := func(text string) int {
 		return slices.IndexFunc(m.Params, func(name string) bool {
 			return name == text || name == "..." && text == "__VA_ARGS__"
@@ -71,13 +72,28 @@ func patternOf(m *ir.Macro) (pattern []piece) {
 		} else if len(body) > 2 && body[1] == "##" {
 			next, length = pastedPiece(body, param)
 		}
+		if m.Variadic && len(body) > 2 && body[0] == "," && body[1] == "##" && param(body[2]) == len(m.Params)-1 {
+			next, length = piece{text: ",", param: -1}, 2 // the comma stays where there are arguments
+		}
+		if length == 0 {
+			return nil, false
+		}
+		pieces, body = append(pieces, next), body[length:]
+	}
+	return pieces, true
+}
+
+// patternOf gives the body of m as a pattern, or nil if it cannot be told where a match starts and ends.
+func patternOf(m *ir.Macro) []piece {
+	pattern, ok := piecesOf(m)
+	depth := 0
+	for _, next := range pattern {
 		depth += nesting(next.text)
-		if length == 0 || depth < 0 || depth == 0 && next.text == "," || next.text == m.Name && next.param < 0 {
+		if depth < 0 || depth == 0 && next.text == "," || next.text == m.Name && next.param < 0 {
 			return nil
 		}
-		pattern, body = append(pattern, next), body[length:]
 	}
-	if depth != 0 || len(pattern) == 0 || pattern[0].isFree() || pattern[len(pattern)-1].isFree() {
+	if !ok || depth != 0 || len(pattern) == 0 || pattern[0].isFree() || pattern[len(pattern)-1].isFree() {
 		return nil
 	}
 	for i := range m.Params {
@@ -142,6 +158,12 @@ func (m *matcher) match(i int) int {
 			}
 			i++
 			continue
+		case p.enclosed && text == "(":
+			length = m.argumentLength(i+1, p.param, piece{text: ")", param: -1}) + 2
+			text = m.joined(i+1, i+length-1)
+		case p.enclosed:
+			length = m.operandLength(i, m.pattern[k+1])
+			text = m.joined(i, i+length)
 		case p.isFree():
 			length = m.argumentLength(i, p.param, m.pattern[k+1])
 			text = m.joined(i, i+length)
@@ -188,6 +210,61 @@ func (m *matcher) argumentLength(i, param int, next piece) int {
 		}
 	}
 	return 0
+}
+
+// operandLength counts the tokens from i that are a number, or a name with its members, up to the next piece; or 0.
+func (m *matcher) operandLength(i int, next piece) int {
+	for end := i + 1; end < len(m.tokens) && isIdentifier(m.tokens[end-1].text); end += 2 {
+		text := m.tokens[end].text
+		isLast := end+2 >= len(m.tokens) || m.tokens[end+2].text != text
+		if text != "." && text != "->" || text == next.text && isLast {
+			return end - i
+		}
+	}
+	return 0
+}
+
+// maxGroups bounds the parentheses of a loop's head that the printer may have dropped.
+const maxGroups = 4
+
+// headForms gives the patterns for a macro that is the head of a loop, with and without each pair of parentheses that
+// only groups. For any other it gives just its own.
+func headForms(pattern []piece) [][]piece {
+	isJoined := slices.ContainsFunc(pattern, func(p piece) bool { return p.pasted || p.quoted })
+	if isJoined || pattern[0].text != "for" && pattern[0].text != "while" || pattern[len(pattern)-1].text != ")" {
+		return [][]piece{pattern}
+	}
+	var whole []piece
+	var open []int
+	var groups [][2]int
+	for _, p := range pattern {
+		last := len(whole)
+		whole = append(whole, p)
+		if p.text == "(" {
+			open = append(open, last)
+		} else if p.text == ")" {
+			start := open[len(open)-1]
+			open = open[:len(open)-1]
+			switch before := whole[start-1]; {
+			case before.param >= 0 || isIdentifier(before.text) || before.text == ")":
+			case last == start+2 && whole[start+1].isFree():
+				whole[start+1].enclosed = true
+				whole = append(whole[:start], whole[start+1])
+			case len(groups) < maxGroups:
+				groups = append(groups, [2]int{start, last})
+			}
+		}
+	}
+	forms := make([][]piece, 1<<len(groups))
+	for dropped := range forms {
+		for i, p := range whole {
+			group := slices.IndexFunc(groups, func(g [2]int) bool { return g[0] == i || g[1] == i })
+			if group < 0 || dropped>>group&1 == 0 {
+				forms[dropped] = append(forms[dropped], p)
+			}
+		}
+	}
+	return forms
 }
 
 // joined gives the text of some tokens on one line.

@@ -89,7 +89,7 @@ func (p *printer) argument(e ir.Expr, spell func() value) value {
 			others++
 		}
 	}
-	a.name = "$" + p.macroName(x.Use.Macro.Params[a.param])
+	a.name = "$" + p.macroName(x.Use.ParamName(a.param))
 	if others > 0 {
 		a.name += fmt.Sprint("_", a.param, "_", others+1)
 	}

@@ -144,8 +144,8 @@ func TestRegions(t *testing.T) {
 		"TAIL(3)":       "TAIL![2 + ID[x[3]]]",
 		"APPLY(ID, 4)":  "APPLY[f![ID[x[v[4]]]]]",
 		"FORWARD(1, 2)": "FORWARD[ADD[a[1] + b[2]] __VA_ARGS__![]]",
-		"CHECK(N)":      `CHECK[c[N[1]] ? 0 : STR![s!["1" c![N![]]]]]`,
-		"CAT(a, b)":     "CAT![l![ab] r![]]",
+		"CHECK(N)":      `CHECK[c[N[1]] ? 0 : STR[s!["1" c![N![]]]]]`,
+		"CAT(a, b)":     "CAT[l![ab] r![]]",
 		"QUIET(5)":      "QUIET![q[5]]",
 		"ID(__LINE__)":  "ID[x[16]]",
 	} {

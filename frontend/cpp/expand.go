@@ -142,7 +142,7 @@ type invocation struct {
 	span     int32
 	args     []argument
 	omitted  bool    // not even the comma before the variadic arguments was written
-	torn     bool    // # or ## consumed tokens
+	torn     bool    // it holds __VA_OPT__
 	stranded []Token // marks whose partners lie outside the argument that they stood in
 }
 

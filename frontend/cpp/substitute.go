@@ -21,7 +21,6 @@ func (p *preprocessor) substitute(out []Token, call *invocation, from, to int) [
 		start := len(out)
 		out, i = p.appendOperand(out, call, i, pasted || i+1 < to && m.roles[i+1] == pasteOperator)
 		if pasted {
-			call.torn = true
 			out = p.paste(out, left, start)
 		} else {
 			left = start
@@ -39,7 +38,6 @@ func (p *preprocessor) appendOperand(out []Token, call *invocation, i int, unexp
 		return append(out, m.Body[i]), i
 	case quoteOperator:
 		out, end := p.appendOperand(out, call, i+1, true)
-		call.torn = true
 		return p.stringify(out, start, m.Body[i]), end
 	case optionalGroup:
 		end := m.groupEnd(i)

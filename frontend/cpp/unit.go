@@ -88,7 +88,7 @@ type Region struct {
 	Invocation int32      // for an argument: the region of the invocation that it belongs to
 	Param      int32      // for an argument: the parameter's index
 	// Torn says that the tokens are not a plain substitution: rescanning joined some of them with
-	// tokens from outside the region or split them over several arguments, or # or ## consumed some.
+	// tokens from outside the region or split them over several arguments, or it was an operand of # or ##.
 	Torn bool
 	// Alias says that the region is torn only because the body is the name of a function-like macro, whose
 	// arguments followed the invocation. The region then covers that macro's whole expansion.

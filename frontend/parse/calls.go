@@ -41,7 +41,8 @@ func (c *checker) call(n *cc.PostfixExpression) operand {
 	if ir.SignatureOf(target.Type()) == nil {
 		panic(c.invalid(callee.first, "this has the type %s, so it cannot be called", quoted(typeInC(callee.e))))
 	}
-	return operand{c.applied(target, c.arguments(call, -1), call), call.span}
+	args := c.arguments(call, -1)
+	return c.markForwarding(operand{c.applied(target, args, call), call.span}, args)
 }
 
 // arguments reads those of a call, of which there must be count unless that is negative.

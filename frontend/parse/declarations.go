@@ -125,6 +125,9 @@ func (c *checker) initialise(v *ir.Var, seen *entry, n *cc.Initializer, d *decla
 	if v.Storage == ir.Automatic && fillsFlexibleMember(init) {
 		panic(c.invalid(d.name, "only a static variable can initialise a flexible array"))
 	}
+	if n.Case != cc.InitializerExpr {
+		init = c.markBraces(operand{init, over})
+	}
 	return init, over.last
 }
 

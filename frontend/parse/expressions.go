@@ -94,16 +94,16 @@ func (c *checker) primary(n *cc.PrimaryExpression) operand {
 	case c.class(token) == asmKeyword:
 		return c.assemblyStatement(token)
 	case c.is(token, cpp.String):
-		return c.stringLiteral(token)
+		return c.markMade(c.stringLiteral(token))
 	case c.is(token, cpp.Number):
-		return operand{c.number(token), span{token, token}}
+		return c.markMade(operand{c.number(token), span{token, token}})
 	case c.class(token) == constantKeyword:
 		return operand{c.predefinedConstant(token), span{token, token}}
 	case c.is(token, cpp.Char):
 		e, err := literal.Char(c.text(token), c.characters())
 		return operand{c.placed(e, err, token), span{token, token}}
 	}
-	return operand{c.identifier(token), span{token, token}}
+	return c.markMade(operand{c.identifier(token), span{token, token}})
 }
 
 func (c *checker) characters() literal.Characters {
@@ -240,7 +240,7 @@ func (c *checker) unary(n *cc.UnaryExpression) operand {
 	token := c.at(n.Token)
 	switch n.Case {
 	case cc.UnaryExpressionSizeofExpr, cc.UnaryExpressionSizeofType:
-		return c.measure(n, token)
+		return c.markMeasure(c.measure(n, token), "_size")
 	case cc.UnaryExpressionLabelAddr:
 		name := c.at(n.Token2)
 		target := c.label(name)

@@ -173,6 +173,9 @@ func (c *checker) fillItem(at cursor, paths [][]int64, n *cc.Initializer, x *ope
 			value, over = c.initialValue(*x, top.typeAt(top.key)), x.span
 		default:
 			value, over = c.initializer(n, top.typeAt(top.key))
+			if len(paths) <= 1 {
+				value = c.markBraces(operand{value, over})
+			}
 		}
 		filled.value = value
 		if i == 0 {

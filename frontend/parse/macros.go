@@ -1,6 +1,7 @@
 package parse
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -19,6 +20,7 @@ type macroTable struct {
 	skipped  []span          // functions that are left untranslated
 	vanished map[int32]int32 // the regions of empty macros, by the token that follows
 	formulas map[*cpp.Macro]*formula
+	derived  []derivedMark
 	records  []ir.Type // see recordNames
 }
 
@@ -149,20 +151,31 @@ func (c *checker) completeInvocations(wanted func(outermost cpp.Region) bool) (u
 			argument := &c.invocation(r.Invocation).Args[r.Param]
 			c.describeArgument(argument, learned, r, described)
 			argument.Context |= context
+			if learned.aligned && learned.typ == nil && context&ir.Unevaluated == 0 {
+				argument.Evaluated++
+			}
 			continue
 		}
 		use := c.invocation(int32(index))
-		use.Context, use.Synthetic, use.Torn = use.Context|context, synthetic[index], r.Torn && !r.Alias
+		use.Context, use.Synthetic = use.Context|context, synthetic[index]
+		if covered.first == covered.last && !r.Macro.FunctionLike && c.is(covered.first, cpp.Ident) {
+			use.Word = c.text(covered.first)
+		}
 		if covered.first > covered.last && !r.Torn {
 			use.Alignment = ir.AlignedEmpty
 		}
 		uses = append(uses, use)
+	}
+	for _, d := range c.macros.derived {
+		d.Use.Args[d.Param].Context |= c.contexts[d.token]
 	}
 	return uses
 }
 
 // maxArgumentText bounds the tokens kept of an argument, which nested macros would otherwise repeat at each level.
 const maxArgumentText = 200
+
+var leadingWord = regexp.MustCompile(`^\w+`)
 
 func (c *checker) describeArgument(
 	argument *ir.Argument, learned region, r cpp.Region, described map[*ir.Argument]bool,
@@ -173,10 +186,17 @@ func (c *checker) describeArgument(
 	} else if learned.typ == nil {
 		argument.Type = nil
 	}
-	switch {
-	case learned.aligned && learned.typ == nil:
+	if learned.aligned && learned.typ == nil {
 		argument.Aligned++
-	case !described[argument]:
+		return
+	}
+	if r.Torn && r.Pos.File != nil {
+		argument.Spelling = leadingWord.FindString(r.Pos.File.Text[r.Pos.Off:])
+	}
+	if learned.consumed {
+		argument.Consumed++
+	}
+	if !described[argument] {
 		described[argument], argument.Text = true, c.spelled(r.Start, min(r.End, r.Start+maxArgumentText))
 	}
 }

@@ -1,6 +1,11 @@
 package parse
 
 import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"xlate/frontend/cpp"
 	"xlate/semantic/ir"
 )
 
@@ -8,6 +13,7 @@ import (
 type region struct {
 	outermost          int32
 	aligned            bool
+	consumed           bool           // it is an argument, and lies inside a derived one
 	deferred, repeated bool           // see macros.go
 	use                *ir.Invocation // of a macro's region, once something has asked for it
 	typ                ir.Type        // of an argument that is exactly one type name
@@ -43,8 +49,12 @@ func (s *stream) insideMacro(token int32) bool {
 	return s.visible(s.regions[s.tokens[token].Region].outermost).first < token
 }
 
-func (s *stream) canAlign(r int32) bool {
-	return !s.regions[r].aligned && (!s.unit.Regions[r].Torn || s.unit.Regions[r].Alias)
+func (c *checker) canAlign(r int32) bool {
+	region := &c.unit.Regions[r]
+	if m := region.Macro; m != nil && (m.Pastes || m.Quotes) && c.macro(m).System {
+		return false // its arguments cannot be told from what it makes of them
+	}
+	return !c.regions[r].aligned && (!region.Torn || region.Alias)
 }
 
 // align calls found for each region that is exactly these tokens, innermost first.
@@ -229,4 +239,184 @@ func (c *checker) vanishedBefore(semicolon int32) []ir.Stmt {
 	}
 	use := c.invocation(region)
 	return []ir.Stmt{&ir.MacroStmt{StmtInfo: ir.StmtInfo{Pos: use.Pos}, Use: use, SemicolonFollows: true}}
+}
+
+// derivedMark is the mark of a derived argument, with its first token.
+type derivedMark struct {
+	*ir.MacroArg
+	token int32
+}
+
+func (c *checker) derives(token int32) bool {
+	return c.options.Derive && c.tokens[token].Region >= 0 && !c.chunk.system
+}
+
+// derive marks x as a further argument of the invocation in region r. Those that are spelled alike are one.
+func (c *checker) derive(x operand, r int32, argument ir.Argument) operand {
+	use := c.invocation(r)
+	argument.Text = c.spelled(x.first, x.last+1)
+	param := slices.IndexFunc(use.Args, func(a ir.Argument) bool {
+		return a.Derived == argument.Derived && a.Text == argument.Text
+	})
+	if param < 0 {
+		isTaken := slices.ContainsFunc(use.Args, func(a ir.Argument) bool { return a.Name == argument.Name })
+		if i := strings.LastIndexByte(argument.Text, '_'); isTaken && i > 0 && x.first == x.last && c.isName(x.first) {
+			argument.Name += argument.Text[i:]
+		}
+		param, use.Args = len(use.Args), append(use.Args, argument)
+	}
+	use.Args[param].Substituted++
+	use.Args[param].Aligned++
+	mark := &ir.MacroArg{ExprInfo: ir.At(x.e.Position(), x.e.Type()), Use: use, Param: param, X: x.e}
+	c.macros.derived = append(c.macros.derived, derivedMark{mark, x.first})
+	return operand{mark, x.span}
+}
+
+// deriveFrom marks x for each own invocation round it that has one of the chosen arguments in it, outermost first. The
+// operand behind ## leaves an empty region just after the token that it has joined.
+func (c *checker) deriveFrom(x operand, how ir.Derivation, suffix string, chosen func(cpp.Region) bool) operand {
+	all := c.unit.Regions
+	first, _ := slices.BinarySearchFunc(all, x.first, func(r cpp.Region, token int32) int {
+		return cmp.Compare(r.Start, token)
+	})
+	var inside []cpp.Region
+	for i := first; i < len(all) && all[i].Start <= x.last+1; i++ {
+		r := all[i]
+		if r.Macro != nil || r.End > x.last+1 || !chosen(r) {
+			continue
+		}
+		if of := all[r.Invocation]; of.Start <= x.first && of.End > x.last && !c.macro(of.Macro).System {
+			c.regions[i].consumed, inside = true, append(inside, r)
+		}
+	}
+	slices.SortStableFunc(inside, func(a, b cpp.Region) int { return cmp.Compare(a.Invocation, b.Invocation) })
+	for _, r := range slices.CompactFunc(inside, func(a, b cpp.Region) bool { return a.Invocation == b.Invocation }) {
+		name := all[r.Invocation].Macro.Params[r.Param] + suffix
+		x = c.derive(x, r.Invocation, ir.Argument{Derived: how, Name: name, Source: int(r.Param)})
+	}
+	return x
+}
+
+// markMade marks a name or a literal that the preprocessor has made.
+func (c *checker) markMade(x operand) operand {
+	if !c.derives(x.first) {
+		return x
+	}
+	tokens := c.tokens[x.first : x.last+1]
+	isMade := slices.ContainsFunc(tokens, func(t cpp.Token) bool {
+		return t.Flags&cpp.Synthetic != 0 || isFunctionName(t.Text)
+	})
+	if len(tokens) > 1 && (isMade || tokens[0].Text == `""`) {
+		return c.deriveFrom(x, ir.Joined, "", func(r cpp.Region) bool {
+			return r.Torn || r.Start < r.End && r.End-r.Start < int32(len(tokens))
+		})
+	}
+	if !isMade {
+		return x
+	}
+	joined := c.deriveFrom(x, ir.Joined, "", func(r cpp.Region) bool { return r.Torn })
+	if joined.e != x.e || c.is(x.first, cpp.Ident) && !isFunctionName(c.text(x.first)) {
+		return joined
+	}
+	return c.markPlace(x)
+}
+
+// markPlace marks what __LINE__, __FILE__ or __func__ gave, for each invocation whose body asks.
+func (c *checker) markPlace(x operand) operand {
+	name := "function_name"
+	if c.is(x.first, cpp.Number) {
+		name = "line"
+	} else if c.is(x.first, cpp.String) {
+		name = "file"
+	}
+	var given, asking []int32
+	for r := c.tokens[x.first].Region; r >= 0; r = c.unit.Regions[r].Parent {
+		switch region := c.unit.Regions[r]; {
+		case region.Macro == nil:
+			given = append(given, region.Invocation)
+		case slices.Contains(given, r):
+		case c.macro(region.Macro).System:
+			return x
+		default:
+			asking = append(asking, r)
+		}
+	}
+	for _, r := range slices.Backward(asking) {
+		x = c.derive(x, r, ir.Argument{Derived: ir.Located, Name: name})
+	}
+	return x
+}
+
+// markMeasure marks a size, or a quotient of sizes, that is taken of an argument.
+func (c *checker) markMeasure(x operand, suffix string) operand {
+	if !c.derives(x.first) || !ir.IsNode[*ir.SizeOf](x.e) && !ir.IsNode[*ir.Binary](x.e) {
+		return x
+	}
+	return c.deriveFrom(x, ir.Measured, suffix, func(r cpp.Region) bool {
+		return r.Start > x.first && (r.Start <= x.last || r.Torn)
+	})
+}
+
+// sizeBeneath gives the sizeof that e is, but for the marks of markMeasure; or nil.
+func sizeBeneath(e ir.Expr) ir.Expr {
+	if mark, ok := e.(*ir.MacroArg); ok && mark.Use.Args[mark.Param].Derived == ir.Measured {
+		return sizeBeneath(mark.X)
+	}
+	if ir.IsNode[*ir.SizeOf](e) {
+		return e
+	}
+	return nil
+}
+
+// markForwarding marks a call that ends in the further arguments of a variadic macro.
+func (c *checker) markForwarding(call operand, args []operand) operand {
+	if len(args) == 0 || c.chunk.system {
+		return call
+	}
+	last := args[len(args)-1].last
+	for r := c.tokens[last].Region; r >= 0 && c.unit.Regions[r].End == last+1; r = c.unit.Regions[r].Parent {
+		region := c.unit.Regions[r]
+		if region.Macro != nil {
+			continue
+		}
+		m := c.unit.Regions[region.Invocation].Macro
+		from := slices.IndexFunc(args, func(arg operand) bool { return arg.last >= region.Start })
+		if !m.Variadic || int(region.Param) != len(m.Params)-1 || region.Start <= call.first || c.macro(m).System {
+			continue
+		}
+		if !c.options.Derive {
+			use := c.invocation(region.Invocation)
+			use.Forwards = append(use.Forwards, ir.Forward{Call: call.e, From: from})
+		} else {
+			c.regions[r].consumed = true
+			call = c.derive(call, region.Invocation, ir.Argument{Derived: ir.Forwarded, Name: "args", Source: from})
+		}
+	}
+	return call
+}
+
+// markFactor takes a macro that is `*` and its right operand, as in `64 KB`, for that operand.
+func (c *checker) markFactor(times int32, y operand) operand {
+	if !c.derives(times) {
+		return y
+	}
+	r := c.tokens[times].Region
+	if m := c.unit.Regions[r].Macro; m == nil || m.FunctionLike || c.visible(r) != (span{times, y.last}) ||
+		!c.canAlign(r) {
+		return y
+	}
+	use := c.invocation(r)
+	use.Alignment, c.regions[r].aligned = ir.AlignedExpr, true
+	return operand{&ir.MacroUse{ExprInfo: ir.At(y.e.Position(), y.e.Type()), Use: use, Body: y.e}, y.span}
+}
+
+// markBraces marks an initialiser list that is all of a macro, if the macro can stay or become a function.
+func (c *checker) markBraces(x operand) ir.Expr {
+	r := c.tokens[x.first].Region
+	canStay := c.options.DeclareBeforeUse && !c.options.Header
+	if r < 0 || c.unit.Regions[r].Macro == nil || !ir.IsNode[*ir.InitList](x.e) || fillsFlexibleMember(x.e) ||
+		!canStay && (!c.derives(x.first) || c.fn == nil || ir.RecordOf(x.e.Type()) == nil) {
+		return x.e
+	}
+	return c.mark(x).e
 }

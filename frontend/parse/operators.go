@@ -20,7 +20,14 @@ var operators = func() map[string]ir.Op {
 func (c *checker) binary(left cc.ExpressionNode, operator cc.Token, right cc.ExpressionNode) operand {
 	x := c.expr(left)
 	y, token := c.expr(right), c.at(operator)
-	return c.operation(operators[c.text(token)], x, y, token)
+	op := operators[c.text(token)]
+	if op == ir.Mul {
+		y = c.markFactor(token, y)
+	}
+	if whole, part := sizeBeneath(x.e), sizeBeneath(y.e); op == ir.Div && whole != x.e && whole != nil && part != nil {
+		return c.markMeasure(c.operation(op, operand{whole, x.span}, operand{part, y.span}, token), "_length")
+	}
+	return c.operation(op, x, y, token)
 }
 
 func (c *checker) operation(op ir.Op, x, y operand, token int32) operand {

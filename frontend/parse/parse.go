@@ -35,6 +35,8 @@ type Options struct {
 	KeepType func(macro string) bool
 	// DeclareBeforeUse limits KeepType to the types that are declared above the #define.
 	DeclareBeforeUse bool
+	// Derive also marks what a macro makes of tokens that are no expression; see ir.Derivation.
+	Derive bool
 	// Variadics gives, for variadic functions of a Header, the lists of further types for which instances are wanted.
 	Variadics map[string][]string
 }

@@ -128,6 +128,7 @@ func parseOptions(input project.Unit, o Options) parse.Options {
 		options.DeclareBeforeUse = o.Generator.Target().Has(target.Preprocessor)
 		if !options.DeclareBeforeUse {
 			options.Variadics = o.Config.Bindings.Variadics
+			options.Derive = !input.Header && macro.Options{Rules: o.Config.Macros.Rules}.Extends()
 		}
 	}
 	return options

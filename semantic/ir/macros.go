@@ -91,28 +91,66 @@ type Invocation struct {
 	Parent    *Invocation // the invocation whose body spells this one, or nil
 	Alignment Alignment
 	Context   Context
-	Torn      bool // it is Unaligned because rescanning, # or ## joined or split its tokens
 	// Alias says that the macro's body is just the name of a function-like macro. Its MacroUse or MacroStmt
 	// then directly holds that macro's.
 	Alias bool
 	// Repeated says that the expansion is a long formula which an earlier invocation has too. The Body of its MacroUse
 	// is just the value, and the invocations inside it are not listed.
 	Repeated  bool
-	Synthetic bool // its expansion holds __LINE__, __FILE__, __func__, __COUNTER__ or the result of # or ##
-	Type      Type // for AlignedType. Where the front end was told to keep the macro, a Typedef with an Origin
-	Args      []Argument
+	Synthetic bool   // its expansion holds __LINE__, __FILE__, __func__, __COUNTER__ or the result of # or ##
+	Type      Type   // for AlignedType. Where the front end was told to keep the macro, a Typedef with an Origin
+	Word      string // the identifier that is all of its expansion, if it is object-like
+	// Args holds one for each of Macro.Params, and then those that are derived from them.
+	Args []Argument
+	// Forwards holds the calls that end in its "...", unless those are derived arguments.
+	Forwards []Forward
 	// Expanded says that it left statements which macro.Sites can find, and Restored that a printer has put a macro
 	// of its own language in their place.
 	Expanded, Restored bool
+}
+
+// Forward is a call whose arguments, from one on, are the further ones of a variadic macro.
+type Forward struct {
+	Call Expr
+	From int
 }
 
 // Argument describes one argument of an invocation.
 type Argument struct {
 	Substituted int     // how often the body substitutes it, other than under # or ##
 	Aligned     int     // how many of those are exactly one expression, and so have a MacroArg
+	Evaluated   int     // how many of those are evaluated
 	Context     Context // the union over those
 	Type        Type    // when every substitution is exactly one type name
 	Text        string  // its expanded tokens, when it is not aligned
+	Spelling    string  // the source's word, where that is an operand of # or ##
+	Consumed    int     // how many substitutions are no expression, but lie inside a derived argument
+
+	Derived Derivation
+	Name    string // of a derived one
+	// Source is the parameter that a derived one is made from. For Forwarded, it is the first argument of the call that
+	// the macro's "..." gives.
+	Source int
+}
+
+// Derivation says how a body makes an expression of what is none. A caller can pass that expression instead.
+type Derivation uint8
+
+// The derivations.
+const (
+	NotDerived Derivation = iota
+	Joined                // a name or a literal that # or ## gives, or a string that is joined to ""
+	Measured              // the size of an argument, or its number of elements
+	Located               // __LINE__, __FILE__ or __func__
+	Forwarded             // a call whose last arguments are the macro's "..."
+)
+
+// ParamName gives the name of the parameter for an argument.
+func (use *Invocation) ParamName(i int) string {
+	if i < len(use.Macro.Params) {
+		return use.Macro.Params[i]
+	}
+	return use.Args[i].Name
 }
 
 // MacroUse marks an expression that is exactly one invocation. It is transparent: it has the type of Body, is
@@ -161,6 +199,6 @@ func (use *Invocation) HasSeveralExtraArguments() bool {
 	if !use.Macro.Variadic || len(use.Args) == 0 {
 		return false
 	}
-	extra := use.Args[len(use.Args)-1]
+	extra := use.Args[len(use.Macro.Params)-1]
 	return extra.Aligned < extra.Substituted && extra.Text != ""
 }

@@ -20,9 +20,11 @@ type SymbolInfo struct {
 	Invented bool
 	// Yields says that it is named after all others, so that adding it to bindings changes no name of theirs.
 	Yields bool
-	Origin *Macro // the macro that this symbol was made from, if any
-	Shared bool   // fact: another module refers to it
-	Uses   int    // fact: how often it is referred to
+	// Written is the macro that stands for Name where the source defines it, and so the name that its author reads.
+	Written string
+	Origin  *Macro // the macro that this symbol was made from, if any
+	Shared  bool   // fact: another module refers to it
+	Uses    int    // fact: how often it is referred to
 }
 
 // Info gives the common part of a symbol.

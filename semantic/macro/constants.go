@@ -82,6 +82,9 @@ func (f *folder) constant(x *ir.MacroUse, c context) (ir.Expr, *Refusal) {
 		value = f.formulaFor(x.Use.Macro, value)
 	}
 	if !f.canWrite(value) {
+		if address := f.secondImport(x); address != nil {
+			return address, nil
+		}
 		return f.call(x, c, valued)
 	}
 	value = ir.Clone(value)

@@ -1,6 +1,7 @@
 package macro
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -32,6 +33,8 @@ func (f *folder) verdict(m *ir.Macro, o *outcome, aliases []ir.Symbol) Verdict {
 	for _, use := range m.Invocations {
 		if alias, ok := use.Type.(*ir.Typedef); ok && alias.Origin == m {
 			kept++
+		} else if f.isRenaming(use) && !f.textual {
+			kept++
 		} else if v.Refusal == nil && !o.judged[use] {
 			v.Refusal = firstFailure(use, f.options.selected, aligned, outsideCode)
 			v.Refusal.At = use.Site
@@ -43,6 +46,8 @@ func (f *folder) verdict(m *ir.Macro, o *outcome, aliases []ir.Symbol) Verdict {
 	switch {
 	case len(o.variants) > 0:
 		v.Rule = o.variants[0].rule
+	case len(f.renamed[m]) > 0 && !f.textual:
+		v.Rule = Renaming
 	case len(aliases) > 0:
 		v.Rule = Alias
 	case o.marked > 0:
@@ -65,7 +70,7 @@ func signature(s ir.Symbol) string {
 	case *ir.Typedef:
 		return "typedef " + ir.Spell(x.Type, x.Name)
 	}
-	return ir.Spell(s.(*ir.Func).Type, s.Info().Name)
+	return ir.Spell(s.(*ir.Func).Type, cmp.Or(s.Info().Written, s.Info().Name))
 }
 
 // declare puts the declarations that were made into their modules, in place of the #defines.
@@ -141,6 +146,8 @@ func (f *folder) epitaph(v Verdict) []ir.Comment {
 	text = strings.TrimSpace(text + " " + m.BodyText)
 	switch {
 	case len(m.Body) == 0:
+	case v.Rule == Renaming:
+		text += "\nWhat it names is called " + m.Name + " here."
 	case bindings:
 		text += "\nNot translated: " + v.Refusal.Reason + "."
 	case slices.ContainsFunc(m.Invocations, func(use *ir.Invocation) bool { return use.Expanded }):

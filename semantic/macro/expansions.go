@@ -20,10 +20,10 @@ func argumentPos(use *ir.Invocation, param int) source.Pos {
 // mayRestore tells whether the target can have a macro of its own for an invocation that is expanded.
 func (f *folder) mayRestore(use *ir.Invocation) bool {
 	m := use.Macro
-	isFragment := func(a ir.Argument) bool { return a.Aligned != a.Substituted }
-	wanted := f.options.Rules != None && f.options.Rules != Strict && !f.options.skips(m)
-	return f.language.StatementMacros && wanted && f.program.Kind != ir.Bindings && !m.System && use.Pos == use.Site &&
-		!use.Synthetic && len(use.Args) <= len(m.Params) && !slices.ContainsFunc(use.Args, isFragment)
+	isFragment := func(a ir.Argument) bool { return !isWhole(a) }
+	hasRoom := len(use.Args) < len(m.Name)+2*len(m.Params) // for the places of its arguments
+	return f.hasMacros && f.translates && !f.options.skips(m) && !m.System && use.Pos == use.Site &&
+		hasRoom && !f.isBoundToPlace(m) && !slices.ContainsFunc(use.Args, isFragment)
 }
 
 // markExpansion lets an invocation that stands for whole statements be found again.

@@ -16,8 +16,11 @@ func Fold(p *ir.Program, language target.Target, options Options) []Verdict {
 	f := &folder{
 		survey: newSurvey(p), layout: newLayout(p, language), program: p, language: language, options: options,
 		textual: language.Has(target.Preprocessor), outcomes: map[*ir.Macro]*outcome{},
-		calls: map[*ir.Call]effects.Set{},
+		calls: map[*ir.Call]effects.Set{}, renamed: map[*ir.Macro][]ir.Symbol{},
 	}
+	f.translates = !f.textual && p.Kind != ir.Bindings && options.Extends()
+	f.hasMacros = language.StatementMacros
+	f.findRenamed()
 	if !f.textual && p.Kind != ir.Bindings { // otherwise the result is compiled with code that is not in p
 		f.effects = effects.Analysis.Of(analysis.NewCache(p))
 	}
@@ -52,12 +55,13 @@ type folder struct {
 	options  Options
 	textual  bool // the target has a preprocessor
 	outcomes map[*ir.Macro]*outcome
-	made     []*variant               // in the order of making, so each follows those that it needs
-	calls    map[*ir.Call]effects.Set // of the calls that replaced invocations
-	owner    ir.Symbol                // of the code being folded; nil for a loose expression
-	probed   *ir.Macro                // the macro being bound
-	late     bool                     // the macros being bound are the Late ones
-	depth    int                      // how many invocations enclose the node being folded
+	renamed  map[*ir.Macro][]ir.Symbol // what has taken the macro's name
+	made     []*variant                // in the order of making, so each follows those that it needs
+	calls    map[*ir.Call]effects.Set  // of the calls that replaced invocations
+	owner    ir.Symbol                 // of the code being folded; nil for a loose expression
+	probed   *ir.Macro                 // the macro being bound
+	late     bool                      // the macros being bound are the Late ones
+	depth    int                       // how many invocations enclose the node being folded
 }
 
 // context is what the surroundings demand of an expression.
@@ -111,13 +115,17 @@ func (f *folder) children(n ir.Node, c context) {
 func (f *folder) expr(e ir.Expr, c context) ir.Expr {
 	switch x := e.(type) {
 	case *ir.SizeOf:
+		if f.textual && f.depth > 0 && isPlainOperand(x.Operand, false) {
+			return x // a macro that stays can measure its parameter
+		}
 		return tidy(x)
 	case *ir.MacroUse:
 		f.depth++
 		defer func() { f.depth-- }()
 		return f.expression(x, c)
 	case *ir.MacroArg:
-		if x.Use.Alignment != ir.AlignedExpr && x.Use.Alignment != ir.AlignedStmt || f.depth == 0 {
+		if x.Use.Alignment != ir.AlignedExpr && x.Use.Alignment != ir.AlignedStmt || f.depth == 0 ||
+			!f.passes(x.Use, x.Param) {
 			return f.expr(x.X, c)
 		}
 	}
@@ -154,6 +162,9 @@ func isNothing(e ir.Expr) bool {
 
 // expression folds an invocation that is an expression.
 func (f *folder) expression(x *ir.MacroUse, c context) ir.Expr {
+	if f.isRenaming(x.Use) && !f.textual {
+		return f.expr(x.Body, c)
+	}
 	var folded ir.Expr
 	r := f.admissible(x.Use)
 	switch m := x.Use.Macro; {
@@ -162,7 +173,7 @@ func (f *folder) expression(x *ir.MacroUse, c context) ir.Expr {
 	case x.Use.Alias || ir.IsFunc(x.T):
 		x.Body = f.expr(x.Body, c)
 		folded, r = x.Body, f.alias(x.Use, x.Body)
-	case !m.FunctionLike && isConstant(x.Body):
+	case !m.FunctionLike && isConstant(x.Body) && len(x.Use.Args) == 0:
 		folded, r = f.constant(x, c)
 	default:
 		folded, r = f.function(x, c)
@@ -213,21 +224,33 @@ func soleExpression(list []ir.Stmt) ir.Expr {
 
 // admissible tries the premises that every rule has.
 func (f *folder) admissible(use *ir.Invocation) *Refusal {
-	return firstFailure(use, f.options.selected, worthNaming, f.sameEverywhere, plainTokens, evaluated,
-		expressionArguments, runTimeArguments, f.oneExtraArgument)
+	return firstFailure(use, f.options.selected, worthNaming, f.passableArguments, evaluated, runTimeArguments,
+		f.oneExtraArgument, f.wholeEverywhere)
 }
 
 // oneExtraArgument leaves a variadic macro its name where the target can keep it as it is.
 func (f *folder) oneExtraArgument(use *ir.Invocation) *Refusal {
 	o := f.outcomeOf(use.Macro)
-	if !f.textual || !use.Macro.Variadic {
+	if !use.Macro.Variadic || !f.textual && !(f.translates && f.hasMacros) {
 		return nil
 	}
 	if o.variadic == nil {
 		o.variadic = new(slices.ContainsFunc(use.Macro.Invocations, (*ir.Invocation).HasSeveralExtraArguments))
 	}
-	if *o.variadic {
-		return refuse("expression arguments", "some invocation has several arguments for its ...")
+	if *o.variadic || hasDerived(use, ir.Forwarded) {
+		return refuse("expression arguments", "some invocation has several further arguments")
+	}
+	return nil
+}
+
+// wholeEverywhere leaves a macro as it is where the target can, if some invocation cannot use a declaration.
+func (f *folder) wholeEverywhere(use *ir.Invocation) *Refusal {
+	switch {
+	case !f.textual || f.program.Kind == ir.Bindings:
+	case f.isRenaming(use):
+		return refuse("alias", "it is the name under which the program defines %s", use.Word)
+	case f.of(use.Macro).joined:
+		return refuse("aligned", "its string is joined to the one beside it")
 	}
 	return nil
 }
@@ -262,6 +285,9 @@ func (f *folder) expandStragglers() {
 		Expr: func(e ir.Expr) ir.Expr {
 			if x, ok := e.(*ir.MacroUse); ok && converted(x.Use) {
 				return expand(x)
+			}
+			if ir.IsNode[*ir.SizeOf](e) {
+				return e
 			}
 			return tidy(e)
 		},

@@ -5,7 +5,6 @@ import (
 
 	"xlate/semantic/analysis/escape"
 	"xlate/semantic/ir"
-	"xlate/semantic/libc"
 )
 
 // shape is what the function for an expression gives.
@@ -41,12 +40,38 @@ func (f *folder) function(x *ir.MacroUse, c context) (ir.Expr, *Refusal) {
 		return nil, r
 	}
 	x.Body = f.expr(x.Body, context{usage: sh.usage()})
-	return f.call(x, c, sh)
+	if list, ok := x.Body.(*ir.InitList); ok {
+		literal := &ir.CompoundLit{ExprInfo: list.ExprInfo, Init: list}
+		return f.call(&ir.MacroUse{ExprInfo: x.ExprInfo, Use: x.Use, Body: literal}, c, sh)
+	}
+	inner, cast := withoutResultCast(x, sh)
+	call, r := f.call(inner, c, sh)
+	if r != nil || cast == nil {
+		return call, r
+	}
+	cast.X = call
+	return cast, nil
+}
+
+// leavesNoGaps tells whether a copy of the initialised record has all that the list sets. Where a list leaves members
+// out, it clears the padding too.
+func leavesNoGaps(list *ir.InitList) bool {
+	return !ir.Contains(list, func(n ir.Node) bool {
+		part, ok := n.(*ir.InitList)
+		if !ok {
+			return false
+		}
+		if record := ir.RecordOf(part.T); record != nil {
+			return record.Union || len(part.Elems) < len(record.Fields)
+		}
+		return !ir.IsScalar(ir.Elem(part.T)) && int64(len(part.Elems)) < ir.ArrayOf(part.T).Len
+	})
 }
 
 // callable tries the premises that need no look inside the expression.
 func (f *folder) callable(x *ir.MacroUse, c context, sh shape) *Refusal {
-	_, braces := ir.Strip(x.Body).(*ir.InitList)
+	list, braces := ir.Strip(x.Body).(*ir.InitList)
+	braces = braces && (!f.translates || !leavesNoGaps(list))
 	arg, identity := x.Body.(*ir.MacroArg)
 	switch {
 	case c.constant || f.textual && f.of(x.Use.Macro).demanded:
@@ -55,7 +80,8 @@ func (f *folder) callable(x *ir.MacroUse, c context, sh shape) *Refusal {
 		return refuse("value", "it has no value that a function can return")
 	case sh == place && !isAddressable(x.Body):
 		return refuse("addressable", "it is assigned to, and is a bit-field or packed")
-	case identity && arg.Use == x.Use && (sh != valued || f.of(x.Use.Macro).params[arg.Param].mixed):
+	case identity && arg.Use == x.Use && arg.Param < len(x.Use.Macro.Params) &&
+		(sh != valued || f.of(x.Use.Macro).params[arg.Param].mixed):
 		return refuse("does something", "it only gives back its argument, of whatever type")
 	}
 	return nil
@@ -99,6 +125,9 @@ func (f *folder) procedure(use *ir.Invocation, body *ir.Block) ([]ir.Stmt, *Refu
 	if len(s.exits) > 0 && slices.ContainsFunc(use.Macro.Invocations, f.mayRestore) {
 		return nil, refuse("stays inside", "it jumps out of itself")
 	}
+	if exit := soleReturn(body.Stmts); exit != nil && f.translates {
+		return body.Stmts, f.returned(use, exit)
+	}
 	function, cutter := s.cut()
 	alwaysExits := cutter.statements(function)
 	if alwaysExits && len(function.Body.Stmts) == 0 {
@@ -121,12 +150,38 @@ func (f *folder) procedure(use *ir.Invocation, body *ir.Block) ([]ir.Stmt, *Refu
 	return append(out, &ir.If{StmtInfo: body.StmtInfo, Cond: call, Then: ir.NewBlock(body.Pos, exit)}), nil
 }
 
+func soleReturn(list []ir.Stmt) *ir.Return {
+	if code := ir.Code(list); len(code) == 1 {
+		if exit, ok := code[0].(*ir.Return); ok && exit.Value != nil {
+			return exit
+		}
+	}
+	return nil
+}
+
+// returned makes a function of the value of a macro that only returns. The return stays with the caller.
+func (f *folder) returned(use *ir.Invocation, exit *ir.Return) *Refusal {
+	slot := &exit.Value
+	if cast, ok := exit.Value.(*ir.Cast); ok && cast.Implicit {
+		slot = &cast.X
+	}
+	if value := *slot; isMark(value) || isConstant(value) || ir.IsNode[*ir.VarRef](value) {
+		return refuse("does something", "it is nothing but a jump")
+	}
+	call, r := f.call(&ir.MacroUse{ExprInfo: *(*slot).Info(), Use: use, Body: *slot}, context{}, valued)
+	if r == nil {
+		*slot = call
+	}
+	return r
+}
+
 // prepare tries the premises of a site, and chooses its parameters.
 func (f *folder) prepare(s *site, onlyEffects bool) *Refusal {
 	if s.use.Macro.System && f.textual {
 		return refuse("own", "the system header defines it again")
 	}
-	if r := firstFailure(s, movableBody, declaresNothing, oneExit, fewCaptures, notOnlyMeasured); r != nil {
+	r := firstFailure(s, movableBody, declaresNothing, oneExit, fewCaptures, notOnlyMeasured, addsSomething)
+	if r != nil {
 		return r
 	}
 	if onlyEffects {
@@ -151,6 +206,7 @@ func (f *folder) prepare(s *site, onlyEffects bool) *Refusal {
 
 // invoke defines function, unless its like exists, and calls it with the arguments of s.
 func (f *folder) invoke(s *site, function *ir.Func, rules []Rule) (*ir.Call, *Refusal) {
+	rules = appendIf(rules, Derived, slices.ContainsFunc(s.holes, s.isDerived))
 	rules = appendIf(rules, Capturing, s.captures())
 	rules = appendIf(rules, ByReference, s.passesAddresses())
 	rule := Function
@@ -167,47 +223,4 @@ func (f *folder) invoke(s *site, function *ir.Func, rules []Rule) (*ir.Call, *Re
 	}
 	f.calls[call] = *s.outerEffects()
 	return call, nil
-}
-
-// alias applies the rule "alias" to another name for a function, or for a function-like macro that became one.
-// It changes the expansion e to use that name.
-func (f *folder) alias(use *ir.Invocation, e ir.Expr) *Refusal {
-	call, called := e.(*ir.Call)
-	ref, _ := e.(*ir.FuncRef)
-	if called {
-		ref, _ = call.Func.(*ir.FuncRef)
-	}
-	m := use.Macro
-	switch {
-	case ref == nil || m.FunctionLike || m.System || called && ref.Func.Origin == nil:
-		return refuse("alias", "what it stands for is not a function by name")
-	case !isForwardable(ref.Func):
-		return refuse("alias", "no function can pass its arguments on to %s", ref.Func.Name)
-	}
-	defined, r := f.define(use, forwarder(m, ref.Func), Alias, []Rule{Alias})
-	if r == nil {
-		ref.Func = defined.(*ir.Func)
-	}
-	return r
-}
-
-func isForwardable(to *ir.Func) bool {
-	return !to.Type.Variadic && !to.Type.Unprototyped && !libc.MayReturnTwice(to) &&
-		!slices.ContainsFunc(to.Type.Params, func(p ir.Param) bool {
-			return hasVariableLength(p.Type) || !ir.IsComplete(p.Type)
-		})
-}
-
-// forwarder makes a function that calls another with its own arguments.
-func forwarder(m *ir.Macro, to *ir.Func) *ir.Func {
-	function, call := newFunction(m), ir.NewCall(m.Pos, to)
-	for _, p := range to.Type.Params {
-		call.Args = append(call.Args, ir.Ref(m.Pos, addParameter(function, p.Name, p.Type)))
-	}
-	function.Type.Result, function.NoReturn = to.Type.Result, to.NoReturn
-	function.Body = ir.NewBlock(m.Pos, returning(function, call))
-	if ir.IsVoid(call.T) {
-		function.Body.Stmts[0] = ir.Do(call)
-	}
-	return function
 }

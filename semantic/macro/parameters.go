@@ -14,12 +14,18 @@ func (s *site) choosePassing(h *hole) *Refusal {
 	}
 	needsPlace := h.any(func(o *occurrence) bool { return o.usage.needsPlace() })
 	if !needsPlace && (!h.isReadInPart() || !isAddressable(h.arg)) {
-		if r := s.callByValue(h); r == nil || h.captured == nil {
+		if r := s.callByValue(h); r == nil || h.captured == nil && !s.canFollow(h) {
 			return r
 		}
 	}
 	h.byAddress = true
 	return firstFailure(h, addressable, s.callByValue)
+}
+
+// canFollow tells whether a pointer to the argument can follow what the body does to it, and exposes no variable.
+func (s *site) canFollow(h *hole) bool {
+	v := ir.RootVar(h.arg)
+	return s.translates && !s.hasMacros && v != nil && s.effects.Exposed(v) && isAddressable(h.arg)
 }
 
 // isReadInPart tells whether a copy of the argument would read more than the body does.
@@ -34,6 +40,15 @@ func (s *site) parameterType(h *hole) ir.Type {
 		return ir.PointerTo(h.arg.Type())
 	}
 	if h.captured != nil {
+		return own
+	}
+	if s.isDerived(h) {
+		if s.use.Args[h.param].Derived == ir.Measured {
+			return s.sizeType
+		}
+		if t, implicit := h.commonConversion(); t != nil && implicit {
+			return t
+		}
 		return own
 	}
 	given := s.of(s.use.Macro).params[h.param]

@@ -95,7 +95,7 @@ func evaluated(use *ir.Invocation) *Refusal {
 
 func expressionArguments(use *ir.Invocation) *Refusal {
 	for i, arg := range use.Args {
-		switch name := use.Macro.Params[i]; {
+		switch name := use.ParamName(i); {
 		case arg.Aligned == arg.Substituted:
 		case arg.Type != nil:
 			return refuse("expression arguments", "argument %s is a type", name)
@@ -110,7 +110,7 @@ func expressionArguments(use *ir.Invocation) *Refusal {
 func runTimeArguments(use *ir.Invocation) *Refusal {
 	for i, arg := range use.Args {
 		if arg.Context&(ir.NeedsIntegerConstant|ir.NeedsStaticConstant|ir.TestedConstant|ir.InitialisesArray) != 0 {
-			return refuse("run-time arguments", "the body needs argument %s as a constant", use.Macro.Params[i])
+			return refuse("run-time arguments", "the body needs argument %s as a constant", use.ParamName(i))
 		}
 	}
 	return nil
@@ -194,9 +194,9 @@ func (s *site) exitMayReachLocals() bool {
 
 func notOnlyMeasured(s *site) *Refusal {
 	for i, arg := range s.use.Args {
-		used := slices.ContainsFunc(s.holes, func(h *hole) bool { return h.param == i })
-		if !used && arg.Context&ir.Unevaluated != 0 {
-			return refuse("evaluated arguments", "only the type of argument %s counts", s.use.Macro.Params[i])
+		used := slices.ContainsFunc(s.holes, func(h *hole) bool { return h.param == i || s.isDerived(h) })
+		if !used && arg.Context&ir.Unevaluated != 0 && arg.Derived == ir.NotDerived {
+			return refuse("evaluated arguments", "only the type of argument %s counts", s.use.ParamName(i))
 		}
 	}
 	return nil
@@ -217,6 +217,13 @@ func (s *site) valueArgument(h *hole) *Refusal {
 	_, braces := ir.Strip(h.arg).(*ir.InitList)
 	if braces || !ir.IsComplete(t) || ir.IsArray(t) && h.captured == nil {
 		return refuse("value arguments", "argument %s has no value that can be passed", h.name)
+	}
+	isCalled := func(o *occurrence) bool {
+		call, ok := o.parent.(*ir.Call)
+		return ok && ir.Strip(call.Func) == ir.Strip(o.expr)
+	}
+	if s.isDerived(h) && h.any(isCalled) {
+		return refuse("plain tokens", "it pastes the name of the function that it calls")
 	}
 	return nil
 }
@@ -245,7 +252,11 @@ func (s *site) argumentEffects(h *hole) effects.Set {
 func (s *site) callByValue(h *hole) *Refusal {
 	e := s.argumentEffects(h)
 	certain := s.flow.certain&h.bit != 0
-	reordered := h.any(func(o *occurrence) bool { return !e.Commutes(&o.before) })
+	// Once the body has evaluated it, nothing that comes later can keep it from trapping.
+	early := s.translates && s.flow.early&h.bit != 0
+	reordered := h.any(func(o *occurrence) bool {
+		return e.Conflicts(&o.before) || (!early || e.Acts()) && !e.Commutes(&o.before)
+	})
 	switch {
 	case e.Acts() && !certain:
 		return refuse("call by value", "argument %s has an effect, and the body may skip it", h.name)

@@ -53,6 +53,7 @@ type flow struct {
 	effects.Set
 	occurrences []*occurrence
 	certain     uint64 // the holes that every run evaluates
+	early       uint64 // those of them that it evaluates before anything that may end the program
 	stops       bool   // a run may not reach its end
 }
 
@@ -71,14 +72,20 @@ func newSite(s *survey, use *ir.Invocation, body ir.Node, u usage, calls map[*ir
 }
 
 func (s *site) sortHoles() {
-	slices.SortStableFunc(s.holes, func(a, b *hole) int { return a.rank() - b.rank() })
+	slices.SortStableFunc(s.holes, func(a, b *hole) int { return s.rank(a) - s.rank(b) })
 }
 
-func (h *hole) rank() int {
-	if h.param < 0 {
+// rank puts a derived argument behind the one that it is made from.
+func (s *site) rank(h *hole) int {
+	switch {
+	case h.param < 0:
+		return 1 << 17
+	case !s.isDerived(h):
+		return 2 * h.param
+	case s.use.Args[h.param].Derived == ir.Located:
 		return 1 << 16
 	}
-	return h.param
+	return 2*s.use.Args[h.param].Source + 1
 }
 
 // holeFor gives the hole that e is an occurrence of, or nil.
@@ -107,7 +114,7 @@ func (s *site) openHole(e ir.Expr) *hole {
 		if x.Use != s.use {
 			return nil
 		}
-		h = &hole{name: s.use.Macro.Params[x.Param], param: x.Param, arg: x.X}
+		h = &hole{name: s.use.ParamName(x.Param), param: x.Param, arg: x.X}
 	case *ir.VarRef:
 		if x.Var.Storage == ir.Global || s.locals[x.Var] {
 			return nil
@@ -139,7 +146,7 @@ func (s *site) operand(parent ir.Node, parentUsage usage, e ir.Expr, u usage) fl
 		o.expr = arg.X
 	}
 	h.occurrences = append(h.occurrences, o)
-	return flow{Set: s.effectsOf(o.expr, u), occurrences: []*occurrence{o}, certain: h.bit}
+	return flow{Set: s.effectsOf(o.expr, u), occurrences: []*occurrence{o}, certain: h.bit, early: h.bit}
 }
 
 // effectsOf gives the effects of the caller's own code.
@@ -261,11 +268,21 @@ func (f *flow) include(other flow) {
 	f.stops = f.stops || other.stops
 }
 
+// mayEnd tells whether code with these effects may end the program, and so guard what follows it.
+func mayEnd(e *effects.Set) bool {
+	var trap effects.Set
+	trap.AddTrap()
+	return !trap.Commutes(e)
+}
+
 func sequence(parts ...flow) (f flow) {
 	for _, part := range parts {
 		part.follows(&f.Set)
 		if !f.stops {
 			f.certain |= part.certain
+			if !mayEnd(&f.Set) {
+				f.early |= part.early
+			}
 		}
 		f.include(part)
 	}
@@ -278,7 +295,7 @@ func either(arms []flow) (f flow) {
 		f.include(arm)
 	}
 	if len(arms) == 2 {
-		f.certain = arms[0].certain & arms[1].certain
+		f.certain, f.early = arms[0].certain&arms[1].certain, arms[0].early&arms[1].early
 	}
 	return f
 }
@@ -287,11 +304,17 @@ func unordered(parts []flow) (f flow) {
 	for _, part := range parts {
 		part.follows(&f.Set)
 		f.follows(&part.Set)
+		if mayEnd(&part.Set) {
+			f.early = 0
+		}
+		if !mayEnd(&f.Set) {
+			f.early |= part.early
+		}
 		f.include(part)
 		f.certain |= part.certain
 	}
 	if f.stops {
-		f.certain = 0
+		f.certain, f.early = 0, 0
 	}
 	return f
 }
@@ -354,6 +377,8 @@ func hasVariableLength(t ir.Type) bool {
 func (s *site) outerEffects() *effects.Set { return s.flow.Without(s.locals) }
 
 func (s *site) captures() bool { return len(s.holes) > 0 && s.holes[len(s.holes)-1].captured != nil }
+
+func (s *site) isDerived(h *hole) bool { return h.param >= len(s.use.Macro.Params) }
 
 func (s *site) passesAddresses() bool {
 	return slices.ContainsFunc(s.holes, func(h *hole) bool { return h.byAddress })

@@ -15,6 +15,11 @@ type survey struct {
 	effects *effects.Summaries
 	named   map[string][]*ir.Macro
 	located map[*ir.Macro]bool // see dependsOnPlace
+	bound   map[*ir.Macro]bool // see isBoundToPlace
+	// translates says that the extended rules apply, and that no code but the translation's own will use what is made.
+	translates bool
+	sizeType   ir.Type
+	hasMacros  bool // the target has macros of its own
 }
 
 // invocations sums up the uses of a macro, so that they can agree on one declaration.
@@ -27,6 +32,8 @@ type invocations struct {
 	visitor *source.File
 	// demanded says that some use stands where a constant is demanded, or in what may become a constant.
 	demanded bool
+	joined   bool // some use is one of several adjacent strings
+	derivedUses
 }
 
 // argumentTypes sums up what one parameter is given.
@@ -44,7 +51,8 @@ const maxSurveyedTypes = 12
 func newSurvey(p *ir.Program) *survey {
 	s := &survey{
 		uses: map[*ir.Macro]*invocations{}, effects: effects.Wary(escape.In()),
-		named: map[string][]*ir.Macro{}, located: map[*ir.Macro]bool{},
+		named: map[string][]*ir.Macro{}, located: map[*ir.Macro]bool{}, bound: map[*ir.Macro]bool{},
+		sizeType: sizeTypeOf(p),
 	}
 	for _, m := range p.Macros {
 		s.named[m.Name] = append(s.named[m.Name], m)
@@ -52,6 +60,7 @@ func newSurvey(p *ir.Program) *survey {
 		for _, use := range m.Invocations {
 			h.shared = h.shared || h.visitor != nil && h.visitor != use.Site.File
 			h.visitor = use.Site.File
+			h.joined = h.joined || use.Context&ir.Concatenated != 0
 			h.demanded = h.demanded || use.Context&needsConstant != 0 ||
 				use.Parent != nil && !use.Parent.Macro.FunctionLike && !m.FunctionLike
 			if use.Parent != nil && !m.System {
@@ -84,8 +93,10 @@ func (s *survey) visit(n ir.Node, u usage) {
 		h.valued = h.valued || u.access != discarded
 		h.placed = h.placed || u.needsPlace() || u.part
 	case *ir.MacroArg:
-		if params := s.of(x.Use.Macro).params; x.Param < len(params) {
-			params[x.Param].note(x.X)
+		if h := s.of(x.Use.Macro); x.Param < len(h.params) {
+			h.params[x.Param].note(x.X)
+		} else if x.Param < len(x.Use.Args) {
+			h.note(x)
 		}
 	}
 	ir.Editor{
@@ -116,10 +127,13 @@ func (p *argumentTypes) note(arg ir.Expr) {
 	}
 }
 
+// passablePlaces counts the first of placeWords, whose values a caller can pass.
+const passablePlaces = 6
+
 var placeWords = []string{
-	"__LINE__", "__FILE__", "__FILE_NAME__", "__COUNTER__", "__INCLUDE_LEVEL__", "__func__", "__FUNCTION__",
-	"__PRETTY_FUNCTION__", "__builtin_LINE", "__builtin_FILE", "__builtin_FUNCTION", "__builtin_frame_address",
-	"__builtin_return_address", "__builtin_constant_p",
+	"__LINE__", "__FILE__", "__FILE_NAME__", "__func__", "__FUNCTION__", "__PRETTY_FUNCTION__",
+	"__COUNTER__", "__INCLUDE_LEVEL__", "__builtin_LINE", "__builtin_FILE", "__builtin_FUNCTION",
+	"__builtin_frame_address", "__builtin_return_address", "__builtin_constant_p",
 }
 
 // dependsOnPlace tells whether the body of m, or of a macro that it names, asks where it is invoked.
@@ -128,9 +142,12 @@ func (s *survey) dependsOnPlace(m *ir.Macro) bool {
 	if !known {
 		s.located[m] = false // a macro does not expand inside itself
 		depends = slices.ContainsFunc(m.Body, func(word string) bool {
-			return slices.Contains(placeWords, word) || slices.ContainsFunc(s.named[word], s.dependsOnPlace)
+			return TellsPlace(word) || slices.ContainsFunc(s.named[word], s.dependsOnPlace)
 		})
 		s.located[m] = depends
 	}
 	return depends
 }
+
+// TellsPlace tells whether a word gives something else wherever it stands, as __LINE__ does.
+func TellsPlace(word string) bool { return slices.Contains(placeWords, word) }

@@ -126,6 +126,10 @@ func (c *cutter) value(f *ir.Func, shape shape) {
 		f.Body.Stmts = append(f.Body.Stmts, ir.Do(e))
 	default:
 		f.Type.Result = ir.Unqualified(e.Type())
+		isSize := func(h *hole) bool { return c.isDerived(h) && h.typ == c.sizeType }
+		if f.Type.Result == ir.SizeType && slices.ContainsFunc(c.holes, isSize) {
+			f.Type.Result = c.sizeType
+		}
 		f.Body.Stmts = append(f.Body.Stmts, returning(f, e))
 	}
 }
@@ -190,7 +194,10 @@ func sameDefinition(a, b ir.Symbol) bool {
 		return ok && ir.Equal(x.Value, y.Value)
 	case *ir.Func:
 		y, ok := b.(*ir.Func)
-		return ok && ir.Identical(x.Type, y.Type) && sameBody(x, y)
+		if !ok || !ir.Identical(x.Type, y.Type) || x.LinkName != y.LinkName {
+			return false
+		}
+		return !x.Defined || sameBody(x, y)
 	}
 	return false
 }

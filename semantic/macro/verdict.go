@@ -25,9 +25,10 @@ type Options struct {
 }
 
 // KeepsType tells whether the macro of this name, whose body is a type, may become an alias.
-func (o Options) KeepsType(name string) bool {
-	return o.Rules != Strict && o.Rules != None && !o.skipsName(name)
-}
+func (o Options) KeepsType(name string) bool { return o.Extends() && !o.skipsName(name) }
+
+// Extends tells whether the extended rules apply.
+func (o Options) Extends() bool { return o.Rules != Strict && o.Rules != None }
 
 func (o Options) skips(m *ir.Macro) bool { return o.skipsName(m.Name) }
 
@@ -65,6 +66,8 @@ const (
 	Computed    Rule = "computed"
 	Alias       Rule = "alias"
 	Jumping     Rule = "jumping"
+	Derived     Rule = "derived"
+	Renaming    Rule = "renaming"
 	Verbatim    Rule = "verbatim" // it stays a #define, in a target that has them
 )
 
