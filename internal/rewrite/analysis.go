@@ -23,7 +23,7 @@ type Analysis struct {
 	units       []*unitFacts      // in the order of the project's units
 	files       map[string]*source.File
 	definitions map[source.Pos]*cpp.Macro
-	macros      map[identity]*ir.Macro
+	macros      map[nameInFile]*ir.Macro
 	repeated    map[*cpp.Macro]bool         // some unit reads the #define twice
 	takers      map[source.Pos][]*unitFacts // the units that take each branch
 	lineUses    map[*source.File][]int32
@@ -172,13 +172,6 @@ func (u *unitFacts) pathTo(pos source.Pos) []int32 {
 	return append(slices.Clip(u.paths[pos.File]), pos.Off)
 }
 
-// Compiles implements macro.Reading. A file that another includes may skip there what it compiles on its own.
-func (a *Analysis) Compiles(branch, definition source.Pos) bool {
-	return slices.ContainsFunc(a.takers[branch], func(u *unitFacts) bool {
-		return u.paths[definition.File] != nil && slices.Compare(u.pathTo(definition), u.pathTo(branch)) < 0
-	})
-}
-
 // Before implements macro.Reading.
 func (a *Analysis) Before(first, second source.Pos) bool {
 	if first.File == nil || first.File == second.File && first.Off >= second.Off {
@@ -199,15 +192,17 @@ func (a *Analysis) lineMatters(file *source.File, from, to int32) bool {
 }
 
 // Find gives this version's one macro of that name in the file with that real path, or nil.
-func (a *Analysis) Find(path, name string) *ir.Macro { return a.macros[identity{path, name}] }
+func (a *Analysis) Find(path, name string) *ir.Macro { return a.macros[nameInFile{path, name}] }
+
+type nameInFile struct{ path, name string }
 
 func (a *Analysis) indexMacros() {
-	a.macros = map[identity]*ir.Macro{}
+	a.macros = map[nameInFile]*ir.Macro{}
 	for _, m := range a.Program.Macros {
 		if m.Pos.File == nil {
 			continue
 		}
-		id := identityOf(m)
+		id := nameInFile{m.Pos.File.Abs, m.Name}
 		if _, repeated := a.macros[id]; repeated {
 			m = nil
 		}

@@ -34,7 +34,7 @@ func (r *round) suspects() suspects {
 }
 
 // of gives the candidates that most likely caused a fault.
-func (s suspects) of(fault Fault) []*candidate {
+func (s suspects) of(fault Fault, harmlessness func(*candidate) int) []*candidate {
 	var all []*candidate
 	for _, byPlace := range s {
 		for _, at := range fault.places {
@@ -46,11 +46,10 @@ func (s suspects) of(fault Fault) []*candidate {
 			return []*candidate{c}
 		}
 	}
-	aboutEnums := strings.Contains(fault.Text, "[-Wenum-")
 	for _, byPlace := range s {
 		for _, at := range fault.places {
 			found := slices.DeleteFunc(slices.Clone(byPlace[at]), func(c *candidate) bool {
-				return aboutEnums && c.verdict.Rule != macro.Enumerator
+				return fault.isAboutEnums() && c.verdict.Rule != macro.Enumerator
 			})
 			// The next check shows whether the others on the line are at fault too.
 			if len(found) > 0 {
@@ -63,17 +62,25 @@ func (s suspects) of(fault Fault) []*candidate {
 	return nil
 }
 
-// harmlessness ranks conversions by how little the compiler can tell them from the macro.
-func harmlessness(c *candidate) int {
-	return slices.Index([]macro.Rule{macro.Function, macro.Procedure, macro.Variable, macro.Alias, macro.Enumerator},
-		c.verdict.Rule)
+func (f Fault) isAboutEnums() bool {
+	return strings.Contains(f.Text, "[-Wenum-") || strings.Contains(f.Text, "enum types")
 }
 
-// dropCulprits refuses at least one candidate. Where no line points at one, it bisects with check.
+// harmlessness ranks conversions by how little the compiler can tell them from the macro.
+func (r *round) harmlessness(c *candidate) int {
+	rank := slices.Index([]macro.Rule{macro.Function, macro.Procedure, macro.Variable, macro.Alias, macro.Enumerator},
+		c.verdict.Rule)
+	if c.verdict.Rule == macro.Enumerator && !r.orVariable[c.verdict.Macro] {
+		rank++ // the other has a way out
+	}
+	return rank
+}
+
+// dropCulprits refuses or changes at least one candidate. Where no line points at one, it bisects with check.
 func (r *round) dropCulprits(faults []Fault, check func(*Draft) ([]Fault, error)) error {
 	culprits, suspects := map[*candidate]Fault{}, r.suspects()
 	for _, fault := range slices.Backward(faults) {
-		for _, c := range suspects.of(fault) {
+		for _, c := range suspects.of(fault, r.harmlessness) {
 			culprits[c] = fault
 		}
 	}
@@ -95,6 +102,7 @@ func (r *round) dropCulprits(faults []Fault, check func(*Draft) ([]Fault, error)
 	}
 	r.candidates = slices.DeleteFunc(r.candidates, func(c *candidate) bool {
 		fault, guilty := culprits[c]
+		guilty = guilty && !r.retryAsVariable(c, fault)
 		if guilty {
 			c.refuse(&macro.Refusal{
 				Premise: "compiles cleanly", Reason: "the rewritten program would get this " + fault.Text,

@@ -16,6 +16,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"xlate/frontend/project"
+	"xlate/support/source"
 )
 
 // warning identifies a message of the compiler across versions.
@@ -123,6 +124,28 @@ func (w *Workspace) knownMessages(unit int) (map[warning]bool, error) {
 	return known, err
 }
 
+// handOnWarnings moves the known warnings to their lines in the version that the draft makes, which has no others.
+func (d *Draft) handOnWarnings(next *Analysis) {
+	newLines := map[place][]int{}
+	for path, lines := range d.oldLines {
+		for line, old := range lines {
+			newLines[place{path, old}] = append(newLines[place{path, old}], line)
+		}
+	}
+	for unit, known := range d.base.warnings {
+		next.warnings[unit] = map[warning]bool{}
+		for w := range known {
+			lines := newLines[w.at]
+			if d.oldLines[w.at.path] == nil {
+				lines = []int{w.at.line}
+			}
+			for _, line := range lines {
+				next.warnings[unit][warning{place{w.at.path, line}, w.flag}] = true
+			}
+		}
+	}
+}
+
 func absoluteIn(dir, path string) string {
 	if filepath.IsAbs(path) {
 		return path
@@ -136,7 +159,7 @@ func absoluteIn(dir, path string) string {
 // compile gives the messages about one unit as C, and if asked those about its headers as C++.
 func (w *Workspace) compile(unit int, texts map[string]string, headers bool) ([]message, error) {
 	text := func(path, onDisk string) string { return cmp.Or(texts[path], onDisk) }
-	messages, err := w.runCompiler(unit, text, checkingFlags(w.project.Units[unit]))
+	messages, err := w.runCompiler(unit, text, checkingFlags(w.project.Units[unit], w.Original.units[unit]))
 	if err == nil && headers {
 		messages = append(messages, w.compileAsCPlusPlus(unit, text)...)
 	}
@@ -203,9 +226,14 @@ func warningFlags(unit project.Unit) (flags []string) {
 	return flags
 }
 
-func checkingFlags(unit project.Unit) []string {
+// longFile is the size from which gcc spends most of a check on finding lines: those that it shows in messages, and
+// those whose indentation may mislead.
+const longFile = 1 << 20
+
+func checkingFlags(unit project.Unit, facts *unitFacts) []string {
 	flags := []string{"-fsyntax-only"}
-	if slices.ContainsFunc(unit.Flags, func(flag string) bool { return strings.HasPrefix(flag, "-Werror") }) {
+	strict := slices.ContainsFunc(unit.Flags, func(flag string) bool { return strings.HasPrefix(flag, "-Werror") })
+	if strict {
 		// Some warnings come only with code, and here one would break the build.
 		flags = []string{"-S", "-o", os.DevNull}
 		for _, flag := range unit.Flags {
@@ -219,7 +247,23 @@ func checkingFlags(unit project.Unit) []string {
 		language = "c-header"
 	}
 	flags = append(flags, "-Wall", "-Wextra", "-pedantic", compatWarning, "-std="+unit.Preprocess.Std, "-x", language)
+	if slices.ContainsFunc(facts.own, func(file *source.File) bool { return len(file.Text) > longFile }) {
+		flags = append(flags, withoutExcerpts(unit.Compiler)...)
+		if !strict {
+			flags = append(flags, "-Wno-misleading-indentation")
+		}
+	}
 	return append(flags, warningFlags(unit)...)
+}
+
+// withoutExcerpts gives gcc's flag for messages without their source lines, if the compiler knows it.
+func withoutExcerpts(compiler []string) []string {
+	flags := []string{"-fno-diagnostics-show-caret"}
+	trial := slices.Concat(compiler[1:], flags, []string{"-E", "-x", "c", os.DevNull})
+	if exec.Command(compiler[0], trial...).Run() != nil {
+		return nil
+	}
+	return flags
 }
 
 func inputFlags(unit project.Unit, mirror string) (flags []string) {

@@ -2,6 +2,7 @@ package rewrite
 
 import (
 	"maps"
+	"math/big"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,12 +16,21 @@ import (
 type configurations struct {
 	*Analysis
 	outlines  map[*source.File]*outline
+	readers   map[*source.File]*big.Int // see noteReaders
+	readTwice map[*source.File]bool
 	defines   map[string][]define
-	open      map[string]source.Pos // the names that another configuration may define otherwise, and where
-	skipped   map[string]source.Pos // those in text that no unit compiles
-	unread    map[string]source.Pos // those in headers that no unit reads
-	delicate  map[string]bool
+	users     map[string][]string     // the macros whose bodies hold each word
+	open      map[string][]source.Pos // where another configuration may define each name otherwise; nowhere for -D
+	skipped   map[string]source.Pos   // the names in text that no unit compiles
+	unread    map[string]source.Pos   // those in headers that no unit reads
+	counts    map[string]int          // how often each name stands in own files
+	symbols   map[string]ir.Symbol    // one for each name that is declared
 	typeNames map[string]bool
+	typedefs  map[string][]source.Pos // in any branch
+
+	directives map[string][]*cpp.Directive // those that read or undefine each name
+	spelled    map[string][]source.Pos     // where a macro may quote or paste each name
+	bySystem   map[string]bool             // the names that conditions of system headers read
 
 	variances map[wordAt]variance
 	reached   map[viewpoint]map[*source.File]bool
@@ -31,6 +41,7 @@ type define struct {
 	pos    source.Pos
 	words  []string // of the body, without the parameters
 	spells bool     // it pastes or quotes
+	plain  bool     // it has no parameters
 }
 
 // viewpoint is what decides which declarations a place can count on.
@@ -56,9 +67,10 @@ func (w *Workspace) configurationsOf(a *Analysis) *configurations {
 	}
 	c := &configurations{
 		Analysis: a, outlines: map[*source.File]*outline{}, defines: map[string][]define{},
-		open: map[string]source.Pos{"assert": {}}, skipped: map[string]source.Pos{}, unread: map[string]source.Pos{},
-		delicate: map[string]bool{}, typeNames: map[string]bool{}, variances: map[wordAt]variance{},
-		reached: map[viewpoint]map[*source.File]bool{},
+		users: map[string][]string{}, open: map[string][]source.Pos{"assert": {{}}}, skipped: map[string]source.Pos{},
+		unread: map[string]source.Pos{}, counts: map[string]int{}, symbols: map[string]ir.Symbol{},
+		typeNames: map[string]bool{}, directives: map[string][]*cpp.Directive{}, spelled: map[string][]source.Pos{},
+		typedefs: map[string][]source.Pos{}, variances: map[wordAt]variance{}, reached: map[viewpoint]map[*source.File]bool{},
 	}
 	var folders []string
 	for _, u := range w.project.Units {
@@ -68,7 +80,7 @@ func (w *Workspace) configurationsOf(a *Analysis) *configurations {
 		for _, flag := range u.Preprocess.Defines {
 			name, _, _ := strings.Cut(flag[len("-D"):], "=")
 			name, _, _ = strings.Cut(name, "(")
-			c.open[name] = source.Pos{}
+			c.open[name] = []source.Pos{{}}
 		}
 	}
 	slices.Sort(folders)
@@ -81,21 +93,28 @@ func (w *Workspace) configurationsOf(a *Analysis) *configurations {
 			c.defines[m.Name] = append(c.defines[m.Name], newDefine(m.Pos, m.Body, m.Params, m.Pastes || m.Quotes))
 		}
 	}
+	c.noteReaders()
+	c.noteNames()
 	harmless := c.harmlessCallees()
 	for _, o := range outlines {
+		c.noteDirectives(o)
+		c.noteTypedefs(o)
 		c.noteWords(o, harmless)
 	}
+	c.closeRenames()
 	a.configurations = c
 	return c
 }
 
 // readOutlines reads the own files, and the own headers that any branch of them includes.
 func (c *configurations) readOutlines(folders []string) (outlines []*outline) {
-	add := func(path string) {
-		if file, text := c.cache.Outline(path); file != nil && c.outlines[file] == nil {
+	add := func(path string) *source.File {
+		file, text := c.cache.Outline(path)
+		if file != nil && c.outlines[file] == nil {
 			c.outlines[file] = c.newOutline(file, text)
 			outlines = append(outlines, c.outlines[file])
 		}
+		return file
 	}
 	for _, path := range slices.Sorted(maps.Keys(c.files)) {
 		add(path)
@@ -105,7 +124,7 @@ func (c *configurations) readOutlines(folders []string) (outlines []*outline) {
 		for _, d := range o.Directives {
 			if d.Header() != "" && o.isSkipped(d.Pos.Off) {
 				for _, dir := range append([]string{filepath.Dir(o.file.Abs)}, folders...) {
-					add(absoluteIn(dir, d.Header()))
+					o.mayInclude = append(o.mayInclude, add(absoluteIn(dir, d.Header())))
 				}
 			}
 		}
@@ -115,7 +134,7 @@ func (c *configurations) readOutlines(folders []string) (outlines []*outline) {
 
 func newDefine(pos source.Pos, body, params []string, spells bool) define {
 	words := slices.DeleteFunc(slices.Clone(body), func(word string) bool { return slices.Contains(params, word) })
-	return define{pos, words, spells}
+	return define{pos, words, spells, len(params) == 0}
 }
 
 func (c *configurations) noteDefinitions(o *outline) {
@@ -130,7 +149,7 @@ func (c *configurations) noteDefinitions(o *outline) {
 		}
 		isDefault := in.has(func(b *branch) bool { return slices.Contains(b.tests, name.Text) })
 		if o.isSkipped(name.Pos.Off) || isDefault || d.Macro == nil && !in.within(nil) {
-			c.open[name.Text] = name.Pos
+			c.open[name.Text] = append(c.open[name.Text], name.Pos)
 		}
 	}
 }
@@ -142,48 +161,88 @@ func wordsOf(tokens []cpp.Token) (words []string) {
 	return words
 }
 
+func (c *configurations) noteNames() {
+	for s := range c.Program.Symbols {
+		if _, isMacro := s.(*ir.Macro); !isMacro {
+			_, isType := s.(*ir.Typedef)
+			c.symbols[s.Info().Name], c.typeNames[s.Info().Name] = s, isType || c.typeNames[s.Info().Name]
+		}
+		if enum, ok := s.(*ir.Enum); ok {
+			for _, constant := range enum.Members {
+				c.symbols[constant.Name] = constant
+			}
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(c.defines)) {
+		for _, d := range c.defines[name] {
+			for _, word := range d.words {
+				c.users[word] = append(c.users[word], name)
+			}
+		}
+	}
+}
+
 // harmlessCallees gives the words before a '(' that are known neither to quote nor to paste what it encloses.
 func (c *configurations) harmlessCallees() map[string]bool {
 	harmless := map[string]bool{}
 	for word := range strings.FieldsSeq("if else do while for switch case return sizeof") {
 		harmless[word] = true
 	}
-	for s := range c.Program.Symbols {
-		_, isType := s.(*ir.Typedef)
-		harmless[s.Info().Name], c.typeNames[s.Info().Name] = true, isType || c.typeNames[s.Info().Name]
+	for name := range c.symbols {
+		harmless[name] = true
 	}
-	users, spelling := map[string][]string{}, []string(nil)
+	var spelling []string
 	for name, defines := range c.defines {
 		harmless[name] = true
-		for _, d := range defines {
-			for _, word := range d.words {
-				users[word] = append(users[word], name)
-			}
-			if d.spells && name != "assert" { // which only quotes for its message
-				spelling = append(spelling, name)
-			}
+		spells := slices.ContainsFunc(defines, func(d define) bool { return d.spells })
+		if spells && name != "assert" { // which only quotes for its message
+			spelling = append(spelling, name)
 		}
 	}
 	harmless["assert"] = true
 	for ; len(spelling) > 0; spelling = spelling[1:] {
 		if name := spelling[0]; harmless[name] {
-			harmless[name], spelling = false, append(spelling, users[name]...)
+			harmless[name], spelling = false, append(spelling, c.users[name]...)
 		}
 	}
 	return harmless
 }
 
-func (c *configurations) noteWords(o *outline, harmless map[string]bool) {
-	for _, d := range o.Directives {
-		if d.Name != "define" {
-			c.markDelicate(wordsOf(d.Operands)...)
+func (c *configurations) noteDirectives(o *outline) {
+	for i := range o.Directives {
+		d := &o.Directives[i]
+		if d.Name == "define" {
+			continue
+		}
+		for _, t := range d.Operands {
+			if t.Kind != cpp.Ident {
+				continue
+			}
+			c.directives[t.Text] = append(c.directives[t.Text], d)
+			// A declaration under a test of its own name is a default, which -D replaces.
+			if isConditional(d) && (c.defines[t.Text] == nil || c.isDeclared(t.Text)) {
+				c.open[t.Text] = append(c.open[t.Text], d.Pos)
+			}
 		}
 	}
+}
+
+// isDeclared tells whether own code declares a name.
+func (c *configurations) isDeclared(name string) bool {
+	return c.symbols[name] != nil && !c.symbols[name].Info().System
+}
+
+func isConditional(d *cpp.Directive) bool {
+	return strings.HasPrefix(d.Name, "if") || strings.HasPrefix(d.Name, "elif")
+}
+
+func (c *configurations) noteWords(o *outline, harmless map[string]bool) {
 	covered := 0
 	for i, t := range o.Tokens {
 		if t.Kind != cpp.Ident {
 			continue
 		}
+		c.counts[t.Text]++
 		if _, known := c.skipped[t.Text]; !known && o.isSkipped(t.Pos.Off) {
 			c.skipped[t.Text] = t.Pos
 		}
@@ -194,24 +253,32 @@ func (c *configurations) noteWords(o *outline, harmless map[string]bool) {
 		isDefined := i > 0 && o.Tokens[i-1].Text == "define"
 		if i >= covered && !isMember && !isDefined && !harmless[t.Text] {
 			arguments := o.arguments(i)
-			c.markDelicate(wordsOf(arguments)...)
+			for _, argument := range arguments {
+				if c.defines[argument.Text] != nil {
+					c.spelled[argument.Text] = append(c.spelled[argument.Text], argument.Pos)
+				}
+			}
 			covered = i + len(arguments)
 		}
 	}
 }
 
-func (c *configurations) markDelicate(words ...string) {
-	for _, word := range words {
-		if !c.delicate[word] {
-			c.delicate[word] = true
-			for _, d := range c.defines[word] {
-				c.markDelicate(d.words...)
-			}
+// closeRenames overlooks the macros that give an own declaration a name that nothing else has, as a library's prefix
+// does: the code means the same with them and without.
+func (c *configurations) closeRenames() {
+	for name, places := range c.open {
+		defines := c.defines[name]
+		if !c.isDeclared(name) || len(defines) != 1 || !slices.Equal(places, []source.Pos{defines[0].pos}) {
+			continue
+		}
+		d := defines[0]
+		if d.plain && len(d.words) == 1 && strings.HasSuffix(d.words[0], name) && c.counts[d.words[0]] == 1 &&
+			c.Before(d.pos, c.symbols[name].Info().Pos) {
+			delete(c.open, name)
+			delete(c.defines, name)
 		}
 	}
 }
-
-func (c *configurations) Delicate(name string) bool { return c.delicate[name] }
 
 func (c *configurations) InSkippedText(name string) bool { return c.skipped[name].File != nil }
 
@@ -283,10 +350,18 @@ func (c *configurations) findVariance(word string, from source.Pos) variance {
 	seen := map[string]bool{word: true}
 	for queue := []string{word}; len(queue) > 0; queue = queue[1:] {
 		name := queue[0]
-		if at, open := c.open[name]; open {
-			return variance{name, at}
+		if c.isAlwaysInt(name, from) {
+			continue
+		}
+		for _, at := range c.open[name] {
+			if !c.Apart(at, from) {
+				return variance{name, at}
+			}
 		}
 		for _, d := range c.defines[name] {
+			if c.Apart(d.pos, from) {
+				continue
+			}
 			if c.Optional(d.pos, from) {
 				return variance{name, d.pos}
 			}

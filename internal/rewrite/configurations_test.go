@@ -13,7 +13,7 @@ func TestOtherConfigurationsStayAsTheyWere(t *testing.T) {
 	}
 	options := enter(t, sources, "-DGIVEN=3", "-DNDEBUG")
 	behaviour := func() (printed string) {
-		for _, flags := range []string{"-DGIVEN=3", "-DGIVEN=0.5 -DSCALE=2.5 -DOTHER"} {
+		for _, flags := range []string{"-DGIVEN=3", "-DGIVEN=0.5 -DSCALE=2.5 -DOTHER", "-DGIVEN=1 -DKEEP_ASKED=3"} {
 			command(t, "", append([]string{"gcc", "-Wall", "-Werror", "main.c"}, strings.Fields(flags)...)...)
 			printed += command(t, "", "./a.out")
 		}
@@ -25,8 +25,11 @@ func TestOtherConfigurationsStayAsTheyWere(t *testing.T) {
 	if after := behaviour(); after != before {
 		t.Errorf("it printed\n%s\nand now prints\n%s", before, after)
 	}
+	if again, _ := apply(t, options); again.Diff() != "" {
+		t.Errorf("a second run changes\n%s", again.Diff())
+	}
 	for _, m := range w.Original.Program.Macros {
-		if keep := strings.HasPrefix(m.Name, "KEEP") || m.Name == "SCALE"; m.Pos.File != nil && !m.System &&
+		if keep := strings.HasPrefix(m.Name, "KEEP"); m.Pos.File != nil && !m.System &&
 			keep != (refused[m.Name] != "") {
 			t.Errorf("%s: refused for %q", m.Name, refused[m.Name])
 		}

@@ -124,7 +124,7 @@ func withoutGuards(body []piece, params []string) []piece {
 }
 
 // procedureBody gives a block, which is the body's own where it has one.
-func procedureBody(body []piece) string {
+func procedureBody(body []piece) []piece {
 	if n := len(body); n > 6 && body[0].text == "do" && body[1].text == "{" {
 		end, _ := closer(body[1:])
 		tail := body[end+2:]
@@ -136,15 +136,27 @@ func procedureBody(body []piece) string {
 		}
 	}
 	if len(body) == 0 {
-		return "{ }"
+		return braced(nil)
 	}
 	if end, _ := closer(body); body[0].text == "{" && end == len(body)-1 {
-		return join(body)
+		return body
 	}
 	if last := body[len(body)-1].text; last == ";" || last == "}" && endsInBlock(body) {
-		return "{ " + join(body) + " }"
+		return braced(body)
 	}
-	return "{ " + join(body) + "; }"
+	return braced(append(slices.Clone(body), piece{text: ";"}))
+}
+
+func braced(statements []piece) []piece {
+	block := slices.Concat([]piece{{text: "{"}}, statements, []piece{{" ", "}"}})
+	block[1].gap = " "
+	return block
+}
+
+func functionBody(value []piece) []piece {
+	statement := slices.Concat([]piece{{text: "return"}}, value, []piece{{text: ";"}})
+	statement[1].gap = " "
+	return braced(statement)
 }
 
 // endsInBlock tells a last '}' that closes statements from one that closes an initialiser.
@@ -156,9 +168,9 @@ func endsInBlock(body []piece) bool {
 	return body[i].text == ";"
 }
 
-// declare gives the declaration that replaces the #define of a converted macro, on as many lines.
+// declare gives the declaration that replaces the #define of a converted macro.
 // A function gets the given specifiers.
-func declare(v macro.Verdict, m *cpp.Macro, specifiers string) string {
+func declare(v macro.Verdict, m *cpp.Macro, specifiers string, l layout) string {
 	d := takeApart(m)
 	gap := " "
 	if len(d.body) > 0 && d.body[0].gap != "" {
@@ -182,14 +194,17 @@ func declare(v macro.Verdict, m *cpp.Macro, specifiers string) string {
 			text = "typedef " + join(d.body) + " " + name + ";"
 		}
 	case macro.Function:
-		text = specifiers + functionHead(v, t) + d.comments + gap + "{ return " + join(body) + "; }"
+		text = l.function(specifiers+functionHead(v, t)+d.comments, gap, functionBody(body), len(d.lineEnds))
 	default:
-		text = specifiers + functionHead(v, ir.Void) + d.comments + gap + procedureBody(body)
+		text = l.function(specifiers+functionHead(v, ir.Void)+d.comments, gap, procedureBody(body), len(d.lineEnds))
 	}
-	// Keeping the count of lines keeps the value of __LINE__.
-	kept := len(lineEnd.FindAllString(text, -1))
-	return text + strings.Join(d.lineEnds[min(kept, len(d.lineEnds)):], "")
+	if !l.linesCount {
+		return text
+	}
+	return text + strings.Join(d.lineEnds[min(countLineEnds(text), len(d.lineEnds)):], "")
 }
+
+func countLineEnds(text string) int { return len(lineEnd.FindAllString(text, -1)) }
 
 // constant gives the type of the variable that holds a value of type t. A string's length is left to the compiler.
 func constant(t ir.Type) ir.Type {

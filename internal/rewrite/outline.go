@@ -15,7 +15,13 @@ type branch struct {
 	outer     *branch
 	condition string   // spelled alike wherever the same thing is tested; empty for an include guard
 	tests     []string // the names in its condition, and in those that failed before it
+	undefined []string // the names that are no macros where it starts
+	excluded  []string // the names that are no macros in the branches after it
 	skipped   bool     // no unit takes it
+	pos       source.Pos
+	isElse    bool
+	// first and next are of its own conditional.
+	first, next *branch
 }
 
 // within tells whether b is compiled whenever other is.
@@ -30,12 +36,21 @@ func (b *branch) within(other *branch) bool {
 
 func (b *branch) has(test func(*branch) bool) bool { return b != nil && (test(b) || b.outer.has(test)) }
 
+// excludes tells whether b and other lie in different branches of one conditional.
+func (b *branch) excludes(other *branch) bool {
+	return b.has(func(x *branch) bool {
+		return other.has(func(y *branch) bool { return x.first == y.first && x != y })
+	})
+}
+
 // outline is an own file with all of its branches.
 type outline struct {
 	*cpp.Outline
 	file   *source.File
 	unread bool      // only branches that no unit takes include it
 	after  []*branch // the one in force after each directive
+	// mayInclude lists the files that its skipped branches include.
+	mayInclude []*source.File
 }
 
 func (a *Analysis) newOutline(file *source.File, text *cpp.Outline) *outline {
@@ -44,8 +59,13 @@ func (a *Analysis) newOutline(file *source.File, text *cpp.Outline) *outline {
 	for i, d := range o.Directives {
 		switch opens := strings.HasPrefix(d.Name, "if"); {
 		case opens || open != nil && strings.HasPrefix(d.Name, "el"):
-			b := &branch{outer: open, condition: conditionOf(d), skipped: len(a.takers[d.Pos]) == 0}
+			b := &branch{outer: open, condition: conditionOf(d), skipped: len(a.takers[d.Pos]) == 0, pos: d.Pos}
+			b.first, b.undefined, b.excluded = b, namesIn(b.condition, "&&", "! defined "),
+				namesIn(b.condition, "||", "defined ")
 			if !opens {
+				open.next, b.isElse = b, d.Name == "else"
+				b.first, b.undefined, b.excluded = open.first, append(b.undefined, open.excluded...),
+					append(b.excluded, open.excluded...)
 				b.outer, b.condition, b.tests = open.outer, alternative(open.condition, b.condition),
 					slices.Clone(open.tests)
 			}
@@ -62,6 +82,20 @@ func (a *Analysis) newOutline(file *source.File, text *cpp.Outline) *outline {
 		o.after = append(o.after, open)
 	}
 	return o
+}
+
+// namesIn gives what follows a prefix in the operands of a condition that is one chain of && or of ||.
+func namesIn(condition, operator, prefix string) (names []string) {
+	rest := strings.ReplaceAll(condition, operator, "")
+	if strings.ContainsAny(rest, "(?|&") {
+		return nil
+	}
+	for operand := range strings.SplitSeq(condition, " "+operator+" ") {
+		if name, ok := strings.CutPrefix(operand, prefix); ok && !strings.Contains(name, " ") {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 // alternative spells the condition of an #else or #elif, after the one before it.

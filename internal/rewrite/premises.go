@@ -11,11 +11,22 @@ import (
 
 // The premises here concern the text of the declaration. Those that concern its meaning are package macro's.
 
+var laterKeywords = strings.Fields(
+	"alignas alignof bool constexpr false nullptr static_assert thread_local true typeof typeof_unqual")
+
 // textRefusal says why a macro that the rules would convert cannot be written as a declaration.
 func (r *round) textRefusal(v *macro.Verdict) *macro.Refusal {
 	m := v.Macro
-	if premise, reason := r.w.Protected(m); premise != "" {
+	if premise, reason := r.w.protectedInFile(m); premise != "" {
 		return &macro.Refusal{Premise: premise, Reason: reason}
+	}
+	for _, other := range r.byName[m.Name] {
+		if other != m && other.Pos.File != nil && identityOf(other) == identityOf(m) {
+			return &macro.Refusal{Premise: "defined once", Reason: "its file repeats the definition", At: other.Pos}
+		}
+	}
+	if slices.Contains(laterKeywords, m.Name) {
+		return &macro.Refusal{Premise: "free name", Reason: "its name is a keyword of C23"}
 	}
 	if slices.ContainsFunc(append([]ir.Type{v.Rewrite.Type}, v.Rewrite.Params...), hasNoName) {
 		return &macro.Refusal{Premise: "nameable types", Reason: "it needs a type that has no name"}

@@ -196,14 +196,44 @@ func TestWritesAllOrNothing(t *testing.T) {
 }
 
 func TestOnlyTheMacroThatWarnsIsDropped(t *testing.T) {
-	_, refused := apply(t, enter(t, files{"a.c": `enum side { LEFT, RIGHT };
-#define FINE 2
+	w, refused := apply(t, enter(t, files{"a.c": `enum side { LEFT = -1, RIGHT };
+#define FINE 4
 #define ONE 1
+#define ZERO 0
+int table[ONE];
 int f(enum side s) { return s == ONE; }
 int g(void) { return FINE; }
+int h(enum side s) { return s == ZERO; }
 `}))
-	if len(refused) != 1 || refused["ONE"] == "" {
-		t.Errorf("refused %v, want only ONE, which would compare two enumerations", refused)
+	if len(refused) != 1 || refused["ONE"] == "" || !strings.Contains(w.Diff(), "+static const int ZERO = 0;") {
+		t.Errorf("refused %v, want only ONE, which would compare two enumerations\n%s", refused, w.Diff())
+	}
+}
+
+func TestPremisesOfSingleKinds(t *testing.T) {
+	_, refused := apply(t, enter(t, files{
+		"a.h": "#define SHARED 1\n",
+		"a.c": `#include "a.h"
+#define NAME "name"
+#define LETTERS "abc"
+#define true 1
+#define PAIR(a, b) three(a, b, 0)
+#define SWAPPED(a, b) three(b, a, 0)
+int three(int, int, int), next(void);
+static const char *const names[] = {NAME}, letters[] = LETTERS;
+int f(void) {
+#define LOCAL 2
+    return PAIR(next(), next()) + SWAPPED(next(), next()) + true + SHARED + LOCAL + *names[0] + *letters;
+}
+int main(void) { return LOCAL; }
+`,
+		"b.c": "#define SHARED 2\nint b(void) { return SHARED; }\n",
+	}))
+	want := map[string]string{
+		"LETTERS": "whole string", "true": "free name", "SWAPPED": "call by value", "LOCAL": "local",
+	}
+	if !maps.Equal(refused, want) {
+		t.Errorf("refused %v", refused)
 	}
 }
 

@@ -3,10 +3,13 @@ package rewrite
 import (
 	"cmp"
 	"slices"
+	"strings"
 
+	"xlate/frontend/cpp"
 	"xlate/semantic/ir"
 	"xlate/semantic/macro"
 	"xlate/support/diag"
+	"xlate/support/source"
 )
 
 // ApplyRules converts all that the rules allow, and gives a verdict on each own macro of the original.
@@ -40,10 +43,10 @@ func (w *Workspace) ApplyRules() ([]macro.Verdict, error) {
 	}
 }
 
-// identity names a macro across versions. One that has a namesake in its file is never converted.
-type identity struct{ path, name string }
+// identity names a macro across versions. One that shares it with another is never converted.
+type identity struct{ path, name, body string }
 
-func identityOf(m *ir.Macro) identity { return identity{m.Pos.File.Abs, m.Name} }
+func identityOf(m *ir.Macro) identity { return identity{m.Pos.File.Abs, m.Name, m.BodyText} }
 
 // Declaration gives the text that the rules put in place of a converted macro.
 func (w *Workspace) Declaration(m *ir.Macro) string { return w.declarations[identityOf(m)] }
@@ -53,11 +56,14 @@ type round struct {
 	w          *Workspace
 	verdicts   []macro.Verdict
 	candidates []*candidate
+	orVariable map[*ir.Macro]bool
 
 	verdictOf   map[*ir.Macro]*macro.Verdict // as the rules gave it
 	declOf      map[*ir.Macro]*ir.Decl
 	expansionOf map[*ir.Macro]ir.Node // any one
 	byName      map[string][]*ir.Macro
+	styles      map[*source.File]style
+	lastLineUse map[*source.File]int32 // see linesCount
 }
 
 // candidate is a conversion that has yet to pass the checks.
@@ -65,23 +71,26 @@ type candidate struct {
 	verdict *macro.Verdict
 	text    string
 	edits   []Edit
+	undef   []Edit // those that remove its #undef
 	depth   int
 }
 
-// verdicts gives what the rules say of the current version's macros, before any check of the text.
-func (w *Workspace) verdicts() []macro.Verdict {
-	rules := w.options.Config.Macros
-	verdicts := macro.InPlace(w.Current.Program, macro.Options{Rules: rules.Rules, Skip: rules.Skip},
+// judge asks what the rules say of the current version's macros, before any check of the text.
+func (r *round) judge() {
+	w, rules := r.w, r.w.options.Config.Macros
+	r.verdicts, r.orVariable = macro.InPlace(w.Current.Program, macro.Options{Rules: rules.Rules, Skip: rules.Skip},
 		w.configurationsOf(w.Current))
-	return slices.DeleteFunc(verdicts, func(v macro.Verdict) bool { return v.Macro.Pos.File == nil })
+	r.verdicts = slices.DeleteFunc(r.verdicts, func(v macro.Verdict) bool { return v.Macro.Pos.File == nil })
 }
 
 func (w *Workspace) newRound() *round {
 	r := &round{
-		w: w, verdicts: w.verdicts(), verdictOf: map[*ir.Macro]*macro.Verdict{}, declOf: map[*ir.Macro]*ir.Decl{},
+		w: w, verdictOf: map[*ir.Macro]*macro.Verdict{}, declOf: map[*ir.Macro]*ir.Decl{},
 		expansionOf: map[*ir.Macro]ir.Node{}, byName: map[string][]*ir.Macro{},
 	}
+	r.judge()
 	r.index(w.Current.Program)
+	r.styles, r.lastLineUse = stylesOf(w.Current.files), w.configurationsOf(w.Current).lastLineUses()
 	for i := range r.verdicts {
 		v := &r.verdicts[i]
 		if v.Rewrite == nil {
@@ -94,6 +103,7 @@ func (w *Workspace) newRound() *round {
 			r.candidates = append(r.candidates, c)
 		}
 	}
+	r.adoptUnused()
 	slices.SortStableFunc(r.candidates, func(a, b *candidate) int {
 		return cmp.Or(cmp.Compare(a.depth, b.depth), cmp.Compare(a.verdict.Macro.Start, b.verdict.Macro.Start))
 	})
@@ -132,7 +142,11 @@ func (r *round) plan(c *candidate) *macro.Refusal {
 		return refusal
 	}
 	m := c.verdict.Macro
-	c.text = declare(*c.verdict, r.w.Current.definitions[m.Pos], functionSpecifiers(r.w.Std(), r.neverReturns(m)))
+	c.text = declare(*c.verdict, r.w.Current.definitions[m.Pos], functionSpecifiers(r.w.Std(), r.neverReturns(m)),
+		r.layoutAt(m))
+	if d := r.w.configurationsOf(r.w.Current).closingUndef(m); d != nil {
+		c.undef = []Edit{r.removal(d)}
+	}
 	if c.verdict.Rewrite.Below != nil {
 		return r.move(c)
 	}
@@ -140,12 +154,24 @@ func (r *round) plan(c *candidate) *macro.Refusal {
 	return nil
 }
 
+// removal gives the edit that drops a directive, and its line too where that may go.
+func (r *round) removal(d *cpp.Directive) Edit {
+	file, last := d.Pos.File, d.Operands[0]
+	edit := Edit{File: file, Start: d.Pos.Off, End: last.Pos.Off + int32(len(last.Text))}
+	start := file.LineStart(d.Pos.Line())
+	if end, ok := endOfLine(file, edit.End); ok && !r.linesCount(d.Pos) &&
+		strings.TrimSpace(file.Text[start:edit.Start]+file.Text[edit.End:end]) == "" {
+		edit.Start, edit.End = start, end
+	}
+	return edit
+}
+
 func (c *candidate) refuse(refusal *macro.Refusal) {
 	*c.verdict = macro.Verdict{Macro: c.verdict.Macro, Uses: c.verdict.Uses, Refusal: refusal}
 }
 
 func (r *round) draft(candidates []*candidate) *Draft {
-	return r.w.Draft(joinEnums(candidates))
+	return r.w.Draft(r.joinEnums(candidates))
 }
 
 // dropDependents refuses the candidates that require a macro which is no candidate.
@@ -195,6 +221,7 @@ func (r *round) settle() (*Analysis, error) {
 				for _, c := range r.candidates {
 					w.declarations[identityOf(c.verdict.Macro)] = c.text
 				}
+				draft.handOnWarnings(next)
 				return next, nil
 			}
 			check = func(d *Draft) ([]Fault, error) {

@@ -10,48 +10,22 @@ import (
 	"xlate/support/diag"
 )
 
-func TestRelatedConstantsShareAnEnum(t *testing.T) {
-	const main = "int main(void) { return OP_ADD + OP_SUB + OP_MUL + OP_FAR + MIN_SIZE + MAX_SIZE + OTHER; }\n"
-	w, _ := apply(t, enter(t, files{"main.c": `#define OP_ADD 1 // plus
-/* then
-
-   minus */
-#define OP_SUB (OP_ADD + 1)
-#define OP_MUL 3
-
-#define OP_FAR 9
-#define MIN_SIZE 1
-#define MAX_SIZE 2
-#define OTHER 5
-` + main}))
-	must(0, w.Write())
-	if got := text("main.c"); got != `enum { OP_ADD = 1, // plus
-/* then
-
-   minus */
-       OP_SUB = OP_ADD + 1,
-       OP_MUL = 3 };
-
-enum { OP_FAR = 9 };
-enum { MIN_SIZE = 1,
-       MAX_SIZE = 2 };
-enum { OTHER = 5 };
-`+main {
-		t.Errorf("got\n%s", got)
-	}
-}
-
 func TestVariedBranchesAreSeen(t *testing.T) {
 	options := enter(t, files{"main.c": `#include <stdio.h>
 #define TWICE(x) ((x) * 2)
 #define HALF(x) ((x) / 2)
 #define ONCE(x) ((x) + 1)
+#ifdef FAST
+#define STEPS 2
+#else
+#define STEPS 5
+#endif
 #if defined FAST && defined REAL
 #error choose one
 #endif
 int main(int n, char **argv) {
     (void)argv;
-    printf("%d %d %d\n", TWICE(n), HALF(n), ONCE(n));
+    printf("%d %d %d\n", TWICE(n), HALF(n), ONCE(n) + STEPS);
 #ifdef FAST
     printf("%d\n", TWICE(n + 1));
 #endif
@@ -78,6 +52,7 @@ int main(int n, char **argv) {
 	must(w.ApplyRules())
 	must(0, w.Write())
 	if got := text("main.c"); behaviour() != before || strings.Contains(got, "#define TWICE") ||
+		strings.Contains(got, "#define STEPS") ||
 		!strings.Contains(got, "#define HALF") || !strings.Contains(got, "#define ONCE") {
 		t.Errorf("got\n%s", got)
 	}

@@ -160,6 +160,14 @@ const (
 
 // Protected says why no edit may touch the definition of m, a macro of the current version, or gives "".
 func (w *Workspace) Protected(m *ir.Macro) (premise, reason string) {
+	premise, reason = w.protectedInFile(m)
+	if premise == "" && w.Current.Find(m.Pos.File.Abs, m.Name) != m {
+		return "defined once", "its file defines the name more than once"
+	}
+	return premise, reason
+}
+
+func (w *Workspace) protectedInFile(m *ir.Macro) (premise, reason string) {
 	a, file := w.Current, m.Pos.File
 	if _, inside := w.relative(file.Abs); !inside {
 		return OutsideProject, "its file lies outside the root folder (see --root)"
@@ -179,9 +187,6 @@ func (w *Workspace) Protected(m *ir.Macro) (premise, reason string) {
 	}
 	if a.repeated[a.definitions[m.Pos]] {
 		return "read once", "a unit reads this #define twice, and a declaration cannot be repeated"
-	}
-	if a.Find(file.Abs, m.Name) != m {
-		return "defined once", "its file defines the name more than once"
 	}
 	return "", ""
 }

@@ -1,6 +1,7 @@
 package macro
 
 import (
+	"cmp"
 	"slices"
 
 	"xlate/semantic/ir"
@@ -17,12 +18,14 @@ type Reading interface {
 }
 
 // InPlace decides, for each own macro in the order of p.Macros, whether its #define can become a C
-// declaration while every invocation stays as written. It does not change the program.
-func InPlace(p *ir.Program, options Options, reading Reading) []Verdict {
+// declaration while every invocation stays as written. It does not change the program. Of the enumerators, orVariable
+// holds those for which a variable would be right too.
+func InPlace(p *ir.Program, options Options, reading Reading) (verdicts []Verdict, orVariable map[*ir.Macro]bool) {
 	j := &judge{
 		survey: newSurvey(p), options: options, Reading: reading, expansions: map[*ir.Invocation]*expansion{},
 		decls: map[ir.Symbol][]*ir.Decl{}, inner: map[*ir.Macro][]*ir.Macro{}, verdicts: map[*ir.Macro]*Verdict{},
 		needs: map[*ir.Macro][]need{}, skipped: map[*ir.Macro]source.Pos{}, retyped: map[ir.Symbol]bool{},
+		orVariable: map[*ir.Macro]bool{},
 	}
 	j.index(p)
 	var own []*ir.Macro
@@ -36,11 +39,11 @@ func InPlace(p *ir.Program, options Options, reading Reading) []Verdict {
 		j.place(m, placed)
 	}
 	j.keepConstantsConstant(own)
-	verdicts := make([]Verdict, len(own))
+	verdicts = make([]Verdict, len(own))
 	for i, m := range own {
 		verdicts[i] = *j.verdicts[m]
 	}
-	return verdicts
+	return verdicts, j.orVariable
 }
 
 // judge holds the state of one InPlace.
@@ -55,6 +58,7 @@ type judge struct {
 	retyped    map[ir.Symbol]bool        // the answers of TypeVaries
 	verdicts   map[*ir.Macro]*Verdict
 	needs      map[*ir.Macro][]need
+	orVariable map[*ir.Macro]bool
 }
 
 // expansion is an aligned invocation with its surroundings.
@@ -182,10 +186,26 @@ func (d *definition) applyRule() *Refusal {
 		return d.typeAlias()
 	case m.Local && (m.FunctionLike || !m.InFunction):
 		return refuse("local", "it is defined inside a function or declaration, where this cannot be declared")
+	case m.Local && d.outlivesFunction():
+		return refuse("local", "it is defined inside a function, and used after its end")
 	case m.FunctionLike:
 		return d.function()
 	}
 	return d.constant()
+}
+
+func (d *definition) outlivesFunction() bool {
+	m := d.macro
+	if m.Module == nil {
+		return false
+	}
+	next := slices.IndexFunc(m.Module.Decls, func(other *ir.Decl) bool {
+		f, isFunc := other.Symbol.(*ir.Func)
+		return isFunc && other.Defines && f.Body != nil && other.Pos.File == m.Pos.File && other.Pos.Off > m.Pos.Off
+	})
+	return next >= 0 && slices.ContainsFunc(m.Invocations, func(use *ir.Invocation) bool {
+		return use.Site.File != m.Pos.File || use.Site.Off > m.Module.Decls[next].Pos.Off
+	})
 }
 
 func (d *definition) invoked() *Refusal {
@@ -198,11 +218,12 @@ func (d *definition) invoked() *Refusal {
 	return nil
 }
 
-// definedOnce allows a namesake only where each is private to its own source file.
+// definedOnce allows a namesake only where each is private to its own source file, or no unit can read both.
 func (d *definition) definedOnce() *Refusal {
 	private := func(m *ir.Macro) bool { return m.Module != nil && m.Module.File != nil && !m.Module.Header }
 	for _, other := range d.named[d.macro.Name] {
-		if other != d.macro && (!private(other) || !private(d.macro) || other.Module == d.macro.Module) {
+		if other != d.macro && (!private(other) || !private(d.macro) || other.Module == d.macro.Module) &&
+			!d.Apart(other.Pos, d.macro.Pos) {
 			return refuse("defined once", "the name has another definition").at(other.Pos)
 		}
 	}
@@ -219,11 +240,15 @@ var mentionReasons = map[ir.MentionKind]string{
 	ir.InSystemCode: "a system header uses it",
 }
 
-// onlyExpanded holds when nothing but compiled code uses the name.
+// onlyExpanded holds when nothing but compiled code uses the name, while it is this macro's.
 func (d *definition) onlyExpanded() *Refusal {
 	for _, mention := range d.macro.Mentions {
-		if reason := mentionReasons[mention.Kind]; reason != "" {
-			return refuse("only expanded", "%s", reason).at(mention.Pos)
+		reason, at, counts := mentionReasons[mention.Kind], mention.Pos, true
+		if mention.Kind == ir.InCondition || mention.Kind == ir.InUndef {
+			at, counts = d.Tested(d.macro)
+		}
+		if reason != "" && counts {
+			return refuse("only expanded", "%s", reason).at(cmp.Or(at, mention.Pos))
 		}
 	}
 	return nil
@@ -243,8 +268,10 @@ func (d *definition) admissibleEverywhere() *Refusal {
 			r = refuse("alias", "it is another name for a function-like macro")
 		case x != nil:
 			d.all = append(d.all, x)
-		case !isType:
+		case !isType && (d.macro.FunctionLike || !slices.ContainsFunc(d.macro.Invocations, d.isKept)):
 			r = refuse("all uses seen", "it stands where only its type or value is kept")
+		case !isType:
+			d.skipped[d.macro] = cmp.Or(d.skipped[d.macro], use.Site)
 		}
 		if r != nil {
 			return r.at(use.Site)
@@ -252,6 +279,8 @@ func (d *definition) admissibleEverywhere() *Refusal {
 	}
 	return nil
 }
+
+func (j *judge) isKept(use *ir.Invocation) bool { return j.expansions[use] != nil }
 
 // typeWordsOfCaller are the words by which a body can depend on a type without leaving a trace in the code.
 var typeWordsOfCaller = []string{"typeof", "__typeof", "__typeof__", "typeof_unqual", "_Generic", "__auto_type",
@@ -304,6 +333,7 @@ func (j *judge) keepConstantsConstant(own []*ir.Macro) {
 	}
 	for _, m := range constants {
 		for _, inner := range j.reach(m) {
+			delete(j.orVariable, inner)
 			if v := j.verdicts[inner]; v != nil && v.Rewrite != nil && v.Rule != Enumerator && v.Rule != Alias {
 				v.refuse(refuse("no constant demanded", "the constant %s is made of it", m.Name).at(m.Pos))
 			}

@@ -16,12 +16,20 @@ type Configurations interface {
 	Varies(word string, from source.Pos) (culprit string, at source.Pos)
 	// Optional tells whether a configuration may compile one place without a declaration at another.
 	Optional(declared, from source.Pos) bool
+	// AlwaysNamesType tells whether each configuration that skips the typedef of a name has another in its stead.
+	AlwaysNamesType(name, from source.Pos) bool
 	// TypeVaries tells whether a macro that varies, or a conditional, spells the type of the name declared there.
 	TypeVaries(name source.Pos) bool
 	// Arguments gives the words in the arguments of an invocation, as written.
 	Arguments(invocation source.Pos) []string
-	// Delicate tells whether a directive may read a name, or a macro may quote or paste it.
-	Delicate(name string) bool
+	// Apart tells whether no unit reads both places, in any configuration.
+	Apart(a, b source.Pos) bool
+	// Rival finds another definition of a macro's name that may be in force at its #define.
+	Rival(m *ir.Macro) (at source.Pos, found bool)
+	// Tested finds a directive that may tell a macro from a declaration.
+	Tested(m *ir.Macro) (at source.Pos, found bool)
+	// Spelled tells whether another macro may quote or paste this one.
+	Spelled(m *ir.Macro) bool
 	// InSkippedText tells whether a name occurs where no unit compiles it.
 	InSkippedText(name string) bool
 	// InUnreadHeader finds a name in the own headers that only skipped branches include.
@@ -37,7 +45,10 @@ func (d *definition) sameInEveryConfiguration() *Refusal {
 
 func (d *definition) wordsAreSettled() *Refusal {
 	m := d.macro
-	for _, word := range append([]string{m.Name}, m.Params...) {
+	if at, found := d.Rival(m); found {
+		return refuse(oneConfiguration, "%s has another definition, or may get one", m.Name).at(at)
+	}
+	for _, word := range slices.Concat(m.Body, m.Params) {
 		if culprit, at := d.Varies(word, m.Pos); culprit != "" {
 			return refuse(oneConfiguration, "%s has another definition, or may get one", culprit).at(at)
 		}
@@ -77,7 +88,8 @@ func (d *definition) needsExist() *Refusal {
 	certain := func(decl *ir.Decl) bool { return !d.Optional(decl.Pos, d.macro.Pos) }
 	for _, n := range needs {
 		info := n.symbol.Info()
-		if d.Optional(info.Pos, d.macro.Pos) && !slices.ContainsFunc(d.providers(n), certain) {
+		if d.Optional(info.Pos, d.macro.Pos) && !slices.ContainsFunc(d.providers(n), certain) &&
+			!d.AlwaysNamesType(info.Pos, d.macro.Pos) {
 			return refuse(oneConfiguration, "it needs %s, which another configuration may lack or declare otherwise",
 				info.Name).at(info.Pos)
 		}
@@ -100,12 +112,16 @@ func (d *definition) walkBodies(visit func(ir.Node)) {
 
 // alwaysUsed keeps compilers from finding an unused variable in a configuration that skips all its uses.
 func (d *definition) alwaysUsed() *Refusal {
-	m := d.macro
-	if d.rule != Variable || m.Module != nil && m.Module.Header ||
-		slices.ContainsFunc(m.Invocations, func(use *ir.Invocation) bool { return !d.Optional(use.Site, m.Pos) }) {
+	if d.rule != Variable || d.isAlwaysUsed() {
 		return nil
 	}
-	return refuse(oneConfiguration, "another configuration would leave its variable unused").at(m.Invocations[0].Site)
+	return refuse(oneConfiguration, "another configuration would leave its variable unused").at(d.all[0].use.Site)
+}
+
+func (d *definition) isAlwaysUsed() bool {
+	m := d.macro
+	return m.Module != nil && m.Module.Header ||
+		slices.ContainsFunc(m.Invocations, func(use *ir.Invocation) bool { return !d.Optional(use.Site, m.Pos) })
 }
 
 // constancy says how far a type, as this configuration spells it, holds in the others.

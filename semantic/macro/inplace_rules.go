@@ -106,7 +106,7 @@ func (d *definition) constant() *Refusal {
 	t := typeInC(value)
 	if text := stringIn(value); text != nil {
 		d.rule, d.rewrite.Type = Variable, text.Type()
-		return d.everywhere(noConstantDemanded, readOnlyString)
+		return d.everywhere(onlyAddressDemanded, readOnlyString)
 	}
 	if r := d.everywhere(oneType(t)); r != nil {
 		return r
@@ -115,6 +115,7 @@ func (d *definition) constant() *Refusal {
 	demanded := d.everywhere(noConstantDemanded)
 	if enumerable && (d.everywhere(oneType(ir.Int)) == nil || demanded != nil && d.everywhere(typeUnseen) == nil) {
 		d.rule, d.rewrite.Type = Enumerator, ir.Int
+		d.orVariable[d.macro] = demanded == nil && d.skipped[d.macro].File == nil && d.isAlwaysUsed()
 		return nil
 	}
 	d.rule, d.rewrite.Type = Variable, d.spellable(t)
@@ -146,6 +147,14 @@ func wholeString(x *expansion) *Refusal {
 		return refuse("whole string", "its string initialises an array")
 	}
 	return nil
+}
+
+// onlyAddressDemanded is noConstantDemanded for a string, whose address and size stay constants.
+func onlyAddressDemanded(x *expansion) *Refusal {
+	if cast, ok := x.parent.(*ir.Cast); x.measured() || ok && cast.Implicit && ir.IsPointer(cast.T) {
+		return nil
+	}
+	return noConstantDemanded(x)
 }
 
 // readOnlyString holds where the string may become const.
@@ -295,12 +304,38 @@ func valueArguments(s *site) *Refusal {
 		}
 		return nil
 	}
+	premises := []func(*hole) *Refusal{s.valueArgument, s.oneMeaning, cheap}
+	if !s.forwards() {
+		premises = append(premises, s.callByValue)
+	}
 	for _, h := range s.holes {
-		if r := firstFailure(h, s.valueArgument, s.oneMeaning, cheap, s.callByValue); r != nil {
+		if r := firstFailure(h, premises...); r != nil {
 			return r
 		}
 	}
 	return nil
+}
+
+// forwards tells whether the body is one call that takes constants, and each argument once and in its order. The
+// compiler then evaluates the arguments of the new function as it did those of that call.
+func (s *site) forwards() bool {
+	body, _ := s.body.(ir.Expr)
+	call, ok := ir.Strip(body).(*ir.Call)
+	if !ok || call.Callee() == nil {
+		return false
+	}
+	left := s.holes
+	for _, arg := range call.Args {
+		if cast, ok := arg.(*ir.Cast); ok && cast.Implicit {
+			arg = cast.X
+		}
+		if len(left) > 0 && s.holeFor(arg) == left[0] && len(left[0].occurrences) == 1 {
+			left = left[1:]
+		} else if !isConstant(arg) {
+			return false
+		}
+	}
+	return len(left) == 0
 }
 
 // oneParameterType finds a type for parameter i under which the body means the same at every site.

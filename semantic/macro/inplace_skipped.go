@@ -11,7 +11,9 @@ import (
 // includes, or an argument that a macro drops, as a disabled assertion does.
 func (j *judge) noteUnseenUses(m *ir.Macro) {
 	for _, mention := range m.Mentions {
-		if mention.Kind == ir.Discarded || mention.Branch.File != nil && !j.Compiles(mention.Branch, m.Pos) {
+		inside := source.Pos{File: mention.Branch.File, Off: mention.Branch.Off + 1}
+		if mention.Kind == ir.Discarded ||
+			inside.File != nil && !j.Compiles(mention.Branch, m.Pos) && !j.Apart(inside, m.Pos) {
 			j.noteSkipped(m, mention.Pos)
 		}
 	}
@@ -28,7 +30,7 @@ func (j *judge) noteSkipped(m *ir.Macro, at source.Pos) {
 	j.skipped[m] = at
 	for _, word := range m.Body {
 		for _, inner := range j.named[word] {
-			if !slices.Contains(m.Params, word) {
+			if !slices.Contains(m.Params, word) && !j.Apart(inner.Pos, m.Pos) {
 				j.noteSkipped(inner, at)
 			}
 		}
@@ -40,7 +42,10 @@ func (j *judge) noteSkipped(m *ir.Macro, at source.Pos) {
 func (d *definition) allUsesSeen() *Refusal {
 	m := d.macro
 	at, skipped := d.skipped[m]
-	if !skipped || d.rule == Enumerator && !m.Local && !d.Delicate(m.Name) && d.isOneOperand(m) &&
+	if !skipped {
+		return nil
+	}
+	if _, tested := d.Tested(m); d.rule == Enumerator && !m.Local && !tested && !d.Spelled(m) && d.isOneOperand(m) &&
 		d.everywhere(oneType(ir.Int)) == nil {
 		return nil
 	}
@@ -49,18 +54,35 @@ func (d *definition) allUsesSeen() *Refusal {
 
 // isOneOperand tells whether the body of m expands to one token, or to a formula in parentheses.
 func (j *judge) isOneOperand(m *ir.Macro) bool {
+	body := m.Body
+	if len(body) > 1 && body[0] == "-" {
+		body = body[1:]
+	}
+	switch {
+	case isEnclosed(body):
+		return true
+	case len(body) == 0 || slices.Contains(m.Params, body[0]) || len(body) > 1 && !isEnclosed(body[1:]):
+		return false
+	}
+	head := slices.DeleteFunc(slices.Clone(j.inner[m]), func(inner *ir.Macro) bool { return inner.Name != body[0] })
+	return (len(body) == 1 || len(head) > 0) && !slices.ContainsFunc(head, func(inner *ir.Macro) bool {
+		return inner.FunctionLike != (len(body) > 1) || !j.isOneOperand(inner)
+	})
+}
+
+// isEnclosed tells whether one pair of parentheses holds all the words.
+func isEnclosed(words []string) bool {
 	depth := 0
-	for i, word := range m.Body {
+	for i, word := range words {
 		switch word {
 		case "(":
 			depth++
 		case ")":
 			depth--
 		}
-		if depth == 0 && i < len(m.Body)-1 && (i > 0 || word != "-") {
-			return false
+		if depth == 0 {
+			return i > 0 && i == len(words)-1
 		}
 	}
-	isFormula := func(inner *ir.Macro) bool { return !j.isOneOperand(inner) }
-	return len(m.Body) > 2 || !slices.ContainsFunc(j.inner[m], isFormula)
+	return false
 }
