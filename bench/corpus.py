@@ -21,6 +21,7 @@ class Program:
     packages: str = ""  # Debian binary packages that prepare needs
     prepare: str = "true"
     flags: list[str] = field(default_factory=list)
+    options: list[str] = field(default_factory=list)  # the macros that `measure vary` keeps open
     unsafe_operations: int = 0  # in the Rust that release fd028c9 wrote
 
     def tree(self) -> Path:
@@ -42,6 +43,12 @@ class Program:
 
     def args(self) -> list[str]:
         return self.sources() + self.flags
+
+    def gcc_seconds(self) -> float:
+        """CPU time of `gcc -O0 -S` on its files, the better of two runs."""
+        flags = " ".join(flag for flag in self.flags if not re.match("-[lL]", flag))
+        command = f"for f in {' '.join(self.sources())}; do gcc -O0 -w -S -o /dev/null {flags} $f || exit; done"
+        return min(must("gcc", command, self.tree()).cpu for _ in range(2))
 
     def exercise(self, exe: Path, seconds: int = 300) -> Run:
         with tempfile.TemporaryDirectory() as folder:
