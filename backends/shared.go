@@ -67,7 +67,7 @@ func IsNegative(lit *ir.IntLit) bool { return lit.Value < 0 && ir.IsSigned(lit.T
 
 // Character gives the ASCII code of a literal that C spelled as a character.
 func Character(lit *ir.IntLit) (code byte, ok bool) {
-	return byte(lit.Value), strings.HasPrefix(lit.Text, "'") && lit.Value >= 0 && lit.Value < 0x7f && !ir.IsBool(lit.T)
+	return byte(lit.Value), ir.IsCharacter(lit)
 }
 
 // Elements gives the values of a string's elements, without the terminator.

@@ -18,10 +18,15 @@ func (p *printer) call(x *ir.Call) value {
 	}
 	signature, callee := ir.SignatureOf(strict.TypeOf(x.Func)), x.Callee()
 	var function value
-	if callee != nil {
+	switch {
+	case callee != nil:
 		function = atom(p.name(callee))
-	} else {
+	case !isNeverNull(x.Func.Type()):
 		function = p.natural(x.Func, alone).method("unwrap")
+	case ir.IsNode[*ir.Member](x.Func): // or it would be a method
+		function = p.natural(x.Func, alone).parenthesised()
+	default:
+		function = p.natural(x.Func, alone).atLeast(precAtom)
 	}
 	var lets []string
 	args := make([]string, len(x.Args))

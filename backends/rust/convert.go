@@ -144,6 +144,9 @@ func (p *printer) functionAddress(f *ir.Func, t ir.Type, s site) value {
 		if s != coerced {
 			name = name.as(p.typ(ir.Elem(t)))
 		}
+		if isNeverNull(t) {
+			return name
+		}
 		return call("Some", name.text)
 	}
 	untyped := ir.PointerTo(ir.Void)

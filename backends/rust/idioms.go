@@ -14,7 +14,7 @@ func withoutNegatives(x *ir.Binary) *ir.Binary {
 	return x
 }
 
-// rangeTest spells two comparisons of one variable with constants as one test. They may end a longer run.
+// rangeTest spells two comparisons of one object with constants as one test. They may end a longer run.
 func (p *printer) rangeTest(x *ir.Binary) (value, bool) {
 	if !x.Op.IsLogical() || p.constant || p.function == nil {
 		return value{}, false
@@ -30,17 +30,13 @@ func (p *printer) rangeTest(x *ir.Binary) (value, bool) {
 	if low.op == ir.Le || low.op == ir.Lt {
 		low, high = high, low
 	}
-	dots := map[ir.Op]string{ir.Le: "..=", ir.Lt: ".."}[high.op]
-	if low.op != ir.Ge || dots == "" || low.variable.Var != high.variable.Var || canBeConst(p.function) {
+	if low.op != ir.Ge || high.op != ir.Le && high.op != ir.Lt || !ir.Equal(low.subject, high.subject) {
 		return value{}, false
 	}
-	t := strict.TypeOf(low.variable)
-	if !p.canBorrow(low.variable) || !ir.KeepsConstant(low.limit, t) || !ir.KeepsConstant(high.limit, t) {
+	test, ok := p.within(low, high)
+	if !ok {
 		return value{}, false
 	}
-	limits := p.to(low.limit, t, inferred).atLeast(precOr).text + dots +
-		p.to(high.limit, t, inferred).atLeast(precOr).text
-	test := atom("("+limits+")").method("contains", p.place(low.variable).prefixed("&").text)
 	if x.Op == ir.LogicalOr {
 		test = test.prefixed("!")
 	}
@@ -50,14 +46,35 @@ func (p *printer) rangeTest(x *ir.Binary) (value, bool) {
 	return test, true
 }
 
-// bound says that `variable op limit` holds inside a range.
-type bound struct {
-	variable *ir.VarRef
-	op       ir.Op
-	limit    ir.Expr
+var asciiClasses = map[[2]int64]string{
+	{'0', '9'}: "is_ascii_digit", {'a', 'z'}: "is_ascii_lowercase", {'A', 'Z'}: "is_ascii_uppercase",
 }
 
-// boundOf takes apart an operand of && or ||. It gives no bound for any but an integer variable and a constant.
+func (p *printer) within(low, high bound) (value, bool) {
+	subject, t := low.subject, strict.TypeOf(low.subject)
+	from, _ := ir.ConstInt(low.limit)
+	to, _ := ir.ConstInt(high.limit)
+	if class := asciiClasses[[2]int64{from, to}]; class != "" && high.op == ir.Le && ir.Size(t) == 1 &&
+		ir.IsCharacter(low.limit) && ir.IsCharacter(high.limit) {
+		return p.to(subject, ir.UChar, alone).method(class), true
+	}
+	if !ir.IsNode[*ir.VarRef](subject) || canBeConst(p.function) || !p.canBorrow(subject) ||
+		!ir.KeepsConstant(low.limit, t) || !ir.KeepsConstant(high.limit, t) {
+		return value{}, false
+	}
+	limits := p.to(low.limit, t, inferred).atLeast(precOr).text + map[ir.Op]string{ir.Le: "..=", ir.Lt: ".."}[high.op] +
+		p.to(high.limit, t, inferred).atLeast(precOr).text
+	return atom("("+limits+")").method("contains", p.place(subject).prefixed("&").text), true
+}
+
+// bound says that `subject op limit` holds inside a range.
+type bound struct {
+	subject ir.Expr
+	op      ir.Op
+	limit   ir.Expr
+}
+
+// boundOf takes apart an operand of && or ||. It gives no bound for any but an integer without effects and a constant.
 func boundOf(test *ir.Binary, joined ir.Op) bound {
 	if test == nil || !test.Op.IsComparison() || !ir.IsNumber(test.X.Type()) {
 		return bound{}
@@ -69,11 +86,10 @@ func boundOf(test *ir.Binary, joined ir.Op) bound {
 	if _, constant := ir.ConstInt(subject); constant {
 		subject, op, limit = limit, map[ir.Op]ir.Op{ir.Lt: ir.Gt, ir.Le: ir.Ge, ir.Gt: ir.Lt, ir.Ge: ir.Le}[op], subject
 	}
-	variable, _ := ir.WithoutWidening(subject).(*ir.VarRef)
-	if _, constant := ir.ConstInt(limit); !constant || variable == nil || ir.IsVolatile(variable) {
+	if _, constant := ir.ConstInt(limit); !constant || ir.HasEffects(subject) {
 		return bound{}
 	}
-	return bound{variable, op, limit}
+	return bound{ir.WithoutWidening(subject), op, limit}
 }
 
 // compounded gives `a += b` for `a = a + b`, and likewise for the other operators.

@@ -1,7 +1,6 @@
 package rust
 
 import (
-	"xlate/backends"
 	"xlate/semantic/ir"
 	"xlate/semantic/strict"
 )
@@ -36,8 +35,7 @@ func commonType(x, y ir.Expr) ir.Type {
 func isUntyped(e ir.Expr) bool {
 	switch x := e.(type) {
 	case *ir.IntLit:
-		_, character := backends.Character(x)
-		return !character && !ir.IsBool(x.T)
+		return (!ir.IsCharacter(x) || x.Value == 0) && !ir.IsBool(x.T)
 	case *ir.FloatLit, *ir.Null, *ir.Zero:
 		return true
 	case *ir.Cast:

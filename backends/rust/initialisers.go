@@ -25,7 +25,8 @@ func (p *printer) initList(x *ir.InitList, t ir.Type) value {
 		given[elem.Field] = elem
 	}
 	var items []string
-	spellsZeros := len(record.Fields)-len(given) <= maxSpelledZeros || holdsSafePointer(record)
+	spellsZeros := len(record.Fields)-len(given) <= maxSpelledZeros || holdsSafePointer(record) ||
+		ir.ContainsType(record, isNeverNull)
 	for _, field := range record.Fields {
 		if elem := given[field]; elem != nil {
 			items = append(items, lineComments.Around(p.fieldValue(field, elem.Value), elem.Comments))

@@ -14,6 +14,8 @@ import (
 type scrutiny struct {
 	t        ir.Type
 	fallible bool // the tag is wider than t, and goes through try_from
+	// tag is set where t is a byte and some cases are not. They test the tag again.
+	tag ir.Expr
 }
 
 func caseValues(x *ir.Match) (values []ir.Expr) {
@@ -34,35 +36,42 @@ func namedCase(e ir.Expr) *ir.ConstRef {
 	return ref
 }
 
-func isCharacter(e ir.Expr) bool {
-	lit, ok := e.(*ir.IntLit)
-	if ok {
-		_, ok = backends.Character(lit)
-	}
-	return ok
+// isByte tells whether a case can be a pattern of type u8, whichever sign the tag has.
+func isByte(e ir.Expr) bool {
+	n, _ := ir.ConstInt(e)
+	ref := namedCase(e)
+	return n >= 0 && n < 1<<7 && (isLiteral(e) || ref != nil && strict.Same(ref.Const.Type, ir.UChar))
 }
 
 // scrutinyOf picks the type of the constants or characters among the cases, where that tells the same values apart.
-func (p *printer) scrutinyOf(x *ir.Match) scrutiny {
+func scrutinyOf(x *ir.Match) scrutiny {
 	values, tag := caseValues(x), ir.WithoutWidening(x.Tag)
-	allBelow := func(limit int64) bool {
-		return !slices.ContainsFunc(values, func(e ir.Expr) bool { n, _ := ir.ConstInt(e); return n < 0 || n >= limit })
+	if slices.ContainsFunc(values, ir.IsCharacter) {
+		bytes := scrutiny{t: ir.UChar, fallible: ir.Size(tag.Type()) > 1}
+		others := len(slices.DeleteFunc(slices.Clone(values), isByte))
+		if others > 0 {
+			bytes.tag = x.Tag
+		}
+		if others == 0 || 2*others < len(values) && !ir.HasEffects(tag) && ir.IsLvalue(tag) {
+			return bytes
+		}
 	}
 	if i := slices.IndexFunc(values, func(e ir.Expr) bool { return namedCase(e) != nil }); i >= 0 {
 		t := namedCase(values[i]).Const.Type
-		fits := ir.IsNumber(t) && ir.Size(t) >= ir.Int.Size
-		if fits && (ir.Identical(t, x.Tag.Type()) || allBelow(1<<31) && ir.Size(t) >= ir.Size(tag.Type())) {
+		isLarge := func(e ir.Expr) bool { n, _ := ir.ConstInt(e); return n < 0 || n >= 1<<31 }
+		isBeyond := func(e ir.Expr) bool { return !ir.KeepsConstant(e, t) }
+		wide := ir.IsNumber(t) && ir.Size(t) >= ir.Int.Size
+		widens := wide && ir.Size(t) >= ir.Size(tag.Type()) && !slices.ContainsFunc(values, isLarge)
+		if widens || wide && ir.Identical(t, x.Tag.Type()) ||
+			strict.Same(t, tag.Type()) && !slices.ContainsFunc(values, isBeyond) {
 			return scrutiny{t: t}
 		}
-	} else if slices.ContainsFunc(values, isCharacter) && allBelow(1<<7) &&
-		!slices.ContainsFunc(values, func(e ir.Expr) bool { return !isLiteral(e) }) {
-		return scrutiny{ir.UChar, ir.Size(tag.Type()) > 1}
 	}
 	return scrutiny{t: strict.TypeOf(x.Tag)}
 }
 
 func (p *printer) match(x *ir.Match, tail bool) {
-	label, by := p.labelOf(x.Label), p.scrutinyOf(x)
+	label, by := p.labelOf(x.Label), scrutinyOf(x)
 	if label != "" {
 		p.w.Line(label + "{")
 		p.w.Indent()
@@ -124,11 +133,15 @@ func (p *printer) isPattern(e ir.Expr, t ir.Type) bool {
 }
 
 func (p *printer) pattern(arm *ir.Arm, by scrutiny) string {
+	fits := func(e ir.Expr) bool { return p.isPattern(e, by.t) && (by.tag == nil || isByte(e)) }
 	plain := !slices.ContainsFunc(arm.Cases, func(c *ir.Case) bool {
-		return !p.isPattern(c.Low, by.t) || c.High != nil && !p.isPattern(c.High, by.t)
+		return !fits(c.Low) || c.High != nil && !fits(c.High)
 	})
 	if arm.Default && (!plain || len(arm.Cases) == 0) {
 		return "_"
+	}
+	if !plain && by.tag != nil {
+		return "_ if " + p.condition(isAmong(by.tag, arm.Cases))
 	}
 	if !plain {
 		return p.guard(arm.Cases, by.t)
@@ -169,6 +182,21 @@ func (p *printer) patternValue(e ir.Expr, t ir.Type) string {
 		return digits(lit).text + " /* " + byteLiteral(code)[1:] + " */"
 	}
 	return digits(lit).text
+}
+
+// isAmong gives a test of the tag, to be printed, whose nodes it shares with the match.
+func isAmong(tag ir.Expr, cases []*ir.Case) (test ir.Expr) {
+	for _, c := range cases {
+		next := ir.NewBinary(ir.Eq, tag, c.Low)
+		if c.High != nil {
+			next = ir.NewBinary(ir.LogicalAnd, ir.NewBinary(ir.Ge, tag, c.Low), ir.NewBinary(ir.Le, tag, c.High))
+		}
+		if test != nil {
+			next = ir.NewBinary(ir.LogicalOr, test, next)
+		}
+		test = next
+	}
+	return test
 }
 
 // guard tests cases that are expressions, which no pattern can be.

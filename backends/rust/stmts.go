@@ -46,9 +46,18 @@ func isNote(s ir.Stmt) bool {
 }
 
 func (p *printer) inside(list []ir.Stmt, tail bool) {
+	for len(list) == 1 && p.isBareBlock(list[0]) {
+		list = list[0].(*ir.Block).Stmts
+	}
 	p.w.Indent()
 	p.statements(list, tail)
 	p.w.Dedent()
+}
+
+// isBareBlock tells whether s is nothing but braces round statements.
+func (p *printer) isBareBlock(s ir.Stmt) bool {
+	x, ok := s.(*ir.Block)
+	return ok && len(x.Stmts) > 0 && p.labels[x.Label] == "" && p.macros.invoked[s] == nil && p.macros.before[s] == nil
 }
 
 func (p *printer) block(head string, list []ir.Stmt, tail bool) {
@@ -239,14 +248,25 @@ func (p *printer) countedHead(x *ir.Counted) string {
 	case x.Exclusive:
 		dots = ".."
 	}
+	start := siteBeside(high, alone)
+	if start == alone && p.isTypedByUse(x) {
+		start = inferred
+	}
 	text := p.markedWhole(func() value {
-		return atom(p.to(low, t, siteBeside(high, alone)).atLeast(precOr).text + dots +
+		return atom(p.to(low, t, start).atLeast(precOr).text + dots +
 			p.to(high, t, inferred).atLeast(precOr).text)
 	}, low, high).text
 	if x.Down {
 		text = "(" + text + ").rev()" + after
 	}
 	return "for " + name + " in " + text + " "
+}
+
+// isTypedByUse tells whether rustc learns from an index that a loop counts in usize. A library may call a method of the
+// count before that.
+func (p *printer) isTypedByUse(x *ir.Counted) bool {
+	selects := func(n ir.Node) bool { index, ok := n.(*ir.Index); return ok && variableOf(index.At) == x.Var }
+	return p.program.Kind == ir.Executable && strict.Same(x.Var.Type, usize) && ir.Evaluates(x.Body, selects)
 }
 
 // effect spells an expression whose value is dropped.
@@ -331,13 +351,45 @@ func (p *printer) declare(x *ir.Declare) {
 		text += "mut "
 	}
 	text += p.name(v)
-	if init == nil || strict.RaisedAlign(v) != 0 || !showsItsType(init, v) {
+	if init == nil {
+		p.w.Line(text + ": " + p.storageType(v) + ";")
+		return
+	}
+	shown := false
+	first := p.marked(x, func() (first value) {
+		first, shown = p.firstValue(v, init)
+		return first
+	})
+	if !shown {
 		text += ": " + p.storageType(v)
 	}
-	if init != nil {
-		text += " =" + layout.Hang + p.marked(x, func() value { return atom(p.storedValue(v, init)) }).text
+	p.w.Line(text + " =" + layout.Hang + first.text + ";")
+}
+
+// firstValue spells the initialiser of a local, and tells whether that leaves no need to name its type.
+func (p *printer) firstValue(v *ir.Var, init ir.Expr) (first value, shown bool) {
+	switch {
+	case v.Atomic || strict.RaisedAlign(v) != 0:
+		return atom(p.storedValue(v, init)), false
+	case ir.IsNode[*ir.Zero](init) && isArrayOfPrimitives(v.Type):
+		return p.zero(v.Type, casting), true
 	}
-	p.w.Line(text + ";")
+	first = p.to(init, v.Type, coerced)
+	converted := first.prec == precCast && ir.IsArithmetic(v.Type) && strings.HasSuffix(first.text, " as "+p.typ(v.Type))
+	return atom(first.text), converted || showsItsType(init, v)
+}
+
+// isArrayOfPrimitives holds where a suffix names the type of the elements just as a declaration would.
+func isArrayOfPrimitives(t ir.Type) bool {
+	array, ok := t.(*ir.Array)
+	if !ok {
+		return false
+	}
+	elem := array.Elem
+	name, named := elem.(*ir.Typedef)
+	_, basic := elem.(*ir.Basic)
+	return isArrayOfPrimitives(elem) || ir.IsArithmetic(elem) && !ir.IsPlainChar(elem) && !ir.IsLongDouble(elem) &&
+		(basic || named && name.System && isTransparent(name))
 }
 
 func isBuiltin(op ir.BuiltinOp) func(ir.Node) bool {

@@ -96,6 +96,8 @@ func (p *printer) typ(t ir.Type) string {
 		switch {
 		case x.Kind != ir.Raw:
 			return p.safeType(x)
+		case isNeverNull(x):
+			return p.typ(x.Elem)
 		case ir.IsFunc(x.Elem):
 			return "Option<" + p.typ(x.Elem) + ">"
 		case ir.IsConst(x.Elem):
@@ -109,6 +111,9 @@ func (p *printer) typ(t ir.Type) string {
 	}
 	return p.basic(t.(*ir.Basic))
 }
+
+// isNeverNull holds for a pointer to a function that is no Option.
+func isNeverNull(t ir.Type) bool { return ir.IsFuncPointer(t) && ir.SignatureOf(t).NeverNull }
 
 func (p *printer) basic(b *ir.Basic) string {
 	switch {

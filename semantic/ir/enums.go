@@ -10,6 +10,12 @@ func ClosedEnum(t Type) *Enum {
 	return nil
 }
 
+// IsCharacter tells whether x is a literal that was written as a character of ASCII.
+func IsCharacter(x Expr) bool {
+	lit, ok := x.(*IntLit)
+	return ok && strings.HasPrefix(lit.Text, "'") && lit.Value >= 0 && lit.Value < 0x7f && !IsBool(lit.T)
+}
+
 // MemberAt gives the first enumerator with this value, or nil.
 func (e *Enum) MemberAt(value int64) *Const {
 	for _, member := range e.Members {

@@ -25,6 +25,8 @@ type ExprInfo struct {
 	// Wraps says that the operation must give its wrapped result even where overflow is checked. See
 	// strict.MarkWrapping.
 	Wraps bool
+	// Narrow says that the operation is proved to give the same in its type, which is narrower than int.
+	Narrow bool
 }
 
 // Position gives the place of the expression, or of the outermost invocation that made it.
@@ -138,7 +140,7 @@ type Unary struct {
 }
 
 // Binary has operands of one type, which is also the result's, except that a shift count has its own integer
-// type and that comparisons give Bool. Arithmetic is never narrower than int, and wraps, signed or not.
+// type and that comparisons give Bool. Arithmetic is no narrower than int unless it is Narrow, and wraps.
 // Comparisons also take two pointers of one type, two Bools, and two integers of one narrower type.
 // Logical operators take Bools and short-circuit. Pointer arithmetic is Offset and Distance.
 type Binary struct {
@@ -273,6 +275,9 @@ type SizeOf struct {
 	// it is nil or a VarRef to an array or a record, which a printer may name instead of Of.
 	Operand   Expr
 	Alignment bool
+	// Quoted says that the source measured a string literal of bytes, whose value is Text.
+	Quoted bool
+	Text   string
 }
 
 // OffsetOf is the offset of a field in its record. Longer paths are sums.

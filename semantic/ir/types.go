@@ -120,6 +120,7 @@ type Signature struct {
 	Unprototyped bool // int f(); never the type of a definition
 	// Own says that only the program's functions have this type, and only it calls them. Unsafe says that one is.
 	Own, Unsafe bool
+	NeverNull   bool // it is Own, and no pointer to it is ever null or compared
 }
 
 // Quals is a set of qualifiers. restrict is dropped.

@@ -238,7 +238,7 @@ func (v *verifier) binary(x *Binary) {
 		v.hasType(x.X, Bool, x)
 	default:
 		v.hasType(x.X, x.T, x)
-		v.require(IsArithmetic(x.T) && Size(x.T) >= Int.Size, x, "computes in a type narrower than int")
+		v.require(IsArithmetic(x.T) && (Size(x.T) >= Int.Size || x.Narrow), x, "computes in a type narrower than int")
 	}
 }
 

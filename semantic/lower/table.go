@@ -3,9 +3,12 @@ package lower
 import (
 	"xlate/semantic/analysis"
 	"xlate/semantic/analysis/effects"
+	"xlate/semantic/analysis/holders"
 	"xlate/semantic/infer"
+	"xlate/semantic/infer/callbacks"
 	"xlate/semantic/infer/enums"
 	"xlate/semantic/infer/indexes"
+	"xlate/semantic/infer/widths"
 	"xlate/semantic/ir"
 	"xlate/semantic/lower/calls"
 	"xlate/semantic/lower/data"
@@ -107,8 +110,15 @@ var passes = []row{
 		name: "loose-floats", helps: target.AnyAlignment, requires: target.EffectsInExpressions,
 		program: memory.CopyLooseFloats,
 	},
+	{
+		name: "characters", helps: target.ImplicitConversions, requires: target.EffectsInExpressions, asks: ofHolders,
+		program: inferCharacters,
+	},
 	{name: "tidy", helps: target.ImplicitConversions, expr: data.Simplified, function: data.JoinTemporaries},
-	{name: "index-types", helps: target.LooseTypes, requires: target.EffectsInExpressions, program: inferIndexes},
+	{
+		name: "index-types", helps: target.LooseTypes, requires: target.EffectsInExpressions, asks: ofHolders,
+		program: inferIndexes,
+	},
 	{name: "clearing", helps: target.EffectsInExpressions, program: data.ClearPadding},
 	{name: "chains", removes: target.LongChains, function: flow.FlattenChains},
 	{name: "results", removes: target.SeparateResults, function: memory.SeparateResults},
@@ -172,6 +182,10 @@ var passes = []row{
 		name: "enums", helps: target.ImplicitConversions, requires: target.EffectsInExpressions | target.FallThrough,
 		program: whole(enums.Close),
 	},
+	{
+		name: "constant-types", helps: target.LooseTypes, requires: target.EffectsInExpressions | target.FallThrough,
+		program: whole(widths.RetypeConstants),
+	},
 
 	// Modules.
 	{name: "assembly", removes: target.AssemblyStatements, program: modules.DefineAssembly},
@@ -195,6 +209,8 @@ var passes = []row{
 	// Decisions for the printer: these rest on the facts, and leave them true.
 	{name: pointersPass, helps: target.UnmarkedHazards, program: provePointers},
 	{name: "unset-memory", helps: target.PlainMemory, program: memory.HideUnsetMemory},
+	{name: "callbacks", helps: target.UnmarkedHazards, program: whole(callbacks.MarkNeverNull)},
+	{name: "widths", helps: target.LooseTypes, expr: widths.Fitted},
 	{name: "facts", program: settle},
 	{name: "variables", helps: target.RoundedConstants, function: each(exact.MarkVariables)},
 	{
@@ -209,11 +225,24 @@ var passes = []row{
 // removedEarlier holds the features that folding and inference never give to a target that lacks them.
 const removedEarlier = target.Preprocessor | target.References
 
-var ofEffects = []analysis.Any{effects.Analysis}
+var (
+	ofEffects = []analysis.Any{effects.Analysis}
+	ofHolders = []analysis.Any{holders.Analysis}
+)
+
+// inferCharacters takes bytes for the characters of a language that has no char of C's.
+func inferCharacters(l *pass.Lowering) {
+	character := ir.PlainChar
+	if !l.Target.Has(target.LooseTypes) {
+		character = ir.UChar
+	}
+	widths.RetypeCharacters(l.Program, holders.Analysis.Of(l.Analyses), character)
+}
 
 // inferIndexes trusts counters only in a program: in a library, an unsigned one would have to say that it wraps.
 func inferIndexes(l *pass.Lowering) {
-	indexes.Infer(l.Program, l.Program.Kind == ir.Executable && !l.SignedWraps)
+	trusts := l.Program.Kind == ir.Executable && !l.SignedWraps
+	indexes.Infer(l.Program, holders.Analysis.Of(l.Analyses), trusts, l.Workers)
 }
 
 // markWrapping leaves a program alone, since its own manifest turns overflow checks off.

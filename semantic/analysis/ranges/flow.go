@@ -14,7 +14,7 @@ import (
 type Flow struct {
 	escapes *escape.Facts
 	reads   map[*ir.VarRef]Interval
-	trusts  bool
+	whole   *Whole // may be nil
 }
 
 // bound is what is known of one variable.
@@ -30,14 +30,10 @@ type bounds []bound
 const maxBounds = 24
 
 // Solve follows the variables of a function.
-func Solve(g *cfg.Graph, escapes *escape.Facts) *Flow { return solve(g, escapes, false) }
+func Solve(g *cfg.Graph, escapes *escape.Facts) *Flow { return solve(g, escapes, nil) }
 
-// SolveTrusting is Solve for a program in which adding a small constant to a signed integer never overflows, as C
-// demands. Other overflow is too often relied on, as in hashes, for any conclusion to be drawn from it.
-func SolveTrusting(g *cfg.Graph, escapes *escape.Facts) *Flow { return solve(g, escapes, true) }
-
-func solve(g *cfg.Graph, escapes *escape.Facts, trusts bool) *Flow {
-	f := &Flow{escapes: escapes, reads: map[*ir.VarRef]Interval{}, trusts: trusts}
+func solve(g *cfg.Graph, escapes *escape.Facts, whole *Whole) *Flow {
+	f := &Flow{escapes: escapes, reads: map[*ir.VarRef]Interval{}, whole: whole}
 	dataflow.Solve(g, dataflow.Problem[bounds]{
 		Join:     func(old, incoming bounds) (bounds, bool) { return old.merge(incoming, false) },
 		Widen:    func(old, incoming bounds) (bounds, bool) { return old.merge(incoming, true) },
@@ -54,11 +50,11 @@ func solve(g *cfg.Graph, escapes *escape.Facts, trusts bool) *Flow {
 
 // Of gives the values of the integer x where it stands in the function.
 // The target of an assignment has its old value.
-func (f *Flow) Of(x ir.Expr) Interval { return evaluator{variable: f.find, trusts: f.trusts}.of(x) }
+func (f *Flow) Of(x ir.Expr) Interval { return evaluator{variable: f.find, whole: f.whole}.of(x) }
 
 // Stored gives the values that an assignment to an integer stores.
 func (f *Flow) Stored(x *ir.Assign) Interval {
-	return evaluator{variable: f.find, trusts: f.trusts}.stored(x, x.T)
+	return evaluator{variable: f.find, whole: f.whole}.stored(x, x.T)
 }
 
 func (f *Flow) find(ref *ir.VarRef) (Interval, bool) {
@@ -77,7 +73,10 @@ func (s bounds) find(ref *ir.VarRef) (Interval, bool) {
 	return Interval{}, false
 }
 
-func (s bounds) of(x ir.Expr) Interval { return evaluator{variable: s.find}.of(x) }
+// in gives the values of x in the state s.
+func (f *Flow) in(s bounds, x ir.Expr) Interval {
+	return evaluator{variable: s.find, whole: f.whole}.of(x)
+}
 
 func (s bounds) with(v *ir.Var, values Interval) bounds {
 	if i := s.index(v); i >= 0 {
@@ -129,7 +128,7 @@ func (f *Flow) transfer(n ir.Node, s bounds) bounds {
 	if !f.follows(v) {
 		return s
 	}
-	return s.with(v, evaluator{variable: s.find, trusts: f.trusts}.stored(n, v.Type))
+	return s.with(v, evaluator{variable: s.find, whole: f.whole}.stored(n, v.Type))
 }
 
 func (f *Flow) transferBorrow(arg ir.Expr, s bounds) bounds {
@@ -155,7 +154,7 @@ func (f *Flow) refine(e *cfg.Edge, s bounds) (bounds, bool) {
 		return s, true
 	}
 	mirrored := [...]ir.Op{ir.Eq: ir.Eq, ir.Ne: ir.Ne, ir.Lt: ir.Gt, ir.Le: ir.Ge, ir.Gt: ir.Lt, ir.Ge: ir.Le}[test.Op]
-	left, right := s.of(test.X), s.of(test.Y)
+	left, right := f.in(s, test.X), f.in(s, test.Y)
 	return f.narrow(f.narrow(s, test.X, test.Op, right), test.Y, mirrored, left), true
 }
 
@@ -171,7 +170,7 @@ func (f *Flow) narrow(s bounds, x ir.Expr, op ir.Op, other Interval) bounds {
 	if !ok || !f.follows(ref.Var) {
 		return s
 	}
-	values := s.of(ref)
+	values := f.in(s, ref)
 	if op == ir.Lt && exact && other.High > values.Low {
 		other.High--
 	}

@@ -54,7 +54,7 @@ func Of(x ir.Expr) Interval { return evaluator{}.of(x) }
 // evaluator works out ranges from those of the variables.
 type evaluator struct {
 	variable func(*ir.VarRef) (Interval, bool) // may be nil
-	trusts   bool                              // see SolveTrusting
+	whole    *Whole                            // may be nil
 	depth    int
 }
 
@@ -73,16 +73,14 @@ func (e evaluator) of(x ir.Expr) Interval {
 			return Interval{value, value}
 		}
 	case *ir.VarRef:
-		if e.variable == nil {
-			break
-		}
-		if known, ok := e.variable(x); ok {
-			return known
-		}
+		return e.read(x)
+	case *ir.Call:
+		return e.whole.held(x)
 	case *ir.Member:
 		if x.Field.BitField {
 			return ofWidth(x.Field.Bits, ir.IsSigned(t)).as(t)
 		}
+		return e.whole.held(x)
 	case *ir.Cast:
 		if from := x.X.Type(); ir.IsInteger(from) {
 			return converted(e.of(x.X), from, t)
@@ -103,6 +101,19 @@ func (e evaluator) of(x ir.Expr) Interval {
 	return OfType(t)
 }
 
+// read gives the values that x may ever hold, less those that it cannot have here.
+func (e evaluator) read(x *ir.VarRef) Interval {
+	ever := e.whole.held(x)
+	if e.variable == nil {
+		return ever
+	}
+	here, known := e.variable(x)
+	if both := (Interval{max(here.Low, ever.Low), min(here.High, ever.High)}); known && both.Low <= both.High {
+		return both
+	}
+	return ever
+}
+
 func converted(i Interval, from, to ir.Type) Interval {
 	switch {
 	case i.isExact(from):
@@ -118,7 +129,8 @@ const maxStep = 64
 
 func (e evaluator) apply(op ir.Op, a, b Interval, t ir.Type) Interval {
 	counts := op == ir.Add && b.Low == b.High && b.Within(0, maxStep) && ir.IsSigned(t) && ir.Size(t) >= ir.Int.Size
-	if last := OfType(t).High - b.High; e.trusts && counts && a.isExact(t) && a.Low <= last {
+	trusts := e.whole != nil && e.whole.trusts
+	if last := OfType(t).High - b.High; trusts && counts && a.isExact(t) && a.Low <= last {
 		a.High = min(a.High, last)
 	}
 	return apply(op, a, b, t)

@@ -62,7 +62,7 @@ func TestOnlyCountingIsTrustedNotToOverflow(t *testing.T) {
 		f := irtest.Func(t, "int f(char *s, unsigned char c) { int k = 1; while (s[k]) "+step+"; return k; }")
 		g, escapes, result := cfg.New(f), escape.In(f.Body), f.Body.Stmts[2].(*ir.Return).Value
 		if ranges.Solve(g, escapes).Of(result).Low >= 0 ||
-			ranges.SolveTrusting(g, escapes).Of(result).Low >= 0 != want {
+			ranges.Across(nil, nil, true).Solve(g, escapes).Of(result).Low >= 0 != want {
 			t.Errorf("%s: want %v", step, want)
 		}
 	}

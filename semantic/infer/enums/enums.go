@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"xlate/semantic/analysis/sealed"
 	"xlate/semantic/ir"
 )
 
@@ -16,11 +17,11 @@ func Close(p *ir.Program) {
 	if len(s.candidates) == 0 {
 		return
 	}
-	s.memory = newMemory(p, s.candidates)
+	s.memory = sealed.New(p)
 	s.visitor().program(p)
 	// An enum whose names mostly stand for numbers would need a conversion at each of them.
 	for e := range s.candidates {
-		e.Closed = s.own[e] > 0 && 2*s.own[e] >= s.all[e]
+		e.Closed = s.memory.Enum(e) && s.own[e] > 0 && 2*s.own[e] >= s.all[e]
 		if !e.Closed {
 			delete(s.candidates, e)
 		}
@@ -110,7 +111,7 @@ func (s set) common(operands ...ir.Expr) *ir.Enum {
 // survey strikes out the enums that may hold other values.
 type survey struct {
 	candidates set
-	memory     *memory
+	memory     *sealed.Facts
 	own, all   map[*ir.Enum]int // the mentions of its enumerators as such, and in any way
 }
 
@@ -126,7 +127,7 @@ func (s *survey) visitor() *visitor {
 }
 
 func (s *survey) node(n ir.Node) {
-	s.memory.node(n)
+	s.memory.Add(n)
 	switch x := n.(type) {
 	case *ir.ConstRef:
 		s.all[x.Const.Enum]++

@@ -1,32 +1,55 @@
-// Package indexes gives the type of sizes to the locals and constants that count and index, for a language in which
-// any other index needs a conversion.
+// Package indexes gives the type of sizes to the variables, members, results and constants that count and index, for a
+// language in which any other index needs a conversion.
 //
 // One may change if it is proved never to be negative, so that it has the same values in both types. It does change
 // if that leaves fewer conversions in the program.
 package indexes
 
-import "xlate/semantic/ir"
+import (
+	"sync"
+
+	"xlate/semantic/analysis/cfg"
+	"xlate/semantic/analysis/escape"
+	"xlate/semantic/analysis/holders"
+	"xlate/semantic/analysis/ranges"
+	"xlate/semantic/ir"
+)
 
 // Infer retypes what gains by it. Effects must be out of expressions. trustCounting allows the conclusion that a signed
 // counter which only goes up stays positive.
-func Infer(p *ir.Program, trustCounting bool) {
+func Infer(p *ir.Program, all *holders.Facts, trustCounting bool, workers int) {
 	if p.Kind == ir.Bindings {
 		return
 	}
-	s := &survey{candidates: map[ir.Symbol]bool{}, barred: map[ir.Symbol]bool{}, inner: map[ir.Expr]bool{}}
-	for symbol := range p.Symbols {
-		if c, ok := symbol.(*ir.Const); ok && c.Enum == nil && !c.System && isCount(c.Type) {
-			value, known := ir.ConstInt(c.Value)
-			s.candidates[c] = known && value >= 0
-		}
+	found := findCandidates(p, all, trustCounting)
+	flows := solveFlows(p, found, workers)
+	s := &survey{
+		candidates: found.symbols, barred: map[ir.Symbol]bool{}, inner: map[ir.Expr]bool{}, flow: found.whole.Anywhere(),
 	}
 	s.data(p)
 	for f := range p.Funcs {
-		s.function(f, trustCounting)
+		s.function, s.flow = f, flows[f]
+		s.node(f.Body)
 	}
 	if chosen := s.choose(); len(chosen) > 0 {
-		newRetyper(s, chosen).program(p)
+		s.retype(p, chosen)
 	}
+}
+
+// solveFlows follows the paths only of the functions that index by variables of their own.
+func solveFlows(p *ir.Program, found *candidates, workers int) map[*ir.Func]*ranges.Flow {
+	flows := map[*ir.Func]*ranges.Flow{}
+	var mutex sync.Mutex
+	p.EachFunc(workers, func(f *ir.Func) {
+		flow := found.whole.Anywhere()
+		if found.indexing[f] {
+			flow = found.whole.Solve(cfg.New(f), escape.In(f.Body))
+		}
+		mutex.Lock()
+		defer mutex.Unlock()
+		flows[f] = flow
+	})
+	return flows
 }
 
 // isCount tells whether t is an integer that a size can stand for, and is not one yet.

@@ -1,6 +1,7 @@
 package indexes
 
 import (
+	"xlate/semantic/infer/retype"
 	"xlate/semantic/ir"
 	"xlate/semantic/ir/build"
 )
@@ -13,54 +14,22 @@ type retyper struct {
 	back   map[ir.Expr]bool // those casts
 }
 
-func newRetyper(s *survey, chosen map[ir.Symbol]bool) *retyper {
-	size := &ir.Typedef{SymbolInfo: ir.SymbolInfo{Name: "size_t", System: true}, Type: ir.SizeType}
-	return &retyper{survey: s, chosen: chosen, size: size, back: map[ir.Expr]bool{}}
-}
-
-func (r *retyper) program(p *ir.Program) {
-	inSizes := make([]bool, len(r.sites))
-	for i, at := range r.sites {
-		_, inSizes[i] = at.cost(r.chosen)
+func (s *survey) retype(p *ir.Program, chosen map[ir.Symbol]bool) {
+	inSizes := make([]bool, len(s.sites))
+	for i, at := range s.sites {
+		_, inSizes[i] = at.cost(chosen)
 	}
-	for symbol := range r.chosen {
-		switch x := symbol.(type) {
-		case *ir.Var:
-			x.Type = ir.Qualify(r.size, ir.QualsOf(x.Type))
-		case *ir.Const:
-			x.Type = r.size
-		}
+	size, types := retype.Size(), map[ir.Symbol]ir.Type{}
+	for symbol := range chosen {
+		types[symbol] = size
 	}
-	p.Rewrite(r.use)
+	r := &retyper{survey: s, chosen: chosen, size: size, back: retype.Symbols(p, types)}
 	for i, at := range r.sites {
 		for _, slot := range at.slots {
 			r.settle(at, slot, inSizes[i])
 		}
 	}
 	p.Rewrite(r.withoutIdleCast)
-}
-
-func (r *retyper) use(e ir.Expr) ir.Expr {
-	var symbol ir.Symbol
-	switch x := e.(type) {
-	case *ir.VarRef:
-		symbol = x.Var
-	case *ir.ConstRef:
-		symbol = x.Const
-	case *ir.Assign:
-		if r.back[x.Target] {
-			x.Target, x.T = x.Target.(*ir.Cast).X, r.size
-			if x.Op != ir.OpNone {
-				x.Compute = r.size
-			}
-		}
-	}
-	if !r.chosen[symbol] {
-		return e
-	}
-	cast := &ir.Cast{ExprInfo: ir.At(e.Position(), ir.Unqualified(e.Type())), X: e, Implicit: true}
-	e.Info().T, r.back[cast] = r.size, true
-	return cast
 }
 
 // settle gives one root of a site its type.

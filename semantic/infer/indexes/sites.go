@@ -3,9 +3,8 @@ package indexes
 import (
 	"slices"
 
-	"xlate/semantic/analysis/cfg"
-	"xlate/semantic/analysis/escape"
 	"xlate/semantic/analysis/ranges"
+	"xlate/semantic/infer/retype"
 	"xlate/semantic/ir"
 	"xlate/semantic/strict"
 )
@@ -73,7 +72,8 @@ type survey struct {
 	barred     map[ir.Symbol]bool // the candidates that must stay as they are
 	sites      []*site
 	inner      map[ir.Expr]bool // the operations that are proved to give the same in the type of sizes
-	flow       *ranges.Flow     // nil where no local is a candidate
+	function   *ir.Func
+	flow       *ranges.Flow
 }
 
 // data surveys what stands outside functions.
@@ -91,7 +91,7 @@ func (s *survey) data(p *ir.Program) {
 			}
 		case *ir.Var:
 			if x.Init != nil {
-				s.add(&site{}, &x.Init)
+				s.initialise(x, &x.Init)
 			}
 		case *ir.Enum:
 			for root := range ir.Roots(x) {
@@ -99,46 +99,6 @@ func (s *survey) data(p *ir.Program) {
 			}
 		}
 	}
-}
-
-func (s *survey) function(f *ir.Func, trustCounting bool) {
-	s.flow = nil
-	if indexing := indexingLocals(f); len(indexing) > 0 {
-		escapes, solve := escape.In(f.Body), ranges.Solve
-		if trustCounting {
-			solve = ranges.SolveTrusting
-		}
-		for _, v := range indexing {
-			s.candidates[v] = escapes.IsPrivate(v)
-		}
-		s.flow = solve(cfg.New(f), escapes)
-	}
-	s.node(f.Body)
-}
-
-// indexingLocals gives the locals of the right types that are part of an index.
-func indexingLocals(f *ir.Func) (found []*ir.Var) {
-	var operands func(x ir.Expr)
-	operands = func(x ir.Expr) {
-		switch x := x.(type) {
-		case *ir.VarRef:
-			if x.Var.Storage == ir.Automatic && isCount(x.Var.Type) {
-				found = append(found, x.Var)
-			}
-		case *ir.Cast:
-			operands(x.X)
-		case *ir.Binary:
-			operands(x.X)
-			operands(x.Y)
-		}
-	}
-	ir.Walk(f.Body, func(n ir.Node) bool {
-		if slot := indexSlot(n); slot != nil {
-			operands(*slot)
-		}
-		return true
-	})
-	return found
 }
 
 // indexSlot gives the operand of n that has to be a size, or nil.
@@ -161,15 +121,8 @@ func indexSlot(n ir.Node) *ir.Expr {
 }
 
 func (s *survey) candidate(x ir.Node) ir.Symbol {
-	switch x := x.(type) {
-	case *ir.VarRef:
-		if s.candidates[x.Var] {
-			return x.Var
-		}
-	case *ir.ConstRef:
-		if s.candidates[x.Const] {
-			return x.Const
-		}
+	if symbol := retype.Named(x); symbol != nil && s.candidates[symbol] {
+		return symbol
 	}
 	return nil
 }
@@ -190,14 +143,27 @@ func (s *survey) node(n ir.Node) {
 	case *ir.Case, *ir.SizeOf:
 		s.bar(n)
 		return
-	case *ir.Borrow:
-		s.barred[ir.RootVar(x.X)] = true
 	case *ir.Declare:
-		ir.NamedVars(x, func(length *ir.Var) { s.barred[length] = true })
-		if x.Init != nil {
-			s.store(x.Var, &x.Init)
-		}
+		s.store(x.Var, &x.Init)
 		return
+	case *ir.Return:
+		s.store(s.function, &x.Value)
+		return
+	case *ir.ExprStmt:
+		s.node(x.X)
+		return
+	case *ir.InitElem:
+		if x.Field != nil {
+			s.store(x.Field, &x.Value)
+			return
+		}
+	case *ir.Call:
+		if f := x.Callee(); f != nil && f.Body != nil && len(f.Params) == len(x.Args) {
+			for i, param := range f.Params {
+				s.store(param, &x.Args[i])
+			}
+			return
+		}
 	case *ir.Counted:
 		s.loop(x)
 		s.node(x.Body)
@@ -205,6 +171,7 @@ func (s *survey) node(n ir.Node) {
 	case *ir.Assign:
 		if v := s.candidate(x.Target); v != nil {
 			s.assignment(v, x)
+			s.node(x.Target)
 			return
 		}
 	case *ir.Binary:
@@ -250,17 +217,11 @@ func (s *survey) children(n ir.Node, done []*ir.Expr) {
 func (s *survey) keep(x ir.Expr) {
 	if symbol := s.candidate(x); symbol != nil {
 		s.sites = append(s.sites, &site{leaves: []ir.Symbol{symbol}, fixed: true})
-	} else {
-		s.node(x)
 	}
+	s.node(x)
 }
 
-func (s *survey) values(x ir.Expr) ranges.Interval {
-	if s.flow == nil {
-		return ranges.Of(x)
-	}
-	return s.flow.Of(x)
-}
+func (s *survey) values(x ir.Expr) ranges.Interval { return s.flow.Of(x) }
 
 // isSize tells whether x has the same values in the type of sizes.
 func (s *survey) isSize(x ir.Expr) bool {
@@ -273,7 +234,19 @@ func isExact(values ranges.Interval, t ir.Type) bool {
 	return values.Low >= 0 && (ir.IsSigned(t) || values != ranges.OfType(t))
 }
 
+// initialise surveys the first value of a variable outside functions.
+func (s *survey) initialise(v *ir.Var, value *ir.Expr) {
+	if s.candidates[v] {
+		s.store(v, value)
+	} else {
+		s.add(&site{}, value)
+	}
+}
+
 func (s *survey) store(holder ir.Symbol, value *ir.Expr) {
+	if *value == nil {
+		return
+	}
 	if !s.candidates[holder] {
 		s.keep(*value)
 		return
@@ -349,6 +322,7 @@ const maxOperands = 8
 func (s *survey) operands(at *site, x ir.Expr) {
 	if symbol := s.candidate(x); symbol != nil {
 		at.leaves = append(at.leaves, symbol)
+		s.node(x)
 		return
 	}
 	switch e := x.(type) {

@@ -1,4 +1,6 @@
-package enums
+// Package sealed tells which enums and records have objects that are only ever written as that type: not by foreign
+// code, through a union, or through a converted pointer.
+package sealed
 
 import (
 	"slices"
@@ -7,17 +9,21 @@ import (
 	"xlate/semantic/libc"
 )
 
-// memory strikes out the enums whose objects may be written as anything else: by foreign code, through a union, or
-// through a converted pointer.
-type memory struct {
-	candidates set
-	opened     map[*ir.Record]bool
-	harmless   map[*ir.Cast]bool
-	dropped    ir.Expr // the last whose value is not used
+// Facts holds what a program's declarations, and the nodes that were added, do to its types.
+type Facts struct {
+	opened   map[ir.Type]bool
+	fixed    map[*ir.Record]bool // its layout matters
+	harmless map[*ir.Cast]bool
+	excused  map[*ir.SizeOf]bool // it only says how much of one object to allocate, clear or copy
+	dropped  ir.Expr             // the last whose value is not used
 }
 
-func newMemory(p *ir.Program, candidates set) *memory {
-	m := &memory{candidates: candidates, opened: map[*ir.Record]bool{}, harmless: map[*ir.Cast]bool{}}
+// New takes in the declarations of a closed program, whose effects must be out of expressions.
+func New(p *ir.Program) *Facts {
+	m := &Facts{
+		opened: map[ir.Type]bool{}, fixed: map[*ir.Record]bool{}, harmless: map[*ir.Cast]bool{},
+		excused: map[*ir.SizeOf]bool{},
+	}
 	for s := range p.Symbols {
 		switch x := s.(type) {
 		case *ir.Func:
@@ -28,14 +34,22 @@ func newMemory(p *ir.Program, candidates set) *memory {
 			if !x.Defined || x.Exported || x.Weak || ir.QualsOf(x.Type)&^ir.QualConst != 0 {
 				m.open(x.Type)
 			}
+			if original, ok := x.AliasOf.(*ir.Var); ok {
+				m.open(x.Type)
+				m.open(original.Type)
+			}
 		case *ir.Record:
 			m.record(x)
+			m.layout(x)
 		}
 	}
 	return m
 }
 
-func (m *memory) record(r *ir.Record) {
+// Enum tells whether every object of type e is written as one, or cleared.
+func (m *Facts) Enum(e *ir.Enum) bool { return !m.opened[e] }
+
+func (m *Facts) record(r *ir.Record) {
 	for _, f := range r.Fields {
 		shared := r.Union &&
 			slices.ContainsFunc(r.Fields, func(g *ir.Field) bool { return !ir.Identical(f.Type, g.Type) })
@@ -45,11 +59,11 @@ func (m *memory) record(r *ir.Record) {
 	}
 }
 
-// open strikes out all that can be reached from a t.
-func (m *memory) open(t ir.Type) {
+// open notes all that can be reached from a t.
+func (m *Facts) open(t ir.Type) {
 	switch x := ir.Under(t).(type) {
 	case *ir.Enum:
-		delete(m.candidates, x)
+		m.opened[x] = true
 	case *ir.Pointer, *ir.Array:
 		m.open(ir.Elem(x))
 	case *ir.Signature:
@@ -67,8 +81,9 @@ func (m *memory) open(t ir.Type) {
 	}
 }
 
-// node must see a node before its operands.
-func (m *memory) node(n ir.Node) {
+// Add takes in one node. It must see a node before its operands.
+func (m *Facts) Add(n ir.Node) {
+	m.use(n)
 	switch x := n.(type) {
 	case *ir.Cast:
 		m.cast(x)
@@ -85,7 +100,8 @@ func (m *memory) node(n ir.Node) {
 		}
 	case *ir.ExprStmt:
 		m.dropped = x.X
-	case *ir.Declare, *ir.Return, *ir.Counted, *ir.If, *ir.While, *ir.DoWhile, *ir.Match, *ir.Block, *ir.Print:
+	case *ir.Declare, *ir.Return, *ir.Counted, *ir.If, *ir.While, *ir.DoWhile, *ir.Match, *ir.Block, *ir.Print,
+		*ir.PrintItem, *ir.InitElem:
 	default: // a statement that may do more with its operands than read them
 		ir.Children(n, func(child ir.Node) {
 			if operand, ok := child.(ir.Expr); ok {
@@ -96,7 +112,7 @@ func (m *memory) node(n ir.Node) {
 }
 
 // openAddressed sees to arguments whose types the callee does not know. A plain enum among them is only a number.
-func (m *memory) openAddressed(args []ir.Expr) {
+func (m *Facts) openAddressed(args []ir.Expr) {
 	for _, arg := range args {
 		if !ir.IsInteger(arg.Type()) {
 			m.open(arg.Type())
@@ -104,12 +120,13 @@ func (m *memory) openAddressed(args []ir.Expr) {
 	}
 }
 
-func (m *memory) cast(x *ir.Cast) {
+func (m *Facts) cast(x *ir.Cast) {
 	from := x.X.Type()
 	switch {
 	case m.harmless[x] || ir.IsBool(x.T) || ir.IsVoid(x.T) || !ir.IsPointer(from) && !ir.IsPointer(x.T):
 	case ir.IsPointer(from) && ir.IsPointer(x.T) && ir.Identical(ir.Elem(from), ir.Elem(x.T)):
 	case isAllocation(x):
+		m.allocation(x)
 	default:
 		m.open(from)
 		m.open(x.T)
@@ -139,7 +156,7 @@ func pointsTo(arg ir.Expr, t ir.Type) bool {
 }
 
 // call lets the C library read and free any object, clear it, or copy it from one of its type.
-func (m *memory) call(x *ir.Call) {
+func (m *Facts) call(x *ir.Call) {
 	m.openAddressed(x.Args[len(x.Signature().Params):])
 	f := libc.OfCall(x)
 	if f == nil || f.Uses(libc.CallsBack) {
@@ -155,5 +172,6 @@ func (m *memory) call(x *ir.Call) {
 		// The result of memchr is a way to write, and that of memcpy is as a rule dropped.
 		m.harmless[cast] = !p.Has(libc.Writes) && !f.Returns(i) || (copies || clears) &&
 			(m.dropped == x || !f.Returns(i))
+		m.access(x, cast)
 	}
 }
