@@ -58,7 +58,7 @@ end;
 
 procedure show(constref board: TBoard);
 var
-  choice: UInt8;
+  choice: Char;
   row, column: Int32;
 begin
   for row := 0 to HEIGHT - 1 do
@@ -66,10 +66,10 @@ begin
     for column := 0 to WIDTH - 1 do
     begin
       if board.alive[row][column] <> 0 then
-        choice := Ord('#')
+        choice := '#'
       else
-        choice := Ord('.');
-      Write(Char(choice));
+        choice := '.';
+      Write(Char(UInt8(choice)));
     end;
     WriteLn;
   end;

@@ -3,9 +3,6 @@ unit c_runtime;
 
 interface
 
-// The character with that code, or the last of all if the code is not one of ASCII.
-function AsAscii(code: Int32): Char; inline;
-
 // Lets floating operations give infinity and NaN, and a fault end the program by its signal.
 procedure StartLikeC;
 
@@ -18,14 +15,6 @@ procedure AbortLikeC(const text, source: ShortString; line: Int32; address: Poin
 procedure ExitLikeC(status: Int32); cdecl; external name 'exit';
 
 implementation
-
-function AsAscii(code: Int32): Char; inline;
-begin
-  if UInt32(code) > 127 then
-    Result := #255
-  else
-    Result := Char(code);
-end;
 
 procedure signal(number: Int32; handler: Pointer); cdecl; external name 'signal';
 function fesetenv(environment: Pointer): Int32; cdecl; external name 'fesetenv';

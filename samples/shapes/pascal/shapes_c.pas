@@ -7,7 +7,7 @@ function main: Int32;
 
 implementation
 
-uses c_runtime, libc;
+uses libc;
 
 // The shapes that recur most in real programs.
 
@@ -104,9 +104,9 @@ begin
   Result := False;
 end;
 
-function kind(c: Int32): Int32;
+function kind(c: Char): Int32;
 begin
-  case AsAscii(c) of
+  case c of
     '0'..'9': Result := 1;
     else
       Result := 0;
@@ -151,7 +151,7 @@ begin
   d.report := @show;
   FillChar(&out, SizeOf(&out), 0);
   Assert(step(d, $12345, 20), '../../samples/shapes/shapes.c:70: main: step(&d, 0x12345, 20)');
-  printf('%.1f %d'#10, spread(d.seen, SLOTS, &out), LARGER(kind(Ord('7')), 0));
+  printf('%.1f %d'#10, spread(d.seen, SLOTS, &out), LARGER(kind('7'), 0));
   Result := 0;
 end;
 

@@ -34,8 +34,9 @@ unsafe fn fail(why: *const c_char) {
 }
 
 /// Consumes the operator, if it comes next.
-unsafe fn take(symbol: c_char) -> bool {
-    if unsafe { ({ lexer.kind }) != token_kind::TOKEN_OPERATOR || lexer.symbol != symbol } {
+unsafe fn take(symbol: u8) -> bool {
+    if unsafe { ({ lexer.kind }) != token_kind::TOKEN_OPERATOR || lexer.symbol != symbol as c_char }
+    {
         return false;
     }
     unsafe { lexer_advance(&raw mut lexer) };
@@ -65,14 +66,14 @@ unsafe fn factor() -> f64 {
         }
         _ => {}
     }
-    if unsafe { take(b'-' as c_char) } {
+    if unsafe { take(b'-') } {
         return unsafe { -factor() };
     }
-    if unsafe { !take(b'(' as c_char) } {
+    if unsafe { !take(b'(') } {
         unsafe { fail(c"expected a value".as_ptr()) };
     }
     value = unsafe { sum() };
-    if unsafe { !take(b')' as c_char) } {
+    if unsafe { !take(b')') } {
         unsafe { fail(c"expected ')'".as_ptr()) };
     }
     value
@@ -81,9 +82,9 @@ unsafe fn factor() -> f64 {
 unsafe fn product() -> f64 {
     let mut value: f64 = unsafe { factor() };
     loop {
-        if unsafe { take(b'*' as c_char) } {
+        if unsafe { take(b'*') } {
             value *= unsafe { factor() };
-        } else if unsafe { take(b'/' as c_char) } {
+        } else if unsafe { take(b'/') } {
             value /= unsafe { factor() };
         } else {
             return value;
@@ -94,9 +95,9 @@ unsafe fn product() -> f64 {
 unsafe fn sum() -> f64 {
     let mut value: f64 = unsafe { product() };
     loop {
-        if unsafe { take(b'+' as c_char) } {
+        if unsafe { take(b'+') } {
             value += unsafe { product() };
-        } else if unsafe { take(b'-' as c_char) } {
+        } else if unsafe { take(b'-') } {
             value -= unsafe { product() };
         } else {
             return value;

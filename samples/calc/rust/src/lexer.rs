@@ -6,12 +6,12 @@ use crate::libc::strtod;
 
 #[inline]
 const fn IS_DIGIT(c: c_char) -> bool {
-    c >= b'0' as c_char && c <= b'9' as c_char
+    (c as u8).is_ascii_digit()
 }
 
 #[inline]
 const fn IS_LETTER(c: c_char) -> bool {
-    c >= b'a' as c_char && c <= b'z' as c_char
+    (c as u8).is_ascii_lowercase()
 }
 
 pub unsafe fn lexer_start(lexer: *mut Lexer, text: *const c_char) {
@@ -29,7 +29,7 @@ pub unsafe fn lexer_advance(lexer: *mut Lexer) {
     while unsafe { *p == b' ' as c_char } {
         p = unsafe { p.add(1) };
     }
-    if unsafe { *p == b'\0' as c_char } {
+    if unsafe { *p == 0 } {
         lexer.kind = token_kind::TOKEN_END;
     } else if IS_DIGIT(unsafe { *p }) {
         let mut end: *mut c_char = null_mut();
@@ -45,7 +45,7 @@ pub unsafe fn lexer_advance(lexer: *mut Lexer) {
             }
             p = unsafe { p.add(1) };
         }
-        lexer.name[length] = b'\0' as c_char;
+        lexer.name[length] = 0;
         lexer.kind = token_kind::TOKEN_NAME;
     } else {
         lexer.kind = token_kind::TOKEN_OPERATOR;

@@ -6,7 +6,7 @@ use crate::crt::{self, println};
 use crate::libc::{EXIT_FAILURE, EXIT_SUCCESS, FILE, fclose, ferror, fopen, fread, stdin};
 
 const POLYNOMIAL: u32 = 0xEDB88320; // reflected, as in gzip and PNG
-const ADLER_BASE: i32 = 65521; // the largest prime below 2^16
+const ADLER_BASE: u32 = 65521; // the largest prime below 2^16
 const CHUNK: usize = 4096;
 
 #[inline]
@@ -40,9 +40,9 @@ fn add_bytes(sums: &mut sums, mut data: &[u8], mut size: usize, table: &[u32; 25
             break;
         }
         sums.crc = table[LOW_BYTE(sums.crc ^ data[0] as u32) as usize] ^ (sums.crc >> 8);
-        sums.low = (sums.low + data[0] as u32) % ADLER_BASE as u32;
+        sums.low = (sums.low + data[0] as u32) % ADLER_BASE;
         data = &data[1..];
-        sums.high = (sums.high + sums.low) % ADLER_BASE as u32;
+        sums.high = (sums.high + sums.low) % ADLER_BASE;
     }
 }
 
@@ -81,7 +81,7 @@ unsafe fn report(file: *mut FILE, name: &[c_char], table: &[u32; 256]) -> i32 {
 }
 
 pub unsafe fn main(argc: i32, argv: &[&'static [c_char]]) -> i32 {
-    let mut table: [u32; 256] = [0; 256];
+    let mut table = [0u32; 256];
     let mut failures = 0;
 
     fill_table(&mut table);

@@ -35,7 +35,7 @@ fn neighbours(board: &Board, row: i32, column: i32) -> i32 {
     count
 }
 
-fn survives(alive: i32, count: i32) -> bool {
+fn survives(alive: u8, count: i32) -> bool {
     count == 3 || (alive != 0 && count == 2)
 }
 
@@ -43,10 +43,9 @@ fn step(board: &mut Board) {
     let mut next: Board = crt::zeroed();
     for row in 0..HEIGHT {
         for column in 0..WIDTH {
-            next.alive[row][column] = survives(
-                board.alive[row][column] as i32,
-                neighbours(board, row as i32, column as i32),
-            ) as u8;
+            next.alive[row][column] =
+                survives(board.alive[row][column], neighbours(board, row as i32, column as i32))
+                    as u8;
         }
     }
     *board = next;

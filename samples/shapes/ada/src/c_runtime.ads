@@ -28,9 +28,6 @@ package C_Runtime is
       (unsigned (Interfaces.Shift_Right (Interfaces.Unsigned_32 (X), Natural (N mod 32))))
       with Inline;
    type int_Array is array (int range <>) of int with Convention => C;
-   --  The character with that code, or the last of all if the code is not one of ASCII.
-   function As_ASCII (Code : int) return char is
-      (if Code in 0 .. 127 then char'Val (Code) else char'Last) with Inline;
    procedure Ignore (X : int) is null;
    LF : constant char := char'Val (10);
    nul : constant char := char'Val (0);

@@ -69,9 +69,9 @@ package body Shapes is
       return False;
    end step;
 
-   function kind (c : int) return int is
+   function kind (c : char) return int is
    begin
-      case As_ASCII (c) is
+      case c is
          when '0' .. '9' =>
             return 1;
          when others =>
@@ -115,9 +115,7 @@ package body Shapes is
          step (d, 16#12345#, 20),
          "../../samples/shapes/shapes.c:70: main: step(&d, " & "0x12345, 20)");
       Ignore (printf (
-         "%.1f %d" & LF & nul,
-         spread (d.seen, SLOTS, out_Var),
-         LARGER (kind (char'Pos ('7')), int'(0))));
+         "%.1f %d" & LF & nul, spread (d.seen, SLOTS, out_Var), LARGER (kind ('7'), int'(0))));
       return 0;
    end main;
 end Shapes;

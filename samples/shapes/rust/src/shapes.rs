@@ -40,7 +40,7 @@ struct decoder {
     size: u32,
     sum: u32,
     seen: [i32; SLOTS + 2],
-    report: Option<fn(u32)>,
+    report: fn(u32),
 }
 
 fn step(d: &mut decoder, mut hold: u32, mut left: i32) -> bool {
@@ -76,7 +76,7 @@ fn step(d: &mut decoder, mut hold: u32, mut left: i32) -> bool {
                 // fall through
             }
             stage::DONE => {
-                d.report.unwrap()(d.sum);
+                (d.report)(d.sum);
                 return true;
             }
         }
@@ -84,9 +84,9 @@ fn step(d: &mut decoder, mut hold: u32, mut left: i32) -> bool {
     false
 }
 
-fn kind(c: i32) -> i32 {
-    match u8::try_from(c) {
-        Ok(b'0'..=b'9') => 1,
+fn kind(c: u8) -> i32 {
+    match c {
+        b'0'..=b'9' => 1,
         _ => 0,
     }
 }
@@ -95,35 +95,30 @@ fn show(sum: u32) {
     eprintln!("{sum}");
 }
 
-fn spread(in_: &[i32], n: i32, out: &mut [f64]) -> f64 {
+fn spread(in_: &[i32], n: usize, out: &mut [f64]) -> f64 {
     let mut top: f64 = 0.0;
-    for i in 0..n.max(0) as usize {
+    for i in 0..n {
         if in_[i] == 0 {
             continue;
         }
         out[i] = (in_[i] as f64 * 0.5).abs();
         top = LARGER(top, out[i]);
     }
-    let mut i = 0;
+    let mut i: usize = 0;
     while i < n {
-        out[i as usize] /= top;
+        out[i] /= top;
         i += 1;
     }
     top + i as f64
 }
 
 pub fn main() -> i32 {
-    let mut d =
-        decoder { stage: stage::HEAD, size: 0, sum: 0, seen: [0; SLOTS + 2], report: Some(show) };
-    let mut out: [f64; SLOTS] = [0.0; SLOTS];
+    let mut d = decoder { stage: stage::HEAD, size: 0, sum: 0, seen: [0; SLOTS + 2], report: show };
+    let mut out = [0.0f64; SLOTS];
     assert!(
         step(&mut d, 0x12345, 20),
         "../../samples/shapes/shapes.c:70: main: step(&d, 0x12345, 20)"
     );
-    println!(
-        "{:.1} {}",
-        crt::fixed(spread(&d.seen, SLOTS as i32, &mut out)),
-        LARGER_int(kind(b'7' as i32), 0)
-    );
+    println!("{:.1} {}", crt::fixed(spread(&d.seen, SLOTS, &mut out)), LARGER_int(kind(b'7'), 0));
     0
 }
