@@ -29,24 +29,29 @@ func (p *printer) call(x *ir.Call) value {
 		function = p.natural(x.Func, alone).atLeast(precAtom)
 	}
 	var lets []string
-	args := make([]string, len(x.Args))
-	for i, arg := range x.Args {
-		if i >= len(signature.Params) {
-			args[i] = p.natural(arg, alone).text
-			continue
-		}
-		t := signature.Params[i].Type
-		if borrow, ok := arg.(*ir.Borrow); ok {
-			args[i] = p.borrow(borrow, t)
-		} else {
-			args[i] = p.to(arg, t, coerced).text
-			if usesBorrowed(arg, x.Args[:i]) {
+	spell := func(from, to int) (args []string) {
+		for i := from; i < to; i++ {
+			text := p.callArgument(x.Args[i], i, signature)
+			if i < len(signature.Params) && !ir.IsNode[*ir.Borrow](x.Args[i]) && usesBorrowed(x.Args[i], x.Args[:i]) {
 				name := p.ownName("arg" + strconv.Itoa(i+1))
-				lets, args[i] = append(lets, "let "+name+": "+p.typ(t)+" = "+args[i]+";"), name
+				lets, text = append(lets, "let "+name+": "+p.typ(signature.Params[i].Type)+" = "+text+";"), name
 			}
+			args = append(args, text)
 		}
+		return args
+	}
+	var args []string
+	borrows := func(arg ir.Expr) bool { return ir.IsNode[*ir.Borrow](arg) }
+	from := min(p.forwardedFrom(x), len(x.Args)-1)
+	if from >= 0 && !slices.ContainsFunc(x.Args, borrows) {
+		args = append(spell(0, from), p.forward(x, func() []string { return spell(from, len(x.Args)) }))
+	} else {
+		args = spell(0, len(x.Args))
 	}
 	v := call(function.text, args...)
+	if slices.Contains(args, furtherArguments) { // which may end in a comma of its own
+		v = atom(function.text + layout.List("(", args, ")"))
+	}
 	if ir.ReturnsOnX87(signature.Result) && (callee == nil || callee.CallableFromC()) {
 		v = v.method("pop")
 	}
@@ -54,6 +59,16 @@ func (p *printer) call(x *ir.Call) value {
 		return value{text: layout.Block("{", append(lets, v.text), "}"), prec: precBlock, isBlock: true}
 	}
 	return v
+}
+
+func (p *printer) callArgument(arg ir.Expr, i int, signature *ir.Signature) string {
+	if i >= len(signature.Params) {
+		return p.natural(arg, alone).text
+	}
+	if borrow, ok := arg.(*ir.Borrow); ok {
+		return p.borrow(borrow, signature.Params[i].Type)
+	}
+	return p.to(arg, signature.Params[i].Type, coerced).text
 }
 
 // usesBorrowed tells whether arg mentions a variable that an earlier argument holds a reference to.

@@ -16,6 +16,11 @@ func (p *printer) to(e ir.Expr, t ir.Type, s site) value {
 	if ir.IsSafePointer(t) {
 		return p.expr(e, t, s)
 	}
+	if from := strict.TypeOf(e); ir.IsNode[*ir.Cast](e) && (!ir.IsBool(t) || ir.IsBool(from)) {
+		if v, invoked := p.invokedValue(e, from); invoked {
+			return p.convert(v, from, t, s)
+		}
+	}
 	if p.constant && containsLongDouble(e) {
 		e = folded(e)
 	}

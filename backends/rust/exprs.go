@@ -3,6 +3,7 @@ package rust
 import (
 	"fmt"
 	"math/big"
+	"slices"
 
 	"xlate/backends/layout"
 	"xlate/semantic/ir"
@@ -14,6 +15,9 @@ import (
 func (p *printer) expr(e ir.Expr, t ir.Type, s site) value {
 	if p.isArgument(e) {
 		return p.argument(e, func() value { return p.expr(e, t, s) })
+	}
+	if v, invoked := p.invokedValue(e, t); invoked {
+		return v
 	}
 	if p.marksUnsafe {
 		return p.marked(e, func() value { return p.unmarked(e, t, s) })
@@ -60,7 +64,7 @@ func (p *printer) unmarked(e ir.Expr, t ir.Type, s site) value {
 		}
 		return p.address(x.X)
 	case *ir.Call:
-		return p.call(x)
+		return p.valueOfCall(x)
 	case *ir.Builtin:
 		return p.builtin(x)
 	case *ir.PointerOp:
@@ -132,7 +136,9 @@ func hasOwnType(e ir.Expr) bool {
 		return x.Wraps || hasOwnType(x.X)
 	case *ir.Binary:
 		return x.Wraps || hasOwnType(x.X)
-	case *ir.Member, *ir.Index, *ir.Call, *ir.ConstRef:
+	case *ir.Call:
+		return !mayBeGeneric(x) || slices.ContainsFunc(x.Args, hasOwnType)
+	case *ir.Member, *ir.Index, *ir.ConstRef:
 		return true
 	}
 	return false

@@ -30,10 +30,31 @@ func (p *printer) printBody(f *ir.Func) {
 	if f.Unsafe && len(f.Features) > 0 {
 		p.lints["unused_unsafe"] = true // each release of Rust calls other intrinsics safe
 	}
-	p.statements(f.Body.Stmts, true)
+	list := f.Body.Stmts
+	if len(p.macros.invoked) == 0 { // which knows its statements by their identity
+		list = withListReturned(list)
+	}
+	p.statements(list, true)
 	p.w.Dedent()
 	p.w.Line("}")
 	p.body = &body{}
+}
+
+// withListReturned ends a body in the initialiser list for which lowering has made a variable.
+func withListReturned(body []ir.Stmt) []ir.Stmt {
+	last := len(body) - 1
+	if last < 1 {
+		return body
+	}
+	declared, _ := body[last-1].(*ir.Declare)
+	exit, _ := body[last].(*ir.Return)
+	if declared == nil || exit == nil || !declared.Var.Invented || !ir.IsNode[*ir.InitList](declared.Init) {
+		return body
+	}
+	if ref, ok := exit.Value.(*ir.VarRef); !ok || ref.Var != declared.Var || ref.Var.Uses != 1 {
+		return body
+	}
+	return append(body[:last-1:last-1], &ir.Return{StmtInfo: exit.StmtInfo, Value: declared.Init})
 }
 
 // allocatesForGood tells whether the body asks for stack memory that no declaration owns.
@@ -105,6 +126,10 @@ func (p *printer) export(s ir.Symbol, linkage ir.Linkage) {
 }
 
 func (p *printer) definition(f *ir.Func) {
+	if p.generics[f] != nil {
+		p.genericDefinition(f)
+		return
+	}
 	foreign := f.CallableFromC()
 	p.export(f, f.Linkage)
 	p.enableFeatures(f)

@@ -3,6 +3,7 @@ package rust
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -51,6 +52,8 @@ type invocation struct {
 type argument struct {
 	param      int
 	name, text string
+	pattern    string   // what matches it
+	list       []string // in place of text, for the further arguments
 }
 
 // macroUses is where the current function defines and invokes macros.
@@ -58,6 +61,7 @@ type macroUses struct {
 	before    map[ir.Stmt][]*definition
 	invoked   map[ir.Stmt]*invocation
 	sites     map[source.Pos]bool // of the invocations
+	names     []string            // of the macros that it defines
 	recording *invocation
 }
 
@@ -93,8 +97,58 @@ func (p *printer) argument(e ir.Expr, spell func() value) value {
 	if others > 0 {
 		a.name += fmt.Sprint("_", a.param, "_", others+1)
 	}
+	a.pattern = a.name + ":expr"
 	x.arguments = append(x.arguments, a)
 	return atom(a.name)
+}
+
+// furtherArguments stands for all that the "..." of a macro is given.
+const furtherArguments = "$($args)*"
+
+// forwardedFrom gives the first argument of the call n that a template being printed takes as its "...", or -1.
+func (p *printer) forwardedFrom(n ir.Node) int {
+	x := p.macros.recording
+	if x == nil || x.inArgument || x.Forwarded(n) < 0 {
+		return -1
+	}
+	return x.Use.Args[x.Forwarded(n)].Source
+}
+
+// forward gives what stands for those arguments of n, which spell prints.
+func (p *printer) forward(n ir.Node, spell func() []string) string {
+	x := p.macros.recording
+	x.inArgument = true
+	a := argument{param: x.Forwarded(n), name: furtherArguments, pattern: "$($args:tt)*", list: spell()}
+	x.inArgument = false
+	isSame := func(b argument) bool { return b.name == a.name && slices.Equal(a.list, b.list) }
+	if !slices.ContainsFunc(x.arguments, isSame) {
+		x.arguments = append(x.arguments, a)
+	}
+	return a.name
+}
+
+// withTypeParameters replaces the types that are arguments where a body measures, points to or declares one.
+func (p *printer) withTypeParameters(x *invocation, body string) string {
+	for param, arg := range x.Use.Args {
+		if arg.Type == nil || !x.Mentions(arg.Type) {
+			continue
+		}
+		a := argument{param: param, name: "$" + p.macroName(x.Use.ParamName(param)), text: p.typ(arg.Type)}
+		place := regexp.MustCompile(`"(?:[^"\\]|\\.)*"|(_of::<|\*mut |\*const |let (?:mut )?\w+: )` +
+			regexp.QuoteMeta(a.text) + `(\w|::|<)?`)
+		body = place.ReplaceAllStringFunc(body, func(found string) string {
+			parts := place.FindStringSubmatch(found)
+			if parts[1] == "" || parts[2] != "" {
+				return found
+			}
+			a.pattern = a.name + ":ty"
+			return parts[1] + a.name
+		})
+		if a.pattern != "" {
+			x.arguments, x.Substituted[param] = append(x.arguments, a), 1
+		}
+	}
+	return body
 }
 
 // capture notes that the template being printed names s itself.
@@ -126,6 +180,9 @@ func (p *printer) prepareMacros(f *ir.Func) {
 	shared := map[macroText]*definition{}
 	for _, expansion := range p.sites.In(f) {
 		x := &invocation{Expansion: expansion}
+		if countsElements(expansion) {
+			continue
+		}
 		t, ok := p.templateOf(x)
 		if !ok {
 			continue
@@ -145,11 +202,19 @@ func (p *printer) prepareMacros(f *ir.Func) {
 		} else if !p.placeMacro(d, taken) {
 			continue
 		}
-		taken = append(taken, d.name)
+		taken, p.macros.names = append(taken, d.name), append(p.macros.names, d.name)
 		for _, x := range invocations {
 			x.definition, p.macros.invoked[x.Stmts[0]], p.macros.sites[x.Use.Site] = d, x, true
 		}
 	}
+}
+
+// countsElements tells whether x mentions the variable of a loop that may be printed as one over elements, without it.
+func countsElements(x *macro.Expansion) bool {
+	return slices.ContainsFunc(x.Path, func(n ir.Node) bool {
+		loop, ok := n.(*ir.Counted)
+		return ok && n != x.Stmts[0] && ir.Mentions(&ir.Block{Stmts: x.Stmts}, loop.Var) > 0 && selectedBy(loop) != nil
+	})
 }
 
 func (p *printer) moduleMacroNames() (names []string) {
@@ -174,19 +239,26 @@ func (p *printer) templateOf(x *invocation) (t macroText, ok bool) {
 		return t, false
 	}
 	p.macros.recording = x
-	t.origin, t.body = x.Use.Macro, p.w.Capture(func() { p.statements(code, false) })
+	body := p.w.Capture(func() { p.statements(code, false) })
 	p.macros.recording = nil
-	slices.SortStableFunc(x.arguments, func(a, b argument) int { return cmp.Compare(a.param, b.param) })
-	var params []string
+	return p.template(x, body)
+}
+
+// template completes what has been recorded of x, and tells whether a macro can stand for it.
+func (p *printer) template(x *invocation, body string) (t macroText, ok bool) {
+	t.origin, t.body = x.Use.Macro, p.withTypeParameters(x, body)
+	slices.SortStableFunc(x.arguments, func(a, b argument) int { return cmp.Compare(x.Rank(a.param), x.Rank(b.param)) })
+	var params, names []string
 	passed := map[int]bool{}
 	for _, a := range x.arguments {
-		params, passed[a.param] = append(params, a.name+":expr"), true
+		params, passed[a.param] = append(params, a.pattern), true
+		names = append(names, strings.Trim(a.name, "$()*"))
 	}
 	t.params = strings.Join(params, ", ")
 	for _, s := range x.captured {
 		t.captured += fmt.Sprintf("%p", s)
 	}
-	distinct := len(slices.Compact(slices.Sorted(slices.Values(params)))) == len(params)
+	distinct := len(slices.Compact(slices.Sorted(slices.Values(names)))) == len(names)
 	// An argument that the printer has merged with its surroundings would be hidden in the template.
 	return t, len(passed) == len(x.Substituted) && distinct
 }
@@ -254,11 +326,19 @@ func (p *printer) invokeMacro(list []ir.Stmt) int {
 	if x == nil || !x.definition.written || len(x.Stmts) > len(list) {
 		return 0
 	}
-	texts := make([]string, len(x.arguments))
-	for i, a := range x.arguments {
-		texts[i] = a.text
-	}
-	p.w.Line(call(x.definition.name+"!", texts...).text + ";")
+	p.w.Line(x.call(x.definition).text + ";")
 	x.Use.Restored = true
 	return len(x.Stmts)
+}
+
+func (x *invocation) call(d *definition) value {
+	var texts []string
+	for _, a := range x.arguments {
+		if a.name == furtherArguments {
+			texts = append(texts, a.list...)
+		} else {
+			texts = append(texts, a.text)
+		}
+	}
+	return call(d.name+"!", texts...)
 }

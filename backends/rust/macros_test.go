@@ -24,5 +24,31 @@ func TestMacroRules(t *testing.T) {
 		C:      "#define STOP(op) if (a op b) return 5\nint f(int a, int b) { STOP(<); return 7; }",
 		Want:   []string{"// STOP:"},
 		Absent: []string{"macro_rules! STOP"},
+	}, {
+		Name: "one that changes its caller's variables names them",
+		C: "#define DROP(n) (bits >>= (n), left -= (n))\n" +
+			"int f(int bits, int left) { DROP(3); return bits + left; }",
+		Want:   []string{"bits >>= $n;", "DROP!(3);"},
+		Absent: []string{"fn DROP"},
+	}, {
+		Name: "a variadic one hands its further arguments on",
+		C: "#define LOG(level, ...) if (level < limit) say(__VA_ARGS__)\nint limit; void say(int, ...);\n" +
+			"void f(void) { LOG(1, 2); LOG(3, 4, 5); }",
+		Want: []string{"($level:expr, $($args:tt)*) =>", "say($($args)*);", "LOG!(1, 2);", "LOG!(3, 4, 5);"},
+	}, {
+		Name: "one that gives a value takes a type",
+		C: "#define NEW(t) ((t *)get(sizeof(t)))\nvoid *get(unsigned long); int *a; double *b;\n" +
+			"void f(void) { a = NEW(int); b = NEW(double); }",
+		Want: []string{"($t:ty) =>", "size_of::<$t>()", "NEW!(i32)", "NEW!(f64)"},
+	}, {
+		Name: "an argument may be a call without a value",
+		C:    "#define LOCKED(act) (lock(), (act), lock())\nvoid lock(void), g(int);\nvoid f(void) { LOCKED(g(1)); }",
+		Want: []string{"$act;", "LOCKED!(g(1));"},
+	}, {
+		Name: "one that chooses among numbers of several types is one generic function",
+		C: "#define MAX(a, b) ((a) > (b) ? (a) : (b))\n" +
+			"double f(int n, double x) { return MAX(n, 1) + MAX(x, 0.5) + MAX(1L, 2L); }",
+		Want:   []string{"fn MAX<T: PartialOrd>(a: T, b: T) -> T", "MAX(x, 0.5)", "MAX::<i64>(1, 2)"},
+		Absent: []string{"MAX_double"},
 	}})
 }

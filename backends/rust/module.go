@@ -106,12 +106,12 @@ func (p *printer) document(comments ir.Comments) {
 }
 
 func (p *printer) declaration(d *ir.Decl) {
-	if !isPrinted(d) {
+	f, _ := d.Symbol.(*ir.Func)
+	if !isPrinted(d) || p.generics[f] != nil && p.generics[f] != f {
 		lineComments.Alone(p.w, d.Comments)
 		return
 	}
 	defer ir.Blame(d.Pos)
-	f, _ := d.Symbol.(*ir.Func)
 	apart := f != nil && f.Body != nil || ir.Symbol(ir.RecordOf(asType(d.Symbol))) == d.Symbol
 	if apart {
 		p.w.Blank()

@@ -65,6 +65,9 @@ func (p *printer) name(s ir.Symbol) string {
 	if v, ok := s.(*ir.Var); ok && v.Shadows != nil {
 		return p.shadowName(v)
 	}
+	if f, ok := s.(*ir.Func); ok && p.generics[f] != nil {
+		s = p.generics[f]
+	}
 	home := s.Info().Module
 	if member, ok := s.(*ir.Const); ok && member.Enum != nil {
 		if member.Enum.Closed {

@@ -27,15 +27,22 @@ func fitsStr(text string) bool {
 }
 
 func (p *printer) print(s *ir.Print) {
+	name := "print"
+	if s.Errors {
+		name = "eprint"
+	}
+	if p.forwardedFrom(s) >= 0 {
+		p.w.Line(p.crtType(partStdio, name) + "!(" + p.forward(s, func() []string {
+			format, args := p.format(s.Items)
+			return append([]string{p.quoted("", format)}, args...)
+		}) + ");")
+		return
+	}
 	if item := s.Items[0]; len(s.Items) == 1 && item.Verb == 'c' && item.Width == 0 && item.IsPlain() && !s.Errors {
 		p.w.Line(call(p.crt(partStdio, "putchar"), p.to(item.Value, ir.UChar, coerced).text).text + ";")
 		return
 	}
 	format, args := p.format(s.Items)
-	name := "print"
-	if s.Errors {
-		name = "eprint"
-	}
 	if line, ends := strings.CutSuffix(format, "\n"); ends {
 		name, format = name+"ln", line
 	}

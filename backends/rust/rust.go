@@ -75,6 +75,7 @@ type crate struct {
 	shapes  map[*ir.Record]*shape
 	// compared holds the functions whose addresses the program tells apart.
 	compared map[*ir.Func]bool
+	generics map[*ir.Func]*ir.Func // see findGenerics
 	emptied  map[*ir.Record]bool
 	hidden   map[string]bool // the names of the prelude that the program has its own use for
 }
@@ -83,8 +84,8 @@ type crate struct {
 func (Generator) Generate(program *ir.Program, options backends.Options, diags *diag.List) backends.Output {
 	c := &crate{program: program, options: options, diags: diags, compared: comparedFunctions(program)}
 	c.noStd = program.Workspace == nil && c.canDoWithoutStd()
-	c.sites = macro.SitesOf(program)
 	c.assignNames()
+	c.sites, c.generics = macro.SitesOf(program), findGenerics(program, c.names)
 	c.findHiddenNames()
 	c.findEmptiedRecords()
 	c.shapeRecords()

@@ -271,6 +271,9 @@ func (p *printer) isTypedByUse(x *ir.Counted) bool {
 
 // effect spells an expression whose value is dropped.
 func (p *printer) effect(e ir.Expr) string {
+	if p.isArgument(e) && (ir.IsNode[*ir.Call](e) || ir.IsNode[*ir.Assign](e)) {
+		return p.argument(e, func() value { return atom(p.effect(e)) }).text
+	}
 	return p.marked(e, func() value { return atom(p.unmarkedEffect(e)) }).text
 }
 

@@ -259,9 +259,8 @@ func (c *checker) derive(x operand, r int32, argument ir.Argument) operand {
 		return a.Derived == argument.Derived && a.Text == argument.Text
 	})
 	if param < 0 {
-		isTaken := slices.ContainsFunc(use.Args, func(a ir.Argument) bool { return a.Name == argument.Name })
-		if i := strings.LastIndexByte(argument.Text, '_'); isTaken && i > 0 && x.first == x.last && c.isName(x.first) {
-			argument.Name += argument.Text[i:]
+		if slices.ContainsFunc(use.Args, func(a ir.Argument) bool { return a.Name == argument.Name }) {
+			argument.Name = pastedName(use.Macro, argument)
 		}
 		param, use.Args = len(use.Args), append(use.Args, argument)
 	}
@@ -270,6 +269,21 @@ func (c *checker) derive(x operand, r int32, argument ir.Argument) operand {
 	mark := &ir.MacroArg{ExprInfo: ir.At(x.e.Position(), x.e.Type()), Use: use, Param: param, X: x.e}
 	c.macros.derived = append(c.macros.derived, derivedMark{mark, x.first})
 	return operand{mark, x.span}
+}
+
+// pastedName tells apart the names that one argument is pasted into, by the word that the body puts after or before it.
+func pastedName(m *ir.Macro, argument ir.Argument) string {
+	name := argument.Name
+	for i, word := range m.Body {
+		switch {
+		case word != "##" || i == 0 || i+1 == len(m.Body):
+		case m.Body[i-1] == argument.Name && strings.HasSuffix(argument.Text, m.Body[i+1]):
+			return argument.Name + "_" + strings.Trim(m.Body[i+1], "_")
+		case m.Body[i+1] == argument.Name && strings.HasPrefix(argument.Text, m.Body[i-1]):
+			name = strings.Trim(m.Body[i-1], "_") + "_" + argument.Name
+		}
+	}
+	return name
 }
 
 // deriveFrom marks x for each own invocation round it that has one of the chosen arguments in it, outermost first. The

@@ -104,9 +104,9 @@ type Invocation struct {
 	Args []Argument
 	// Forwards holds the calls that end in its "...", unless those are derived arguments.
 	Forwards []Forward
-	// Expanded says that it left statements which macro.Sites can find, and Restored that a printer has put a macro
-	// of its own language in their place.
-	Expanded, Restored bool
+	// Expanded says that it left statements which macro.Sites can find, Valued that it left such an expression, and
+	// Restored that a printer has put a macro of its own language in their place.
+	Expanded, Valued, Restored bool
 }
 
 // Forward is a call whose arguments, from one on, are the further ones of a variadic macro.

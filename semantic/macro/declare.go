@@ -141,7 +141,11 @@ func (f *folder) epitaph(v Verdict) []ir.Comment {
 	}
 	text := "#define " + m.Name
 	if m.FunctionLike {
-		text += "(" + strings.Join(m.Params, ", ") + ")"
+		params := strings.Join(m.Params, ", ")
+		if m.Variadic {
+			params = strings.TrimSuffix(params, "__VA_ARGS__") + "..."
+		}
+		text += "(" + params + ")"
 	}
 	text = strings.TrimSpace(text + " " + m.BodyText)
 	switch {
@@ -150,7 +154,7 @@ func (f *folder) epitaph(v Verdict) []ir.Comment {
 		text += "\nWhat it names is called " + m.Name + " here."
 	case bindings:
 		text += "\nNot translated: " + v.Refusal.Reason + "."
-	case slices.ContainsFunc(m.Invocations, func(use *ir.Invocation) bool { return use.Expanded }):
+	case slices.ContainsFunc(m.Invocations, func(use *ir.Invocation) bool { return use.Expanded || use.Valued }):
 		text += "\nNo function can stand for it: " + v.Refusal.Reason + "."
 	case v.Uses > 0:
 		text += "\nExpanded where it is used: " + v.Refusal.Reason + "."

@@ -32,12 +32,70 @@ func (f *folder) markExpansion(use *ir.Invocation, body ir.Node) {
 		return
 	}
 	use.Expanded = true
+	markArguments(use, body)
+}
+
+func markArguments(use *ir.Invocation, body ir.Node) {
+	var statement *ir.ExprStmt
 	ir.Walk(body, func(n ir.Node) bool {
-		if arg, ok := n.(*ir.MacroArg); ok && arg.Use == use {
-			withoutImplicitCasts(arg.X).Info().Pos = argumentPos(use, arg.Param)
+		if do, ok := n.(*ir.ExprStmt); ok {
+			statement = do
+		}
+		arg, ok := n.(*ir.MacroArg)
+		if !ok || arg.Use != use || !isPassedWhole(use, arg.Param) {
+			return true
+		}
+		top := withoutImplicitCasts(arg.X)
+		top.Info().Pos = argumentPos(use, arg.Param)
+		if statement != nil && use.Args[arg.Param].Derived == ir.Forwarded && isAllOf(statement.X, top) {
+			statement.Pos = top.Position() // for a call that becomes a statement of the language
 		}
 		return true
 	})
+}
+
+// isPassedWhole leaves out the size of a type, which is passed itself, and a part of what is forwarded.
+func isPassedWhole(use *ir.Invocation, param int) bool {
+	if arg := use.Args[param]; arg.Derived == ir.Measured {
+		return use.Args[arg.Source].Type == nil
+	}
+	return param != len(use.Macro.Params)-1 || !hasDerived(use, ir.Forwarded)
+}
+
+func isAllOf(e, part ir.Expr) bool {
+	if cast, ok := ir.Strip(e).(*ir.Cast); ok {
+		return isAllOf(cast.X, part)
+	}
+	return ir.Strip(e) == part
+}
+
+// valuePos gives the place that stands for the whole of an invocation whose value is used.
+func valuePos(use *ir.Invocation) source.Pos { return argumentPos(use, len(use.Args)) }
+
+// markValue lets an invocation that gives a value be found again, if it computes something of its own and lowering
+// need not take it apart.
+func (f *folder) markValue(x *ir.MacroUse, c context) {
+	if c.constant || c.usage != (usage{}) || !x.Use.Macro.FunctionLike || !f.mayRestore(x.Use) {
+		return
+	}
+	computes, splits := false, false
+	ir.Walk(x.Body, func(n ir.Node) bool {
+		switch y := n.(type) {
+		case *ir.MacroArg:
+			return y.Use != x.Use || x.Use.Args[y.Param].Derived == ir.Forwarded
+		case *ir.Call, *ir.Binary, *ir.Conditional, *ir.Index, *ir.Member, *ir.Offset:
+			computes = true
+		case *ir.Assign, *ir.IncDec, *ir.Comma, *ir.BlockExpr, *ir.CompoundLit:
+			splits = true
+		}
+		return true
+	})
+	if !computes || splits || isMark(x.Body) {
+		return
+	}
+	x.Use.Valued = true
+	markArguments(x.Use, x.Body)
+	x.Body.Info().Pos = valuePos(x.Use)
 }
 
 func withoutImplicitCasts(e ir.Expr) ir.Expr {
@@ -55,6 +113,9 @@ func SitesOf(p *ir.Program) Sites {
 	sites := Sites{}
 	for _, m := range p.Macros {
 		for _, use := range m.Invocations {
+			if use.Valued {
+				sites[valuePos(use)] = use
+			}
 			if use.Expanded {
 				sites[use.Site] = use
 				for param := range use.Args {
@@ -76,9 +137,10 @@ type Expansion struct {
 	Declared map[ir.Symbol]bool
 	// Substituted counts how often the argument for each parameter stands in it. It is 0 where only parts are left.
 	Substituted map[int]int
+	code        ir.Node
 }
 
-func (x *Expansion) paramAt(e ir.Expr) int {
+func (x *Expansion) paramAt(e ir.Node) int {
 	param := int(e.Position().Off - x.Use.Site.Off - 1)
 	if e.Position().File != x.Use.Site.File || param >= len(x.Use.Args) {
 		return -1
@@ -89,7 +151,7 @@ func (x *Expansion) paramAt(e ir.Expr) int {
 // Argument gives the parameter whose argument e is, or -1.
 func (x *Expansion) Argument(e ir.Expr) int {
 	param := x.paramAt(e)
-	if param < 0 {
+	if param < 0 || x.Use.Args[param].Derived == ir.Forwarded {
 		return -1
 	}
 	isInside := func(n ir.Node) bool {
@@ -101,6 +163,55 @@ func (x *Expansion) Argument(e ir.Expr) int {
 		return -1
 	}
 	return param
+}
+
+// Rank orders the arguments as a caller passes them.
+func (x *Expansion) Rank(param int) int { return rankOf(x.Use, param) }
+
+// Mentions tells whether the expansion measures the type t or declares a variable of it.
+func (x *Expansion) Mentions(t ir.Type) bool {
+	return ir.Contains(x.code, func(n ir.Node) bool {
+		switch y := n.(type) {
+		case *ir.SizeOf:
+			return y.Operand == nil && ir.Identical(y.Of, t)
+		case *ir.Declare:
+			return ir.Identical(y.Var.Type, t)
+		}
+		return false
+	})
+}
+
+// Forwarded gives the argument for the macro's "...", or -1, if n is the call or the output statement that takes it.
+func (x *Expansion) Forwarded(n ir.Node) int {
+	param := x.paramAt(n)
+	namesOwnVariable := func(n ir.Node) bool {
+		ref, ok := n.(*ir.VarRef)
+		return ok && x.Declared[ref.Var]
+	}
+	if param < 0 || x.Use.Args[param].Derived != ir.Forwarded || ir.Contains(n, namesOwnVariable) {
+		return -1
+	}
+	return param
+}
+
+// ValueAt gives the expansion that e is, or nil.
+func (s Sites) ValueAt(e ir.Expr) *Expansion {
+	use := s[e.Position()]
+	if use == nil || !use.Valued {
+		return nil
+	}
+	// Lowering may have given the place to something round the expansion, or to a part that it has moved out.
+	isApart := func(n ir.Node) bool {
+		ref, _ := n.(*ir.VarRef)
+		return n != e && n.Position() == e.Position() || ref != nil && ref.Var.Invented && ref.Var.Shadows == nil ||
+			ir.IsNode[*ir.BlockExpr](n)
+	}
+	if ir.IsNode[*ir.VarRef](e) || ir.Contains(e, isApart) {
+		return nil
+	}
+	x := &Expansion{Use: use, Substituted: map[int]int{}}
+	x.countArguments(e)
+	return x
 }
 
 // In gives the expansions in f that are still whole.
@@ -144,7 +255,7 @@ func (s Sites) In(f *ir.Func) (whole []*Expansion) {
 	ir.EachNode(func(ref *ir.VarRef) { mentions[ref.Var]++ }, f.Body)
 	for _, x := range found {
 		if runs[x.Use] == 1 && x.keepsItsVariables(mentions) {
-			x.countArguments()
+			x.countArguments(&ir.Block{Stmts: x.Stmts})
 			whole = append(whole, x)
 		}
 	}
@@ -154,7 +265,7 @@ func (s Sites) In(f *ir.Func) (whole []*Expansion) {
 // runAt gives the expansion that list starts with, or nil.
 func (s Sites) runAt(list []ir.Stmt) *Expansion {
 	use := s[list[0].Position()]
-	if use == nil {
+	if use == nil || use.Valued {
 		return nil
 	}
 	isForeign := func(n ir.Node) bool { return n.Position().File != nil && s[n.Position()] != use }
@@ -193,10 +304,17 @@ func (x *Expansion) keepsItsVariables(mentions map[*ir.Var]int) bool {
 	return true
 }
 
-func (x *Expansion) countArguments() {
-	ir.Walk(&ir.Block{Stmts: x.Stmts}, func(n ir.Node) bool {
-		if e, ok := n.(ir.Expr); ok && x.paramAt(e) >= 0 {
-			x.Substituted[x.paramAt(e)] += min(x.Argument(e)+1, 1)
+func (x *Expansion) countArguments(code ir.Node) {
+	x.code = code
+	ir.Walk(code, func(n ir.Node) bool {
+		param := x.paramAt(n)
+		e, isExpr := n.(ir.Expr)
+		switch {
+		case param < 0:
+		case x.Use.Args[param].Derived == ir.Forwarded:
+			x.Substituted[param] = 1
+		case isExpr:
+			x.Substituted[param] += min(x.Argument(e)+1, 1)
 		}
 		return true
 	})

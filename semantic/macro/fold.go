@@ -185,6 +185,8 @@ func (f *folder) expression(x *ir.MacroUse, c context) ir.Expr {
 		return tidy(x)
 	case c.access == discarded:
 		f.markExpansion(x.Use, x)
+	case r.Premise != "does something":
+		f.markValue(x, c)
 	}
 	return expand(x)
 }

@@ -198,6 +198,9 @@ func (f *folder) prepare(s *site, onlyEffects bool) *Refusal {
 			h.typ = ir.Under(h.typ) // the system module knows no typedef of the caller's
 		}
 	}
+	if onlyEffects && f.mayRestore(s.use) && s.onlyChangesCaptures() {
+		return refuse("stays inside", "it changes its caller's variables")
+	}
 	if s.use.Macro == f.probed {
 		s.keepUnusedParameters()
 	}

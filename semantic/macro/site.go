@@ -72,20 +72,23 @@ func newSite(s *survey, use *ir.Invocation, body ir.Node, u usage, calls map[*ir
 }
 
 func (s *site) sortHoles() {
-	slices.SortStableFunc(s.holes, func(a, b *hole) int { return s.rank(a) - s.rank(b) })
+	slices.SortStableFunc(s.holes, func(a, b *hole) int { return rankOf(s.use, a.param) - rankOf(s.use, b.param) })
 }
 
-// rank puts a derived argument behind the one that it is made from.
-func (s *site) rank(h *hole) int {
+// rankOf puts a derived argument behind the one that it is made from. The place, the further arguments and the
+// captured variables, whose param is -1, come last.
+func rankOf(use *ir.Invocation, param int) int {
 	switch {
-	case h.param < 0:
-		return 1 << 17
-	case !s.isDerived(h):
-		return 2 * h.param
-	case s.use.Args[h.param].Derived == ir.Located:
+	case param < 0:
+		return 3 << 16
+	case param < len(use.Macro.Params):
+		return 2 * param
+	case use.Args[param].Derived == ir.Located:
 		return 1 << 16
+	case use.Args[param].Derived == ir.Forwarded:
+		return 2 << 16
 	}
-	return 2*s.use.Args[h.param].Source + 1
+	return 2*use.Args[param].Source + 1
 }
 
 // holeFor gives the hole that e is an occurrence of, or nil.
@@ -379,6 +382,13 @@ func (s *site) outerEffects() *effects.Set { return s.flow.Without(s.locals) }
 func (s *site) captures() bool { return len(s.holes) > 0 && s.holes[len(s.holes)-1].captured != nil }
 
 func (s *site) isDerived(h *hole) bool { return h.param >= len(s.use.Macro.Params) }
+
+// onlyChangesCaptures tells whether the body assigns a captured scalar, and no argument.
+func (s *site) onlyChangesCaptures() bool {
+	isScalar := func(h *hole) bool { return h.byAddress && h.captured != nil && ir.IsScalar(h.captured.Type) }
+	isArgument := func(h *hole) bool { return h.byAddress && h.captured == nil }
+	return slices.ContainsFunc(s.holes, isScalar) && !slices.ContainsFunc(s.holes, isArgument)
+}
 
 func (s *site) passesAddresses() bool {
 	return slices.ContainsFunc(s.holes, func(h *hole) bool { return h.byAddress })

@@ -116,6 +116,14 @@ static void several_types(unsigned char small, unsigned long big, double real) {
     printf("%d %g %lu\n", CLAMP(n, 0, 9), CLAMP(real, 0.0, 1.0), CLAMP(big, 1UL, 5000000000UL));
 }
 
+static void each_name(void) {
+    static const int codes[3] = {7, 8, 9};
+    for (size_t i = 0; i < 3; i++) {
+        printf("%d", codes[i]);
+        LOG(1, " %d\n", codes[i]);
+    }
+}
+
 int main(int argc, char **argv) {
     int (*function)(int) = doubled;
     struct queue *none = argc > 5 ? (struct queue *)argv : 0;
@@ -135,6 +143,7 @@ int main(int argc, char **argv) {
     NOTE(2, 3.0, "four");
     initialisers();
     sizes();
+    each_name();
     by_name();
     several_types(200, 1UL << 35, 2.5);
     GUARDED(*none);

@@ -5,24 +5,14 @@ use crate::crt::{self, assert, eprintln, println};
 const SLOTS: usize = 8;
 
 #[inline]
-const fn LARGER(a: f64, b: f64) -> f64 {
-    if a > b { a } else { b }
-}
-
-#[inline]
-const fn LARGER_int(a: i32, b: i32) -> i32 {
+fn LARGER<T: PartialOrd>(a: T, b: T) -> T {
     if a > b { a } else { b }
 }
 
 // #define NEED(n) do { if (left < (n)) goto starved; } while (0)
 // No function can stand for it: it jumps out of itself.
-
-#[inline]
-fn TAKE(n: i32, value: &mut u32, hold: &mut u32, left: &mut i32) {
-    *value = *hold & ((1 << n) - 1);
-    *hold >>= n;
-    *left -= n;
-}
+// #define TAKE(n) do { value = hold & ((1u << (n)) - 1); hold >>= (n); left -= (n); } while (0)
+// No function can stand for it: it changes its caller's variables.
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 #[repr(u32)]
@@ -44,7 +34,7 @@ struct decoder {
 }
 
 fn step(d: &mut decoder, mut hold: u32, mut left: i32) -> bool {
-    let mut value: u32 = 0;
+    let mut value: u32;
     loop {
         macro_rules! NEED {
             ($n:expr) => {
@@ -53,24 +43,31 @@ fn step(d: &mut decoder, mut hold: u32, mut left: i32) -> bool {
                 }
             };
         }
+        macro_rules! TAKE {
+            ($n:expr) => {
+                value = hold & ((1 << $n) - 1);
+                hold >>= $n;
+                left -= $n;
+            };
+        }
         match d.stage {
             stage::HEAD => {
                 NEED!(4);
-                TAKE(4, &mut value, &mut hold, &mut left);
+                TAKE!(4);
                 d.seen[value as usize % SLOTS] += 1;
                 d.stage = stage::SIZE;
                 // fall through
             }
             stage::SIZE => {
                 NEED!(3);
-                TAKE(3, &mut value, &mut hold, &mut left);
+                TAKE!(3);
                 d.size = value;
                 d.stage = stage::BODY;
                 // fall through
             }
             stage::BODY => {
                 NEED!(8);
-                TAKE(8, &mut value, &mut hold, &mut left);
+                TAKE!(8);
                 d.sum += value;
                 d.stage = stage::DONE;
                 // fall through
@@ -119,6 +116,6 @@ pub fn main() -> i32 {
         step(&mut d, 0x12345, 20),
         "../../samples/shapes/shapes.c:70: main: step(&d, 0x12345, 20)"
     );
-    println!("{:.1} {}", crt::fixed(spread(&d.seen, SLOTS, &mut out)), LARGER_int(kind(b'7'), 0));
+    println!("{:.1} {}", crt::fixed(spread(&d.seen, SLOTS, &mut out)), LARGER(kind(b'7'), 0));
     0
 }
