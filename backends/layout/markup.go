@@ -106,21 +106,35 @@ func Block(open string, lines []string, closer string) string {
 // List joins items with commas. If they do not fit, they move to a line of their own; if they still do not,
 // each gets a line, except that short items fill the lines. closer follows the last item directly.
 func List(open string, items []string, closer string) string {
-	return list(open, items, ",", "", closer)
+	return list(open, items, ",", "", closer, shortItem)
 }
 
 // ListSep is List with another separator, such as ";".
 func ListSep(open string, items []string, separator, closer string) string {
-	return list(open, items, separator, "", closer)
+	return list(open, items, separator, "", closer, shortItem)
 }
 
 // ListComma is List, but when it breaks, the last item gets a comma too and closer gets a line of its own.
 // A space at the end of open, as in "Point { ", and at the start of closer is dropped at a break.
 func ListComma(open string, items []string, closer string) string {
-	return list(open, items, ",", string(opComma)+string(opEnd), closer)
+	return list(open, items, ",", string(opComma)+string(opEnd), closer, shortItem)
 }
 
-func list(open string, items []string, separator, ending, closer string) string {
+// LeastRows is the length from which a list is a table, and shortRow the widest row that then fills the lines.
+const (
+	LeastRows = 16
+	shortRow  = 30
+)
+
+// Table is List for the elements of an array.
+func Table(open string, items []string, closer string) string {
+	if len(items) < LeastRows {
+		return List(open, items, closer)
+	}
+	return list(open, items, ",", "", closer, shortRow)
+}
+
+func list(open string, items []string, separator, ending, closer string, widest int) string {
 	if len(items) == 0 {
 		return open + closer
 	}
@@ -128,8 +142,8 @@ func list(open string, items []string, separator, ending, closer string) string 
 	for _, item := range items {
 		size += len(item) + len(separator) + 1
 		code := item[strings.LastIndex(item, Break)+1:] // without the comments above it
-		short = short && (len(code) <= 4*shortItem || strings.IndexByte(code, opRemark) >= 0) &&
-			Width(code) <= shortItem
+		short = short && (len(code) <= 4*widest || strings.IndexByte(code, opRemark) >= 0) &&
+			Width(code) <= widest
 		tall = tall || len(items) > 1 && strings.IndexByte(item, opNewline) >= 0
 	}
 	gap := opSpace

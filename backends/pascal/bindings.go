@@ -97,7 +97,7 @@ func (g *project) printStringOverload(original *item, f *ir.Func) {
 	}
 	g.addRoutine(original.Home, func(p *printer) string {
 		p.hint = f.Name
-		return p.heading(original.Name, overload.Type, names) + ";"
+		return p.heading(original.Name, overload.Type, names, nil) + ";"
 	}, func(p *printer) string {
 		args := slices.Clone(names)
 		for i, param := range f.Type.Params {

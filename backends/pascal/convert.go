@@ -79,6 +79,51 @@ func (p *printer) direct(e ir.Expr) value {
 	return p.expr(e)
 }
 
+// stored prints the value of an assignment to a t.
+func (p *printer) stored(e ir.Expr, t ir.Type) value {
+	if isOrdinaryNumber(t) && ir.Size(t) <= ir.Int.Size && ir.Size(e.Type()) <= ir.Int.Size {
+		if v, ok := p.lowBits(withoutWider(e, ir.Size(t)), ir.Size(t), 0); ok {
+			return v
+		}
+	}
+	return p.direct(e)
+}
+
+// withoutWider drops the conversions between numbers of up to 32 bits that leave the low bytes of e alone.
+func withoutWider(e ir.Expr, bytes int64) ir.Expr {
+	for {
+		cast, ok := e.(*ir.Cast)
+		if !ok || !isOrdinaryNumber(cast.T) || !isOrdinaryNumber(cast.X.Type()) || ir.Size(cast.T) < bytes ||
+			max(ir.Size(cast.T), ir.Size(cast.X.Type())) > ir.Int.Size || isConstantInteger(cast) {
+			return e
+		}
+		e = cast.X
+	}
+}
+
+// maxLowDepth keeps the work on a long chain of operations linear.
+const maxLowDepth = 6
+
+// lowBits prints a bitwise operation or a left shift of which only the low bytes are kept. Those depend only on the
+// low bytes of its operands, which therefore need no typecast.
+func (p *printer) lowBits(e ir.Expr, bytes int64, depth int) (v value, ok bool) {
+	x, ok := e.(*ir.Binary)
+	if !ok || x.Op != ir.Or && x.Op != ir.Xor && x.Op != ir.Shl || depth == maxLowDepth || isConstantInteger(x) {
+		return v, false
+	}
+	operand := func(e ir.Expr) value {
+		e = withoutWider(e, bytes)
+		if v, ok := p.lowBits(e, bytes, depth+1); ok {
+			return v
+		}
+		return p.expr(e)
+	}
+	if x.Op == ir.Shl {
+		return infix(operand(x.X), "shl", p.shiftCount(x.Y)), true
+	}
+	return infix(operand(x.X), operators[x.Op], operand(x.Y)), true
+}
+
 func isOrdinaryNumber(t ir.Type) bool { return ir.IsNumber(t) && !isChar(t) && !isHuge(t) }
 
 func (p *printer) converted(e ir.Expr, t ir.Type) value {

@@ -280,6 +280,10 @@ func (p *printer) staticValue(e ir.Expr, t ir.Type) string {
 }
 
 func (p *printer) staticScalar(e ir.Expr) string {
+	if lit, ok := ir.WithoutWidening(e).(*ir.IntLit); ok && same(lit.T, ir.UInt64) && same(e.Type(), ir.UInt64) {
+		base, digits := backends.Radix(lit) // a typed constant takes the bits of a literal of any size
+		return radixPrefixes[base] + digits
+	}
 	if !ir.IsPointer(e.Type()) {
 		return p.within(p.direct(e), e.Type(), none).text
 	}
@@ -305,7 +309,7 @@ func (p *printer) arrayValue(elems []*ir.InitElem, array *ir.Array) string {
 		}
 		items[i] = zero
 	}
-	return layout.List("(", items, ")")
+	return layout.Table("(", items, ")")
 }
 
 // recordValue spells the fields up to the last one given, of which none may be skipped.

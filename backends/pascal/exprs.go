@@ -2,6 +2,7 @@ package pascal
 
 import (
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 
@@ -119,6 +120,52 @@ func (p *printer) fullWidth(e ir.Expr) value {
 	return v
 }
 
+// isNarrow tells whether the compiler may give e fewer than 32 bits. It does not widen the operands of a bitwise
+// operation, and gives a constant the least type that holds it.
+func isNarrow(e ir.Expr) bool {
+	switch x := e.(type) {
+	case *ir.Cast:
+		return ir.IsInteger(x.X.Type()) && isNarrow(x.X) || ir.Size(x.T) < ir.Int.Size
+	case *ir.Binary:
+		if x.Op >= ir.And && x.Op <= ir.Xor {
+			return isNarrow(x.Y) && isNarrow(x.X)
+		}
+	}
+	return ir.Size(e.Type()) < ir.Int.Size || isConstantInteger(e) || ir.IsOrdinal(e)
+}
+
+// isZeroExtended tells whether e only widens an unsigned number to 32 bits.
+func isZeroExtended(e ir.Expr) bool {
+	cast, ok := e.(*ir.Cast)
+	return ok && isOrdinaryNumber(cast.X.Type()) && !ir.IsSigned(cast.X.Type()) && ir.Size(cast.X.Type()) < ir.Int.Size
+}
+
+// bitOperand prints an operand of a bitwise operation on 32 bits that may be negative, or is unsigned.
+func (p *printer) bitOperand(e ir.Expr) value {
+	if isZeroExtended(e) {
+		return p.expr(e)
+	}
+	return p.fullWidth(e)
+}
+
+// isSmall tells whether e is a constant that every type of 32 bits holds.
+func isSmall(e ir.Expr) bool {
+	n, constant := ir.ConstBig(e)
+	return constant && n.Sign() >= 0 && n.BitLen() < 32
+}
+
+// staysInRange tells whether the operation x on 32 bits gives the same in any wider type.
+func staysInRange(x *ir.Binary) bool {
+	a, b := ranges.Of(x.X), ranges.Of(x.Y)
+	if a.Low < 0 || b.Low < 0 || x.Op == ir.Sub && a.Low < b.High {
+		return false
+	}
+	if x.Op == ir.Shl {
+		return b.High < 31 && a.High<<b.High <= math.MaxInt32
+	}
+	return !ranges.MayOverflow(x.Op, a, b, ir.Int)
+}
+
 func (p *printer) unary(x *ir.Unary) value {
 	switch {
 	case x.Op == ir.Not:
@@ -134,6 +181,9 @@ func (p *printer) unary(x *ir.Unary) value {
 		return p.expr(x.X).prefixed(op)
 	}
 	operand := p.fullWidth(x.X)
+	if x.Op == ir.Complement && !isConstantInteger(x) && isNarrow(x.X) {
+		operand = p.typed(operand, x.T)
+	}
 	v := operand.prefixed(op)
 	switch {
 	case ir.Size(x.T) == 8 && x.Op == ir.Neg && !ir.IsSigned(x.T):
@@ -218,7 +268,8 @@ func (p *printer) floatOperation(x *ir.Binary) value {
 // wideOperation computes in 64 bits, where one operand of the right type is enough to give the result that type.
 func (p *printer) wideOperation(x *ir.Binary) value {
 	a, b := p.expr(x.X), p.expr(x.Y)
-	if !a.exact && !b.exact && (!ir.IsSigned(x.T) || !isConstantInteger(x)) {
+	small := isSmall(x.Y) && isSmall(x.X) && isSmall(x)
+	if !a.exact && !b.exact && !small && (!ir.IsSigned(x.T) || !isConstantInteger(x)) {
 		a = p.typecast(a, x.T)
 	}
 	v := infix(a, operators[x.Op], b)
@@ -248,7 +299,7 @@ func (p *printer) narrowOperation(x *ir.Binary) value {
 	case ir.And, ir.Or, ir.Xor:
 		operand := p.expr
 		if !isNatural(x.X) || !isNatural(x.Y) || !signed && x.Op != ir.And {
-			operand = p.fullWidth
+			operand = p.bitOperand
 		}
 		a, b := operand(x.X), operand(x.Y)
 		v := infix(a, op, b)
@@ -263,7 +314,7 @@ func (p *printer) narrowOperation(x *ir.Binary) value {
 	a, b := p.expr(x.X), p.expr(x.Y)
 	v := infix(a, op, b)
 	switch v.signed = a.signed || b.signed || x.Op == ir.Sub && !constant; {
-	case constant:
+	case constant, max(a.excess, b.excess) == none && staysInRange(x):
 		v.excess = max(a.excess, b.excess)
 	case signed && v.signed:
 		v.excess = max(a.excess, b.excess, overflow)
@@ -273,8 +324,16 @@ func (p *printer) narrowOperation(x *ir.Binary) value {
 	return v
 }
 
+// shiftCount needs no typecast, since the processor looks only at the low bits.
+func (p *printer) shiftCount(e ir.Expr) value {
+	if isOrdinaryNumber(e.Type()) && !isConstantInteger(e) {
+		return p.expr(e)
+	}
+	return p.count(e)
+}
+
 func (p *printer) shift(x *ir.Binary) value {
-	count, wide := p.count(x.Y), ir.Size(x.T) == 8
+	count, wide := p.shiftCount(x.Y), ir.Size(x.T) == 8
 	switch {
 	case x.Op == ir.Shr && !p.isNeverNegative(x.X):
 		function := map[bool]string{false: "SarLongint", true: "SarInt64"}[wide]
@@ -291,7 +350,7 @@ func (p *printer) shift(x *ir.Binary) value {
 	n, constant := ir.ConstInt(x)
 	before, _ := ir.ConstInt(x.X)
 	places, _ := ir.ConstInt(x.Y)
-	if !constant || n < 0 || n>>places != before || operand.excess != none {
+	if (!constant || n < 0 || n>>places != before) && !staysInRange(x) || operand.excess != none {
 		v.excess = any32
 	}
 	return v
@@ -319,6 +378,10 @@ func (p *printer) comparison(x *ir.Binary) value {
 func (p *printer) sizeOf(x *ir.SizeOf) value {
 	if n, _ := ir.ConstInt(x); x.Alignment || n == 0 {
 		return atom(strconv.FormatInt(n, 10))
+	}
+	if lit, ok := x.Operand.(*ir.StringLit); ok && p.routine != nil && isNarrowText(lit) &&
+		ir.Size(x.Of) == int64(len(lit.Value))+1 {
+		return infix(call(p.system("Length"), text(lit.Value).text), "+", atom("1"))
 	}
 	if ref, ok := x.Operand.(*ir.VarRef); ok && p.routine != nil && same(ref.Var.Type, x.Of) {
 		return call(p.system("SizeOf"), p.place(ref).text)

@@ -10,7 +10,8 @@ import (
 )
 
 // Free Pascal runs no C compiler, but it reads the settings in the current folder, and those can name its linker.
-const keptSettings = `# Some functions stay in C. The scripts c/ld and c/ld.bfd compile them when the compiler calls its linker.
+const keptSettings = `# Some functions stay in C.
+# The scripts c/ld and c/ld.bfd compile them when the compiler calls its linker.
 #INCLUDE /etc/fpc.cfg
 -FDc
 `

@@ -84,7 +84,7 @@ func (p *printer) integer(x *ir.IntLit, t ir.Type) value {
 		return exactly(atom(p.nameOf(ir.ClosedEnum(t).MemberAt(x.Value))), t)
 	case isChar(t):
 		return exactly(atom(shortText(string([]byte{byte(x.Value)}))), t)
-	case character:
+	case character && isGraphic(code):
 		v = call(p.system("Ord"), shortText(string(rune(code))))
 	case x.Value == math.MinInt64 && ir.IsSigned(x.T):
 		v = call(p.system("Low"), "Int64")

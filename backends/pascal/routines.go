@@ -7,6 +7,7 @@ import (
 
 	"xlate/backends/layout"
 	"xlate/naming"
+	"xlate/semantic/analysis/params"
 	"xlate/semantic/analysis/ranges"
 	"xlate/semantic/ir"
 	"xlate/semantic/platform"
@@ -37,6 +38,9 @@ type local struct{ name, t string }
 func (p *printer) localName(s ir.Symbol) string {
 	name := p.names.Of(s)
 	if strings.EqualFold(name, p.names.Of(p.function)) && p.renamed[s] == "" {
+		if p.program.Kind != ir.Bindings {
+			name += naming.Role(s)
+		}
 		p.renamed[s] = p.own.Add(s, name)
 	}
 	if p.renamed[s] != "" {
@@ -61,7 +65,7 @@ func (p *printer) counter(v *ir.Var) string {
 		return strings.EqualFold(l.name, wanted.name) && l.t != wanted.t
 	}) {
 		if p.renamed[wanted] == "" {
-			p.renamed[wanted] = p.own.Add(wanted, wanted.name)
+			p.renamed[wanted] = p.own.Add(wanted, wanted.name+"_"+strings.TrimPrefix(wanted.t, keywordEscape))
 		}
 		p.renamed[v], wanted.name = p.renamed[wanted], p.renamed[wanted]
 	}
@@ -132,11 +136,14 @@ func (g *project) printRoutine(heading *item, f *ir.Func, d *ir.Decl) {
 	var head string
 	g.fill(heading, func(p *printer) {
 		p.routine, p.hint = state, f.Name
-		names := make([]string, len(f.Params))
+		names, outputs := make([]string, len(f.Params)), make([]bool, len(f.Params))
 		for i, v := range f.Params {
 			names[i] = p.localName(v)
 		}
-		head = p.heading(heading.Name, f.Type, names) + g.directives(f)
+		for _, v := range params.Outputs(f) {
+			outputs[slices.Index(f.Params, v)] = g.program.Kind != ir.Bindings
+		}
+		head = p.heading(heading.Name, f.Type, names, outputs) + g.directives(f)
 		p.prototypeNotes(f)
 		p.Line(head)
 	})
@@ -229,7 +236,7 @@ func (p *printer) imported(f *ir.Func) {
 			names[i] = p.names.Scope().Add(i, name)
 		}
 	}
-	text := p.heading(p.item.Name, f.Type, names) + "; cdecl;"
+	text := p.heading(p.item.Name, f.Type, names, nil) + "; cdecl;"
 	if f.Type.Variadic {
 		text += " varargs;"
 	}

@@ -331,7 +331,7 @@ func (p *printer) assignment(x *ir.Assign) string {
 	case x.Op != ir.OpNone:
 		stored = ir.NewBinary(x.Op, x.Target, stored)
 	}
-	return target + " :=" + layout.Hang + p.direct(stored).text
+	return target + " :=" + layout.Hang + p.stored(stored, t).text
 }
 
 func (p *printer) storeText(target string, lit *ir.StringLit, t ir.Type) string {

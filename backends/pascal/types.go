@@ -216,21 +216,23 @@ func (g *project) pointeeWord(s ir.Symbol) string {
 }
 
 func (p *printer) procedureType(sig *ir.Signature) string {
-	text := p.heading("", sig, p.names.Params(sig)) + "; cdecl"
+	text := p.heading("", sig, p.names.Params(sig), nil) + "; cdecl"
 	if sig.Variadic {
 		text += "; varargs"
 	}
 	return text
 }
 
-// heading gives "function name(...): T", or the same for a procedure.
-func (p *printer) heading(name string, sig *ir.Signature, names []string) string {
+// heading gives "function name(...): T", or the same for a procedure. The outputs may be nil.
+func (p *printer) heading(name string, sig *ir.Signature, names []string, outputs []bool) string {
 	var params []string
 	group, groupType, hint := "", "", p.hint
 	for i, param := range sig.Params {
 		p.hint = cmp.Or(param.Name, hint)
 		mode, t := [...]string{ir.ByConstRef: "constref ", ir.ByRef: "var "}[param.Passing], ""
 		switch {
+		case outputs != nil && outputs[i]:
+			mode, t = "out ", p.typeName(param.Type)
 		case param.Type == ir.VaArgs:
 			mode, t = "const ", "array of "+p.typeName(param.Type)
 		case ir.IsArray(param.Type) && ir.ArrayOf(param.Type).Len == ir.LenUnknown:

@@ -60,7 +60,7 @@ begin
     Dec(size);
     if old_size = 0 then
       Break;
-    sums.crc := table[LOW_BYTE(sums.crc xor uint32_t(data^))] xor (sums.crc shr 8);
+    sums.crc := table[LOW_BYTE(sums.crc xor data^)] xor (sums.crc shr 8);
     sums.low := uint32_t(sums.low + data^) mod ADLER_BASE;
     Inc(data);
     sums.high := uint32_t(sums.high + sums.low) mod ADLER_BASE;

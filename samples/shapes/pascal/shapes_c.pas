@@ -35,7 +35,7 @@ begin
   Result := left < n;
 end;
 
-procedure TAKE(n: Int32; var value, hold: UInt32; var left: Int32); inline;
+procedure TAKE(n: Int32; out value: UInt32; var hold: UInt32; var left: Int32); inline;
 begin
   value := hold and ((1 shl n) - 1);
   hold := hold shr n;
