@@ -84,6 +84,44 @@ func Role(s ir.Symbol) string {
 	return "Var"
 }
 
+func repeatedNames(p *ir.Program) map[string]bool {
+	homes, repeated := map[string]*ir.Module{}, map[string]bool{}
+	note := func(s ir.Symbol) {
+		info := s.Info()
+		if home := homes[info.Name]; home != nil && home != info.Module {
+			repeated[info.Name] = true
+		}
+		homes[info.Name] = info.Module
+	}
+	for s := range p.Symbols {
+		note(s)
+		if enum, ok := s.(*ir.Enum); ok {
+			for _, member := range enum.Members {
+				note(member)
+			}
+		}
+	}
+	return repeated
+}
+
+// clashWord gives the suffix that tells s from another of its name: its file, its type or its role. What a library
+// exports keeps the number under which clients know it.
+func (n *Names) clashWord(s ir.Symbol) string {
+	info, word := s.Info(), Role(s)
+	switch v, _ := s.(*ir.Var); {
+	case n.options.SecondName == nil || n.library && linkage(s).Exported:
+		return ""
+	case info.Module != nil && n.repeated[info.Name]:
+		word = info.Module.Name
+	case v != nil && v.Storage == ir.Automatic && !n.options.Shadowing:
+		switch t := ir.Unqualified(v.Type).(type) {
+		case *ir.Typedef, *ir.Basic:
+			word = ir.Spell(t, "")
+		}
+	}
+	return n.values.rules.Legalize("x_" + word)[1:]
+}
+
 // isQualifiable tells whether s is a module's function, variable or constant.
 func isQualifiable(s ir.Symbol) bool {
 	switch x := s.(type) {

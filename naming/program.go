@@ -1,6 +1,7 @@
 package naming
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strconv"
@@ -37,8 +38,8 @@ type Options struct {
 	FieldsHide bool
 	// LocalsKeepClear, if set, tells which module-level symbols no local may hide even where they are unused.
 	LocalsKeepClear func(ir.Symbol) bool
-	// SecondName, if set, names a symbol whose own name is reserved, or a type whose name an object needs. Without it
-	// they get a number.
+	// SecondName, if set, names a symbol whose own name is reserved, or a type whose name an object needs. With it,
+	// any other clash gets a word; without it, all get a number.
 	SecondName func(s ir.Symbol, name string) string
 	// Qualifies says that a local may hide a function, variable or constant, which the generator then qualifies.
 	Qualifies bool
@@ -57,6 +58,8 @@ type Names struct {
 	modules  map[*ir.Module]*Scope
 	uses     map[*ir.Func]useSet
 	yielding map[ir.Symbol]bool
+	repeated map[string]bool // the C names that several modules define
+	library  bool
 	bound    binding
 	// own holds the scopes of each product of a workspace. Products do not see each other, so their names may repeat.
 	own   map[ownScope]*Scope
@@ -78,7 +81,7 @@ func Assign(p *ir.Program, options Options) *Names {
 		n.types = n.tags
 	}
 	if options.SecondName != nil {
-		n.yielding = n.yieldingTypes(p)
+		n.yielding, n.repeated, n.library = n.yieldingTypes(p), repeatedNames(p), p.Kind == ir.Library
 	}
 	n.own = map[ownScope]*Scope{}
 	n.namePublic(p)
@@ -159,7 +162,7 @@ func (n *Names) request(s ir.Symbol) Request {
 		r.Name = n.options.Casing.Apply(s, info.Name)
 		return r
 	}
-	r.Name, r.Priority, r.Word = n.usable(s, n.wish(s)), n.bound.rank(s), n.word(s)
+	r.Name, r.Priority, r.Word = n.usable(s, n.wish(s)), n.bound.rank(s), cmp.Or(n.word(s), n.clashWord(s))
 	if !info.Invented {
 		r.Priority += rankWritten
 	}

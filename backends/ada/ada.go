@@ -43,7 +43,7 @@ func (Generator) Target() target.Target {
 		Constant: func(e ir.Expr) bool {
 			return !holdsWhere(e, func(ref *ir.FuncRef) bool { return !ref.Func.System })
 		},
-		FixedArguments: true, CostlyPointers: true, DistinctSize: true,
+		FixedArguments: true, CostlyPointers: true, DistinctSize: true, IndexesOnlyArrays: true,
 		Prints: canPrint,
 	}
 }
@@ -79,6 +79,7 @@ type project struct {
 	ownNames  map[*unit]map[string]bool // what each declares, in lower case
 	// expressions holds the definitions that may replace their declaration, if all that they need is at hand there.
 	expressions map[*item]bool
+	textForms   map[*ir.Func][]*textForm
 	starts      bool // it has constructors or destructors
 }
 
@@ -92,6 +93,7 @@ func (Generator) Generate(program *ir.Program, options backends.Options, diags *
 	g.assignNames()
 	g.makeUnits()
 	g.findParts()
+	g.findTextForms()
 	g.platformCheck()
 	g.placeCallbackTypes()
 	if program.Kind != ir.Bindings {

@@ -73,7 +73,12 @@ func (p *printer) arrayAggregate(elems []*ir.InitElem, array *ir.Array) value {
 	positional := count > 0 && elems[count-1].Index == count-1 && array.Len > 1
 	items := make([]string, 0, count+1)
 	for _, elem := range elems {
-		text := p.expr(elem.Value).text
+		var text string
+		if row, ok := elem.Value.(*ir.InitList); ok && count >= layout.LeastRows && isPlainRow(row) {
+			text = p.positional(row).text
+		} else {
+			text = p.expr(elem.Value).text
+		}
 		if !positional {
 			text = strconv.FormatInt(elem.Index, 10) + " =>" + layout.Hang + text
 		}
@@ -81,6 +86,24 @@ func (p *printer) arrayAggregate(elems []*ir.InitElem, array *ir.Array) value {
 	}
 	if count < array.Len || count == 0 {
 		items = append(items, "others =>"+layout.Hang+p.zero(array.Elem).text)
+	}
+	return universal(layout.Table("(", items, ")"))
+}
+
+// isPlainRow tells whether the C gives each member of a small record, in order and without naming it.
+func isPlainRow(row *ir.InitList) bool {
+	const mostColumns = 4
+	record := ir.RecordOf(row.T)
+	return record != nil && !record.Union && len(row.Elems) == len(record.Fields) && len(row.Elems) > 1 &&
+		len(row.Elems) <= mostColumns && !slices.ContainsFunc(row.Elems, func(elem *ir.InitElem) bool {
+		return elem.Designated || elem.Comments != nil
+	})
+}
+
+func (p *printer) positional(row *ir.InitList) value {
+	items := make([]string, len(row.Elems))
+	for i, elem := range row.Elems {
+		items[i] = p.stored(elem.Field, elem.Value).text
 	}
 	return aggregateOf(items...)
 }

@@ -4,27 +4,33 @@ import (
 	"fmt"
 	"slices"
 
-	"xlate/backends/decls"
 	"xlate/semantic/ir"
 )
 
-func (p *printer) call(x *ir.Call) value {
+// call spells a call. As a statement, one of the C library drops its result.
+func (p *printer) call(x *ir.Call, statement bool) value {
+	if v, ok := p.textCall(x); ok {
+		return v
+	}
 	sig, callee := x.Signature(), x.Callee()
-	overloaded := callee != nil && (len(callee.Overloads) > 1 || sig.Variadic)
-	takesText := callee != nil && callee.System && !callee.Defined && p.program.Kind != ir.Bindings
 	given, redeclared := *sig, len(x.Args) > len(sig.Params)
 	given.Params = slices.Clone(sig.Params)
+	if statement && p.mayDropResult(x) {
+		given.Result, redeclared = ir.Void, true
+	}
 	args := make([]value, len(x.Args))
 	for i, arg := range x.Args {
 		if i >= len(sig.Params) {
 			given.Params = append(given.Params, ir.Param{Type: plain(arg.Type())})
 		}
-		if text := passedText(arg); takesText && text != nil {
-			args[i], given.Params[i].Type, redeclared = p.textObject(text), textParameter, true
-			continue
+		if p.isLibraryCall(x) {
+			if v, param, found := p.libraryArgument(x, i, ir.IsVoid(given.Result)); found {
+				args[i], given.Params[i], redeclared = v, param, true
+				continue
+			}
 		}
 		args[i] = p.expr(arg)
-		if overloaded && !is[*ir.VaPack](arg) {
+		if callee != nil && (len(callee.Overloads) > 1 || i >= len(sig.Params)) && !is[*ir.VaPack](arg) {
 			args[i] = p.typed(args[i], arg.Type())
 		}
 	}
@@ -35,39 +41,11 @@ func (p *printer) call(x *ir.Call) value {
 		return call(p.nameOf(callee), args...)
 	}
 	t := ir.PointerTo(&given)
-	return call(p.asName(p.converted(x.Func, t), t).text+".all", args...)
-}
-
-// textParameter is the type of a parameter that takes a string as it is. C's convention passes its address.
-var textParameter = &ir.Array{Elem: ir.Char, Len: ir.LenUnknown}
-
-// passedText gives the string of characters to which the argument points, or nil.
-func passedText(argument ir.Expr) ir.Expr {
-	decay, ok := ir.WithoutPointerCasts(argument).(*ir.Decay)
-	if ok && ir.TextOf(decay.X) != nil && isChar(ir.Elem(decay.T)) && isChar(ir.Elem(argument.Type())) {
-		return decay.X
+	function := p.asName(p.converted(x.Func, t), t).text
+	if len(args) == 0 {
+		function += ".all"
 	}
-	return nil
-}
-
-// importAgain declares an imported function once more, for one list of arguments.
-func (g *project) importAgain(f *ir.Func, sig *ir.Signature) *item {
-	type key struct {
-		f       *ir.Func
-		profile *shape
-	}
-	declaration, home := g.items[f], g.items[f].Home
-	for _, param := range sig.Params {
-		home = decls.Later(home, g.homeOf(param.Type))
-	}
-	name := declaration.Name
-	if len(f.Overloads) > 1 { // its typed instances have these profiles
-		name = g.invent(name + "_C")
-	}
-	return g.helper(key{f, g.shapes.of(sig)}, home, name, func(p *printer) {
-		p.Line(p.importProfile(name, sig) +
-			aspects("Import", convention(sig, len(f.Type.Params)), externalName(p.symbolOf(f))) + ";")
-	})
+	return call(function, args...)
 }
 
 func (p *printer) pack(x *ir.VaPack) value {

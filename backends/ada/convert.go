@@ -17,9 +17,12 @@ func (p *printer) converted(e ir.Expr, t ir.Type) value {
 }
 
 // folded gives an operation of the printer's own making as the pass would have left it.
-func (p *printer) folded(e ir.Expr) ir.Expr { return cmp.Or(exact.Literal(e, p.mode), e) }
+func (p *printer) folded(e ir.Expr) ir.Expr { return cmp.Or(p.constants.Literal(e, p.mode), e) }
 
 func (p *printer) cast(e ir.Expr, t ir.Type) value {
+	if direct := p.computedIn(e, t); direct != nil {
+		return p.expr(direct)
+	}
 	e = p.narrowed(ir.OperandFor(e, t))
 	if last, ok := p.lastValue(e, t); ok {
 		return last
@@ -38,6 +41,10 @@ func (p *printer) cast(e ir.Expr, t ir.Type) value {
 		return p.comparison(ir.NewBinary(ir.Ne, e, ir.ZeroOf(e.Position(), from)))
 	case ir.IsPointer(t) && ir.IsPointer(from):
 		return p.pointer(e, t)
+	case isNumber(from) && isNumber(t) && isNegativeLiteral(e) && ir.KeepsConstant(e, t):
+		n, _ := ir.ConstBig(e)
+		return p.integer(n, t)
+	case isNumber(from) && isNumber(t) && fits(e, t):
 	case !ir.IsInteger(from) || !ir.IsInteger(t) || ir.IsBool(from) || !ir.KeepsConstant(e, t):
 		return p.convert(p.expr(e), from, t)
 	case isChar(t) && (ir.IsNaturalConstant(e) || !ir.IsSigned(t) || !ir.IsSigned(from)):

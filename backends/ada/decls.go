@@ -61,6 +61,7 @@ func (g *project) printDeclaration(home *unit, d *ir.Decl) {
 	}
 	if f, ok := d.Symbol.(*ir.Func); ok && f.Body != nil {
 		g.printSubprogram(it, f, d)
+		g.printTextForms(f)
 		return
 	}
 	g.fill(it, func(p *printer) {

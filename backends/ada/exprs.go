@@ -1,10 +1,12 @@
 package ada
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
 	"xlate/backends/layout"
+	"xlate/semantic/infer/tables"
 	"xlate/semantic/ir"
 	"xlate/semantic/lower/exact"
 )
@@ -17,7 +19,7 @@ var operators = map[ir.Op]string{
 
 func (p *printer) expr(e ir.Expr) value {
 	if ir.IsInteger(e.Type()) && ir.Size(e.Type()) > 8 {
-		if n := exact.Value(e, p.mode); n != nil {
+		if n := p.constants.Value(e, p.mode); n != nil {
 			return p.integer(n, e.Type())
 		}
 	}
@@ -52,7 +54,7 @@ func (p *printer) expr(e ir.Expr) value {
 	case *ir.Cast:
 		return p.cast(x.X, x.T)
 	case *ir.Call:
-		return p.call(x)
+		return p.call(x, false)
 	case *ir.Builtin:
 		return p.builtin(x)
 	case *ir.Conditional:
@@ -104,7 +106,7 @@ func (p *printer) binary(x *ir.Binary) value {
 		p.operatorsOf(x.T)
 		return p.staticShift(x)
 	case x.Op.IsShift():
-		return call(p.use(p.shift(x.Op, x.T)), p.alone(x.X), p.narrowCount(x.Y))
+		return call(p.use(p.shift(x.Op, x.T)), p.alone(x.X), p.narrowCount(x.Y, ir.Int))
 	case bitwise && ir.IsSigned(x.T) && p.mode != exact.Running && exact.HasStaticForm(x):
 		return p.staticBits(x)
 	case bitwise && ir.IsSigned(x.T):
@@ -123,16 +125,20 @@ func (p *printer) operation(x value, op ir.Op, y value, t ir.Type) value {
 	return infix(x, operators[op], y)
 }
 
-// narrowCount gives an index or a shift count, which any valid program keeps within int.
-func (p *printer) narrowCount(e ir.Expr) value {
-	if _, constant := ir.ConstBig(e); constant || !isNumber(e.Type()) || p.same(e.Type(), ir.Int) {
-		return p.converted(e, ir.Int)
+// narrowCount gives an index or a shift count, which any valid program keeps within t.
+func (p *printer) narrowCount(e ir.Expr, t ir.Type) value {
+	if _, constant := ir.ConstBig(e); constant || !isNumber(e.Type()) || p.same(e.Type(), t) {
+		return p.converted(e, t)
 	}
-	return call(p.typeName(ir.Int), p.alone(e))
+	return call(p.typeName(t), p.alone(p.narrowed(e)))
+}
+
+func (p *printer) index(x *ir.Index) value {
+	return p.narrowCount(x.At, cmp.Or[ir.Type](tables.IndexType(ir.ArrayOf(x.X.Type())), ir.Int))
 }
 
 func (p *printer) comparison(x *ir.Binary) value {
-	if left := p.narrowed(x.X); left != x.X && p.isUniversal(x.Y, left.Type(), 0) {
+	if left := p.narrowed(p.unwidened(x.X)); left != x.X && p.isUniversal(x.Y, left.Type(), 0) {
 		x = ir.NewBinary(x.Op, left, ir.Convert(x.Y, left.Type()))
 	}
 	t := x.X.Type()
@@ -198,6 +204,10 @@ func (p *printer) sizeOf(x *ir.SizeOf, t ir.Type) value {
 		return number(0)
 	}
 	p.operatorsOf(t)
+	if lit, ok := x.Operand.(*ir.StringLit); ok && p.mode == exact.Running && isPlainText(lit) {
+		length := universal(p.predefinedName("String") + "'(" + layout.Text(quoted(lit.Value)) + ")'Length")
+		return infix(length, "+", number(1))
+	}
 	p.item.Freezes = true
 	if ref, ok := x.Operand.(*ir.VarRef); ok && p.mode == exact.Running && ir.IsArray(x.Of) &&
 		p.same(ref.Var.Type, x.Of) {
@@ -255,7 +265,10 @@ func (p *printer) place(e ir.Expr) value {
 		return name(p.prefix(x.X).text + "." + p.names.Of(x.Field))
 	case *ir.Index:
 		if ir.IsArray(x.X.Type()) && ir.TextOf(x.X) == nil {
-			return call(p.prefix(x.X).text, p.narrowCount(x.At))
+			if pointer, through := p.pointerTo(x.X); through {
+				return call(pointer.text, p.index(x))
+			}
+			return call(p.prefix(x.X).text, p.index(x))
 		}
 	}
 	if pointer, through := p.pointerTo(e); through {

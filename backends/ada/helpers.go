@@ -101,7 +101,8 @@ func (g *project) signedBits(op string, t ir.Type) *item {
 	})
 }
 
-// shift declares a shift that, like the processor's, looks only at the low bits of its count.
+// shift declares a shift that, like the processor's, looks only at the low bits of its count. That of a
+// narrow type gives what C's shift of an int leaves in it.
 func (g *project) shift(op ir.Op, t ir.Type) *item {
 	function := map[ir.Op]string{ir.Shl: "Shift_Left", ir.Shr: "Shift_Right"}[op]
 	return g.overload(function, t, t, false, func(p *printer, t, _ ir.Type) {
@@ -115,7 +116,7 @@ func (g *project) shift(op ir.Op, t ir.Type) *item {
 		if ir.IsSigned(t) {
 			x = p.reinterpreted(x, t, unsigned)
 		}
-		count := call("Natural", name("N mod "+number(bits).text))
+		count := call("Natural", name("N mod "+number(max(bits, 8*ir.Int.Size)).text))
 		shifted := call(p.typeName(unsigned),
 			call("Interfaces."+intrinsic, call("Interfaces.Unsigned_"+number(bits).text, x), count))
 		p.inlineFunction(function, []param{{"X", p.typeName(t)}, {"N", p.typeName(ir.Int)}}, p.typeName(t),

@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"math"
 	"math/big"
+	"slices"
 	"strings"
 
 	"xlate/backends"
 	"xlate/backends/layout"
 	"xlate/semantic/ir"
-	"xlate/semantic/lower/exact"
 )
 
 var characterNames = map[byte]string{0: "nul", '\n': "LF", '\t': "HT", '\r': "CR"}
@@ -48,7 +48,7 @@ func (p *printer) literal(x *ir.IntLit, t ir.Type) value {
 	code, character := backends.Character(x)
 	switch base, digits := backends.Radix(x); {
 	case !isNumber(t):
-	case character:
+	case character && (isGraphic(code) || code != 0 && characterNames[code] != ""):
 		position := call(p.typeName(ir.Char)+"'Pos", p.character(code))
 		position.loose = true
 		return position
@@ -108,6 +108,12 @@ func (p *printer) null(t ir.Type) value {
 // piece is the most characters that one literal gets, so that lines can break between them.
 const piece = 56
 
+// isPlainText tells whether one literal of Ada's spells the string.
+func isPlainText(lit *ir.StringLit) bool {
+	return isChar(ir.Elem(lit.T)) && len(lit.Value) <= piece && ir.Size(lit.T) == int64(len(lit.Value))+1 &&
+		!slices.ContainsFunc([]byte(lit.Value), func(code byte) bool { return !isGraphic(code) })
+}
+
 // text spells bytes as a char_Array.
 func (p *printer) text(bytes string) value {
 	var parts []string
@@ -140,7 +146,7 @@ func (p *printer) textValue(lit *ir.StringLit, array *ir.Array) value {
 	if !isChar(array.Elem) {
 		list := &ir.InitList{ExprInfo: ir.At(lit.Pos, array)}
 		for i, code := range backends.Elements(lit) {
-			element := exact.Literal(
+			element := p.constants.Literal(
 				&ir.Cast{ExprInfo: ir.At(lit.Pos, array.Elem), X: ir.NewInt(lit.Pos, ir.UInt64, int64(code))}, p.mode)
 			list.Elems = append(list.Elems, &ir.InitElem{Index: int64(i), Value: element})
 		}

@@ -146,7 +146,10 @@ func (p *printer) exit(x *ir.Break) string {
 }
 
 func (p *printer) effect(e ir.Expr) {
+	called, calls := e.(*ir.Call)
 	switch x, assigns := e.(*ir.Assign); {
+	case calls && p.mayDropResult(called):
+		p.Line(p.call(called, true).text + ";")
 	case assigns:
 		p.Line(p.accessed(x.Target).text + " :=" + layout.Hang + p.assigned(x).text + ";")
 	case ir.IsVoid(e.Type()):
@@ -331,7 +334,7 @@ func (p *printer) print(s *ir.Print) {
 		case item.Verb == 's':
 			p.Line(call(p.runtimeName("Put_String"), p.converted(item.Value, charPointer)).text + ";")
 		case item.Verb == 'c':
-			p.Line(call(p.runtimeName("Put_Char"), p.converted(item.Value, ir.Char)).text + ";")
+			p.Line(call(p.runtimeName("Put_Char"), p.lowByte(item.Value)).text + ";")
 		default:
 			t := ir.Promoted(item.Value.Type())
 			args := []value{p.typed(p.converted(item.Value, t), t)}
@@ -340,6 +343,17 @@ func (p *printer) print(s *ir.Print) {
 			}
 			p.Line(call(p.use(p.putNumber(t)), args...).text + ";")
 		}
+	}
+}
+
+// lowByte spells the low byte of the integer e as a character.
+func (p *printer) lowByte(e ir.Expr) value {
+	for {
+		cast, ok := e.(*ir.Cast)
+		if !ok || ir.IsBool(cast.T) || !isChar(cast.X.Type()) && !isNumber(cast.X.Type()) {
+			return p.converted(e, ir.Char)
+		}
+		e = cast.X
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"xlate/backends/layout"
+	"xlate/semantic/analysis/params"
 	"xlate/semantic/ir"
 )
 
@@ -16,9 +17,13 @@ func (g *project) printSubprogram(declaration *item, f *ir.Func, d *ir.Decl) {
 	}
 	declaration.Definition, declaration.Home.Items = definition, append(declaration.Home.Items, definition)
 	list := g.aspectsOf(f)
+	var outputs []*ir.Var
+	if g.program.Kind != ir.Bindings {
+		outputs = params.Outputs(f)
+	}
 	g.fill(declaration, func(p *printer) {
 		p.prototypeNotes(f)
-		p.Line(p.definitionProfile(f) + aspects(list...) + ";")
+		p.Line(p.definitionProfile(f, outputs) + aspects(list...) + ";")
 		p.interrupt(f)
 	})
 	declaration.BlankBefore = len(g.prototypeComments[f]) > 0
@@ -27,7 +32,7 @@ func (g *project) printSubprogram(declaration *item, f *ir.Func, d *ir.Decl) {
 	p.routine = &routine{function: f, own: g.names.Scope(), loopNames: map[*ir.Label]string{}}
 	p.need(declaration)
 	p.hideLocals(f)
-	profile, result := p.definitionProfile(f), soleResult(f)
+	profile, result := p.definitionProfile(f, outputs), soleResult(f)
 	var head, rest string
 	g.expressions[definition] = result != nil
 	if result != nil {
@@ -99,14 +104,40 @@ func soleResult(f *ir.Func) ir.Expr {
 	return nil
 }
 
-func (p *printer) definitionProfile(f *ir.Func) string {
+func (p *printer) definitionProfile(f *ir.Func, outputs []*ir.Var) string {
 	names := make([]string, len(f.Params))
 	for i, v := range f.Params {
 		names[i] = p.names.Of(v)
 	}
-	return p.profile(p.names.Of(f), f.Type, names, func(i int) string {
-		return p.parameterType(f.Params[i].Type, p.anonymous[f.Params[i]])
+	sig := *f.Type
+	sig.Params = slices.Clone(sig.Params)
+	for _, v := range outputs {
+		sig.Params[slices.Index(f.Params, v)].Passing = ir.ByValue
+	}
+	return p.profile(p.names.Of(f), &sig, names, func(i int) string {
+		v := f.Params[i]
+		switch t := p.parameterType(v.Type, p.anonymous[v]); {
+		case slices.Contains(outputs, v):
+			return "out " + t
+		case p.neverNull[v] && !isVoidPointer(v.Type) && !isTested(v, f):
+			return "not null " + t
+		default:
+			return t
+		}
 	}, p.typeName)
+}
+
+// isTested tells whether f is written to cope with a null pointer in v.
+func isTested(v *ir.Var, f *ir.Func) bool {
+	return ir.Contains(f.Body, func(n ir.Node) bool {
+		switch x := n.(type) {
+		case *ir.Cast:
+			return ir.IsBool(x.T) && ir.RefersTo(x.X, v)
+		case *ir.Binary:
+			return ir.IsNullPointer(x.Y) && ir.RefersTo(x.X, v) || ir.IsNullPointer(x.X) && ir.RefersTo(x.Y, v)
+		}
+		return false
+	})
 }
 
 func (p *printer) hideLocals(f *ir.Func) {

@@ -2,7 +2,9 @@ package ada
 
 import (
 	"xlate/backends"
+	"xlate/semantic/analysis/params"
 	"xlate/semantic/ir"
+	"xlate/semantic/lower/exact"
 )
 
 // survey holds the whole-program facts that only Ada needs.
@@ -11,6 +13,8 @@ type survey struct {
 	prints bool
 	// anonymous holds the pointer parameters of bound functions that take any access value.
 	anonymous    map[*ir.Var]bool
+	constants    exact.Constants
+	neverNull    map[*ir.Var]bool
 	namedNumbers map[*ir.Const]bool
 	split        map[*ir.Var]bool
 	// shownConstants are those that a specification may need.
@@ -23,8 +27,10 @@ func surveyProgram(program *ir.Program) *survey {
 	s := &survey{
 		loaded: importAgain(program),
 		split:  backends.SplitVariables(program), shownConstants: backends.ShownConstants(program),
-		prototypeComments: backends.PrototypeComments(program), namedNumbers: findNamedNumbers(program),
+		prototypeComments: backends.PrototypeComments(program), neverNull: params.NeverNull(program),
+		constants: exact.Constants{},
 	}
+	s.namedNumbers = findNamedNumbers(program, s.constants)
 	for f := range program.Funcs {
 		s.prints = s.prints || holds[*ir.Print](f.Body)
 	}

@@ -9,6 +9,7 @@ import (
 	"xlate/backends/decls"
 	"xlate/backends/layout"
 	"xlate/naming"
+	"xlate/semantic/infer/tables"
 	"xlate/semantic/ir"
 	"xlate/semantic/lower/exact"
 	"xlate/support/source"
@@ -243,6 +244,9 @@ func (g *project) word(t ir.Type) string {
 		}
 		return g.word(x.Elem) + "_Ptr"
 	case *ir.Array:
+		if tables.IndexType(x) != nil {
+			return g.word(x.Elem) + tableSuffix(x)
+		}
 		return g.word(x.Elem) + "_Array_" + strconv.FormatInt(max(x.Len, 0), 10)
 	}
 	return g.stem(t.(ir.Symbol))
@@ -312,7 +316,9 @@ func (g *project) alias(s ir.Symbol, suffix string, of *item) *item {
 
 func (p *printer) pointerName(elem ir.Type) string {
 	alias := aliasOf(elem)
-	switch {
+	switch table, _ := elem.(*ir.Array); {
+	case table != nil && tables.IndexType(table) != nil && aliasOf(table.Elem) != nil:
+		return p.use(p.alias(aliasOf(table.Elem), tableSuffix(table)+"_Ptr", p.pointerType(elem)))
 	case alias != nil && ir.IsFunc(elem):
 		return p.nameOf(alias)
 	case alias != nil:
@@ -369,13 +375,24 @@ func (g *project) arrayType(elem ir.Type) *item {
 	elem = plain(elem)
 	return g.typeHelper(arrayKey{g.shapes.of(elem)}, g.homeOf(elem), g.word(elem)+"_Array",
 		func(p *printer, name string) {
-			list := []string{"Convention => C"}
-			if holdsPointer(elem) {
-				list = append(list, "Suppress_Initialization")
-			}
-			p.Line("type " + name + " is array (" + p.typeName(ir.Int) + " range <>) of" + layout.Hang +
-				p.typeName(elem) + aspects(list...) + ";")
+			p.declareArray(name, p.typeName(ir.Int)+" range <>", elem)
 		})
+}
+
+func (p *printer) declareArray(name, index string, elem ir.Type) {
+	list := []string{"Convention => C"}
+	if holdsPointer(elem) {
+		list = append(list, "Suppress_Initialization")
+	}
+	p.Line("type " + name + " is array (" + index + ") of" + layout.Hang + p.typeName(elem) + aspects(list...) + ";")
+}
+
+// tableSuffix tells the tables of one element apart by their index.
+func tableSuffix(table *ir.Array) string {
+	if index := tables.IndexType(table); index != ir.Type(ir.Int) {
+		return fmt.Sprint("_Table_U", 8*ir.Size(index))
+	}
+	return "_Table"
 }
 
 // holdsPointer tells whether Ada would spend time on giving an object of type t a default value.
@@ -396,7 +413,11 @@ func holdsPointer(t ir.Type) bool {
 func (g *project) constrainedArray(t *ir.Array) *item {
 	array := plain(t)
 	return g.typeHelper(rowKey{g.shapes.of(array)}, g.homeOf(array), g.word(array), func(p *printer, name string) {
-		p.Line("subtype " + name + " is " + p.indication(array) + ";")
+		if index := tables.IndexType(t); index != nil {
+			p.declareArray(name, fmt.Sprintf("%s range 0 .. 16#%X#", p.typeName(index), t.Len-1), ir.Elem(array))
+		} else {
+			p.Line("subtype " + name + " is " + p.indication(array) + ";")
+		}
 	})
 }
 

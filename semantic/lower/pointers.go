@@ -3,6 +3,7 @@ package lower
 import (
 	"xlate/semantic/infer"
 	"xlate/semantic/infer/pointers"
+	"xlate/semantic/infer/tables"
 	"xlate/semantic/lower/pass"
 	"xlate/semantic/target"
 )
@@ -24,5 +25,8 @@ func passByMode(l *pass.Lowering) {
 	if l.Pointers != nil && l.Target.Has(target.UnmarkedHazards) {
 		infer.Prune(l.Program)
 		pointers.PassByMode(l.Program, *l.Pointers, l.Diags)
+		if l.Target.IndexesOnlyArrays {
+			tables.Infer(l.Program)
+		}
 	}
 }

@@ -156,7 +156,9 @@ type Target struct {
 	LazyInlines    bool // an inline function has no code until a client calls it
 	// CostlyPointers says that a pointer constant takes code to set it as the program starts.
 	CostlyPointers bool
-	DistinctSize   bool // the language has a size_t that is none of its other integer types
+	// IndexesOnlyArrays says that it takes a call to index a pointer, so that one to an array reads better.
+	IndexesOnlyArrays bool
+	DistinctSize      bool // the language has a size_t that is none of its other integer types
 }
 
 // Has tells whether the language has all of the features.

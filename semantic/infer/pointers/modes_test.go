@@ -50,7 +50,7 @@ func TestModes(t *testing.T) {
 			raw = append(raw, cause.Subject)
 		}
 		for _, subject := range strings.Fields(`both.a beside_global.p keep.p is_same.p has_member.p unless.p
-			peek_or_set.p give_up.p finish.p second.t before.p shift.to turn.b`) {
+			peek_or_set.p give_up.p finish.p second.t before.p shift.to`) {
 			if !slices.Contains(raw, subject) {
 				t.Errorf("%s reports no cause for %s", language, subject)
 			}

@@ -20,16 +20,17 @@ const (
 
 // FoldData folds what stands outside functions.
 func FoldData(p *ir.Program) {
+	known := Constants{}
 	for _, array := range p.Bounds {
-		if array.LenExpr != nil && IsStatic(array.LenExpr) {
-			array.LenExpr = folder{demand: Static}.expr(array.LenExpr)
+		if array.LenExpr != nil && known.IsStatic(array.LenExpr) {
+			array.LenExpr = folder{known: known, demand: Static}.expr(array.LenExpr)
 		} else {
 			array.LenExpr = nil
 		}
 	}
 	fold := func(e *ir.Expr) {
 		if *e != nil {
-			*e = folder{demand: Preferred}.expr(*e)
+			*e = folder{known: known, demand: Preferred}.expr(*e)
 		}
 	}
 	for s := range p.Symbols {
@@ -48,7 +49,9 @@ func FoldData(p *ir.Program) {
 
 // FoldBody folds the expressions of f.
 func FoldBody(f *ir.Func) {
-	running, cases := ir.Editor{Expr: folder{}.expr}, ir.Editor{Expr: folder{demand: Static}.expr}
+	known := Constants{}
+	running := ir.Editor{Expr: folder{known: known}.expr}
+	cases := ir.Editor{Expr: folder{known: known, demand: Static}.expr}
 	ir.Walk(f.Body, func(n ir.Node) bool {
 		switch x := n.(type) {
 		case ir.Expr:
@@ -66,6 +69,7 @@ func FoldBody(f *ir.Func) {
 }
 
 type folder struct {
+	known  Constants
 	demand Demand
 	agreed bool // exact arithmetic is known to give C's value for the constant that this is a part of
 }
@@ -74,12 +78,12 @@ func (f folder) expr(e ir.Expr) ir.Expr {
 	if ir.Strip(e) != e { // the text of a macro that stays is not ours to change
 		return e
 	}
-	if lit := Literal(e, f.demand); lit != nil {
+	if lit := f.known.Literal(e, f.demand); lit != nil {
 		return lit
 	}
 	if !f.agreed {
 		var lit ir.Expr
-		lit, f.agreed = rounded(e, f.demand)
+		lit, f.agreed = f.known.rounded(e, f.demand)
 		if lit != nil {
 			return lit
 		}
@@ -89,8 +93,8 @@ func (f folder) expr(e ir.Expr) ir.Expr {
 }
 
 // Literal gives the value of the integer e if its own form would be refused under the demand; else nil.
-func Literal(e ir.Expr, demand Demand) ir.Expr {
-	n := Value(e, demand)
+func (known Constants) Literal(e ir.Expr, demand Demand) ir.Expr {
+	n := known.Value(e, demand)
 	if n == nil {
 		return nil
 	}
@@ -116,18 +120,18 @@ func integer(n *big.Int, e ir.Expr) ir.Expr {
 }
 
 // Value is Literal for a printer, which must itself spell the values that are too wide for an ir.IntLit.
-func Value(e ir.Expr, demand Demand) *big.Int {
-	if !isRefused(e, demand) {
+func (known Constants) Value(e ir.Expr, demand Demand) *big.Int {
+	if !known.isRefused(e, demand) {
 		return nil
 	}
 	n, _ := ir.ConstBig(e)
 	return n
 }
 
-func isRefused(e ir.Expr, demand Demand) bool {
+func (known Constants) isRefused(e ir.Expr, demand Demand) bool {
 	switch x := e.(type) {
 	case *ir.ConstRef:
-		return demand == Static && !IsStatic(e)
+		return demand == Static && !known.IsStatic(e)
 	case *ir.SizeOf:
 		return demand == Static || x.Alignment
 	case *ir.Cast:
@@ -145,13 +149,13 @@ func isRefused(e ir.Expr, demand Demand) bool {
 
 // rounded gives a literal for a constant with floating operations, unless computing it exactly and rounding only
 // the result agrees with C.
-func rounded(e ir.Expr, demand Demand) (lit ir.Expr, agrees bool) {
+func (known Constants) rounded(e ir.Expr, demand Demand) (lit ir.Expr, agrees bool) {
 	cast, converts := e.(*ir.Cast)
 	if !ir.IsFloat(e.Type()) && (!converts || !ir.IsFloat(cast.X.Type())) || ir.IsLiteral(e) {
 		return nil, false
 	}
 	if n, constant := ir.ConstBig(e); constant {
-		value := exactValue(cast.X)
+		value := known.exactValue(cast.X)
 		if value == nil || ir.IsBool(cast.T) || demand == Static ||
 			new(big.Int).Quo(value.Num(), value.Denom()).Cmp(n) != 0 {
 			return integer(n, e), false
@@ -162,7 +166,7 @@ func rounded(e ir.Expr, demand Demand) (lit ir.Expr, agrees bool) {
 	if !constant {
 		return nil, false
 	}
-	value := exactValue(e)
+	value := known.exactValue(e)
 	if value != nil && want.Sign() != 0 && (!converts || !ir.IsNode[*ir.FloatLit](cast.X)) &&
 		new(big.Float).SetPrec(ir.FormatOf(e.Type()).Precision).SetRat(value).Cmp(want) == 0 {
 		return nil, true

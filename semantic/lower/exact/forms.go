@@ -7,13 +7,23 @@ import (
 	"xlate/semantic/ir"
 )
 
+// Constants remembers which named constants are static, so that a chain of them is followed only once.
+type Constants map[*ir.Const]bool
+
 // IsStatic tells whether the integer constant e can stand in a bound or a case without losing a name.
-func IsStatic(e ir.Expr) bool {
+func (known Constants) IsStatic(e ir.Expr) bool {
 	return !hasPart(e, func(x ir.Expr) bool {
 		ref, named := x.(*ir.ConstRef)
-		return ir.IsNode[*ir.SizeOf](x) || !ir.IsArithmetic(x.Type()) ||
-			named && ref.Const.Value != nil && !IsStatic(ref.Const.Value)
+		return ir.IsNode[*ir.SizeOf](x) || !ir.IsArithmetic(x.Type()) || named && !known.Holds(ref.Const)
 	})
+}
+
+// Holds tells whether the value of c is static.
+func (known Constants) Holds(c *ir.Const) bool {
+	if _, seen := known[c]; !seen {
+		known[c] = c.Value == nil || known.IsStatic(c.Value)
+	}
+	return known[c]
 }
 
 func hasPart(e ir.Expr, test func(ir.Expr) bool) bool {
@@ -27,8 +37,8 @@ func hasPart(e ir.Expr, test func(ir.Expr) bool) bool {
 func computes(t ir.Type) bool { return ir.IsNumber(t) && !ir.IsPlainChar(t) }
 
 // exactValue evaluates a constant exactly, or gives nil.
-func exactValue(e ir.Expr) *big.Rat {
-	if n, ok := ir.ConstBig(e); ok && IsStatic(e) &&
+func (known Constants) exactValue(e ir.Expr) *big.Rat {
+	if n, ok := ir.ConstBig(e); ok && known.IsStatic(e) &&
 		!hasPart(e, func(x ir.Expr) bool { return ir.IsFloat(x.Type()) }) {
 		return new(big.Rat).SetInt(n)
 	}
@@ -39,20 +49,20 @@ func exactValue(e ir.Expr) *big.Rat {
 			return value
 		}
 	case *ir.ConstRef:
-		if float, ok := ir.ConstFloat(x); ok && !float.IsInf() && exactValue(x.Const.Value) != nil {
+		if float, ok := ir.ConstFloat(x); ok && !float.IsInf() && known.exactValue(x.Const.Value) != nil {
 			value, _ := float.Rat(nil)
 			return value
 		}
 	case *ir.Cast:
 		if ir.IsFloat(x.T) {
-			return exactValue(x.X)
+			return known.exactValue(x.X)
 		}
 	case *ir.Unary:
-		if value := exactValue(x.X); value != nil && x.Op == ir.Neg {
+		if value := known.exactValue(x.X); value != nil && x.Op == ir.Neg {
 			return value.Neg(value)
 		}
 	case *ir.Binary:
-		if a, b := exactValue(x.X), exactValue(x.Y); a != nil && b != nil && ir.IsFloat(x.T) &&
+		if a, b := known.exactValue(x.X), known.exactValue(x.Y); a != nil && b != nil && ir.IsFloat(x.T) &&
 			(x.Op != ir.Div || b.Sign() != 0) {
 			return map[ir.Op]func(a, b *big.Rat) *big.Rat{
 				ir.Add: a.Add, ir.Sub: a.Sub, ir.Mul: a.Mul, ir.Div: a.Quo,

@@ -7,12 +7,13 @@ import (
 )
 
 // LiftTemporaries moves the temporaries of each block that declares nothing else to the nearest block that does, so
-// that only the blocks which had declarations in the C have any. Alike ones from separate blocks become one.
+// that only the blocks which had declarations in the C have any. Alike ones from separate blocks become one. A scalar
+// that block after block declares alike, without a value, moves too.
 func LiftTemporaries(f *ir.Func) {
 	if ir.Contains(f.Body, declaresVariableArray) { // its type names the temporary that holds its length
 		return
 	}
-	l := &lifter{merged: map[*ir.Var]*ir.Var{}}
+	l := &lifter{merged: map[*ir.Var]*ir.Var{}, recurring: recurringLocals(f)}
 	f.Body.Stmts = withDeclarations(f.Body.Stmts, l.inner(f.Body.Stmts))
 	if len(l.merged) == 0 {
 		return
@@ -24,7 +25,39 @@ func LiftTemporaries(f *ir.Func) {
 	}, f.Body)
 }
 
-type lifter struct{ merged map[*ir.Var]*ir.Var }
+type lifter struct {
+	merged    map[*ir.Var]*ir.Var
+	recurring map[*ir.Var]bool
+}
+
+// recurringLocals gives the locals that several inner blocks of f declare alike, with neither a value nor a comment.
+// Of each name they are those like the first.
+func recurringLocals(f *ir.Func) map[*ir.Var]bool {
+	first, recurring, outer := map[string]*ir.Var{}, map[*ir.Var]bool{}, map[string]bool{}
+	for _, v := range f.Params {
+		outer[v.Name] = true
+	}
+	for _, s := range f.Body.Stmts {
+		if d, declares := s.(*ir.Declare); declares {
+			outer[d.Var.Name] = true
+		}
+	}
+	ir.EachList(f.Body, func(list []ir.Stmt) []ir.Stmt {
+		for i, s := range list {
+			d, declares := s.(*ir.Declare)
+			if !declares || d.Init != nil || outer[d.Var.Name] || i+1 < len(list) && ir.IsTrailingNote(list[i+1]) {
+				continue
+			}
+			if other := first[d.Var.Name]; other == nil {
+				first[d.Var.Name] = d.Var
+			} else if areAlike(d.Var, other) {
+				recurring[d.Var], recurring[other] = true, true
+			}
+		}
+		return list
+	})
+	return recurring
+}
 
 // maxShared bounds the search for an alike temporary.
 const maxShared = 64
@@ -58,7 +91,7 @@ func areAlike(a, b *ir.Var) bool {
 // block gives list without the temporaries that move further out, and those.
 func (l *lifter) block(list []ir.Stmt) (out []ir.Stmt, lifted []*ir.Var) {
 	lifted = l.inner(list)
-	if slices.ContainsFunc(list, staysInItsBlock) {
+	if slices.ContainsFunc(list, l.staysInItsBlock) {
 		return withDeclarations(list, lifted), nil
 	}
 	for _, s := range list {
@@ -75,13 +108,14 @@ func (l *lifter) block(list []ir.Stmt) (out []ir.Stmt, lifted []*ir.Var) {
 	return out, lifted
 }
 
-func staysInItsBlock(s ir.Stmt) bool {
+func (l *lifter) staysInItsBlock(s ir.Stmt) bool {
 	d, declares := s.(*ir.Declare)
 	if !declares {
 		return false
 	}
 	v := d.Var
-	return !v.Invented || v.Storage != ir.Automatic || v.Align != 0 || !ir.IsScalar(v.Type) || ir.QualsOf(v.Type) != 0
+	return !v.Invented && !l.recurring[v] || v.Storage != ir.Automatic || v.Align != 0 || !ir.IsScalar(v.Type) ||
+		ir.QualsOf(v.Type) != 0
 }
 
 func withDeclarations(list []ir.Stmt, variables []*ir.Var) []ir.Stmt {

@@ -48,7 +48,6 @@ package C_Runtime is
    function Set_Jump (Buffer : void_Ptr) return int
       with Import, Convention => Intrinsic, External_Name => "__builtin_setjmp";
    function Armed (Buffer : void_Ptr; Save_Mask : int := 0) return void_Ptr with Inline;
-   procedure Ignore (X : int) is null;
    LF : constant char := char'Val (10);
    --  GNAT.IO writes to C's stream. Unlike Ada.Text_IO, it leaves the buffering and a last line as they are.
    procedure Put_Char (Item : char);

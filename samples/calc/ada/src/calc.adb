@@ -27,10 +27,15 @@ package body Calc is
    on_error : aliased jmp_buf;
    problem : char_Ptr := null;
 
-   procedure fail (why : char_Ptr) is
+   procedure fail (why : not null char_Ptr) is
    begin
       problem := why;
       Long_Jump (on_error'Address, 1);
+   end fail;
+
+   procedure fail (why : char_Array) with Inline is
+   begin
+      fail (C_Str (why));
    end fail;
 
    --  Consumes the operator, if it comes next.
@@ -54,13 +59,13 @@ package body Calc is
             return value;
          when TOKEN_NAME =>
             for i in 0 .. FUNCTION_COUNT - 1 loop
-               if strcmp (lexer.name (0)'Unrestricted_Access, functions (i).name) = 0 then
+               if strcmp (lexer.name, functions (i).name) = 0 then
                   lexer_advance (lexer);
-                  return functions (i).apply.all (factor);
+                  return functions (i).apply (factor);
                end if;
             end loop;
-            if strcmp (lexer.name (0)'Unrestricted_Access, "pi" & nul) /= 0 then
-               fail (C_Str ("unknown name" & nul));
+            if strcmp (lexer.name, "pi" & nul) /= 0 then
+               fail ("unknown name" & nul);
             end if;
             lexer_advance (lexer);
             return PI;
@@ -71,11 +76,11 @@ package body Calc is
          return -factor;
       end if;
       if not take ('(') then
-         fail (C_Str ("expected a value" & nul));
+         fail ("expected a value" & nul);
       end if;
       value := sum;
       if not take (')') then
-         fail (C_Str ("expected ')'" & nul));
+         fail ("expected ')'" & nul);
       end if;
       return value;
    end factor;
@@ -117,9 +122,9 @@ package body Calc is
             lexer_start (lexer'Unrestricted_Access, text);
             value := sum;
             if lexer.kind /= TOKEN_END then
-               fail (C_Str ("text after the expression" & nul));
+               fail ("text after the expression" & nul);
             end if;
-            Ignore (printf ("%s = %g" & LF & nul, text, value));
+            printf ("%s = %g" & LF & nul, text, value);
          end;
       else
          Put_String (text);
@@ -127,6 +132,11 @@ package body Calc is
          Put_String (problem);
          New_Line;
       end if;
+   end evaluate;
+
+   procedure evaluate (text : char_Array) with Inline is
+   begin
+      evaluate (C_Str (text));
    end evaluate;
 
    function main (argc : int; argv : char_Ptr_Ptr) return int is
@@ -137,9 +147,9 @@ package body Calc is
          end loop;
       end if;
       if argc = 1 then
-         evaluate (C_Str ("1 + 2 * (3 - 0.5)" & nul));
-         evaluate (C_Str ("sqrt 2 * sin(pi / 4)" & nul));
-         evaluate (C_Str ("2 * (3 + " & nul));
+         evaluate ("1 + 2 * (3 - 0.5)" & nul);
+         evaluate ("sqrt 2 * sin(pi / 4)" & nul);
+         evaluate ("2 * (3 + " & nul);
       end if;
       return 0;
    end main;

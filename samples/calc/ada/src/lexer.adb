@@ -11,7 +11,7 @@ package body Lexer is
       (To_int (c) >= char'Pos ('a') and then To_int (c) <= char'Pos ('z'))
       with Inline;
 
-   procedure lexer_start (lexer : Lexer_Ptr; text : char_Ptr) is
+   procedure lexer_start (lexer : not null Lexer_Ptr; text : char_Ptr) is
    begin
       lexer.next := text;
       lexer_advance (lexer.all);

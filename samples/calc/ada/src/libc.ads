@@ -9,14 +9,14 @@ package Libc is
 
    function floor (x : double) return double with Import, Convention => C, External_Name => "floor";
 
-   subtype jmp_buf_1 is long_Array (0 .. 7);
+   subtype jmp_buf_Type is long_Array (0 .. 7);
 
    type sigset_t is record
       val : unsigned_long_Array (0 .. 15);
    end record with Convention => C_Pass_By_Copy;
 
    type jmp_buf_tag is record
-      jmpbuf : jmp_buf_1;
+      jmpbuf : jmp_buf_Type;
       mask_was_saved : int;
       saved_mask : sigset_t;
    end record with Convention => C_Pass_By_Copy;
@@ -34,8 +34,10 @@ package Libc is
    function strtod (nptr : char_Ptr; endptr : char_Ptr_Ptr) return double
       with Import, Convention => C, External_Name => "strtod";
 
-   function strcmp (s1 : char_Ptr; s2 : char_Array) return int
+   function strcmp (s1 : char_Array; s2 : char_Ptr) return int
       with Import, Convention => C, External_Name => "strcmp";
-   function printf (format : char_Array; arg2 : char_Ptr; arg3 : double) return int
+   function strcmp (s1, s2 : char_Array) return int
+      with Import, Convention => C, External_Name => "strcmp";
+   procedure printf (format : char_Array; arg2 : char_Ptr; arg3 : double)
       with Import, Convention => C_Variadic_1, External_Name => "printf";
 end Libc;

@@ -36,7 +36,6 @@ package C_Runtime is
    function "+" (P : unsigned_char_Ptr; N : int) return unsigned_char_Ptr is
       (To_unsigned_char_Ptr (Moved (To_Address (P), long (N) * (unsigned_char'Object_Size / 8))))
       with Inline;
-   procedure Ignore (X : int) is null;
    LF : constant char := char'Val (10);
    nul : constant char := char'Val (0);
    function Shift_Left (X : unsigned; N : int) return unsigned is

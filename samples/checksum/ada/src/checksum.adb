@@ -62,18 +62,18 @@ package body Checksum is
          goto done;
       end if;
       loop
-         size := fread (To_Address (buffer), 1, CHUNK, file);
+         size := fread (buffer, 1, CHUNK, file);
          exit when size <= 0;
          add_bytes (sums, buffer, size);
       end loop;
       if ferror (file) /= 0 then
          goto done;
       end if;
-      Ignore (printf (
-         "%08x %08x %s" & LF & nul, not sums.crc, Shift_Left (sums.high, 16) or sums.low, name));
+      printf (
+         "%08x %08x %s" & LF & nul, not sums.crc, Shift_Left (sums.high, 16) or sums.low, name);
       status := 0;
       <<done>>
-      free (To_Address (buffer));
+      free (buffer);
       return status;
    end report;
 
@@ -94,7 +94,7 @@ package body Checksum is
                   failures := failures + 1;
                end if;
                if file /= null then
-                  Ignore (fclose (file));
+                  fclose (file);
                end if;
             end;
          end loop;

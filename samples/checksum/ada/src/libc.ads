@@ -3,13 +3,13 @@ with C_Runtime; use C_Runtime;
 package Libc is
    pragma Suppress (All_Checks);
 
-   subtype uint32_t_1 is unsigned;
+   subtype uint32_t_Type is unsigned;
 
    subtype off_t is long;
 
    subtype off64_t is long;
 
-   subtype uint32_t is uint32_t_1;
+   subtype uint32_t is uint32_t_Type;
 
    subtype size_t is unsigned_long;
    type IO_marker;
@@ -94,8 +94,12 @@ package Libc is
    EXIT_SUCCESS : constant int := 0;
 
    subtype uint32_t_Array is unsigned_Array;
-   function printf (format : char_Array; arg2, arg3 : unsigned; arg4 : char_Ptr) return int
+   function fread (ptr : unsigned_char_Ptr; size, n : size_t; stream : FILE_Ptr) return size_t
+      with Import, Convention => C, External_Name => "fread";
+   procedure printf (format : char_Array; arg2, arg3 : unsigned; arg4 : char_Ptr)
       with Import, Convention => C_Variadic_1, External_Name => "printf";
+   procedure free (ptr : unsigned_char_Ptr) with Import, Convention => C, External_Name => "free";
    function fopen (filename : char_Ptr; modes : char_Array) return FILE_Ptr
       with Import, Convention => C, External_Name => "fopen";
+   procedure fclose (stream : FILE_Ptr) with Import, Convention => C, External_Name => "fclose";
 end Libc;

@@ -28,7 +28,6 @@ package C_Runtime is
       (unsigned (Interfaces.Shift_Right (Interfaces.Unsigned_32 (X), Natural (N mod 32))))
       with Inline;
    type int_Array is array (int range <>) of int with Convention => C;
-   procedure Ignore (X : int) is null;
    LF : constant char := char'Val (10);
    nul : constant char := char'Val (0);
    type double_Array is array (int range <>) of double with Convention => C;

@@ -74,8 +74,8 @@ package Libc is
    function printf (format : char_Ptr) return int
       with Import, Convention => C_Variadic_1, External_Name => "printf";
 
-   function fprintf (stream : FILE_Ptr; format : char_Array; arg3 : unsigned) return int
+   procedure fprintf (stream : FILE_Ptr; format : char_Array; arg3 : unsigned)
       with Import, Convention => C_Variadic_2, External_Name => "fprintf";
-   function printf (format : char_Array; arg2 : double; arg3 : int) return int
+   procedure printf (format : char_Array; arg2 : double; arg3 : int)
       with Import, Convention => C_Variadic_1, External_Name => "printf";
 end Libc;

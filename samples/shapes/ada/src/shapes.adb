@@ -13,7 +13,9 @@ package body Shapes is
 
    function NEED (n, left : int) return Boolean is (left < n) with Inline;
 
-   procedure TAKE (n : int; value, hold : in out unsigned; left : in out int) with Inline is
+   procedure TAKE (n : int; value : out unsigned; hold : in out unsigned; left : in out int)
+      with Inline
+   is
    begin
       value := hold and Shift_Left (unsigned'(1), n) - 1;
       hold := Shift_Right (hold, n);
@@ -62,7 +64,7 @@ package body Shapes is
                d.stage := DONE;
                --  fall through
             when DONE =>
-               d.report.all (d.sum);
+               d.report (d.sum);
                return True;
          end case;
       end loop;
@@ -82,7 +84,7 @@ package body Shapes is
    procedure show (sum : unsigned) with Convention => C;
    procedure show (sum : unsigned) is
    begin
-      Ignore (fprintf (stderr, "%u" & LF & nul, sum));
+      fprintf (stderr, "%u" & LF & nul, sum);
    end show;
 
    function spread (in_Arg : int_Array; n : int; out_Arg : in out double_Array) return double is
@@ -114,8 +116,7 @@ package body Shapes is
       Assert (
          step (d, 16#12345#, 20),
          "../../samples/shapes/shapes.c:70: main: step(&d, " & "0x12345, 20)");
-      Ignore (printf (
-         "%.1f %d" & LF & nul, spread (d.seen, SLOTS, out_Var), LARGER (kind ('7'), int'(0))));
+      printf ("%.1f %d" & LF & nul, spread (d.seen, SLOTS, out_Var), LARGER (kind ('7'), int'(0)));
       return 0;
    end main;
 end Shapes;
