@@ -128,16 +128,16 @@ func (c *checker) finishMacros() {
 func (c *checker) completeInvocations(wanted func(outermost cpp.Region) bool) (uses []*ir.Invocation) {
 	synthetic := c.syntheticRegions()
 	described := map[*ir.Argument]bool{}
-	want, repeatEnd := false, int32(0)
+	want, repeat, repeatEnd := false, int32(0), int32(0)
 	for index, r := range c.unit.Regions {
 		if r.Parent < 0 {
 			want = wanted(r)
 		}
-		if !want || r.Start < repeatEnd {
+		if !want || r.Start < repeatEnd && (r.Macro != nil || r.Invocation > repeat) {
 			continue
 		}
 		if c.regions[index].repeated {
-			repeatEnd = r.End
+			repeat, repeatEnd = int32(index), r.End
 		}
 		covered, learned := c.visible(int32(index)), c.regions[index]
 		var context ir.Context
@@ -252,16 +252,17 @@ var mentionKinds = [...]ir.MentionKind{
 }
 
 // In a chain of macros, each made of the one before, the expansions grow with the square of the source. So a long
-// formula that a macro gives inside another is read once, and stands for its value when it comes again.
+// formula that a macro gives inside another is read once. When it comes again, it stands for its value or is copied.
 
 // longFormula is the number of tokens from which that is done.
 const longFormula = 100
 
-// formula is a long expansion that has been read as an integer constant.
+// formula is a long expansion that has been read: an integer constant, or arithmetic on the arguments.
 type formula struct {
 	tokens  []cpp.Token
 	meaning []*entry // of the names among them
-	value   *ir.IntLit
+	value   ir.Expr  // without marks
+	use     *ir.Invocation
 }
 
 // formulaAt gives the region of the macro whose long formula starts at a token, or -1.
@@ -272,7 +273,7 @@ func (c *checker) formulaAt(open int32) int32 {
 		return -1
 	}
 	region := &c.unit.Regions[r]
-	if region.Macro == nil || region.Macro.FunctionLike || region.Torn || region.Parent < 0 ||
+	if region.Macro == nil || region.Macro.FunctionLike && !c.options.Derive || region.Torn || region.Parent < 0 ||
 		region.Start != open || region.End != c.partner[open]+1 {
 		return -1
 	}
@@ -289,6 +290,10 @@ func (f *feeder) deferFormula(open int32) bool {
 	for i := open; i < f.partner[open]; i++ {
 		t := &f.tokens[i]
 		if f.keyword[i] != 0 || t.Kind == cpp.String || t.Kind == cpp.Punct && (t.Text[0] == '{' || t.Text[0] == ',') {
+			return false
+		}
+		isAccess := t.Text == "->" || t.Text == "." || t.Text == "[" || t.Kind == cpp.Ident && f.text(i+1) == "("
+		if isAccess && f.unit.Regions[r].Macro.FunctionLike {
 			return false
 		}
 	}
@@ -313,22 +318,114 @@ func (c *checker) deferredFormula(open int32) operand {
 	}
 	if known := c.macros.formulas[macro]; known != nil && slices.Equal(known.meaning, meaning) &&
 		sameTexts(known.tokens, tokens) {
-		c.regions[r].repeated, c.invocation(r).Repeated = true, true
-		value := *known.value
-		value.Pos = c.pos(open)
-		return operand{&value, over}
+		if value := c.repeated(known, r); value != nil {
+			c.regions[r].repeated, c.invocation(r).Repeats = true, known.use
+			return operand{value, over}
+		}
 	}
 	outer := c.origin
 	defer func() { c.origin = outer }()
 	statement := c.parseStatements("0+(", span{over.first + 1, over.last - 1}, ");").BlockItem.Statement
 	sum := statement.ExpressionStatement.ExpressionList.(*cc.AdditiveExpression)
 	e := c.expr(sum.MultiplicativeExpression.(*cc.PrimaryExpression).ExpressionList).e
+	if macro.FunctionLike {
+		if isArithmetic(e) && slices.Equal(variablesIn(e), variablesAmong(meaning)) {
+			plain := ir.Rewriter{Expr: ir.Strip}.Rewrite(ir.Clone(e))
+			c.macros.formulas[macro] = &formula{tokens, meaning, plain, c.invocation(r)}
+		}
+		return operand{e, over}
+	}
 	if t, basic := e.Type().(*ir.Basic); basic && ir.IsInteger(t) && t != ir.Bool && t.Size <= 8 && isPlainFormula(e) {
 		if value, constant := ir.ConstInt(e); constant {
-			c.macros.formulas[macro] = &formula{tokens, meaning, ir.NewInt(c.pos(open), t, value)}
+			c.macros.formulas[macro] = &formula{tokens, meaning, ir.NewInt(c.pos(open), t, value), c.invocation(r)}
 		}
 	}
 	return operand{e, over}
+}
+
+// repeated gives a copy of a formula for the invocation in region r, with the marks of its arguments and of those of
+// the invocations round it. It gives nil unless the arguments are just the formula's variables.
+func (c *checker) repeated(known *formula, r int32) ir.Expr {
+	region := c.unit.Regions[r]
+	var variables [][]int32 // for each mention of one, the regions of those arguments
+	params := map[int32]bool{}
+	for token := region.Start; token < region.End && region.Macro.FunctionLike; token++ {
+		if !c.is(token, cpp.Ident) {
+			continue
+		}
+		if _, isVariable := c.scope.find(c.text(token)).symbol.(*ir.Var); !isVariable {
+			continue
+		}
+		arguments := c.argumentsAt(token, r)
+		if len(arguments) == 0 || c.unit.Regions[arguments[len(arguments)-1]].Invocation != r {
+			return nil
+		}
+		variables, params[c.unit.Regions[arguments[len(arguments)-1]].Param] = append(variables, arguments), true
+	}
+	if len(params) != len(region.Macro.Params) {
+		return nil
+	}
+	value, pos := ir.Clone(known.value), c.pos(region.Start)
+	return ir.Rewriter{Expr: func(e ir.Expr) ir.Expr {
+		e.Info().Pos = pos
+		if !ir.IsNode[*ir.VarRef](e) {
+			return e
+		}
+		for _, argument := range variables[0] {
+			of := c.unit.Regions[argument]
+			c.regions[argument].aligned = true
+			use := c.invocation(of.Invocation)
+			e = &ir.MacroArg{ExprInfo: ir.At(pos, e.Type()), Use: use, Param: int(of.Param), X: e}
+		}
+		variables = variables[1:]
+		return e
+	}}.Rewrite(value)
+}
+
+// argumentsAt gives, innermost first, the arguments that are exactly this token, of the invocation in region r and of
+// those round it.
+func (c *checker) argumentsAt(token, r int32) (arguments []int32) {
+	for at := c.tokens[token].Region; at > r; at = c.unit.Regions[at].Parent {
+		region := &c.unit.Regions[at]
+		if region.Macro != nil || region.Torn || region.End-region.Start > 1 || region.Invocation > r {
+			break
+		}
+		arguments = append(arguments, at)
+	}
+	return arguments
+}
+
+func variablesIn(e ir.Expr) (variables []*ir.Var) {
+	ir.Walk(e, func(n ir.Node) bool {
+		if ref, ok := n.(*ir.VarRef); ok {
+			variables = append(variables, ref.Var)
+		}
+		return true
+	})
+	return variables
+}
+
+func variablesAmong(meaning []*entry) (variables []*ir.Var) {
+	for _, name := range meaning {
+		if v, ok := name.symbol.(*ir.Var); ok {
+			variables = append(variables, v)
+		}
+	}
+	return variables
+}
+
+// isArithmetic tells whether e only computes with numbers and variables.
+func isArithmetic(e ir.Expr) bool {
+	return !ir.Contains(e, func(n ir.Node) bool {
+		switch x := n.(type) {
+		case *ir.VarRef:
+			return !ir.IsArithmetic(x.T) || ir.IsVolatile(x)
+		case *ir.IntLit, *ir.FloatLit, *ir.ConstRef, *ir.Unary, *ir.Binary, *ir.Cast, *ir.MacroUse, *ir.MacroArg:
+			_, isPlain := ir.Under(x.(ir.Expr).Type()).(*ir.Basic)
+			return !isPlain
+		}
+		return true
+	})
 }
 
 func sameTexts(a, b []cpp.Token) bool {

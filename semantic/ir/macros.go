@@ -94,9 +94,9 @@ type Invocation struct {
 	// Alias says that the macro's body is just the name of a function-like macro. Its MacroUse or MacroStmt
 	// then directly holds that macro's.
 	Alias bool
-	// Repeated says that the expansion is a long formula which an earlier invocation has too. The Body of its MacroUse
-	// is just the value, and the invocations inside it are not listed.
-	Repeated  bool
+	// Repeats is an earlier invocation whose expansion is the same long formula. The invocations inside this one have
+	// no marks and are not listed. If the formula is a constant, the Body of its MacroUse is just the value.
+	Repeats   *Invocation
 	Synthetic bool   // its expansion holds __LINE__, __FILE__, __func__, __COUNTER__ or the result of # or ##
 	Type      Type   // for AlignedType. Where the front end was told to keep the macro, a Typedef with an Origin
 	Word      string // the identifier that is all of its expansion, if it is object-like

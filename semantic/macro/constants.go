@@ -78,7 +78,7 @@ func (f *folder) constant(x *ir.MacroUse, c context) (ir.Expr, *Refusal) {
 		return nil, refuse("no constant demanded", "C demands a constant here, and only an enumerator is one")
 	}
 	value = f.writable(value)
-	if x.Use.Repeated {
+	if x.Use.Repeats != nil {
 		value = f.formulaFor(x.Use.Macro, value)
 	}
 	if !f.canWrite(value) {

@@ -20,6 +20,7 @@ func Fold(p *ir.Program, language target.Target, options Options) []Verdict {
 	}
 	f.translates = !f.textual && p.Kind != ir.Bindings && options.Extends()
 	f.hasMacros = language.StatementMacros
+	f.formulas = repeatedFormulas(p)
 	f.findRenamed()
 	if !f.textual && p.Kind != ir.Bindings { // otherwise the result is compiled with code that is not in p
 		f.effects = effects.Analysis.Of(analysis.NewCache(p))
@@ -55,13 +56,14 @@ type folder struct {
 	options  Options
 	textual  bool // the target has a preprocessor
 	outcomes map[*ir.Macro]*outcome
-	renamed  map[*ir.Macro][]ir.Symbol // what has taken the macro's name
-	made     []*variant                // in the order of making, so each follows those that it needs
-	calls    map[*ir.Call]effects.Set  // of the calls that replaced invocations
-	owner    ir.Symbol                 // of the code being folded; nil for a loose expression
-	probed   *ir.Macro                 // the macro being bound
-	late     bool                      // the macros being bound are the Late ones
-	depth    int                       // how many invocations enclose the node being folded
+	renamed  map[*ir.Macro][]ir.Symbol       // what has taken the macro's name
+	formulas map[*ir.Invocation]*formulaCall // for the invocations that others repeat
+	made     []*variant                      // in the order of making, so each follows those that it needs
+	calls    map[*ir.Call]effects.Set        // of the calls that replaced invocations
+	owner    ir.Symbol                       // of the code being folded; nil for a loose expression
+	probed   *ir.Macro                       // the macro being bound
+	late     bool                            // the macros being bound are the Late ones
+	depth    int                             // how many invocations enclose the node being folded
 }
 
 // context is what the surroundings demand of an expression.

@@ -39,6 +39,9 @@ func (f *folder) function(x *ir.MacroUse, c context) (ir.Expr, *Refusal) {
 		x.Body = f.expr(x.Body, c)
 		return nil, r
 	}
+	if earlier := f.formulas[x.Use.Repeats]; earlier != nil && sh == valued {
+		return f.repeat(x, earlier), nil
+	}
 	x.Body = f.expr(x.Body, context{usage: sh.usage()})
 	if list, ok := x.Body.(*ir.InitList); ok {
 		literal := &ir.CompoundLit{ExprInfo: list.ExprInfo, Init: list}
@@ -106,6 +109,9 @@ func (f *folder) call(x *ir.MacroUse, c context, sh shape) (ir.Expr, *Refusal) {
 	call, r := f.invoke(s, function, appendIf(rules, Computed, !x.Use.Macro.FunctionLike))
 	if r != nil {
 		return nil, r
+	}
+	if _, repeated := f.formulas[x.Use]; repeated && sh == valued && takesEachParameter(s) {
+		f.formulas[x.Use] = &formulaCall{call.Callee(), f.calls[call]}
 	}
 	if sh != place {
 		return call, nil

@@ -51,6 +51,27 @@ enum { START = 1 };
 #define SIXTEEN(from, to) FOUR(from, to##_b) FOUR(to##_b, to##_c) FOUR(to##_c, to##_d) FOUR(to##_d, to)
 SIXTEEN(const unsigned char, near) SIXTEEN(near, far) SIXTEEN(far, farthest)
 
+/* Long formulas, which come again with the same variables, with others and with arguments that are none. */
+#define G0(a, b) ((a) * 2 - (b))
+#define G1(a, b) (G0(a, b) + 1 + 2 + 3 + 4 + 5 + 6 + 7 + 8 + (b) / 2)
+#define G2(a, b) (G1(a, b) + 1 + 2 + 3 + 4 + 5 + 6 + 7 + 8 + (b) / 3)
+#define G3(a, b) (G2(a, b) + 1 + 2 + 3 + 4 + 5 + 6 + 7 + 8 + (b) / 4)
+#define G4(a, b) (G3(a, b) + 1 + 2 + 3 + 4 + 5 + 6 + 7 + 8 + (b) / 5)
+#define G5(a, b) (G4(a, b) + 1 + 2 + 3 + 4 + 5 + 6 + 7 + 8 + (b) / 6)
+#define G6(a, b) (G5(a, b) + 1 + 2 + 3 + 4 + 5 + 6 + 7 + 8 + (b) / 7)
+#define G7(a, b) (G6(a, b) + 1 + 2 + 3 + 4 + 5 + 6 + 7 + 8 + (b) / 8)
+
+static void formulas(int n, int m, double real)
+{
+    printf("%d %d %d\n", G6(n, m), G7(n, m), G7(n, m));
+    n += 5;
+    printf("%d %d %d %d\n", G7(n, m), G7(m, n), G7(n + 1, 3), G7(n, n));
+    {
+        unsigned char n = 200;
+        printf("%d %d %g %g\n", G7(n, m), G7(n, m), G7(real, m), G7(real, m));
+    }
+}
+
 static char table[M30];
 
 static unsigned shadowed(void)
@@ -67,5 +88,6 @@ int main(int argc, char **argv)
         printf("%u %u %u %zu %d\n", M30, M28, shadowed(), sizeof table, -1 < M30);
     }
     printf("%d %s %d %d\n", D3(argc), SHOWN(1 + SAME( 2 )), JOINING(1, 2), wrapped);
+    formulas(argc, 40, 0.5);
     return PICK(argv[0], 0) + 1;
 }
