@@ -17,8 +17,7 @@ func Facts(p *ir.Program) {
 	}
 	for _, m := range p.Modules {
 		for s := range m.Symbols {
-			forgetLocals(s) // only now, so that each body is brought into the processor's cache once
-			factFinder{m}.symbol(s)
+			(&factFinder{module: m}).symbol(s)
 		}
 	}
 }
@@ -42,22 +41,18 @@ func forgetFacts(s ir.Symbol) {
 	}
 }
 
-func forgetLocals(s ir.Symbol) {
-	for root := range ir.Roots(s) {
-		ir.Walk(root, func(n ir.Node) bool {
-			switch x := n.(type) {
-			case *ir.Declare:
-				forget(x.Var)
-			case *ir.Mark:
-				forget(x.Label)
-			case *ir.Counted:
-				forget(x.Var)
-			}
-			if stmt, ok := n.(ir.Stmt); ok && ir.LabelOf(stmt) != nil {
-				forget(ir.LabelOf(stmt))
-			}
-			return true
-		})
+// forgetLocal clears the facts of the variable or the label that n declares.
+func forgetLocal(n ir.Node) {
+	switch x := n.(type) {
+	case *ir.Declare:
+		forget(x.Var)
+	case *ir.Mark:
+		forget(x.Label)
+	case *ir.Counted:
+		forget(x.Var)
+	}
+	if stmt, ok := n.(ir.Stmt); ok && ir.LabelOf(stmt) != nil {
+		forget(ir.LabelOf(stmt))
 	}
 }
 
@@ -74,13 +69,23 @@ func forget(s ir.Symbol) {
 }
 
 // factFinder records what the definitions of one module do to the symbols that they mention.
-type factFinder struct{ module *ir.Module }
-
-func (f factFinder) symbol(s ir.Symbol) {
-	mentions(s, f.use, f.node)
+type factFinder struct {
+	module *ir.Module
+	jumps  []*ir.Label // are counted last, since one may come before its mark
 }
 
-func (f factFinder) use(s ir.Symbol) {
+func (f *factFinder) symbol(s ir.Symbol) {
+	mentions(s, f.use, f.node)
+	for _, label := range f.jumps {
+		label.Uses++
+	}
+}
+
+func (f *factFinder) use(s ir.Symbol) {
+	if label, ok := s.(*ir.Label); ok {
+		f.jumps = append(f.jumps, label)
+		return
+	}
 	info := s.Info()
 	info.Uses++
 	home := info.Module
@@ -105,7 +110,8 @@ func ownerOf(s ir.Symbol) ir.Symbol {
 	return nil
 }
 
-func (f factFinder) node(n ir.Node) {
+func (f *factFinder) node(n ir.Node) {
+	forgetLocal(n)
 	if v, use := escape.Step(n); v != nil {
 		v.AddressTaken, v.Assigned = v.AddressTaken || use == escape.Addresses, v.Assigned || use == escape.Assigns
 	} else if address, ok := n.(*ir.AddressOf); ok {

@@ -27,9 +27,9 @@ func Types(p *ir.Program, t target.Target, options Options) {
 	own := changeableFuncs(p)
 	if options.References && t.Has(target.References) {
 		inferReferences(p, own)
+		Facts(p)
 	}
 	if options.Booleans {
-		Facts(p)
 		inferBooleans(p, own)
 	}
 }
