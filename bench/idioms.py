@@ -1,4 +1,4 @@
-"""Counts, from its text alone, what a fluent reader of Ada, Pascal or C would send back in a translation."""
+"""Counts, from its text alone, what a fluent reader of Rust, Ada, Pascal or C would send back in a translation."""
 
 import re
 from collections import Counter
@@ -10,6 +10,7 @@ from toolchain import run, source_text
 
 ADA_INTEGERS = "int long short unsigned long_long signed_char unsigned_char unsigned_short unsigned_long unsigned_long_long"
 PASCAL_NUMBERS = "Int8 UInt8 Int16 UInt16 Int32 UInt32 Int64 UInt64 Single Double Char"
+RUST_NUMBERS = "i8 u8 i16 u16 i32 u32 i64 u64 isize usize f32 f64 c_char"
 RUNTIME = {"ada": "src/c_runtime.ads", "pascal": "c_runtime.pas"}
 
 
@@ -83,11 +84,31 @@ def pascal(folder: Path, c_words: set[str]) -> Counter[str]:
     })
 
 
+def rust(folder: Path, c_words: set[str]) -> Counter[str]:
+    text = "".join(path.read_text("latin-1") for path in sorted(folder.glob("src/*.rs")) if path.name != "crt.rs")
+    code = fidelity.strip("rust", text)
+    numbers = with_aliases(RUST_NUMBERS, r"\btype (\w+) = (\w+);", code)
+    return Counter({
+        "casts between numbers": count(rf" as {numbers}\b", code),
+        "of those, to usize or isize": count(r" as [ui]size\b", code),
+        "of those, of a named constant": count(rf"\b[A-Z][A-Z_0-9]\w* as {numbers}\b", code),
+        "of those, of a character": count(r"b'(?:[^'\\]|\\.\w*)' as ", text),
+        "characters matched as numbers": count(r"\d /\* '", text),
+        "unwrap()(": count(r"\.unwrap\(\)\(", code),
+        "size_of a string": count(r"size_of::<\[c_char; \d+\]>", code),
+        "a cast in an array's length": count(r"; [^;\[\]]* as usize\]", code),
+        "a type that the value repeats": count(r"\blet (?:mut )?\w+: (?:(\w+) = [^;]* as \1|\[\w+; ([^\]]+)\] = \[[\d.]+; \2\]);", code),
+        "numbered names": numbered_names(code, c_words),
+        "imports by *": count(r"^use .*\*;", code),
+        "__assert_fail, fabs": count(r"(?<!fn )\b(?:__assert_fail|fabsf?)\(", code),
+    })
+
+
 def c(folder: Path, _: set[str]) -> Counter[str]:
     return Counter({"__assert_fail": count(r"__assert_fail\(", source_text("c", folder))})
 
 
-COUNTERS: dict[str, Callable[[Path, set[str]], Counter[str]]] = {"ada": ada, "pascal": pascal, "c": c}
+COUNTERS: dict[str, Callable[[Path, set[str]], Counter[str]]] = {"rust": rust, "ada": ada, "pascal": pascal, "c": c}
 
 
 def patterns(target: str, folder: Path, args: list[str], tree: Path) -> Counter[str]:
@@ -99,7 +120,7 @@ def patterns(target: str, folder: Path, args: list[str], tree: Path) -> Counter[
     if target == "c":
         invoked = fidelity.invoked_macros(args, tree)
         found["macros that lost their name"] = len(invoked - fidelity.names_found(invoked, "c", source_text("c", folder), 2))
-    elif (runtime := folder / RUNTIME[target]).exists():
+    elif target in RUNTIME and (runtime := folder / RUNTIME[target]).exists():
         helper = r"is access\s+(?:function|procedure)" if target == "ada" else r"^  (?:T\w+Fn|P\w+) = "
         found["pointer and function types in the runtime"] = count(helper, runtime.read_text("latin-1"))
     return found
