@@ -165,7 +165,11 @@ func (p *printer) print(s *ir.Print) string {
 		if item.Verb != 'd' {
 			t = map[byte]ir.Type{'s': charPointer, 'c': ir.Char}[item.Verb]
 		}
-		arg := p.within(p.converted(item.Value, t), t, none).text
+		shown := item.Value
+		if cast, ok := shown.(*ir.Cast); ok && item.Verb == 'c' && ir.IsPlainChar(cast.X.Type()) {
+			shown = cast.X
+		}
+		arg := p.within(p.converted(shown, t), t, none).text
 		if item.Verb == 's' && !ir.IsNode[*ir.Decay](ir.WithoutPointerCasts(item.Value)) {
 			arg = call(p.runtimeName("OrNull"), arg).text
 		}

@@ -157,6 +157,9 @@ func (p *printer) binary(x *ir.Binary, t ir.Type, s site) value {
 	if count, ok := p.elementCount(x); ok {
 		return count
 	}
+	if length, ok := p.textLength(x); ok {
+		return length
+	}
 	if test, ok := p.rangeTest(x); ok {
 		return test
 	}
@@ -320,6 +323,8 @@ func (p *printer) sizeOf(x *ir.SizeOf) value {
 		return atom(fmt.Sprint(ir.Align(x.Of), "usize"))
 	case x.Alignment:
 		return call("align_of::<" + p.typ(x.Of) + ">")
+	case x.Quoted:
+		return atom(p.quoted("b", x.Text+"\x00")).method("len")
 	}
 	if p.followsLength(x) {
 		if p.canBorrow(x.Operand) {

@@ -92,9 +92,23 @@ func boundOf(test *ir.Binary, joined ir.Op) bound {
 	return bound{ir.WithoutWidening(subject), op, limit}
 }
 
+// textLength recognises the size of a string literal less its terminator.
+func (p *printer) textLength(x *ir.Binary) (value, bool) {
+	size, _ := x.X.(*ir.SizeOf)
+	less, _ := ir.ConstInt(x.Y)
+	if x.Op != ir.Sub || size == nil || !size.Quoted || size.Alignment || less != 1 || ir.MentionsConstant(x.Y) {
+		return value{}, false
+	}
+	return atom(p.quoted("b", size.Text)).method("len"), true
+}
+
 // compounded gives `a += b` for `a = a + b`, and likewise for the other operators.
 func compounded(x *ir.Assign) *ir.Assign {
-	operation, ok := x.Value.(*ir.Binary)
+	stored := x.Value
+	if cast, ok := stored.(*ir.Cast); ok && strict.Same(cast.T, strict.TypeOf(cast.X)) {
+		stored = cast.X
+	}
+	operation, ok := stored.(*ir.Binary)
 	if !ok || x.Op != ir.OpNone || operation.Op > ir.Shr || ir.HasEffects(x.Value) ||
 		!strict.Same(strict.TypeOf(operation), strict.TypeOf(x.Target)) {
 		return x

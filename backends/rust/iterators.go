@@ -5,6 +5,8 @@ import (
 
 	"xlate/naming"
 	"xlate/semantic/ir"
+	"xlate/semantic/safety"
+	"xlate/semantic/strict"
 )
 
 // element is the variable of a loop that runs over an array or a slice rather than over its indexes.
@@ -61,6 +63,47 @@ func (p *printer) loopHead(x *ir.Counted) string {
 		return "for &" + each.name + " in " + items.text + " "
 	}
 	return "for " + each.name + " in " + items.text + " "
+}
+
+// fill prints a loop that only gives one constant to the first elements of an array or a slice, and tells whether x is one.
+func (p *printer) fill(x *ir.Counted) bool {
+	if x.Down || !isLiteral(x.From) || !ir.IsZero(x.From) || !strict.Same(x.Var.Type, usize) || len(x.Body.Stmts) != 1 ||
+		p.macros.invoked[x.Body.Stmts[0]] != nil {
+		return false
+	}
+	do, _ := x.Body.Stmts[0].(*ir.ExprStmt)
+	if do == nil || !ir.IsNode[*ir.Assign](do.X) {
+		return false
+	}
+	store := do.X.(*ir.Assign)
+	target, _ := store.Target.(*ir.Index)
+	if target == nil || store.Op != ir.OpNone || variableOf(target.At) != x.Var || !ir.IsArithmetic(target.T) ||
+		!ir.IsLiteral(ir.WithoutCasts(store.Value)) || !p.isPlainSequence(target) || !isPath(x.Limit) {
+		return false
+	}
+	items, dots := p.holder(target.X), ".."
+	count, known := ir.ConstInt(x.Limit)
+	if !x.Exclusive {
+		count, dots = count+1, "..="
+	}
+	if array := ir.ArrayOf(target.X.Type()); !known || array == nil || array.Len != count {
+		items = indexed(items, dots+p.to(x.Limit, usize, coerced).atLeast(precOr).text)
+	}
+	p.w.Line(items.method("fill", p.to(store.Value, strict.TypeOf(target), coerced).text).text + ";")
+	return true
+}
+
+// isPlainSequence tells whether the array or slice of which x is an element can be borrowed whole, even where no element
+// would have been reached.
+func (p *printer) isPlainSequence(x *ir.Index) bool {
+	return isPath(x.X) && p.canBorrow(x) && strict.Writable(x) && !ir.IsVolatile(x) && !p.isArgument(x) &&
+		!safety.HoldsUnsafe(x, p.context()) && (ir.IsArray(x.X.Type()) || ir.IsSafePointer(x.X.Type()))
+}
+
+// isPath tells whether e has no more than names, members and arithmetic.
+func isPath(e ir.Expr) bool {
+	return !ir.HasEffects(e) &&
+		!ir.Evaluates(e, func(n ir.Node) bool { return ir.IsNode[*ir.Index](n) || ir.IsNode[*ir.PointerOp](n) })
 }
 
 func elementName(sequence string) string {

@@ -97,7 +97,9 @@ func (p *printer) statement(s ir.Stmt, tail bool) {
 			p.block(p.labelOf(x.Label)+"while "+test+" ", body, false)
 		}
 	case *ir.Counted:
-		p.block(p.labelOf(x.Label)+p.loopHead(x), x.Body.Stmts, false)
+		if !p.fill(x) {
+			p.block(p.labelOf(x.Label)+p.loopHead(x), x.Body.Stmts, false)
+		}
 	case *ir.Match:
 		p.match(x, tail)
 	case *ir.Break:

@@ -320,6 +320,7 @@ func (c *checker) measure(n *cc.UnaryExpression, keyword int32) operand {
 		x := c.expr(n.UnaryExpression)
 		c.require(ir.BitFieldOf(x.e) == nil, x.first, "a bit-field has no size in bytes")
 		node.Of, node.Operand, over.last = typeInC(x.e), x.e, x.last
+		node.Text, node.Quoted = writtenText(x.e)
 	}
 	if ir.IsVariable(node.Of) && !node.Alignment {
 		size := c.variableSize(node.Of, keyword)
@@ -332,6 +333,17 @@ func (c *checker) measure(n *cc.UnaryExpression, keyword int32) operand {
 		c.demand(span{keyword + 1, over.last}, ir.Unevaluated)
 	}
 	return operand{c.constantMeasure(node, keyword), over}
+}
+
+// writtenText gives the value of a string literal of bytes, unless a macro names it.
+func writtenText(e ir.Expr) (string, bool) {
+	switch x := e.(type) {
+	case *ir.MacroArg:
+		return writtenText(x.X)
+	case *ir.StringLit:
+		return x.Value, ir.Size(ir.Elem(x.T)) == 1
+	}
+	return "", false
 }
 
 func (c *checker) constantMeasure(node *ir.SizeOf, keyword int32) ir.Expr {

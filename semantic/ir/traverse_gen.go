@@ -1044,7 +1044,7 @@ func (m *Matcher) equal(n, other Node) bool {
 		return ok && m.types(n.T, o.T) && m.blocks(n.Body, o.Body) && m.Equal(n.Value, o.Value)
 	case *SizeOf:
 		o, ok := other.(*SizeOf)
-		return ok && m.types(n.T, o.T) && m.types(n.Of, o.Of) && m.Equal(n.Operand, o.Operand) && n.Alignment == o.Alignment
+		return ok && m.types(n.T, o.T) && m.types(n.Of, o.Of) && m.Equal(n.Operand, o.Operand) && n.Alignment == o.Alignment && n.Quoted == o.Quoted && n.Text == o.Text
 	case *OffsetOf:
 		o, ok := other.(*OffsetOf)
 		return ok && m.types(n.T, o.T) && matchSymbols(m, n.Field, o.Field)

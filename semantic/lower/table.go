@@ -73,6 +73,10 @@ var passes = []row{
 		name: "for-loops", removes: target.GeneralFor, requires: target.CleanupAttribute, asks: ofEffects,
 		keeps: ofEffects, function: flow.LowerForLoops,
 	},
+	{
+		name: "countdowns", helps: target.EffectsInExpressions, requires: target.GeneralFor, keeps: ofEffects,
+		function: flow.MoveStepsIntoLoops,
+	},
 	{name: "do-while", removes: target.DoWhile, keeps: ofEffects, function: flow.LowerDoWhile},
 
 	// Effects: these see While, DoWhile, Counted, Match and Goto, and may add Break, Continue and Goto.
@@ -112,9 +116,12 @@ var passes = []row{
 	},
 	{
 		name: "characters", helps: target.ImplicitConversions, requires: target.EffectsInExpressions, asks: ofHolders,
-		program: inferCharacters,
+		keeps: ofHolders, program: inferCharacters,
 	},
-	{name: "tidy", helps: target.ImplicitConversions, expr: data.Simplified, function: data.JoinTemporaries},
+	{
+		name: "tidy", helps: target.ImplicitConversions, keeps: ofHolders, expr: data.Simplified,
+		function: data.JoinTemporaries,
+	},
 	{
 		name: "index-types", helps: target.LooseTypes, requires: target.EffectsInExpressions, asks: ofHolders,
 		program: inferIndexes,

@@ -105,6 +105,22 @@ static int kind_or_end(int c)
 static int closing(int opening) { return opening == '(' ? ')' : opening == '[' ? ']' : '?'; }
 static int next_token(int c) { return c >= '0' && c <= '9' ? NUMBER : c == '_' ? NAME : c; }
 
+static void lengths(const char *text)
+{
+    static char room[sizeof "a\tb" + 1];
+    unsigned short counts[ROOM + 2], *some = calloc(4, sizeof *some);
+    for (int i = 0; i < ROOM + 2; i++)
+        counts[i] = 7;
+    for (int i = 0; i <= 2; i++)
+        counts[i] = NIBBLE;
+    for (size_t i = 0; i < strlen(text) % 4; i++)
+        some[i] = 9;
+    printf("%d %d %d %d ", counts[2], counts[3], some[0], some[3]);
+    printf("%zu %zu %zu %d\n", sizeof room, sizeof("\351\"") - sizeof(""), sizeof "a\0b",
+           !strncmp(text, "ab", sizeof "ab" - 1));
+    free(some);
+}
+
 static void characters(const char *text)
 {
     for (const char *s = text; *s; s++) {
@@ -133,6 +149,9 @@ static void operations(struct cell c, int count)
     printf("%d %d %d ", (unsigned char)(c.wide >> 4), (unsigned char)(c.bits >> count), (c.bits >> 9) != 0);
     printf("%d %d ", (unsigned char)(c.small / 2), (signed char)(c.bits % 7 - c.bits / 2));
     printf("%ld %d ", (long)(count ? c.small : c.wide), table[(c.bits & NIBBLE) + 1] + (table + 130)[c.small + 1]);
+    printf("%d %d %d ", (unsigned char)(c.bits - '0'), (unsigned short)(c.wide + c.wide) / 2,
+           (unsigned char)(c.bits * c.bits + 1));
+    c.wide = c.wide + c.wide;
     c.bits &= ~DIRTY;
     c.wide = c.wide | WIDE;
     c.small = ~c.small & c.bits;
@@ -163,6 +182,8 @@ static void callbacks(int n)
 int main(void)
 {
     indexes();
+    lengths("abc");
+    lengths("");
     characters("a e%,.Z7_\n\351");
     operations((struct cell){0xf3, -3, 0xfff0}, 1);
     operations((struct cell){0x05, 100, 2}, 12);

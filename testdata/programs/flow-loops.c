@@ -134,8 +134,42 @@ static int set_on_some_paths(int n)
         return 0;
 }
 
+/* A step in the test, whose last value is read or not. */
+static void countdowns(int n, unsigned size)
+{
+    int total = 0, a = n, b = n, c = n, d = 0;
+    unsigned char narrow = (unsigned char)n;
+    while (a--) {
+        if (a == 1)
+            continue;
+        total += a;
+    }
+    while (b-- > 0)
+        if (b == 2)
+            break;
+    while (total < 9 && c--)
+        total += c;
+    while (d++ < n && d < 3)
+        total += d;
+    while (narrow--)
+        total++;
+    printf("%d %d %d %d %d %d\n", total, a, b, c, d, narrow);
+    while (size-- && total < 40) {
+        if (size == 1)
+            break;
+        total += (int)size;
+    }
+    for (int round = 0; round < 2; round++)
+        while (n-- > 1)
+            if (n == 3)
+                break;
+    printf("%d\n", total);
+}
+
 int main(void)
 {
+    for (int n = 0; n < 6; n++)
+        countdowns(n, (unsigned)n);
     printf("%d %d %d\n", up_to(3), up_to(0), up_to(INT_MIN));
     printf("%d %d %d\n", down_to(3, 0), down_to(0, INT_MAX), down_to(INT_MAX, INT_MAX - 1));
     printf("%lu %lu\n", sum_below(0), sum_below(10));

@@ -51,15 +51,10 @@ begin
 end;
 
 procedure add_bytes(var sums: Tsums; data: PUInt8; size: size_t);
-var
-  old_size: size_t;
 begin
-  while True do
+  while size <> 0 do
   begin
-    old_size := size;
     Dec(size);
-    if old_size = 0 then
-      Break;
     sums.crc := table[LOW_BYTE(sums.crc xor data^)] xor (sums.crc shr 8);
     sums.low := uint32_t(sums.low + data^) mod ADLER_BASE;
     Inc(data);

@@ -69,7 +69,7 @@ begin
         choice := '#'
       else
         choice := '.';
-      Write(Char(UInt8(choice)));
+      Write(choice);
     end;
     WriteLn;
   end;

@@ -109,6 +109,9 @@ func (b *ballot) vote(s ir.Symbol, w wish) {
 	case w.beside && plain(w.t) != plain(own):
 		votes[plain(w.t)] += 2
 		votes[plain(own)]++
+		if ir.IsPlainChar(w.t) && plain(w.t) != b.character && plain(own) != b.character {
+			votes[b.character]++ // one conversion makes a char of it, too
+		}
 	case w.t != nil:
 		votes[plain(w.t)]++
 	}

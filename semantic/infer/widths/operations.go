@@ -139,7 +139,7 @@ func convertible(x ir.Expr, t ir.Type) []*ir.Expr {
 		}
 	case *ir.Binary:
 		switch {
-		case isBitwise(e.Op):
+		case isBitwise(e.Op) || wrapsAlike(e, t):
 			return []*ir.Expr{&e.X, &e.Y}
 		case !isExact() || !fits(e.X, t):
 		case e.Op.IsShift() && ranges.Of(e.Y).Within(0, 8*ir.Size(t)-1):
@@ -149,6 +149,16 @@ func convertible(x ir.Expr, t ir.Type) []*ir.Expr {
 		}
 	}
 	return nil
+}
+
+// wrapsAlike tells whether x has the same low bits in the narrow unsigned type t. A compiler would refuse a constant
+// that wraps.
+func wrapsAlike(x *ir.Binary, t ir.Type) bool {
+	if x.Op != ir.Add && x.Op != ir.Sub && x.Op != ir.Mul || ir.IsSigned(t) || ir.Size(t) >= ir.Int.Size {
+		return false
+	}
+	_, constant := ir.ConstInt(x)
+	return !constant
 }
 
 // unwanted is more conversions than any expression can spare.
@@ -216,7 +226,7 @@ func moved(x ir.Expr, t ir.Type, depth int) ir.Expr {
 	}
 	info := x.Info()
 	info.T, info.Narrow = t, ir.Size(t) < ir.Int.Size
-	if complement, ok := x.(*ir.Unary); ok && complement.Op == ir.Complement && info.Narrow {
+	if operation, ok := x.(*ir.Binary); info.Narrow && (!ok || !isBitwise(operation.Op) && operation.Op != ir.Shr) {
 		return &ir.Cast{ExprInfo: ir.At(x.Position(), t), X: x} // only C needs it, which would keep the high bits
 	}
 	return x

@@ -37,12 +37,9 @@ package body Checksum is
    procedure add_bytes (sums : in out sums_Type; data_arg : unsigned_char_Ptr; size_arg : size_t) is
       data : unsigned_char_Ptr := data_arg;
       size : size_t := size_arg;
-      old_size : size_t;
    begin
-      loop
-         old_size := size;
+      while size /= 0 loop
          size := size - 1;
-         exit when old_size = 0;
          sums.crc := table (int (LOW_BYTE (sums.crc xor uint32_t (data.all))))
             xor Shift_Right (sums.crc, 8);
          sums.low := (sums.low + uint32_t (data.all)) rem ADLER_BASE;

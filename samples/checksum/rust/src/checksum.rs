@@ -33,12 +33,8 @@ fn fill_table(table: &mut [u32; 256]) {
 }
 
 fn add_bytes(sums: &mut sums, mut data: &[u8], mut size: usize, table: &[u32; 256]) {
-    loop {
-        let old_size: usize = size;
+    while size != 0 {
         size -= 1;
-        if old_size == 0 {
-            break;
-        }
         sums.crc = table[LOW_BYTE(sums.crc ^ data[0] as u32) as usize] ^ (sums.crc >> 8);
         sums.low = (sums.low + data[0] as u32) % ADLER_BASE;
         data = &data[1..];
