@@ -62,6 +62,9 @@ func (Generator) Merge(p *variants.Project) ([]backends.File, error) {
 	return p.Each(func(file string) (string, error) {
 		switch path.Ext(file) {
 		case ".ads", ".adb":
+			if p.Sampled {
+				p.Edit(file, func(text string, _ map[string]string) string { return variants.OneNameToALine(text) })
+			}
 			split := func(text string) []*variants.Piece { return variants.Lines(text, nil) }
 			return p.MergeLines(file, split, directives), nil
 		case ".gpr":

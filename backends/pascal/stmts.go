@@ -54,7 +54,8 @@ func (p *printer) body(list []ir.Stmt, tail bool, terminator string) {
 	if len(list) == 1 && is[*ir.Counted](list[0]) && terminator != "" {
 		sole = list[0]
 	}
-	if sole == nil {
+	// In an unsettled routine, a comment may stand where other configurations have further statements.
+	if sole == nil || len(list) > 1 && p.function != nil && p.function.Unsettled {
 		p.Line("begin")
 		p.inside(list, tail)
 		p.Line("end" + terminator)

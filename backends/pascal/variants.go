@@ -63,6 +63,11 @@ func (Generator) Merge(p *variants.Project) ([]backends.File, error) {
 		default:
 			return p.Common(file)
 		}
+		if p.Sampled {
+			p.Edit(file, func(text string, _ map[string]string) string {
+				return variableSection.ReplaceAllStringFunc(text, variants.OneNameToALine)
+			})
+		}
 		text := p.MergeLines(file, func(text string) []*variants.Piece { return variants.Lines(text, nil) }, directives)
 		if file == directivesFile {
 			text += refusals(p)
@@ -71,6 +76,8 @@ func (Generator) Merge(p *variants.Project) ([]backends.File, error) {
 	})
 	return append(files, witnessUnit(witness, symbols)), err
 }
+
+var variableSection = regexp.MustCompile(`(?m)^var\n(?:  .*\n)+`)
 
 func refusals(p *variants.Project) (text string) {
 	refuse := func(condition, message string) {

@@ -60,7 +60,8 @@ func (p *printer) unsafeRun(list []ir.Stmt) int {
 		case length > 0:
 			at += length
 			end, weight = at, weight+own
-		case at == 0 || !isNote(list[at]) || p.macros.invoked[list[at]] != nil:
+		case at == 0 || !isNote(list[at]) || p.macros.invoked[list[at]] != nil ||
+			p.function != nil && p.function.Unsettled: // its comments may be where a conditional starts
 			at = len(list)
 		default:
 			if at++; end == at-1 && ir.IsTrailingNote(list[end]) {

@@ -11,7 +11,10 @@ type Space struct {
 	Options []Option
 	Rows    []Combination
 
-	known map[[2]Set]Condition
+	known   map[[2]Set]Condition
+	asked   [][2]Set // the keys of known, in order
+	all     Set
+	passing [][]Set // the rows that have each option in each state
 }
 
 // Test says that an option, given by its index, is in a state.
@@ -19,12 +22,6 @@ type Test struct{ Option, State int }
 
 // Condition holds where all the tests of one of its terms do.
 type Condition [][]Test
-
-// Holds tells whether the condition is true of a combination.
-func (c Condition) Holds(combination Combination) bool {
-	fails := func(t Test) bool { return combination[t.Option] != t.State }
-	return slices.ContainsFunc(c, func(term []Test) bool { return !slices.ContainsFunc(term, fails) })
-}
 
 // Condition finds a short condition that, among the rows of context, holds for just those of in.
 func (s *Space) Condition(in, context Set) Condition {
@@ -54,8 +51,32 @@ func (s *Space) Condition(in, context Set) Condition {
 	if s.known == nil {
 		s.known = map[[2]Set]Condition{}
 	}
-	s.known[key] = condition
+	s.known[key], s.asked = condition, append(s.asked, key)
 	return condition
+}
+
+// Learnt yields the conditions that have been asked for, or the opposite of one where that has shorter terms.
+func (s *Space) Learnt(yield func(Condition) bool) {
+	for _, key := range slices.Clone(s.asked) {
+		in, context := key[0], key[1]
+		condition := s.Condition(in, context)
+		if condition.Degree() > 1 {
+			if opposite := s.Condition(context.without(in), context); opposite.Degree() < condition.Degree() {
+				condition = opposite
+			}
+		}
+		if !yield(condition) {
+			return
+		}
+	}
+}
+
+// Degree counts the tests of the longest term.
+func (c Condition) Degree() (n int) {
+	for _, term := range c {
+		n = max(n, len(term))
+	}
+	return n
 }
 
 // term describes a combination, and then drops tests for as long as no row of out passes, the most telling last.
@@ -78,11 +99,21 @@ func (s *Space) term(c Combination, in, out Set) (term []Test) {
 	return term
 }
 
-func (s *Space) rowsOf(term []Test) (rows Set) {
-	for row, c := range s.Rows {
-		if (Condition{term}).Holds(c) {
-			rows = rows.With(row)
+func (s *Space) rowsOf(term []Test) Set {
+	if s.passing == nil {
+		for _, o := range s.Options {
+			s.passing = append(s.passing, make([]Set, o.States()))
 		}
+		for row, c := range s.Rows {
+			s.all = s.all.With(row)
+			for option, state := range c {
+				s.passing[option][state] = s.passing[option][state].With(row)
+			}
+		}
+	}
+	rows := s.all
+	for _, t := range term {
+		rows = rows.and(s.passing[t.Option][t.State])
 	}
 	return rows
 }

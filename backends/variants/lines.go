@@ -28,6 +28,20 @@ func Lines(text string, open func(line string) bool) (pieces []*Piece) {
 	return pieces
 }
 
+var nameList = regexp.MustCompile(`(?m)^( +)(&?\w+(?:,\s+&?\w+)+)( ?: [^;()\n]+;)$`)
+
+// OneNameToALine splits each declaration `a, b: T;`, whose line would depend on every option that adds a name.
+func OneNameToALine(text string) string {
+	return nameList.ReplaceAllStringFunc(text, func(list string) string {
+		var lines []string
+		match := nameList.FindStringSubmatch(list)
+		for name := range strings.SplitSeq(match[2], ",") {
+			lines = append(lines, match[1]+strings.TrimSpace(name)+match[3])
+		}
+		return strings.Join(lines, "\n")
+	})
+}
+
 // Directives are the conditional lines of a language that has a preprocessor.
 type Directives struct {
 	If        func(Condition) string
@@ -69,6 +83,7 @@ func (d Directives) place(lines []*Piece) []*Piece {
 func (p *Project) MergeLines(path string, split func(text string) []*Piece, d Directives) string {
 	pieces, rows := p.Merge(path, func(text string) []*Piece { return d.place(split(text)) })
 	pieces = unite(pieces, func(piece *Piece) string { return piece.Frame[0] + piece.scope })
+	pieces = WithoutLandmarks(pieces)
 	torn := func(piece *Piece) bool { return piece.In != rows && d.Nests(piece.Frame[0]) }
 	if d.Nests != nil && slices.ContainsFunc(pieces, torn) {
 		pieces, _ = p.Merge(path, func(text string) []*Piece { return []*Piece{{Frame: []string{text}}} })

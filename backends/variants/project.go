@@ -23,6 +23,7 @@ type Project struct {
 	Files     []map[string]string // for each row, the text by path; nil where the C refuses the row
 	Refusals  []Refusal
 	LineWidth int
+	Sampled   bool // the rows are only some of the combinations, and hold landmarks
 }
 
 // Refusal is an #error and the combinations that reach it.
@@ -110,6 +111,9 @@ func (p *Project) Each(merge func(path string) (string, error)) (files []backend
 		text, err := merge(path)
 		if err != nil {
 			return nil, err
+		}
+		if p.Sampled {
+			text = anyLandmark.ReplaceAllString(text, "")
 		}
 		files = append(files, backends.File{Path: path, Text: text})
 	}

@@ -75,6 +75,9 @@ func readUnit(input project.Unit, cache *cpp.Cache, o Options, diags *diag.List)
 	if !o.Config.Style.Comments {
 		tokens.Comments = nil
 	}
+	if o.Annotate != nil {
+		o.Annotate(tokens)
+	}
 	result.unit = parse.Unit(tokens, parseOptions(input, o), diags)
 	if result.unit == nil {
 		return result

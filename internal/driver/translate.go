@@ -139,6 +139,9 @@ func (b *builder) attempt(units []surveyed, diags *diag.List) *Translation {
 	}{
 		{"linking", stageLink, func() {
 			refuseEmptyBindings(program, diags)
+			if o.Settled != nil {
+				unsettle(program, o.Settled)
+			}
 			if b.build == nil && slices.ContainsFunc(b.project.Libs, mayCallBack) {
 				symtab.ExportDefinitions(program)
 			}
@@ -176,6 +179,7 @@ func (b *builder) attempt(units []surveyed, diags *diag.List) *Translation {
 			options := lower.Options{
 				Order: ir.Order(o.Config.Dialect.EvaluationOrder), Workers: o.jobs(), Verify: o.Verify,
 				Only: o.OnlyLowering, SignedWraps: slices.ContainsFunc(b.units, definesOverflow),
+				Partial: o.Settled != nil,
 			}
 			options.Pointers = b.pointerOptions(t)
 			if o.DumpStage != "" {
@@ -217,6 +221,30 @@ func (b *builder) attempt(units []surveyed, diags *diag.List) *Translation {
 		diags.Warnf(source.Pos{}, "nothing was dumped: this target does not need the stage %s", o.DumpStage)
 	}
 	return t
+}
+
+// unsettle marks the global variables, and the functions that are not settled with their own variables.
+func unsettle(program *ir.Program, settled func(source.Pos) bool) {
+	for s := range program.Symbols {
+		if v, ok := s.(*ir.Var); ok {
+			v.Unsettled = true
+		}
+	}
+	for f := range program.Funcs {
+		if settled(f.Pos) {
+			continue
+		}
+		f.Unsettled = true
+		for _, param := range f.Params {
+			param.Unsettled = true
+		}
+		ir.Walk(f.Body, func(n ir.Node) bool {
+			if d, ok := n.(*ir.Declare); ok {
+				d.Var.Unsettled = true
+			}
+			return true
+		})
+	}
 }
 
 func definesOverflow(unit project.Unit) bool {

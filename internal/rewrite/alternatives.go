@@ -29,7 +29,8 @@ func (c *configurations) inEveryBranch(places []source.Pos, from source.Pos) boo
 	covered = func(b *branch) bool {
 		return slices.ContainsFunc(places, func(at source.Pos) bool {
 			inner := c.viewpointOf(at).branch
-			return inner == b || inner.has(func(x *branch) bool { return x.outer == b && allOf(x.alternatives(), covered) })
+			return inner == b ||
+				inner.has(func(x *branch) bool { return x.outer == b && allOf(x.alternatives(), covered) })
 		})
 	}
 	return c.viewpointOf(places[0]).branch.has(func(b *branch) bool {

@@ -70,7 +70,8 @@ func (w *Workspace) configurationsOf(a *Analysis) *configurations {
 		users: map[string][]string{}, open: map[string][]source.Pos{"assert": {{}}}, skipped: map[string]source.Pos{},
 		unread: map[string]source.Pos{}, counts: map[string]int{}, symbols: map[string]ir.Symbol{},
 		typeNames: map[string]bool{}, directives: map[string][]*cpp.Directive{}, spelled: map[string][]source.Pos{},
-		typedefs: map[string][]source.Pos{}, variances: map[wordAt]variance{}, reached: map[viewpoint]map[*source.File]bool{},
+		typedefs: map[string][]source.Pos{}, variances: map[wordAt]variance{},
+		reached: map[viewpoint]map[*source.File]bool{},
 	}
 	var folders []string
 	for _, u := range w.project.Units {

@@ -120,7 +120,8 @@ func (r *round) adoptUnused() {
 	if r.w.options.Config.Macros.Rules == macro.Strict {
 		return
 	}
-	constants := slices.DeleteFunc(slices.Clone(r.candidates), func(c *candidate) bool { return !c.isPlainEnumerator() })
+	constants := slices.DeleteFunc(slices.Clone(r.candidates),
+		func(c *candidate) bool { return !c.isPlainEnumerator() })
 	verdicts := map[*candidate]*macro.Verdict{}
 	for i := range r.verdicts {
 		m := r.verdicts[i].Macro

@@ -38,6 +38,23 @@ func (g group) of(options []variants.Option) (members []variants.Option) {
 	return members
 }
 
+func groupOf(tests []variants.Test) (g group) {
+	for _, t := range tests {
+		g |= 1 << t.Option
+	}
+	return g
+}
+
+// agree tells whether two combinations are the same within the group.
+func (g group) agree(a, b variants.Combination) bool {
+	for i := range a {
+		if g>>i&1 != 0 && a[i] != b[i] {
+			return false
+		}
+	}
+	return true
+}
+
 func names(options []variants.Option, g group) string {
 	var names []string
 	for _, o := range g.of(options) {
@@ -75,7 +92,7 @@ func every(options []variants.Option, g group, base variants.Combination) []vari
 }
 
 // compose serves where there are too many combinations to translate. It takes all those of the options that the C
-// tests together, and then random ones until a whole round of them leaves the merged text as it was.
+// or the merged text tests together, and then random ones until a whole round of them leaves that text as it was.
 func (r *run) compose() ([][]backends.File, error) {
 	if len(r.Options) > MaxOptions {
 		return nil, fmt.Errorf("%d options are too many to vary: the limit is %d", len(r.Options), MaxOptions)
@@ -85,9 +102,11 @@ func (r *run) compose() ([][]backends.File, error) {
 	style.InferPointers, style.InferReferences, style.InferBooleans = false, false, false
 	style.UnfoldIO, style.RemoveUnused = false, false
 	r.options.Generator = steady{r.options.Generator}
-	if err := r.readGroups(); err != nil {
+	found, err := r.readGroups()
+	if err != nil {
 		return nil, err
 	}
+	r.options.Settled, r.options.Annotate = found.isSettled, found.addLandmarks
 	random := rand.New(rand.NewPCG(1, 1)) // the same input gives the same bytes
 	var last [][]backends.File
 	for {
@@ -96,10 +115,14 @@ func (r *run) compose() ([][]backends.File, error) {
 		}
 		merged, err := r.merge()
 		total := combinations(r.Options)
-		switch {
-		case err != nil || float64(len(r.rows)) == total:
+		if err != nil || float64(len(r.rows)) == total {
 			return merged, err
-		case reflect.DeepEqual(merged, last):
+		}
+		known := len(r.rows)
+		if err := r.readEntangled(found); err != nil {
+			return nil, err
+		}
+		if len(r.rows) == known && reflect.DeepEqual(merged, last) {
 			r.diags.Warnf(source.Pos{}, "%d of the %.0f combinations were translated; the others are put together "+
 				"from those, which is not proved right, so test the ones that you ship (up to %d, all are translated)",
 				len(r.rows), total, MaxCombinations)
@@ -107,6 +130,61 @@ func (r *run) compose() ([][]backends.File, error) {
 		}
 		last = merged
 	}
+}
+
+// readEntangled makes sure of the conditions in the merged text that join options which the C does not: they were
+// learnt from a sample, and may lack terms.
+func (r *run) readEntangled(found *dependence) error {
+	rows := slices.Clone(r.Rows)
+	for _, space := range r.spaces {
+		for condition := range space.Learnt {
+			if !slices.ContainsFunc(condition, found.isNew) {
+				continue
+			}
+			g, wanted := groupOf(slices.Concat(condition...)), r.pairsOf(condition)
+			if combinations(g.of(r.Options)) <= MaxCombinations {
+				wanted = every(r.Options, g, make(variants.Combination, len(r.Options)))
+			}
+			for _, c := range wanted {
+				if !slices.ContainsFunc(rows, func(known variants.Combination) bool { return g.agree(c, known) }) {
+					rows = append(rows, c)
+				}
+			}
+			if wanted == nil || len(rows) > variants.MaxRows {
+				return r.entangled(g)
+			}
+		}
+	}
+	return r.read(rows)
+}
+
+// pairsOf gives the combinations in which just two tests of a condition hold. They show all its terms if those are
+// pairs of switches, each of which is tested one way. Otherwise it gives nil.
+func (r *run) pairsOf(condition variants.Condition) (rows []variants.Combination) {
+	tests := slices.Concat(condition...)
+	none := make(variants.Combination, len(r.Options))
+	for _, t := range tests {
+		opposite := variants.Test{Option: t.Option, State: 1 - t.State}
+		if condition.Degree() > 2 || r.Options[t.Option].States() > 2 || slices.Contains(tests, opposite) {
+			return nil
+		}
+		none[t.Option] = opposite.State
+	}
+	slices.SortFunc(tests, func(a, b variants.Test) int { return a.Option - b.Option })
+	tests = slices.Compact(tests)
+	for i, a := range tests {
+		for _, b := range tests[:i] {
+			c := slices.Clone(none)
+			c[a.Option], c[b.Option] = a.State, b.State
+			rows = append(rows, c)
+		}
+	}
+	return rows
+}
+
+func (r *run) entangled(g group) error {
+	return fmt.Errorf("%s affect the translation together in more ways than %d combinations show; vary fewer",
+		names(r.Options, g), variants.MaxRows)
 }
 
 // steady keeps the order of the runtime from depending on all the options.
@@ -119,7 +197,7 @@ func (s steady) Generate(p *ir.Program, options backends.Options, diags *diag.Li
 
 // readGroups reads each option alone, with the others all off and all on, and each group in all its combinations.
 // A combination may include further files, and those may hold further groups.
-func (r *run) readGroups() error {
+func (r *run) readGroups() (found *dependence, err error) {
 	off, on := make(variants.Combination, len(r.Options)), make(variants.Combination, len(r.Options))
 	for i, o := range r.Options {
 		on[i] = o.States() - 1
@@ -128,15 +206,16 @@ func (r *run) readGroups() error {
 	for known := -1; known < len(r.own); {
 		known = len(r.own)
 		if err := r.read(wanted); err != nil {
-			return err
+			return nil, err
 		}
-		for _, tested := range groupsIn(r.cache, r.paths(), r.Options) {
+		found = dependenceOf(r.cache, r.paths(), r.Options)
+		for _, tested := range found.groups {
 			if count := combinations(tested.of(r.Options)); count > MaxCombinations {
 				r.diags.Errorf(tested.pos,
-					"this condition depends on %s together: %.0f combinations, and the limit is %d; "+
+					"%s depends on %s together: %.0f combinations, and the limit is %d; "+
 						"fix some of them with -D or -U instead of varying them",
-					names(r.Options, tested.group), count, MaxCombinations)
-				return errReported
+					tested.what, names(r.Options, tested.group), count, MaxCombinations)
+				return nil, errReported
 			}
 			wanted = append(wanted, every(r.Options, tested.group, off)...)
 		}
@@ -144,10 +223,10 @@ func (r *run) readGroups() error {
 			wanted = slices.Concat(wanted, every(r.Options, 1<<i, off), every(r.Options, 1<<i, on))
 		}
 		if err := r.read(wanted); err != nil {
-			return err
+			return nil, err
 		}
 	}
-	return nil
+	return found, nil
 }
 
 func (r *run) paths() (paths []string) {

@@ -41,45 +41,143 @@ func walk[T any](o *cpp.Outline, outermost T, enter func(before T, d cpp.Directi
 	}
 }
 
-// tested is a group of options, and a condition that depends on them all.
+// tested is a group of options, and a piece of the C that depends on them all.
 type tested struct {
 	group
-	pos source.Pos
+	pos  source.Pos
+	what string
 }
 
-// groupsIn finds the options that decide each branch: by its condition, those round it, the macros that these name,
-// and the conditions under which its file is included.
-func groupsIn(cache *cpp.Cache, paths []string, options []variants.Option) (found []tested) {
+// dependence is what the text of the C shows of how it depends on the options.
+type dependence struct {
+	// deciding holds the options that decide what a name stands for. Under "/" and a file's name are those that decide
+	// whether it is included.
+	deciding map[string]group
+	invoked  map[string]bool // the macros with parameters
+	groups   []tested
+	settled  map[string][]span // by file: the functions whose code no option changes
+	// landmarks holds, by file, the offsets of the directives that stand between statements and depend on an option.
+	landmarks map[string][]int32
+}
+
+type span struct{ from, to int32 }
+
+// dependenceOf finds the options that decide each branch: by its condition, those round it, the macros that these name,
+// and the conditions under which its file is included. It also finds those that meet in the code.
+func dependenceOf(cache *cpp.Cache, paths []string, options []variants.Option) *dependence {
 	files, texts := outlines(cache, paths)
-	deciding := map[string]group{} // by a macro's name, or by "/" and a file's
-	for i, o := range options {
-		deciding[o.Name] = 1 << i
+	d := &dependence{
+		deciding: map[string]group{}, invoked: map[string]bool{}, settled: map[string][]span{},
+		landmarks: map[string][]int32{},
 	}
-	add := func(g group, d cpp.Directive) group {
-		for _, t := range d.Operands {
-			if t.Kind == cpp.Ident {
-				g |= deciding[t.Text]
-			}
-		}
-		return g
+	for i, o := range options {
+		d.deciding[o.Name] = 1 << i
 	}
 	for grown := true; grown; {
-		before := maps.Clone(deciding)
+		before, invoked := maps.Clone(d.deciding), len(d.invoked)
 		for i, text := range texts {
-			walk(text, deciding["/"+path.Base(files[i].Abs)], add, func(g group, d cpp.Directive) {
-				switch {
-				case g != 0 && !slices.ContainsFunc(found, func(t tested) bool { return t.group&g == g }):
-					found = append(found, tested{g, d.Pos})
-				case d.Header() != "":
-					deciding["/"+path.Base(d.Header())] |= g
-				case (d.Name == "define" || d.Name == "undef") && len(d.Operands) > 0:
-					deciding[d.Operands[0].Text] |= add(g, d)
-				}
-			})
+			d.read(files[i], text)
 		}
-		grown = !maps.Equal(before, deciding)
+		grown = !maps.Equal(before, d.deciding) || len(d.invoked) > invoked
 	}
-	return found
+	return d
+}
+
+func (d *dependence) read(file *source.File, text *cpp.Outline) {
+	code := newCodeReader(d, d.deciding["/"+path.Base(file.Abs)])
+	next := 0
+	walk(text, code.branch, d.with, func(g group, directive cpp.Directive) {
+		code.read(text.Tokens[next:directive.First])
+		code.pass(directive, g)
+		next = directive.End
+		d.note(g, directive.Pos, "this condition")
+		switch {
+		case directive.Header() != "":
+			d.decide("/"+path.Base(directive.Header()), g)
+		case (directive.Name == "define" || directive.Name == "undef") && len(directive.Operands) > 0:
+			d.decide(directive.Operands[0].Text, d.with(g, directive))
+		}
+		if m := directive.Macro; m != nil {
+			if m.FunctionLike {
+				d.invoked[m.Name] = true
+			}
+			body := newCodeReader(d, g)
+			body.read(m.Body)
+			body.endStatement()
+		}
+	})
+	code.read(text.Tokens[next:])
+	d.settled[file.Abs], d.landmarks[file.Abs] = code.settled, code.landmarks
+}
+
+func (d *dependence) with(g group, directive cpp.Directive) group {
+	for _, t := range directive.Operands {
+		g |= d.deciding[t.Text]
+	}
+	return g
+}
+
+func (d *dependence) decide(name string, g group) {
+	if g != 0 {
+		d.deciding[name] |= g
+	}
+}
+
+func (d *dependence) note(g group, pos source.Pos, what string) {
+	if g != 0 && !d.joins(g) {
+		d.groups = append(d.groups, tested{g, pos, what})
+	}
+}
+
+// isNew tells whether a term joins options that nothing in the C does.
+func (d *dependence) isNew(term []variants.Test) bool {
+	return len(term) > 1 && !d.joins(groupOf(term))
+}
+
+func (d *dependence) joins(g group) bool {
+	return slices.ContainsFunc(d.groups, func(t tested) bool { return t.group&g == g })
+}
+
+// addLandmarks puts them among the comments of a unit.
+func (d *dependence) addLandmarks(unit *cpp.Unit) {
+	passed, depth := map[*source.File]int{}, 0
+	for i, t := range unit.Tokens {
+		site := t.Pos
+		for r := t.Region; r >= 0; r = unit.Regions[r].Parent {
+			site = unit.Regions[r].Pos
+		}
+		for site.File != nil && t.Flags&cpp.System == 0 {
+			left := d.landmarks[site.File.Abs][passed[site.File]:]
+			if len(left) == 0 || left[0] > site.Off {
+				break
+			}
+			passed[site.File]++
+			if depth > 0 && strings.Contains(";{}:", unit.Tokens[i-1].Text) && t.Text != "else" {
+				unit.Comments = append(unit.Comments, cpp.Comment{
+					Text: variants.Landmark(int(left[0])), Pos: source.Pos{File: site.File, Off: left[0]},
+					Next: int32(i),
+				})
+			}
+		}
+		switch t.Text {
+		case "{":
+			depth++
+		case "}":
+			depth--
+		}
+	}
+	slices.SortStableFunc(unit.Comments, func(a, b cpp.Comment) int {
+		if a.Next == b.Next && a.Pos.File == b.Pos.File {
+			return cmp.Compare(a.Pos.Off, b.Pos.Off)
+		}
+		return cmp.Compare(a.Next, b.Next)
+	})
+}
+
+func (d *dependence) isSettled(function source.Pos) bool {
+	return function.File != nil && slices.ContainsFunc(d.settled[function.File.Abs], func(s span) bool {
+		return s.from <= function.Off && function.Off < s.to
+	})
 }
 
 // Survey lists the macros that the conditionals of the files test, the one with the most lines under it first.

@@ -46,9 +46,7 @@ func (r *run) read(combinations []variants.Combination) error {
 			continue
 		}
 		if len(r.rows) == variants.MaxRows {
-			return fmt.Errorf(
-				"%s affect the translation together in more ways than %d combinations show; vary fewer",
-				names(r.Options, allOf(r.Options)), variants.MaxRows)
+			return r.entangled(allOf(r.Options))
 		}
 		added := &row{combination: c}
 		r.Rows, r.rows = append(r.Rows, c), append(r.rows, added)

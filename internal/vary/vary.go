@@ -71,6 +71,7 @@ type run struct {
 	named    map[string]bool
 	reported map[string]bool
 	first    []*driver.Translation // of the first row that is accepted
+	spaces   []*variants.Space     // of the last merge, for each program
 }
 
 // errReported stands for errors that are in the diagnostics.
@@ -134,9 +135,11 @@ func (r *run) merge() (merged [][]backends.File, err error) {
 	if r.first == nil {
 		return nil, r.allRefused()
 	}
+	r.spaces = nil
 	for program := range r.first {
 		space := &variants.Space{Options: r.Options, Rows: r.Rows}
 		p := &variants.Project{Space: space, Refusals: r.refusals(space), LineWidth: r.options.Config.Style.LineWidth}
+		p.Sampled = r.options.Annotate != nil
 		for _, row := range r.rows {
 			p.Files = append(p.Files, row.files(program))
 		}
@@ -147,7 +150,7 @@ func (r *run) merge() (merged [][]backends.File, err error) {
 		} else if err != nil {
 			return nil, err
 		}
-		merged = append(merged, files)
+		merged, r.spaces = append(merged, files), append(r.spaces, space)
 	}
 	return merged, nil
 }

@@ -147,23 +147,45 @@ func switches(n int) (names []string) {
 	return names
 }
 
-func TestIndependentOptionsAreComposed(t *testing.T) {
-	names := switches(12)
-	text, body := "int printf(const char *, ...);\n", ""
-	for i, name := range names {
-		text += fmt.Sprintf("#ifdef %s\nstatic unsigned f%d(unsigned x) { return x * 3 + %[2]d; }\n#endif\n", name, i)
-		body += fmt.Sprintf("#ifdef %s\nx = f%d(x);\n#else\nx += %[2]d;\n#endif\n", name, i)
+// forEach repeats a text for each of twelve options. In it, @ is the option's number, and "#on" and "#off" test for
+// its setting in the combination unseen, and for the other.
+func forEach(text string) (all string) {
+	for i, state := range unseen {
+		tests := []string{"#ifndef O@", "#ifdef O@"}
+		tested := strings.NewReplacer("#on", tests[state], "#off", tests[1-state]).Replace(text)
+		all += strings.ReplaceAll(tested, "@", fmt.Sprint(i))
 	}
-	body += "#if defined O5\nx = (int)((long)x >> 1) & 1023;\n#endif\n#if defined O6\nx = (signed char)x | 1;\n#endif\n"
-	body += "#if defined O1 && defined O2 && !defined O3 && defined O4\nx ^= 255;\n#endif\n"
-	file := write(t, text+"int main(void) {\nunsigned x = 1;\n"+body+"printf(\"%u\\n\", x);\nreturn 0;\n}\n")
+	return all
+}
+
+var unseen = variants.Combination{1, 1, 1, 0, 1, 0, 0, 1, 0, 1, 1, 0}
+
+func TestIndependentOptionsAreComposed(t *testing.T) {
+	file := write(t, "int printf(const char *, ...);\nstatic int calls;\n"+
+		"struct all { int first;\n"+forEach("#on\nint m@;\n#endif\n")+"};\n"+
+		forEach("#on\nstatic unsigned f@(unsigned x) { return x * 3 + @; }\n#endif\n")+
+		// Only in that combination is the index negative, and the counter read after its loop.
+		"static int at(void) {\nint i = 11, table[12] = {0};\n"+forEach("#on\ni -= 1;\n#endif\n")+
+		"if (i >= 0) table[i]++;\nreturn (i < 0) + table[0];\n}\n"+
+		"static int counter(void) {\nint i;\nfor (i = 0; i < 3; i++) calls++;\n"+
+		forEach("#off\ni = @;\n#endif\n")+"return i;\n}\n"+
+		"int main(void) {\nstatic struct all all;\nunsigned x = 1;\nint i;\n"+
+		"if (!calls) {\n"+forEach("#on\nx = x * 5 + 1;\n#endif\n")+"}\n"+
+		forEach("#on\nint n@ = all.m@++;\nfor (i = 0; i < 2; i++) x = f@(x) + n@;\ncalls++;\n#else\nx += @;\n#endif\n")+
+		"#if defined O5\nx = (int)((long)x >> 1) & 1023;\n#endif\n"+
+		"#if defined O1 && defined O2 && !defined O3 && defined O4\nx ^= 255;\n#endif\n"+
+		"printf(\"%u %d %d\\n\", x, at(), counter());\nreturn 0;\n}\n")
 	inEachTarget(t, func(t *testing.T, g backends.Generator) {
-		r, messages := attempt(t, g, file, names...)
-		unseen := variants.Combination{1, 1, 1, 0, 1, 0, 0, 1, 0, 1, 1, 0}
+		r, messages := attempt(t, g, file, switches(12)...)
 		if r == nil || len(r.Accepted) > 128 ||
 			!strings.Contains(messages, "of the 4096 combinations were translated") ||
 			slices.ContainsFunc(r.Accepted, func(c variants.Combination) bool { return slices.Equal(c, unseen) }) {
 			t.Fatal(messages)
+		}
+		for _, f := range r.Translations[0].Output.Files {
+			if strings.Contains(f.Text, "landmark") {
+				t.Errorf("%s is\n%s", f.Path, f.Text)
+			}
 		}
 		compare(t, r, file, unseen)
 	})
@@ -177,6 +199,19 @@ func TestRefusals(t *testing.T) {
 		varied     []string
 	}{
 		{nested + main, "depends on O0, O1, O2, O3, O4, O5, O6, O7 together", switches(9)},
+		{
+			forEach("#on\n#define V@ 1\n#else\n#define V@ 0\n#endif\n") +
+				"int x = " + forEach("V@ && ") + "1;\n" + main,
+			"this expression depends on O0, O1,", switches(12),
+		},
+		{
+			"int main(void) {\n" + forEach("#off\nreturn @;\n#endif\n") + "}\n",
+			"whether this is reached depends on O0, O1,", switches(12),
+		},
+		{
+			"const char *s = \"\"\n" + forEach("#on\n\"@\"\n#endif\n") + ";\n" + main,
+			"affect the translation together", switches(12),
+		},
 		{main, "the limit is 32", switches(70)},
 		{"#error never\n" + main, "every combination stops at an #error", switches(1)},
 		{"#ifdef O0\nint x = y;\n#endif\n" + main, "with -DO0", switches(1)},

@@ -20,6 +20,9 @@ type SymbolInfo struct {
 	Invented bool
 	// Yields says that it is named after all others, so that adding it to bindings changes no name of theirs.
 	Yields bool
+	// Unsettled says that its translation must also suit code of other configurations, which the program does not
+	// show: that may reach such a variable, and such a function may do anything.
+	Unsettled bool
 	// Written is the macro that stands for Name where the source defines it, and so the name that its author reads.
 	Written string
 	Origin  *Macro // the macro that this symbol was made from, if any

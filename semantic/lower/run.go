@@ -23,6 +23,8 @@ type Options struct {
 	SignedWraps bool // as with -fwrapv
 	// Pointers, if set, asks for safe pointers. Where it asks for their claims to be checked, no later pass runs.
 	Pointers *pointers.Options
+	// Partial says that the result must also suit code which the program does not show.
+	Partial bool
 	// Verify checks the program and the contract of each pass, and panics on a fault. It leaves the schedule as it is.
 	Verify bool
 	// After, if set, is called with the name of each pass that has run. That runs the passes one by one.
@@ -30,6 +32,9 @@ type Options struct {
 	// Only names one pass to run, with those that it needs, as for a target that lacks just their features.
 	Only string
 }
+
+// ofAllCode names the passes that rest on having seen all code, and that no target needs.
+var ofAllCode = []string{"characters", "index-types", "enums", "constant-types", "callbacks"}
 
 // runner takes a program through the passes.
 type runner struct {
@@ -57,6 +62,9 @@ func Run(p *ir.Program, t target.Target, options Options, diags *diag.List) {
 		options.Order = ir.OrderGCC
 	}
 	chosen := choose(t, options.Only)
+	if options.Partial {
+		chosen = slices.DeleteFunc(chosen, func(step row) bool { return slices.Contains(ofAllCode, step.name) })
+	}
 	if options.Only != "" {
 		for _, step := range chosen {
 			t.Lacks |= step.removes | step.helps

@@ -23,12 +23,15 @@ var Logic = variants.Logic{All: call("all"), Any: call("any")}.
 
 // Merge gives the merged text of one source file.
 func Merge(p *variants.Project, path string) string {
+	if p.Sampled {
+		p.Edit(path, func(text string, _ map[string]string) string { return oneFieldToALine(text) })
+	}
 	pieces, rows := p.Merge(path, split)
 	for _, item := range pieces {
 		restoreMarks(item)
 	}
 	w := writer{Space: p.Space}
-	w.list(joinImports(pieces), rows, "", true)
+	w.list(joinImports(variants.WithoutLandmarks(pieces)), rows, "", true)
 	return w.text.String()
 }
 

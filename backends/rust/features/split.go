@@ -151,3 +151,27 @@ func imports(prefix, names string, blankBefore bool) (pieces []*variants.Piece) 
 	}
 	return pieces
 }
+
+var shortLiteral = regexp.MustCompile(
+	`(?m)^( *)((?:pub )?(?:let|const|static) [^=\n]*=)\s+(\w+) \{ (\w+: [^\n"'/]*) \};$`)
+
+// oneFieldToALine keeps the line of a struct's literal from depending on each option that adds a field.
+func oneFieldToALine(text string) string {
+	return shortLiteral.ReplaceAllStringFunc(text, func(statement string) string {
+		match := shortLiteral.FindStringSubmatch(statement)
+		indent, depth := match[1], 0
+		lines := indent + match[2] + " " + match[3] + " {\n" + indent + "    "
+		for _, c := range match[4] {
+			lines += string(c)
+			switch {
+			case strings.ContainsRune("([{", c):
+				depth++
+			case strings.ContainsRune(")]}", c):
+				depth--
+			case c == ',' && depth == 0:
+				lines += "\n" + indent + "   "
+			}
+		}
+		return lines + ",\n" + indent + "};"
+	})
+}

@@ -27,7 +27,7 @@ func InitialiseLocals(_ *pass.Lowering, f *ir.Func) {
 		return out
 	}}.Symbol(f)
 	switch {
-	case jumps: // one may pass a declaration
+	case jumps || f.Unsettled: // a jump may pass a declaration, and other code may lack an assignment
 		for _, d := range a.declares {
 			zeroUnlessSet(d)
 		}
