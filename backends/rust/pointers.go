@@ -315,6 +315,8 @@ func (p *printer) native(x *ir.PointerOp) value {
 	switch {
 	case stem == "box":
 		return call(p.prelude("Box")+"::new", args...)
+	case stem == "replace":
+		return call("core::mem::replace", args...)
 	case strings.HasPrefix(stem, "is"):
 		part = partCharacters
 	case part == "":

@@ -228,3 +228,15 @@ void *xlate_take(void *holder, const char *where)
         *(void **)holder = &moved;
     return p;
 }
+
+/* Moves a record out, and gives a copy that lasts for a few more moves. */
+void *xlate_empty(void *record, long size, const char *where)
+{
+    static _Thread_local void *copies[32];
+    static _Thread_local unsigned count;
+    void **copy = &copies[count++ % 32];
+    *copy = memcpy(realloc(*copy, size), record, size);
+    for (void **word = record; (char *)(word + 1) <= (char *)record + size; word++)
+        *word = &moved;
+    return *copy;
+}

@@ -78,6 +78,9 @@ func (a *applier) operation(e ir.Expr) ir.Expr {
 	}
 	switch x := e.(type) {
 	case *ir.VarRef, *ir.Member, *ir.Index, *ir.Deref:
+		if t := ir.Unqualified(e.Type()); a.emptied[e] && isOwned(t) {
+			return runtimeCall("replace", t, lend(a.place(e, true), reference(t, true)), ir.ZeroOf(e.Position(), t))
+		}
 		return a.place(e, false)
 	case *ir.Assign:
 		return a.assignment(x)

@@ -277,8 +277,11 @@ func (in *instrumenter) planAccess(e ir.Expr, write bool) {
 	case !in.isVouchedFor(e) && (root == nil || ir.IsStatic(root) || in.exposed[root] != nil):
 		in.aroundObject(e, "touch", number(pos, size), flag(pos, write))
 	}
+	if in.emptied[e] && !in.exchanged[e] && in.holdsOwner(e.Type()) {
+		in.aroundObject(e, "empty", number(pos, size))
+	}
 	if own := in.slotOfTarget(e).root(); !write && isOwner(own) && ir.IsPointer(e.Type()) {
-		if in.isMovedFrom(e) {
+		if in.isMovedFrom(e) && !in.exchanged[e] {
 			in.wrappers[e] = append(in.wrappers[e], func(now ir.Expr) ir.Expr {
 				call := in.check("take", anyPointer, pos, untyped(ir.NewAddress(now)))
 				return &ir.Cast{ExprInfo: ir.At(pos, ir.Unqualified(e.Type())), X: call}

@@ -96,6 +96,7 @@ type event struct {
 // body holds the events of one function, in the order in which the target evaluates them.
 type body struct {
 	*ir.Func
+	code   *ir.Block // the Body that this is about, while a trial stands in its place
 	events []event
 	spans  map[ir.Node]span // the events of each whole expression and simple statement
 	scopes map[*ir.Var]*scope
@@ -108,6 +109,7 @@ type body struct {
 	structure *cfg.Graph
 	values    *ranges.Flow
 	jumpsBack bool
+	exchanged map[ir.Expr]bool // see findExchanges
 	evidence  map[*ir.VarRef]evidence
 	certain   *certainty
 }

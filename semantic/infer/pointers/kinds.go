@@ -220,7 +220,7 @@ func (m *model) deriveKinds() {
 	for _, b := range m.ordered {
 		if b.threaded != nil || slices.ContainsFunc(b.slots, (*slot).isSafe) {
 			for _, e := range b.events {
-				if e.action == assigns || e.action == updates {
+				if e.action == assigns || e.action == updates || e.place != nil && m.movesWhole(e) {
 					m.markWritten(b, e.place, func(s *slot, f fact) { s.gain(f) })
 				}
 			}

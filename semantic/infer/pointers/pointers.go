@@ -7,6 +7,7 @@
 //   - borrows.go and moves.go do the target's own check of each function, so that the output builds.
 //   - lending.go proves, from the points-to analysis, where a raw pointer can be lent to a reference parameter.
 //
+// Where only the way in which a function is written stands against that, trials.go has it proved again in another form.
 // stretches.go then finds where a raw pointer can be borrowed for a run of statements. The result either
 // rewrites the program (apply.go) or makes it check each claim as it runs (claims.go).
 //
@@ -65,6 +66,8 @@ type model struct {
 	views       map[*ir.Record]*slot // nil if no pointer is scoped
 	wrappers    map[*ir.Func]*wrapper
 	stopping    map[*ir.Func]bool
+	relinking   map[*body]bool
+	emptied     map[ir.Expr]bool // the records that are moved out of a place which outlasts that
 
 	exports      []export
 	families     []*family
@@ -76,6 +79,7 @@ type model struct {
 	live     []*flow // those that may still involve a safe slot
 	reversed bool    // the order of live
 	changed  bool
+	shaped   bool // checkShapes has once found nothing to change
 
 	stretches map[ir.Stmt][]*stretch // by their first statement
 }
@@ -113,13 +117,20 @@ func prove(p *ir.Program, options Options, diags *diag.List) *model {
 		narrow(f)
 	}
 	infer.Facts(p)
-	m := newModel(p, options, diags)
-	m.exports, m.comparators = exports, comparators
-	m.collect()
-	m.assert(options.Assertions)
-	m.link()
-	m.settleHomes()
-	m.solve()
+	solved := func() *model {
+		m := newModel(p, options, diags)
+		m.exports, m.comparators = exports, comparators
+		m.collect()
+		m.assert(options.Assertions)
+		m.link()
+		m.settleHomes()
+		m.solve()
+		return m
+	}
+	m := solved()
+	if !diags.HasErrors() {
+		m = m.retry(solved)
+	}
 	m.checkAssertions()
 	for _, b := range m.ordered {
 		m.rejoin(b)
@@ -135,7 +146,7 @@ func newModel(p *ir.Program, options Options, diags *diag.List) *model {
 		bySymbol: map[ir.Symbol]*slot{}, flowOf: map[ir.Expr]*flow{}, bodies: map[*ir.Func]*body{},
 		sites: map[*ir.Call]*call{}, texts: map[*ir.PrintItem]*slot{}, cursors: map[*ir.Var]*cursor{},
 		sums: map[*ir.Assign]ir.Expr{}, dropped: map[*ir.Call]bool{}, homes: map[*ir.Var]*home{},
-		wrappers:     map[*ir.Func]*wrapper{},
+		wrappers: map[*ir.Func]*wrapper{}, relinking: map[*body]bool{}, emptied: map[ir.Expr]bool{},
 		familyByType: map[*ir.Signature]*family{},
 		exposed:      map[*ir.Var]*Cause{}, spilled: map[*ir.Record]bool{}, stretches: map[ir.Stmt][]*stretch{},
 	}
@@ -148,7 +159,9 @@ func newModel(p *ir.Program, options Options, diags *diag.List) *model {
 func (m *model) collect() {
 	m.statics = &body{}
 	for f := range m.program.Funcs {
-		b := &body{Func: f, spans: map[ir.Node]span{}, scopes: map[*ir.Var]*scope{}, lenders: map[*ir.Var]bool{}}
+		b := &body{
+			Func: f, code: f.Body, spans: map[ir.Node]span{}, scopes: map[*ir.Var]*scope{}, lenders: map[*ir.Var]bool{},
+		}
 		m.bodies[f], m.ordered = b, append(m.ordered, b)
 	}
 	m.findFamilies()
@@ -318,6 +331,7 @@ func (m *model) solve() {
 			if m.changed {
 				break
 			}
+			m.shaped = true
 		}
 		if !m.changed && len(m.doomed) == 0 {
 			return

@@ -56,25 +56,33 @@ func updateSignature(f *ir.Func, result ir.Type) {
 
 // nullTest gives the variable that cond compares with null, and tells whether cond holds where that is null.
 func nullTest(cond ir.Expr) (v *ir.Var, holdsIfNull bool) {
-	var operand ir.Expr
+	tested, holdsIfNull := testedPointer(cond)
+	if ref, ok := tested.(*ir.VarRef); ok {
+		return ref.Var, holdsIfNull
+	}
+	return nil, false
+}
+
+// testedPointer is nullTest for any pointer to data.
+func testedPointer(cond ir.Expr) (tested ir.Expr, holdsIfNull bool) {
 	switch x := cond.(type) {
 	case *ir.Unary:
-		v, holdsIfNull = nullTest(x.X)
-		return v, !holdsIfNull
+		tested, holdsIfNull = testedPointer(x.X)
+		return tested, !holdsIfNull
 	case *ir.Cast:
-		operand = x.X
+		tested = x.X
 	case *ir.Binary:
 		if holdsIfNull = x.Op == ir.Eq; x.Op != ir.Eq && x.Op != ir.Ne {
 			return nil, false
 		}
 		if ir.IsNullPointer(x.Y) {
-			operand = x.X
+			tested = x.X
 		} else if ir.IsNullPointer(x.X) {
-			operand = x.Y
+			tested = x.Y
 		}
 	}
-	if ref, ok := ir.WithoutPointerCasts(operand).(*ir.VarRef); ok && ir.IsDataPointer(ref.T) {
-		return ref.Var, holdsIfNull
+	if tested = ir.WithoutPointerCasts(tested); tested != nil && ir.IsDataPointer(tested.Type()) {
+		return tested, holdsIfNull
 	}
 	return nil, false
 }
@@ -178,6 +186,21 @@ func (m *model) rejoin(b *body) {
 	if !some {
 		return
 	}
+	unshadow(b.Body, original)
+	for _, e := range b.events {
+		if p := e.target(); p != nil {
+			p.root = original(p.root)
+		}
+	}
+	for v, c := range m.cursors {
+		if _, own := b.scopes[v]; own && c.form == array {
+			rename(c.base, rootOf(c.base), original(rootOf(c.base)))
+		}
+	}
+}
+
+// unshadow puts for each variable the one that original gives.
+func unshadow(code *ir.Block, original func(*ir.Var) *ir.Var) {
 	ir.Rewriter{
 		Expr: func(e ir.Expr) ir.Expr {
 			if ref, ok := e.(*ir.VarRef); ok {
@@ -191,17 +214,7 @@ func (m *model) rejoin(b *body) {
 			}
 			return append(out, s)
 		},
-	}.Below(b.Body)
-	for _, e := range b.events {
-		if p := e.target(); p != nil {
-			p.root = original(p.root)
-		}
-	}
-	for v, c := range m.cursors {
-		if _, own := b.scopes[v]; own && c.form == array {
-			rename(c.base, rootOf(c.base), original(rootOf(c.base)))
-		}
-	}
+	}.Below(code)
 }
 
 func rename(root ir.Node, from, to *ir.Var) {

@@ -260,6 +260,8 @@ type Cause struct {
 	Pointers int
 	Subject  string // the first of them
 	first    *slot
+	used     bool
+	late     bool // it was found only once all pointers had passed checkShapes
 }
 
 func because(pos source.Pos, reason string) *Cause { return &Cause{Pos: pos, Reason: reason} }
@@ -270,6 +272,9 @@ func (m *model) demote(s *slot, cause *Cause) {
 		return
 	}
 	s.cause, m.changed = cause, true
+	if !cause.used {
+		cause.used, cause.late = true, m.shaped
+	}
 	if cause.first == nil && s.symbol != nil {
 		cause.first = s
 		if cause.Reason == pointsToVoid && !ir.IsVoid(s.elem) {
