@@ -21,6 +21,8 @@ const (
 	partGlobals    = "globals"
 	partLines      = "lines"
 	partOwners     = "owners"
+	partScanning   = "scanning"
+	partTokens     = "tokens"
 	partSlices     = "slices"
 	partStrings    = "strings"
 )
@@ -290,6 +292,9 @@ var nativeParts = map[string]string{
 	"try_box": partOwners, "allocate": partOwners, "reallocate": partOwners, "zeros": partOwners,
 	"strdup": partDuplicates, "strndup": partDuplicates, "fgets": partLines, "qsort": partSorting,
 	"checked": partOwners, "perror": partErrors,
+	"scanf": partScanning, "sscanf": partScanning, "fwrite": partLines,
+	"find_char": partTokens, "find_last_char": partTokens, "find_text": partTokens, "next_token": partTokens,
+	"strtol_length": partTokens, "strtoul_length": partTokens, "strtod_length": partTokens,
 	"sprintf": partBuffers, "snprintf": partBuffers,
 	"recast": partSlices, "skip": partSlices, "first": partSlices, "shared": partSlices, "distance": partSlices,
 	"copy": partSlices, "shift": partSlices, "fill": partSlices, "wipe": partSlices,
@@ -333,6 +338,8 @@ func (p *printer) native(x *ir.PointerOp) value {
 	case "sprintf", "snprintf":
 		format, values := p.format(x.Items)
 		args = append(args, call("format_args!", append([]string{p.quoted("", format)}, values...)...).text)
+	case "scanf", "sscanf":
+		return scanned(x, name, args)
 	case "distance":
 		if !slices.ContainsFunc(args, func(arg string) bool { return !strings.Contains(arg, ".cast()") }) {
 			name += "::<" + p.typ(ir.Elem(x.Args[0].Type())) + ">"
@@ -347,6 +354,16 @@ func (p *printer) native(x *ir.PointerOp) value {
 		return p.natural(x.Args[0], alone).method("map", name)
 	}
 	return call(name, args...)
+}
+
+// scanned hands a scan its fields.
+func scanned(x *ir.PointerOp, name string, args []string) value {
+	first := map[string]int{"scanf": 1, "sscanf": 2}[x.Name]
+	scan := call(name, args[:first]...)
+	for i := first; i < len(args); i++ {
+		scan = scan.method(map[bool]string{true: "text", false: "number"}[ir.KindOf(x.Args[i].Type()) == ir.Slice], args[i])
+	}
+	return scan.method("run")
 }
 
 func (p *printer) comparator(f *ir.Func) string {

@@ -39,6 +39,7 @@ const (
 
 // partNeeds lists a part that another needs before those that it needs itself.
 var partNeeds = []struct{ by, part string }{
+	{partScanning, partStrings}, {partTokens, partStrings},
 	{partConversions, partText}, {partText, partStdio}, {partDuplicates, partOwners}, {partDuplicates, partStrings},
 	{partArguments, partSlices}, {partBuffers, partSlices}, {partBuffers, partStdio}, {partStrings, partSlices},
 	{partLines, partSlices}, {partLines, partStdio}, {partErrors, partSlices}, {partSlices, partBytes},

@@ -64,7 +64,35 @@ static void copy_of_record(void) {
     printf("%s %d\n", all[1].name, all[1].age);
 }
 
+/* strtok keeps its place from one function to the next. */
+static int next_number(void) {
+    char *token = strtok(NULL, " ");
+    return token ? atoi(token) : -1;
+}
+
+static void shared_tokens(void) {
+    char line[] = "sum 1 2";
+    char *verb = strtok(line, " ");
+    if (!verb) return;
+    int first = next_number();
+    printf("%s %d %d\n", verb, first, next_number());
+}
+
+static void show(const char *text) { puts(text ? text : "nothing"); }
+
+/* What is not found is handed on, and the terminator is found. */
+static void not_found(void) {
+    char line[] = "a b";
+    char *space = strchr(line, ' '), *colon = strchr(line, ':'), *end = strchr(line, 0);
+    if (space) *space = '_';
+    if (end) end[-1] = 'c';
+    show(line);
+    show(colon);
+}
+
 int main(void) {
+    shared_tokens();
+    not_found();
     second_round();
     look_back();
     exchange_inside();

@@ -7,3 +7,9 @@ pub fn fgets_mut<T: Byte>(line: &mut [T], size: i32) -> Option<&mut [T]> {
     let read = unsafe { fgets(line.as_mut_ptr().cast(), size, stdio::stdin) };
     (!read.is_null()).then_some(line)
 }
+
+/// `fwrite` to standard output.
+pub fn fwrite(bytes: &[impl Byte], size: usize, count: usize) -> usize {
+    let bytes = &bytes[..size.checked_mul(count).unwrap()];
+    unsafe { stdio::fwrite(bytes.as_ptr().cast(), size, count, stdio::stdout) }
+}

@@ -240,3 +240,42 @@ void *xlate_empty(void *record, long size, const char *where)
         *word = &moved;
     return *copy;
 }
+
+/* What stands for the functions of the C library that give a pointer into a text. */
+static size_t position(const char *s, const char *found) { return found ? (size_t)(found - s) : strlen(s); }
+
+size_t xlate_find_char(const char *s, int wanted) { return position(s, strchr(s, wanted)); }
+
+size_t xlate_find_last_char(const char *s, int wanted) { return position(s, strrchr(s, wanted)); }
+
+size_t xlate_find_text(const char *s, const char *wanted) { return position(s, strstr(s, wanted)); }
+
+size_t xlate_next_token(char *s, size_t *rest, const char *delimiters)
+{
+    size_t start = *rest + strspn(s + *rest, delimiters);
+    *rest = start + strcspn(s + start, delimiters);
+    if (s[*rest])
+        s[(*rest)++] = 0;
+    return start;
+}
+
+size_t xlate_strtol_length(const char *s, int base)
+{
+    char *end = (char *)s;
+    strtol(s, &end, base);
+    return end - s;
+}
+
+size_t xlate_strtoul_length(const char *s, int base)
+{
+    char *end = (char *)s;
+    strtoul(s, &end, base);
+    return end - s;
+}
+
+size_t xlate_strtod_length(const char *s)
+{
+    char *end = (char *)s;
+    strtod(s, &end);
+    return end - s;
+}

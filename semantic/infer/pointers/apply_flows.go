@@ -227,9 +227,9 @@ func adapted(e ir.Expr, want *ir.Pointer) ir.Expr {
 func (a *applier) trust(f *flow, want *ir.Pointer) ir.Expr {
 	write := isMutable(want)
 	raw := ir.Convert(a.raw(f.expr, write), rawTo(want.Elem, write))
-	switch claim := f.destination().assertion; {
-	case want.Kind == ir.Slice && claim.size >= 0:
-		return operate(ir.Trust, want, raw, asWord(a.value(ir.Clone(f.call.original[claim.size])), strict.Distance))
+	switch {
+	case want.Kind == ir.Slice && f.extent != nil:
+		return operate(ir.Trust, want, raw, asWord(a.value(f.extent), strict.Distance))
 	case want.Kind == ir.Slice || want.Optional:
 		return operate(ir.Trust, want, raw)
 	}
@@ -261,7 +261,7 @@ func (a *applier) allocate(f *flow, want *ir.Pointer) ir.Expr {
 }
 
 func (a *applier) allocateArray(made *allocation, count ir.Expr, want *ir.Pointer) ir.Expr {
-	zero := ir.ZeroOf(made.Pos, want.Elem)
+	zero := ir.ZeroOf(count.Position(), want.Elem)
 	if made.old != nil {
 		args := []ir.Expr{lend(a.place(made.old.base, true), reference(want, true)), count, zero}
 		a.hoistArguments(args, func(int) (string, ir.Type) { return "count", strict.Size })
@@ -292,11 +292,6 @@ func (a *applier) call(x *ir.Call) ir.Expr {
 		x.Func.Info().T, x.T = signature, ir.Unqualified(signature.Result)
 	} else {
 		x.Func = a.value(x.Func)
-	}
-	if slices.ContainsFunc(site.params, func(s *slot) bool { return s != nil && s.assertion != nil }) {
-		for _, arg := range x.Args {
-			site.original = append(site.original, ir.Clone(arg))
-		}
 	}
 	for i, arg := range x.Args {
 		switch {
@@ -389,7 +384,7 @@ func (a *applier) native(site *call) ir.Expr {
 		return runtimeCall(withMut(n.name, t), optionally(t, true), args...)
 	case ir.IsPointer(x.T):
 		return runtimeCall(n.name, ir.Void, args...)
-	case slices.Contains(textMeasures, n.name):
+	case slices.Contains(textMeasures, n.name) || slices.Contains(counters, n.name) || n.name == "fwrite":
 		return runtimeCall(n.name, strict.Size, args...)
 	}
 	return runtimeCall(n.name, x.T, args...)

@@ -27,7 +27,7 @@ type assertion struct {
 	Assertion
 	kind     string
 	optional bool
-	size     int // for a slice parameter, the index of the one that counts its elements; else -1
+	size     ir.Symbol // the variable or member that counts the elements of a slice
 }
 
 var claimSyntax = regexp.MustCompile(`^(optional )?(raw|reference|text|owner|(?:owner )?slice\((\w+)\))$`)
@@ -107,7 +107,7 @@ func (m *model) assert(assertions []Assertion) {
 		for _, subject := range subjects {
 			s := m.slotOf(subject)
 			kind, _, _ := strings.Cut(parts[2], "(")
-			claim := &assertion{Assertion: a, kind: kind, optional: parts[1] != "", size: -1}
+			claim := &assertion{Assertion: a, kind: kind, optional: parts[1] != ""}
 			switch {
 			case s == nil:
 				m.diags.Errorf(a.Pos, "'%s' is no pointer to data", a.Subject)
@@ -123,6 +123,105 @@ func (m *model) assert(assertions []Assertion) {
 			}
 		}
 	}
+	if len(assertions) > 0 {
+		for _, b := range m.ordered {
+			m.findExtents(b)
+		}
+	}
+}
+
+// findExtents gives each flow into an asserted slice the value that its size has then, or is given next.
+func (m *model) findExtents(b *body) {
+	give := func(value ir.Expr, extent func(size ir.Symbol) ir.Expr) {
+		if f := m.flowOf[value]; f != nil && f.to != nil && f.to.assertion != nil && f.to.assertion.size != nil {
+			if e := extent(f.to.assertion.size); e != nil && !ir.HasEffects(e) {
+				f.extent = ir.Clone(e)
+			}
+		}
+	}
+	for _, site := range b.calls {
+		for _, f := range site.flows {
+			give(f.expr, func(size ir.Symbol) ir.Expr {
+				v, _ := size.(*ir.Var)
+				if at := slices.Index(f.to.function.Params, v); at >= 0 && at < len(site.Args) {
+					return site.Args[at]
+				}
+				return nil
+			})
+		}
+	}
+	set := map[ir.Symbol]bool{}
+	for _, param := range b.Params {
+		set[param] = true
+	}
+	var visit func(list []ir.Stmt)
+	visit = func(list []ir.Stmt) {
+		for code := ir.Code(list); len(code) > 0; code = code[1:] {
+			value := valueGivenBy(code[0])
+			give(value, func(size ir.Symbol) ir.Expr { return extentIn(code, size, set) })
+			for _, inner := range blocksOf(code[0]) {
+				visit(inner.Stmts)
+			}
+			if d, ok := code[0].(*ir.Declare); ok && d.Init != nil {
+				set[d.Var] = true
+				defer delete(set, d.Var)
+			}
+		}
+	}
+	visit(b.Body.Stmts)
+	ir.EachNode(func(list *ir.InitList) {
+		for _, elem := range list.Elems {
+			give(elem.Value, func(size ir.Symbol) ir.Expr {
+				at := slices.IndexFunc(list.Elems, func(other *ir.InitElem) bool { return ir.Symbol(other.Field) == size })
+				if at < 0 {
+					return nil
+				}
+				return list.Elems[at].Value
+			})
+		}
+	}, b.Body)
+}
+
+func valueGivenBy(s ir.Stmt) ir.Expr {
+	if x, ok := s.(*ir.Return); ok {
+		return x.Value
+	} else if x := assignmentIn(s); x != nil {
+		return x.Value
+	}
+	_, value := storeIn(s)
+	return value
+}
+
+// extentIn gives the size of the slice that the first statement stores, or nil. set holds the variables that have a
+// value there.
+func extentIn(code []ir.Stmt, size ir.Symbol, set map[ir.Symbol]bool) ir.Expr {
+	if v, ok := size.(*ir.Var); ok && set[v] {
+		return ir.Ref(code[0].Position(), v)
+	}
+	field, _ := size.(*ir.Field)
+	store := assignmentIn(code[0])
+	if field == nil || store == nil || memberOf(store.Target) == nil || memberOf(store.Target).Record != field.Record {
+		return nil
+	}
+	beside := ir.NewMember(store.Target.(*ir.Member).X, field)
+	if len(code) > 1 && assignmentIn(code[1]) != nil && ir.Equal(assignmentIn(code[1]).Target, beside) {
+		next := assignmentIn(code[1]).Value
+		if ir.Contains(next, func(n ir.Node) bool { return ir.Equal(n, store.Target) }) {
+			return nil
+		}
+		return next
+	}
+	return beside
+}
+
+// isTrusted tells whether the user vouches for a raw pointer that a local, a result or a member is given.
+func (f *flow) isTrusted() bool {
+	to := f.destination()
+	if to == nil || to.assertion == nil || strings.HasPrefix(to.assertion.kind, "owner") || f.function.Func == nil ||
+		f.call != nil || to.role == parameter {
+		return false
+	}
+	return (f.form == held || f.form == called || f.form == opaque) && !f.place.carrier().isSafe()
 }
 
 func (m *model) findSize(claim *assertion, s *slot, name string) bool {
@@ -131,11 +230,13 @@ func (m *model) findSize(claim *assertion, s *slot, name string) bool {
 		switch x := size.(type) {
 		case *ir.Field:
 			if ir.IsNumber(x.Type) {
+				claim.size = x
 				return true
 			}
 		case *ir.Var:
-			if s.function != nil && ir.IsNumber(x.Type) && slices.Contains(s.function.Params, x) {
-				claim.size = slices.Index(s.function.Params, x)
+			if b := m.bodies[s.function]; b != nil && ir.IsNumber(x.Type) && b.scopes[x] != nil &&
+				(s.role != parameter || x.Storage == ir.Parameter) {
+				claim.size = x
 				return true
 			}
 		}
@@ -148,10 +249,12 @@ func (m *model) findSize(claim *assertion, s *slot, name string) bool {
 func (m *model) whyNotAsserted(f *flow, to *slot) *Cause {
 	claim := to.assertion
 	switch {
-	case to.has(indexed) && claim.kind != "text" && claim.size < 0:
+	case to.has(indexed) && claim.kind != "text" && claim.size == nil:
 		return because(f.pos(), "it is used as an array, and nothing says how long that is")
-	case claim.size >= 0 && ir.HasEffects(f.call.Args[claim.size]):
-		return because(f.pos(), "its size is computed with effects here; put that in a variable first")
+	case claim.size != nil && f.extent == nil:
+		return because(f.pos(), "its size is not known here, or is computed with effects; put that in a variable first")
+	case f.call == nil:
+		return nil
 	}
 	for _, other := range f.call.flows {
 		if other.argument != f.argument && ir.Equal(other.expr, f.expr) &&

@@ -41,6 +41,57 @@ func TestAnAssertionMakesAFunctionSafe(t *testing.T) {
 	}
 }
 
+const keeping = hidden + `
+struct reader { const unsigned char *data; size_t size, at; };
+struct task { char *name; int rank; };
+struct stack { char *items[4]; int count; };
+static void start(struct reader *r, const unsigned char *data, size_t size) { r->data = data; r->size = size; r->at = 0; }
+static int next(struct reader *r) { return r->at < r->size ? r->data[r->at++] : -1; }
+static char *pop(struct stack *s) { return s->items[--s->count]; }
+static void drop_first(struct task *tasks, int count) {
+	free(tasks[0].name);
+	for (int i = 1; i < count; i++) tasks[i - 1] = tasks[i];
+}
+static int length(const char *s) { return s ? (int)strlen(s) : -1; }
+static void *load(size_t *count) { static int numbers[] = {5, 6, 7}; *count = 3; return hidden(numbers); }
+int main(void) {
+	unsigned char bytes[] = {1, 2, 3};
+	struct reader r, other = {hidden(bytes), 1, 0};
+	start(&r, hidden(bytes), 2);
+	struct stack s = {{strdup("a"), strdup("b")}, 2};
+	char *top = pop(&s);
+	struct task tasks[] = {{strdup("c"), 1}, {strdup("d"), 2}};
+	drop_first(tasks, 2);
+	const char *unset = getenv("NO SUCH NAME");
+	size_t count;
+	int *numbers = load(&count);
+	numbers[2]++;
+	printf("%d %d %s %s %d %d\n", next(&r), next(&other), top, tasks[0].name, length(unset), numbers[2]);
+	free(top);
+}`
+
+func TestAssertionsOnMembersAndLocals(t *testing.T) {
+	t.Parallel()
+	const words = `[pointers.assert]
+		reader.data = "slice(size)"
+		stack.items = "owner"
+		task.name = "owner"
+		main.unset = "optional text"
+		main.numbers = "slice(count)"`
+	p := program(t, keeping)
+	translation := translate(t, p, words)
+	before, after := ownCode(translate(t, p, "")), ownCode(translation)
+	for _, safe := range []string{"\nfn next(", "items: [Vec<", "name: Vec<", "\nfn length(", "numbers: &mut [i32]"} {
+		if strings.Contains(before, safe) || !strings.Contains(after, safe) {
+			t.Errorf("%q does not come of the assertions:\n%s", safe, after)
+		}
+	}
+	p.Compare(t, translation)
+	if broken := brokenClaim(t, p, words); broken != "" {
+		t.Error(broken)
+	}
+}
+
 func TestPointersCanBeKeptRaw(t *testing.T) {
 	t.Parallel()
 	p := program(t, summing)

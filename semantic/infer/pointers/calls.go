@@ -10,13 +10,12 @@ import (
 // call is one call, or one Print.
 type call struct {
 	*ir.Call
-	callee   *body   // nil unless the program defines it and names it
-	family   *family // of a call through a pointer, if that is closed
-	params   []*slot // nil for each argument that has none
-	result   *slot
-	native   *native
-	original []ir.Expr // its arguments before they are rewritten, where an assertion needs one twice
-	flows    []*flow   // the pointers among its arguments
+	callee *body   // nil unless the program defines it and names it
+	family *family // of a call through a pointer, if that is closed
+	params []*slot // nil for each argument that has none
+	result *slot
+	native *native
+	flows  []*flow // the pointers among its arguments
 	// region numbers the borrows that its arguments hold; the next number stands for those of its result.
 	region int
 }
@@ -62,6 +61,8 @@ func (m *model) callOf(x *ir.Call) *call {
 		for i, param := range site.family.members[0].Params {
 			site.params[i] = m.slotOf(param)
 		}
+	case isCounted(x):
+		m.counterSlots(site)
 	case row != nil:
 		m.librarySlots(site, row)
 	}
@@ -94,7 +95,7 @@ func (m *model) librarySlots(site *call, row *libc.Function) {
 			continue
 		}
 		s := m.newSlot(nil, inner.Type(), parameter, arg.Position())
-		if site.native != nil && !site.native.isSingle() {
+		if site.native != nil && !site.native.takesOne(i) {
 			s.own = indexed
 		}
 		if param.Has(libc.MayBeNull) {
@@ -219,9 +220,8 @@ func (c *collector) print(x *ir.Print) {
 	c.emit(event{action: runsCall, call: site})
 }
 
-// allocation is a call of libc whose size the code spells in objects of the type that it is for.
+// allocation is a call of libc, or room on the stack, whose size the code spells in objects of the type that it is for.
 type allocation struct {
-	*ir.Call
 	count   ir.Expr  // nil for a copy of text
 	old     *flow    // what realloc resizes
 	text    *call    // what strdup copies
@@ -244,10 +244,14 @@ func (c *collector) allocation(f *flow) *allocation {
 	x, _ := ir.WithoutPointerCasts(f.expr).(*ir.Call)
 	elem := ir.Elem(f.expr.Type())
 	// Freestanding code has no Box or Vec to own the memory.
-	if x == nil || c.program.Freestanding || unfit(f.expr.Type()) != "" || ir.Size(elem) > maxBoxed {
+	room, _ := ir.WithoutPointerCasts(f.expr).(*ir.Builtin)
+	if x == nil && room == nil || c.program.Freestanding || unfit(f.expr.Type()) != "" || ir.Size(elem) > maxBoxed {
 		return nil
 	}
-	a, name := &allocation{Call: x, wrapper: c.wrapperOf(x.Callee())}, ""
+	if room != nil {
+		return c.onStack(room, elem)
+	}
+	a, name := &allocation{wrapper: c.wrapperOf(x.Callee())}, ""
 	if a.wrapper != nil {
 		name = a.wrapper.wraps
 	} else if libc.OfCall(x) != nil {
@@ -291,6 +295,16 @@ func (c *collector) allocation(f *flow) *allocation {
 		}
 		return a
 	}
+	c.value(a.count)
+	return a
+}
+
+// onStack recognises a variable array.
+func (c *collector) onStack(room *ir.Builtin, elem ir.Type) *allocation {
+	if room.Builtin != ir.ScopedAlloca || ir.CountOf(room.Args[0], elem) == nil {
+		return nil
+	}
+	a := &allocation{count: ir.CountOf(room.Args[0], elem)}
 	c.value(a.count)
 	return a
 }

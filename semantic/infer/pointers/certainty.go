@@ -31,7 +31,7 @@ type certainty struct {
 func (m *model) isCertain(f *flow, what fate) bool {
 	if f.call != nil {
 		callees := f.call.callees()
-		return f.call.native.isSingle() && what == dereferenced ||
+		return f.call.native.takesOne(f.argument) && what == dereferenced ||
 			len(callees) > 0 && !slices.ContainsFunc(callees, func(b *body) bool {
 				return !m.paramMeets(b, f.argument, what)
 			})

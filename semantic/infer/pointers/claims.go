@@ -28,6 +28,7 @@ var anyPointer = ir.PointerTo(ir.Void)
 // instrument makes the program check its claims as it runs.
 func (m *model) instrument() {
 	checks := map[string]*ir.Func{}
+	m.declareCounters()
 	for v, c := range m.cursors {
 		if c.form == held && !m.slotOf(rootOf(c.base)).isSafe() {
 			delete(m.cursors, v)
@@ -320,9 +321,12 @@ func (in *instrumenter) planFlow(f *flow) {
 	switch claim := to.assertion; {
 	case !to.has(indexed):
 		in.around(f.expr, "reference", size, flag(pos, to.isOptional()))
-	case f.lent && claim != nil && claim.size >= 0:
-		count := ir.Convert(ir.Clone(f.call.Args[claim.size]), ir.Long)
-		in.around(f.expr, "asserted", count, size)
+	case f.lent && f.extent != nil:
+		in.wrappers[f.expr] = append(in.wrappers[f.expr], func(now ir.Expr) ir.Expr {
+			given := declare(ir.NewTemp(pos, "xlate_given", ir.Unqualified(now.Type())), now) // it may set the size
+			checked := in.passed(ir.Ref(pos, given.Var), "asserted", ir.Convert(f.extent, ir.Long), size)
+			return &ir.BlockExpr{ExprInfo: *checked.Info(), Body: ir.NewBlock(pos, given), Value: checked}
+		})
 	case f.lent && claim != nil:
 		in.around(f.expr, "asserted_text")
 	default:

@@ -38,6 +38,18 @@ var falseWords = map[string]struct{ configuration, code, fault string }{
 	"text": {`assert = { "second.s" = "text" }`, `
 		static int second(const char *s) { return s[1]; }
 		int main(void) { char s[2] = {'a', 'b'}; return second(hidden(s)); }`, "no terminator"},
+	"owner": {`assert = { "stack.items" = "owner" }`, `
+		struct stack { char *items[2]; int count; };
+		static char *top(struct stack *s) { return s->items[s->count - 1]; }
+		int main(void) {
+			struct stack s = {{strdup("a")}, 1};
+			char *first = top(&s);
+			puts(s.items[0]);
+			free(first);
+		}`, "handed on"},
+	"member": {`assert = { "span.at" = "slice(n)" }`, `
+		struct span { const int *at; int n; };
+		int main(void) { int a[3] = {1, 2, 3}; struct span s = {hidden(a), 2}; return s.at[s.n]; }`, "outside its slice"},
 	"allocator": {`allocators = { same = "" }`, `
 		struct pair { int a, b; };
 		static void *same(size_t n) { static void *kept; if (!kept) kept = hidden(calloc(1, n)); return kept; }

@@ -32,7 +32,8 @@ type flow struct {
 	to         *slot
 	call       *call // of which it is an argument
 	argument   int
-	narrows    bool // it is known not to be null
+	extent     ir.Expr // the number of elements that an assertion gives it, in nodes of its own
+	narrows    bool    // it is known not to be null
 	punWrites  bool
 	counted    bool // it is compared with a pointer of the same base, so that only its count matters
 

@@ -108,13 +108,16 @@ func (c *cursorFinder) visit(n ir.Node) {
 	switch x := n.(type) {
 	case *ir.Declare:
 		c.declare(x.Var, x.Init)
+		if own := c.candidates[x.Var]; own != nil && isFound(x.Init) {
+			own.roams = true
+		}
 	case *ir.Assign:
 		if ref, ok := x.Target.(*ir.VarRef); ok && c.candidates[ref.Var] != nil {
 			own, value := c.candidates[ref.Var], x.Value
 			if x.Op != ir.OpNone {
 				value = c.steppedBy(x)
 			}
-			own.values, own.roams = append(own.values, value), own.roams || c.candidateIn(value) == own
+			own.values, own.roams = append(own.values, value), own.roams || c.candidateIn(value) == own || isFound(value)
 		}
 	case *ir.Cast:
 		if ir.IsBool(x.T) && ir.IsDataPointer(x.X.Type()) {

@@ -54,7 +54,7 @@ func (m *model) checkOrigin(f *flow, to *slot) {
 		if !strict.Same(f.place.t, to.elem) {
 			to.own |= indexed
 		}
-	case f.call == nil || f.call.Call == nil || to.role != parameter ||
+	case !f.isTrusted() && (f.call == nil || f.call.Call == nil || to.role != parameter) ||
 		m.firstSlot(nil, to.elem, (*slot).isSafe) != nil || to.inner != nil &&
 		to.inner.root().isSafe():
 		m.demote(to, cause)

@@ -364,7 +364,7 @@ func (m *model) deriveValues(f *flow, to, source *slot, add func(*slot, fact)) {
 	switch {
 	case source != nil:
 		add(to, source.facts&shifted)
-	case isRaw && to.has(indexed):
+	case isRaw && to.has(indexed) && to.assertion == nil:
 		add(to, shifted)
 	}
 	mayBeNull := isRaw || source != nil && source.has(nullable)

@@ -23,6 +23,8 @@ func (m *model) whyNotLent(f *flow, to *slot) *Cause {
 	p, origin := f.place, m.whyOpen(f)
 	isVariable := p.carrier() == nil && !p.broken
 	switch {
+	case f.isTrusted() && !to.has(owns):
+		return m.whyNotAsserted(f, to)
 	case to.has(owns|forever|returned) || isVariable && p.root != nil && ir.IsStatic(p.root) && to.assertion == nil:
 		return origin
 	case to.assertion != nil:

@@ -1,12 +1,14 @@
 package pointers
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
 	"xlate/semantic/infer/streams"
 	"xlate/semantic/ir"
 	"xlate/semantic/libc"
+	"xlate/semantic/strict"
 )
 
 // native is a safe function of the runtime that does what a library function does, on slices.
@@ -18,12 +20,18 @@ type native struct {
 	count      ir.Expr
 	format     int // the index of the format, if it has one; else 0
 	comparator *ir.Func
+	numbers    []int // the arguments that a scan stores a number through
 }
 
 func (n *native) ignores(argument int) bool { return n != nil && slices.Contains(n.without, argument) }
 
 // isSingle tells whether it is a plain assignment of one object.
 func (n *native) isSingle() bool { return n != nil && (n.name == "clear" || n.name == "assign") }
+
+// takesOne tells whether an argument stands for one object, and not for an array.
+func (n *native) takesOne(argument int) bool {
+	return n.isSingle() || n != nil && slices.Contains(n.numbers, argument)
+}
 
 // sharesArray tells whether it takes one array and two indexes in the place of two pointers.
 func (n *native) sharesArray() bool { return n.name == "shift" || n.name == "swap" }
@@ -56,6 +64,10 @@ func (m *model) nativeOf(x *ir.Call) *native {
 		return m.nativeBlock(x)
 	case m.comparators[comparatorOf(x)]:
 		return &native{name: name, without: []int{2, 3}, comparator: comparatorOf(x)}
+	case name == "scanf" || name == "sscanf":
+		return nativeScan(x)
+	case name == "fwrite":
+		return nativeWrite(x)
 	case !onBytes:
 	case textParsers[name] != "" && ir.IsNullPointer(x.Args[1]):
 		return &native{name: textParsers[name], without: []int{1}}
@@ -67,7 +79,7 @@ func (m *model) nativeOf(x *ir.Call) *native {
 	case slices.Contains(textFinders, name) && agree(ir.Elem(x.T), ir.Char):
 		return &native{name: name, returnsFirst: true}
 	}
-	if name == "fgets" && isStdin(x.Args[2]) && isByte(ir.Elem(ir.WithoutPointerCasts(x.Args[0]).Type())) {
+	if name == "fgets" && isStream(x.Args[2], "stdin") && isByte(ir.Elem(ir.WithoutPointerCasts(x.Args[0]).Type())) {
 		return &native{name: name, returnsFirst: true, without: []int{2}}
 	}
 	return nil
@@ -82,9 +94,67 @@ func nativeFormat(x *ir.Call) *native {
 	return &native{name: x.Callee().Name, without: []int{format}, format: format}
 }
 
-func isStdin(e ir.Expr) bool {
+// conversion matches one of scanf's that the runtime knows, or else a lone %.
+var conversion = regexp.MustCompile(`%(?:%|(\*?)([1-9]\d{0,7})?(hh|h|ll|l|z|)([cdefgnosux]|\[\^?\]?[^\]]*\]))?`)
+
+// maxScanned is the number of fields that the runtime has room for.
+const maxScanned = 8
+
+func nativeScan(x *ir.Call) *native {
+	at := len(x.Signature().Params)
+	format, known := ir.LiteralText(x.Args[at-1])
+	source := ir.WithoutPointerCasts(x.Args[0]).Type()
+	if !known || len(x.Args)-at > maxScanned || strings.Contains(format, "\x00") || !ir.IsDataPointer(source) ||
+		!isByte(ir.Elem(source)) || ir.Platform.Bare {
+		return nil
+	}
+	n := &native{name: x.Callee().Name}
+	for _, parts := range conversion.FindAllStringSubmatch(format, -1) {
+		if parts[0] == "%%" || parts[1] == "*" {
+			continue
+		}
+		if parts[0] == "%" || at == len(x.Args) || ir.IsNullPointer(x.Args[at]) ||
+			!ir.IsDataPointer(ir.WithoutPointerCasts(x.Args[at]).Type()) {
+			return nil
+		}
+		elem, letter := ir.Elem(ir.WithoutPointerCasts(x.Args[at]).Type()), parts[4][0]
+		if !fitsConversion(elem, parts[3], letter) || letter == 'c' && parts[2] != "" {
+			return nil
+		}
+		if letter != 's' && letter != '[' {
+			n.numbers = append(n.numbers, at)
+		}
+		at++
+	}
+	if at < len(x.Args) {
+		return nil
+	}
+	return n
+}
+
+func fitsConversion(t ir.Type, length string, letter byte) bool {
+	switch letter {
+	case 'c', 's', '[':
+		return isByte(t) && length == ""
+	case 'e', 'f', 'g':
+		return ir.BasicOf(t) != nil && ir.BasicOf(t) == map[string]*ir.Basic{"": ir.Float, "l": ir.Double}[length]
+	}
+	word := ir.Size(strict.Size)
+	sizes := map[string]int64{"hh": 1, "h": 2, "": 4, "l": word, "z": word, "ll": 8}
+	return ir.IsNumber(t) && !isEnum(t) && ir.Size(t) == sizes[length]
+}
+
+func nativeWrite(x *ir.Call) *native {
+	if from := ir.WithoutPointerCasts(x.Args[0]).Type(); ir.IsDataPointer(from) && isByte(ir.Elem(from)) &&
+		isStream(x.Args[3], "stdout") {
+		return &native{name: "fwrite", without: []int{3}}
+	}
+	return nil
+}
+
+func isStream(e ir.Expr, name string) bool {
 	ref, ok := e.(*ir.VarRef)
-	return ok && isStandardStream(ref.Var) && ref.Var.Name == "stdin"
+	return ok && isStandardStream(ref.Var) && ref.Var.Name == name
 }
 
 // isStandardStream tells whether v is one of the C library's three, and the program only reads it.

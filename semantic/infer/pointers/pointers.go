@@ -66,6 +66,7 @@ type model struct {
 	views       map[*ir.Record]*slot // nil if no pointer is scoped
 	wrappers    map[*ir.Func]*wrapper
 	stopping    map[*ir.Func]bool
+	counters    map[string]*ir.Func
 	relinking   map[*body]bool
 	emptied     map[ir.Expr]bool // the records that are moved out of a place which outlasts that
 
@@ -147,6 +148,7 @@ func newModel(p *ir.Program, options Options, diags *diag.List) *model {
 		sites: map[*ir.Call]*call{}, texts: map[*ir.PrintItem]*slot{}, cursors: map[*ir.Var]*cursor{},
 		sums: map[*ir.Assign]ir.Expr{}, dropped: map[*ir.Call]bool{}, homes: map[*ir.Var]*home{},
 		wrappers: map[*ir.Func]*wrapper{}, relinking: map[*body]bool{}, emptied: map[ir.Expr]bool{},
+		counters:     map[string]*ir.Func{},
 		familyByType: map[*ir.Signature]*family{},
 		exposed:      map[*ir.Var]*Cause{}, spilled: map[*ir.Record]bool{}, stretches: map[ir.Stmt][]*stretch{},
 	}

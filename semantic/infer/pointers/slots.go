@@ -299,7 +299,7 @@ func (m *model) cascade() {
 			}
 		}
 		for _, f := range s.out {
-			if to := f.destination(); to != nil && to.role != parameter {
+			if to := f.destination(); to != nil && to.role != parameter && !f.isTrusted() {
 				m.demote(to, s.cause)
 			}
 		}

@@ -18,10 +18,15 @@ type trial struct {
 }
 
 // rewrites each change the body of a trial's function, and add what they count on to its hopes.
-var rewrites = []func(*trial){(*trial).useLinks, (*trial).delayHandovers}
+var rewrites = []func(*trial){
+	(*trial).useLinks, (*trial).delayHandovers, (*trial).countParsed, (*trial).countSearched,
+}
 
 // maxProofs bounds how often the program is proved again.
 const maxProofs = 2
+
+// maxHopefulFlows is the size of a program up to which it is proved again without a sign that this may succeed.
+const maxHopefulFlows = 4000
 
 // retry gives the model of the program with the trials that succeed.
 func (m *model) retry(again func() *model) *model {
@@ -53,9 +58,12 @@ func (t *trial) succeeds(m *model) bool {
 
 func (m *model) propose() (trials []*trial) {
 	for _, b := range m.ordered {
-		if b.jumpsBack || !slices.ContainsFunc(b.slots, (*slot).isNearMiss) || ir.HasNode[*ir.BlockExpr](b.Body) {
+		promising := slices.ContainsFunc(b.slots, (*slot).isNearMiss) ||
+			len(m.flows) < maxHopefulFlows && slices.ContainsFunc(b.calls, isUncounted)
+		if !promising || b.jumpsBack || ir.HasNode[*ir.BlockExpr](b.Body) {
 			continue
 		}
+		m.certaintyOf(b) // while it has its own body
 		t := &trial{Func: b.Func, first: m, original: b.Body}
 		t.Body = ir.Clone(t.original)
 		widen(t.Func)
@@ -137,6 +145,31 @@ func isAssignedIn(root ir.Node, v *ir.Var) bool {
 	return ir.Contains(root, func(n ir.Node) bool {
 		x, ok := n.(*ir.Assign)
 		return ok && ir.RefersTo(x.Target, v)
+	})
+}
+
+// declareLate declares a local where it is first assigned, if that leaves all its uses in its scope.
+func (t *trial) declareLate(v *ir.Var) {
+	var old, late *ir.Declare
+	ir.EachNode(func(d *ir.Declare) {
+		if d.Var == v && !ir.IsStatic(v) && (d.Init == nil || !ir.HasEffects(d.Init)) {
+			old = d
+		}
+	}, t.Body)
+	total := ir.Mentions(t.Body, v)
+	ir.EachList(t.Body, func(list []ir.Stmt) []ir.Stmt {
+		at := slices.IndexFunc(list, func(s ir.Stmt) bool { return ir.Mentions(s, v) > 0 })
+		if old == nil || late != nil || at < 0 || ir.Mentions(ir.NewBlock(v.Pos, list...), v) < total {
+			return list
+		}
+		if stored, value := storeOf(list[at]); stored == v && ir.Mentions(list[at], v) == 1 {
+			late = declare(v, value)
+			list[at] = late
+		}
+		return list
+	})
+	ir.EachList(t.Body, func(list []ir.Stmt) []ir.Stmt {
+		return slices.DeleteFunc(list, func(s ir.Stmt) bool { return late != nil && s == ir.Stmt(old) })
 	})
 }
 
