@@ -26,7 +26,7 @@ import (
 
 func (t *trial) useLinks() {
 	for _, v := range t.locals() {
-		if !t.isNearMiss(v) {
+		if !t.mayOwn(v) {
 			continue
 		}
 		before := ir.Clone(t.Body)

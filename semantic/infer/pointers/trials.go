@@ -11,22 +11,17 @@ import (
 // mean the same only if the proof succeeds, so the new body stays only then, and else the C is left as it was.
 type trial struct {
 	*ir.Func
-	first    *model
-	original *ir.Block
-	body     *ir.Block
-	hopes    []func(*model) bool
-}
-
-// rewrites each change the body of a trial's function, and add what they count on to its hopes.
-var rewrites = []func(*trial){
-	(*trial).useLinks, (*trial).delayHandovers, (*trial).countParsed, (*trial).countSearched,
+	first     *model
+	allocated map[*ir.Record]bool // with nil for any other type
+	body      *ir.Block
+	hopes     []func(*model) bool // what each change counts on
 }
 
 // maxProofs bounds how often the program is proved again.
 const maxProofs = 2
 
-// maxHopefulFlows is the size of a program up to which it is proved again without a sign that this may succeed.
-const maxHopefulFlows = 4000
+// maxFlowsForTexts is the size of a program up to which a few pointers into texts are worth another proof.
+const maxFlowsForTexts = 2000
 
 // retry gives the model of the program with the trials that succeed.
 func (m *model) retry(again func() *model) *model {
@@ -57,24 +52,33 @@ func (t *trial) succeeds(m *model) bool {
 }
 
 func (m *model) propose() (trials []*trial) {
+	small, allocated := len(m.flows) < maxFlowsForTexts, map[*ir.Record]bool{}
+	for _, f := range m.flows {
+		if f.allocation != nil {
+			allocated[ir.RecordOf(ir.Elem(f.expr.Type()))] = true
+		}
+	}
 	for _, b := range m.ordered {
 		promising := slices.ContainsFunc(b.slots, (*slot).isNearMiss) ||
-			len(m.flows) < maxHopefulFlows && slices.ContainsFunc(b.calls, isUncounted)
+			small && slices.ContainsFunc(b.calls, isUncounted)
 		if !promising || b.jumpsBack || ir.HasNode[*ir.BlockExpr](b.Body) {
 			continue
 		}
 		m.certaintyOf(b) // while it has its own body
-		t := &trial{Func: b.Func, first: m, original: b.Body}
-		t.Body = ir.Clone(t.original)
+		t := &trial{Func: b.Func, first: m, allocated: allocated}
+		t.Body = ir.Clone(b.code)
 		widen(t.Func)
-		for _, rewrite := range rewrites {
-			rewrite(t)
+		t.useLinks()
+		t.delayHandovers()
+		if small {
+			t.countParsed()
+			t.countSearched()
 		}
 		if t.hopes != nil {
 			narrow(t.Func)
 			t.body, trials = t.Body, append(trials, t)
 		}
-		t.Body = t.original
+		t.Body = b.code
 	}
 	return trials
 }
@@ -83,6 +87,15 @@ func (m *model) propose() (trials []*trial) {
 func (s *slot) isNearMiss() bool { return s != nil && s.cause != nil && s.cause.late }
 
 func (t *trial) isNearMiss(v *ir.Var) bool { return t.first.bySymbol[v].root().isNearMiss() }
+
+// mayOwn tells whether v is a near miss that leads to a type which the program allocates.
+func (t *trial) mayOwn(v *ir.Var) bool {
+	elem := v.Type
+	for ir.IsPointer(elem) {
+		elem = ir.Elem(elem)
+	}
+	return t.isNearMiss(v) && t.allocated[ir.RecordOf(elem)]
+}
 
 // widen undoes narrow.
 func widen(f *ir.Func) {
@@ -225,7 +238,7 @@ func (t *trial) delayHandovers() {
 		for i := len(list) - 1; i >= 0; i-- {
 			x := assignmentIn(list[i])
 			if x == nil || ir.IsNode[*ir.VarRef](x.Target) || !isPrivate(variableIn(x.Value)) ||
-				!t.isNearMiss(variableIn(x.Value)) {
+				!t.mayOwn(variableIn(x.Value)) {
 				continue
 			}
 			if root, indexes := wayTo(x.Target); root != nil && !ir.IsStatic(root) && root != variableIn(x.Value) {
