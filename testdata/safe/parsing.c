@@ -65,6 +65,18 @@ static int median(int count) {
     return squares[count / 2];
 }
 
+static unsigned checksum(const void *data, size_t size) {
+    const unsigned char *p = data;
+    unsigned sum = 0;
+    while (size--) sum = sum * 31 + *p++;
+    return sum;
+}
+
+static unsigned copy_out(void *to, const void *from, size_t size) {
+    if (to != NULL) memcpy(to, from, size);
+    return checksum(from, size);
+}
+
 int main(void) {
     char words[] = " one, two,,three ", none[] = ",", setting[] = "depth=3=4", bare[] = "depth", row[] = "a; b;; ; c";
     int count = count_words(words);
@@ -90,6 +102,7 @@ int main(void) {
                         tail, &big);
     printf("%d %s %d %g %c %s %d\n", fields, name, amount.whole, amount.part, unit, tail, sscanf("", "%ld", &big));
     printf("%d\n", scanf("%lf", &amount.part));
+    printf("%u %u\n", copy_out(name, "xy", 2), copy_out(NULL, tail, 1));
     fwrite(name, 1, 2, stdout);
     return 0;
 }

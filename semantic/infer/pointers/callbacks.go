@@ -169,15 +169,13 @@ func (m *model) completeFamilies() {
 }
 
 // typeComparators gives its true parameter types to each function that only qsort calls, with elements of one type.
-func typeComparators(p *ir.Program) map[*ir.Func]bool {
-	sorts, uses := map[*ir.Func][]*ir.Call{}, map[*ir.Func]int{}
-	p.Walk(func(n ir.Node) {
-		if ref, ok := n.(*ir.FuncRef); ok {
-			uses[ref.Func]++
-		} else if call, ok := n.(*ir.Call); ok && comparatorOf(call) != nil {
-			sorts[comparatorOf(call)] = append(sorts[comparatorOf(call)], call)
+func typeComparators(calls []*ir.Call, uses map[*ir.Func]int) map[*ir.Func]bool {
+	sorts := map[*ir.Func][]*ir.Call{}
+	for _, call := range calls {
+		if f := comparatorOf(call); f != nil {
+			sorts[f] = append(sorts[f], call)
 		}
-	})
+	}
 	typed := map[*ir.Func]bool{}
 	for f, calls := range sorts {
 		elem := ir.Elem(ir.WithoutPointerCasts(calls[0].Args[0]).Type())

@@ -112,7 +112,10 @@ func prove(p *ir.Program, options Options, diags *diag.List) *model {
 		p.Rewrite(nameClassifiers)
 	}
 	infer.Facts(p)
-	exports, comparators := wrapExports(p), typeComparators(p)
+	exports := wrapExports(p)
+	calls, uses := callsIn(p)
+	typeParameters(p, calls, uses)
+	comparators := typeComparators(calls, uses)
 	for f := range p.Funcs {
 		followCopies(f)
 		narrow(f)

@@ -54,6 +54,123 @@ func updateSignature(f *ir.Func, result ir.Type) {
 	}
 }
 
+// callsIn gives the calls that name their functions, and counts how often each function is named at all.
+func callsIn(p *ir.Program) (calls []*ir.Call, uses map[*ir.Func]int) {
+	uses = map[*ir.Func]int{}
+	p.Walk(func(n ir.Node) {
+		if ref, ok := n.(*ir.FuncRef); ok {
+			uses[ref.Func]++
+		} else if call, ok := n.(*ir.Call); ok && call.Callee() != nil {
+			calls = append(calls, call)
+		}
+	})
+	return calls, uses
+}
+
+// typeParameters gives its true type to each pointer to void that is only given one type, and only taken for that.
+func typeParameters(p *ir.Program, all []*ir.Call, uses map[*ir.Func]int) {
+	calls := map[*ir.Func][]*ir.Call{}
+	for _, call := range all {
+		f := call.Callee()
+		if f.Body != nil && len(call.Args) == len(f.Params) && slices.ContainsFunc(f.Params, pointsToAnything) {
+			calls[f] = append(calls[f], call)
+		}
+	}
+	for changed := true; changed; {
+		changed = false
+		for f := range p.Funcs {
+			if calls[f] == nil || len(calls[f]) != uses[f] || f.Exported || f.Weak || f.Interposes || f.IsPlaced() ||
+				f.Entry != nil || f.Type.Variadic || f.Assembly != nil || isUntyped(f.Type.Result) {
+				continue
+			}
+			for i, param := range f.Params {
+				if !pointsToAnything(param) || param.Assigned || param.AddressTaken {
+					continue
+				}
+				if elem := givenType(calls[f], i); elem != nil && isOnlyTakenFor(f, param, elem) {
+					retypeParameter(f, i, rawTo(elem, !ir.IsConst(ir.Elem(param.Type))), calls[f])
+					changed = true
+				}
+			}
+		}
+	}
+}
+
+func isUntyped(t ir.Type) bool { return ir.IsPointer(t) && ir.IsVoid(ir.Elem(t)) }
+
+func pointsToAnything(v *ir.Var) bool { return isUntyped(v.Type) }
+
+// beforeVoid gives a pointer as it was before it became one to void.
+func beforeVoid(e ir.Expr) ir.Expr {
+	if cast, ok := e.(*ir.Cast); ok && isUntyped(cast.T) && ir.IsDataPointer(cast.X.Type()) {
+		return beforeVoid(cast.X)
+	}
+	return e
+}
+
+// givenType gives the type that all the calls pass a pointer to, or nil.
+func givenType(calls []*ir.Call, argument int) (elem ir.Type) {
+	for _, call := range calls {
+		switch arg := beforeVoid(call.Args[argument]); {
+		case ir.IsNullPointer(arg):
+		case unfit(arg.Type()) != "" || elem != nil && !agree(elem, ir.Elem(arg.Type())):
+			return nil
+		case elem == nil:
+			elem = ir.Elem(arg.Type())
+		}
+	}
+	return elem
+}
+
+// isOnlyTakenFor tells whether f only casts a parameter to pointers to elem, tests it, or hands it on.
+func isOnlyTakenFor(f *ir.Func, param *ir.Var, elem ir.Type) bool {
+	fitting := 0
+	ir.Walk(f.Body, func(n ir.Node) bool {
+		count := func(e ir.Expr) {
+			if ir.RefersTo(beforeVoid(e), param) {
+				fitting++
+			}
+		}
+		switch x := n.(type) {
+		case *ir.Cast:
+			if ir.IsBool(x.T) || ir.IsDataPointer(x.T) && agree(ir.Elem(x.T), elem) {
+				count(x.X)
+			}
+		case *ir.Binary:
+			if ir.IsNullPointer(x.Y) {
+				count(x.X)
+			}
+		case *ir.Call:
+			for _, arg := range x.Args {
+				if x.Callee() != nil {
+					count(arg)
+				}
+			}
+		}
+		return true
+	})
+	return fitting > 0 && fitting == ir.Mentions(f.Body, param)
+}
+
+func retypeParameter(f *ir.Func, at int, t ir.Type, calls []*ir.Call) {
+	param := f.Params[at]
+	untyped := ir.Unqualified(param.Type)
+	param.Type = t
+	updateSignature(f, f.Type.Result)
+	replaced(f.Body, func(e ir.Expr) ir.Expr {
+		ref := ir.Ref(e.Position(), param)
+		if cast, ok := e.(*ir.Cast); ok && ir.RefersTo(beforeVoid(cast.X), param) {
+			return ir.Convert(ref, cast.T)
+		} else if ir.RefersTo(e, param) {
+			return ir.Convert(ref, untyped)
+		}
+		return nil
+	})
+	for _, call := range calls {
+		call.Func.Info().T, call.Args[at] = f.Type, ir.Convert(beforeVoid(call.Args[at]), t)
+	}
+}
+
 // nullTest gives the variable that cond compares with null, and tells whether cond holds where that is null.
 func nullTest(cond ir.Expr) (v *ir.Var, holdsIfNull bool) {
 	tested, holdsIfNull := testedPointer(cond)

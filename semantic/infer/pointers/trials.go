@@ -20,8 +20,8 @@ type trial struct {
 // maxProofs bounds how often the program is proved again.
 const maxProofs = 2
 
-// maxFlowsForTexts is the size of a program up to which a few pointers into texts are worth another proof.
-const maxFlowsForTexts = 2000
+// maxSmallFlows is the size of a program up to which a few pointers to texts or numbers are worth another proof.
+const maxSmallFlows = 2000
 
 // retry gives the model of the program with the trials that succeed.
 func (m *model) retry(again func() *model) *model {
@@ -52,12 +52,13 @@ func (t *trial) succeeds(m *model) bool {
 }
 
 func (m *model) propose() (trials []*trial) {
-	small, allocated := len(m.flows) < maxFlowsForTexts, map[*ir.Record]bool{}
+	small, allocated := len(m.flows) < maxSmallFlows, map[*ir.Record]bool{}
 	for _, f := range m.flows {
 		if f.allocation != nil {
 			allocated[ir.RecordOf(ir.Elem(f.expr.Type()))] = true
 		}
 	}
+	allocated[nil] = allocated[nil] && small
 	for _, b := range m.ordered {
 		promising := slices.ContainsFunc(b.slots, (*slot).isNearMiss) ||
 			small && slices.ContainsFunc(b.calls, isUncounted)
