@@ -361,7 +361,11 @@ func scanned(x *ir.PointerOp, name string, args []string) value {
 	first := map[string]int{"scanf": 1, "sscanf": 2}[x.Name]
 	scan := call(name, args[:first]...)
 	for i := first; i < len(args); i++ {
-		scan = scan.method(map[bool]string{true: "text", false: "number"}[ir.KindOf(x.Args[i].Type()) == ir.Slice], args[i])
+		if ir.KindOf(x.Args[i].Type()) == ir.Slice {
+			scan = scan.method("text", args[i])
+		} else {
+			scan = scan.method("number", args[i])
+		}
 	}
 	return scan.method("run")
 }

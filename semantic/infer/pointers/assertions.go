@@ -172,7 +172,7 @@ func (m *model) findExtents(b *body) {
 	ir.EachNode(func(list *ir.InitList) {
 		for _, elem := range list.Elems {
 			give(elem.Value, func(size ir.Symbol) ir.Expr {
-				at := slices.IndexFunc(list.Elems, func(other *ir.InitElem) bool { return ir.Symbol(other.Field) == size })
+				at := slices.IndexFunc(list.Elems, func(e *ir.InitElem) bool { return ir.Symbol(e.Field) == size })
 				if at < 0 {
 					return nil
 				}

@@ -45,7 +45,11 @@ const keeping = hidden + `
 struct reader { const unsigned char *data; size_t size, at; };
 struct task { char *name; int rank; };
 struct stack { char *items[4]; int count; };
-static void start(struct reader *r, const unsigned char *data, size_t size) { r->data = data; r->size = size; r->at = 0; }
+static void start(struct reader *r, const unsigned char *data, size_t size) {
+	r->data = data;
+	r->size = size;
+	r->at = 0;
+}
 static int next(struct reader *r) { return r->at < r->size ? r->data[r->at++] : -1; }
 static char *pop(struct stack *s) { return s->items[--s->count]; }
 static void drop_first(struct task *tasks, int count) {

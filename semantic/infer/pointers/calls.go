@@ -5,6 +5,7 @@ import (
 
 	"xlate/semantic/ir"
 	"xlate/semantic/libc"
+	"xlate/semantic/strict"
 )
 
 // call is one call, or one Print.
@@ -226,6 +227,7 @@ type allocation struct {
 	old     *flow    // what realloc resizes
 	text    *call    // what strdup copies
 	wrapper *wrapper // if the call goes through one
+	onStack bool
 }
 
 func (a *allocation) isSingle() bool {
@@ -301,10 +303,12 @@ func (c *collector) allocation(f *flow) *allocation {
 
 // onStack recognises a variable array.
 func (c *collector) onStack(room *ir.Builtin, elem ir.Type) *allocation {
-	if room.Builtin != ir.ScopedAlloca || ir.CountOf(room.Args[0], elem) == nil {
+	// An attribute may ask for the alignment that such room has, and the heap need not.
+	if room.Builtin != ir.ScopedAlloca || ir.CountOf(room.Args[0], elem) == nil ||
+		ir.Platform.MaxAlign > 2*ir.Size(strict.Size) {
 		return nil
 	}
-	a := &allocation{count: ir.CountOf(room.Args[0], elem)}
+	a := &allocation{count: ir.CountOf(room.Args[0], elem), onStack: true}
 	c.value(a.count)
 	return a
 }

@@ -307,7 +307,7 @@ func (in *instrumenter) isMovedFrom(holder ir.Expr) bool {
 
 func (in *instrumenter) planFlow(f *flow) {
 	to, pos := f.destination(), f.pos()
-	if f.form == null && (!to.isSafe() || to.isOptional() || to.has(indexed)) {
+	if f.form == null && (!to.isSafe() || to.isOptional() || to.has(indexed)) || f.isOnStack() {
 		return
 	}
 	if !to.isSafe() {
@@ -336,6 +336,9 @@ func (in *instrumenter) planFlow(f *flow) {
 		in.around(f.expr, "touch", ir.Clone(size), flag(pos, to.has(writes)))
 	}
 }
+
+// isOnStack tells whether f, which may be nil, gives a variable array its room. That must stay a plain initialiser.
+func (f *flow) isOnStack() bool { return f != nil && f.allocation != nil && f.allocation.onStack }
 
 func (in *instrumenter) planSlice(f *flow, size ir.Expr) {
 	pos, room := f.pos(), int64(-1)
@@ -448,6 +451,10 @@ func (in *instrumenter) holdStretches(list []ir.Stmt, entry *ir.Var) []ir.Stmt {
 			out = append(out, now)
 		} else {
 			out = append(out, in.holding(now, open)...)
+		}
+		if d, ok := s.(*ir.Declare); ok && in.flowOf[d.Init].isOnStack() && in.slotOf(d.Var).isSafe() {
+			size, base := number(pos, ir.Size(ir.Elem(d.Var.Type))), ir.ZeroOf(pos, anyPointer)
+			out = append(out, ir.Do(in.passed(ir.Ref(pos, d.Var), "slice", base, number(pos, -1), size)))
 		}
 		if ir.IsNode[*ir.Protect](s) {
 			out = append(out, ir.Do(ir.NewCall(pos, in.checks["release"], ir.NewAddress(ir.Ref(pos, entry)))))

@@ -49,7 +49,11 @@ var falseWords = map[string]struct{ configuration, code, fault string }{
 		}`, "handed on"},
 	"member": {`assert = { "span.at" = "slice(n)" }`, `
 		struct span { const int *at; int n; };
-		int main(void) { int a[3] = {1, 2, 3}; struct span s = {hidden(a), 2}; return s.at[s.n]; }`, "outside its slice"},
+		int main(void) {
+			int a[3] = {1, 2, 3};
+			struct span s = {hidden(a), 2};
+			return s.at[s.n];
+		}`, "outside its slice"},
 	"allocator": {`allocators = { same = "" }`, `
 		struct pair { int a, b; };
 		static void *same(size_t n) { static void *kept; if (!kept) kept = hidden(calloc(1, n)); return kept; }

@@ -117,7 +117,8 @@ func (c *cursorFinder) visit(n ir.Node) {
 			if x.Op != ir.OpNone {
 				value = c.steppedBy(x)
 			}
-			own.values, own.roams = append(own.values, value), own.roams || c.candidateIn(value) == own || isFound(value)
+			own.values = append(own.values, value)
+			own.roams = own.roams || c.candidateIn(value) == own || isFound(value)
 		}
 	case *ir.Cast:
 		if ir.IsBool(x.T) && ir.IsDataPointer(x.X.Type()) {

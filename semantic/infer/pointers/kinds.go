@@ -352,7 +352,7 @@ func (m *model) deriveValues(f *flow, to, source *slot, add func(*slot, fact)) {
 		add(to, nullable)
 		return
 	}
-	if len(f.terms) > 0 {
+	if len(f.terms) > 0 || f.isRowOfNumbers() {
 		add(to, shifted)
 	}
 	if carrier := f.place.carrier(); carrier.isSafe() {
@@ -378,6 +378,13 @@ func (m *model) deriveValues(f *flow, to, source *slot, add func(*slot, fact)) {
 	case to.has(observed) || f.call == nil || !m.isCertain(f, dereferenced):
 		add(to, nullable)
 	}
+}
+
+// isRowOfNumbers tells whether a flow starts at a row of a table, from which programs step back into the one before.
+func (f *flow) isRowOfNumbers() bool {
+	steps := f.place.steps
+	return f.form == array && len(steps) > 1 && steps[len(steps)-2].field == nil &&
+		len(steps[len(steps)-2].terms) > 0 && !isByte(f.place.t)
 }
 
 // isFallible tells whether the program looks at whether an allocation into s has failed.

@@ -191,7 +191,8 @@ func (t *trail) storeFirst(b *ir.Block) *ir.Assign {
 		return first
 	}
 	second := assignmentIn(code[1])
-	if ir.Equal(second.Value, first.Target) && (ir.RefersTo(first.Target, t.prev) || ir.RefersTo(second.Target, t.prev)) {
+	if ir.Equal(second.Value, first.Target) &&
+		(ir.RefersTo(first.Target, t.prev) || ir.RefersTo(second.Target, t.prev)) {
 		second.Value = ir.Clone(first.Value)
 	}
 	if ir.RefersTo(first.Target, t.prev) && ir.Equal(first.Value, second.Value) &&
@@ -363,7 +364,8 @@ func (m *model) neverGivesNull(f *ir.Func) bool {
 func (w *walk) learn(e ir.Expr, state []standing) {
 	linked := w.standingOf(e, state).kind == isLinked
 	for i := range state {
-		if i < len(w.nodes) && w.nodes[i] == variableIn(e) || linked && (i == len(w.nodes) || state[i].kind == isLinked) {
+		if i < len(w.nodes) && w.nodes[i] == variableIn(e) ||
+			linked && (i == len(w.nodes) || state[i].kind == isLinked) {
 			state[i].exists = true
 		}
 	}
@@ -559,7 +561,8 @@ func (w *walk) findPaths() (paths map[ir.Expr]ir.Expr, saves map[ir.Expr][]ir.St
 			assigned, _ := storeIn(e)
 			after := w.transfer(e, slices.Clone(state))
 			for i, v := range w.nodes {
-				if ref := ir.Ref(e.Position(), v); state[i].kind >= isLinked && after[i].kind == unrelated && v != assigned {
+				if state[i].kind >= isLinked && after[i].kind == unrelated && v != assigned {
+					ref := ir.Ref(e.Position(), v)
 					saves[e] = append(saves[e], ir.Do(ir.NewAssign(ref, w.pathOf(state[i].relation, ref))))
 				}
 			}

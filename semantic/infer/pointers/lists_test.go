@@ -58,12 +58,15 @@ var listGrammar = map[string][]string{
 	"walk": {
 		"<start> while (cur) { if (<test>) { <unlink> free(cur); return; } <look> <step> }",
 		"<start> while (cur && !(<test>)) { <look> <step> } if (!cur) return; <unlink> <seen> free(cur);",
-		"<start> while (cur) { $node *next = cur->next; <look> if (<test>) { <drop> } else { prev = cur; } cur = next; }",
-		"<start> while (cur) { if (<test>) { $node *gone = cur; <unlink> cur = cur->next; free(gone); } else { <step> } }",
+		"<start> while (cur) { $node *next = cur->next; <look> " +
+			"if (<test>) { <drop> } else { prev = cur; } cur = next; }",
+		"<start> while (cur) { if (<test>) { $node *gone = cur; <unlink> cur = cur->next; free(gone); } " +
+			" else { <step> } }",
 		"<start> $node *n = $make(k); while (cur && !(<test>)) { <look> <step> } <insert>",
 		"$node **link = head; while (*link) { $node *cur = *link; <look> if (<test>) { *link = cur->next; <seen> " +
 			"free(cur); } else link = &cur->next; }",
-		"$node *first = NULL, *prev = NULL; for (int i = 0; i < k; i++) { $node *n = <fresh>; <append> } *head = first;",
+		"$node *first = NULL, *prev = NULL; " +
+			"for (int i = 0; i < k; i++) { $node *n = <fresh>; <append> } *head = first;",
 	},
 	"start": {"$node *prev = NULL, *cur = *head;", "$node *cur = *head; $node *prev = NULL;"},
 	"test":  {"cur->v == k", "cur->v > k", "$odd(cur)", "cur->next == NULL"},

@@ -83,7 +83,8 @@ func (t *trial) counted(name string, text ir.Expr, rest ...ir.Expr) ir.Expr {
 	args := append([]ir.Expr{ir.Clone(text)}, rest...)
 	if t.first.counters[name] == nil {
 		f := &ir.Func{
-			SymbolInfo: ir.SymbolInfo{Name: counterPrefix + name, Invented: true}, Type: &ir.Signature{Result: strict.Size},
+			SymbolInfo: ir.SymbolInfo{Name: counterPrefix + name, Invented: true},
+			Type:       &ir.Signature{Result: strict.Size},
 		}
 		f.External, f.LinkName = true, f.Name
 		for _, arg := range args {
@@ -118,7 +119,7 @@ func mayBeGivenNull(s *slot) bool {
 	return false
 }
 
-// libraryCall gives the call that e is, and the name of its function if that is the C library's and is given characters.
+// libraryCall gives the call that e is and its function's name, if that is the C library's and is given characters.
 func libraryCall(e ir.Node) (x *ir.Call, name string) {
 	if x, _ = e.(*ir.Call); x == nil || libc.OfCall(x) == nil || len(x.Args) == 0 {
 		return nil, ""
@@ -274,7 +275,8 @@ func (t *trial) isGuarded(v *ir.Var) bool {
 		Join: func(old, incoming bool) (bool, bool) { return old && incoming, old && !incoming },
 		Transfer: func(n ir.Node, exists bool) bool {
 			stored, value := storeIn(n)
-			return exists && (stored != v || ir.IsNode[*ir.Assign](n) && !ir.IsNode[*ir.Call](withoutAgreeingCasts(value)))
+			movesOn := ir.IsNode[*ir.Assign](n) && !ir.IsNode[*ir.Call](withoutAgreeingCasts(value))
+			return exists && (stored != v || movesOn)
 		},
 		Refine: func(e *cfg.Edge, exists bool) (bool, bool) {
 			tested, holdsIfNull := nullTest(e.Cond)
@@ -394,5 +396,7 @@ func (m *model) mayTokenise(x *ir.Call, seen map[*body]bool) bool {
 		return false
 	}
 	seen[b] = true
-	return slices.ContainsFunc(b.calls, func(site *call) bool { return site.Call != nil && m.mayTokenise(site.Call, seen) })
+	return slices.ContainsFunc(b.calls, func(site *call) bool {
+		return site.Call != nil && m.mayTokenise(site.Call, seen)
+	})
 }
