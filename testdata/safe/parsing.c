@@ -1,4 +1,5 @@
 /* Texts that are taken apart with the C library: tokens, separators, numbers and fields. */
+#include <assert.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -54,6 +55,7 @@ static void read_values(struct reader *r, int count) {
 }
 
 static int median(int count) {
+    assert(count > 0);
     int squares[count];
     char marks[count + 1];
     for (int i = 0; i < count; i++) {

@@ -45,7 +45,7 @@ impl<'a> Scan<'a> {
         let rest = self.unread;
         let mut length = self.take_any(b"hlz").len() + 1;
         let letter = self.take(1)[0];
-        assert!(b"%[cdefgnosux".contains(&letter));
+        core::assert!(b"%[cdefgnosux".contains(&letter));
         if letter == b'[' {
             let first = 1 + usize::from(self.unread[0] == b'^');
             let end = self.unread[first..].iter().position(|&byte| byte == b']');
@@ -95,7 +95,7 @@ impl<'a> Scan<'a> {
     /// Reads no more than fits.
     pub fn text(mut self, to: &'a mut [impl Byte]) -> Self {
         let (width, kind) = self.next_conversion().unwrap();
-        assert!(b"s[".contains(&kind[0]) && to.len() > 1);
+        core::assert!(b"s[".contains(&kind[0]) && to.len() > 1);
         let room = to.len().min(1 << 30) - 1;
         let given = String::from_utf8_lossy(width).parse().unwrap_or(room);
         self.format.extend(given.clamp(1, room).to_string().bytes());
@@ -113,7 +113,7 @@ impl<'a> Scan<'a> {
             #[link_name = "sscanf"]
             fn string(source: *const c_char, format: *const c_char, ...) -> i32;
         }
-        assert!(self.next_conversion().is_none() && self.fields.len() <= 8);
+        core::assert!(self.next_conversion().is_none() && self.fields.len() <= 8);
         self.format.push(0);
         self.fields.resize(8, core::ptr::null_mut());
         let (f, to) = (self.format.as_ptr().cast(), &self.fields);
