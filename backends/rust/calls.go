@@ -120,6 +120,9 @@ func (p *printer) builtin(x *ir.Builtin) value {
 	case ir.LeadingZeros, ir.TrailingZeros, ir.PopCount:
 		return p.receiver(x.Args[0], strict.TypeOf(x.Args[0])).method(bitMethods[x.Builtin]).as(p.typ(x.T))
 	case ir.Ordinal:
+		if ir.FlagsEnum(x.Args[0].Type()) != nil {
+			return p.bits(x.Args[0])
+		}
 		return p.natural(x.Args[0], alone).as(p.typ(x.T))
 	case ir.AtLeastZero:
 		return p.receiver(x.Args[0], strict.TypeOf(x.Args[0])).method("max", "0")

@@ -113,9 +113,10 @@ func canBeConst(f *ir.Func) bool {
 			case *ir.VarRef:
 				return ir.IsStatic(x.Var) || !ir.IsArithmetic(x.T) || ir.IsLongDouble(x.T) || ir.IsVolatile(x)
 			case *ir.Binary:
-				return !ir.IsArithmetic(x.T) || ir.IsLongDouble(x.T) || ir.ClosedEnum(x.X.Type()) != nil
+				return !ir.IsArithmetic(x.T) || ir.IsLongDouble(x.T) || ir.ClosedEnum(x.X.Type()) != nil ||
+					ir.FlagsEnum(x.X.Type()) != nil
 			case ir.Expr:
-				return !ir.IsArithmetic(x.Type()) || ir.IsLongDouble(x.Type())
+				return !ir.IsArithmetic(x.Type()) || ir.IsLongDouble(x.Type()) || ir.FlagsEnum(x.Type()) != nil
 			}
 			return false
 		})

@@ -33,7 +33,8 @@ func (p *printer) to(e ir.Expr, t ir.Type, s site) value {
 			return p.float(number, s)
 		}
 	case *ir.Builtin:
-		if x.Builtin == ir.Ordinal && ir.IsNumber(t) && ir.Size(t) >= ir.Size(x.T) {
+		if x.Builtin == ir.Ordinal && ir.IsNumber(t) && ir.Size(t) >= ir.Size(x.T) &&
+			ir.FlagsEnum(x.Args[0].Type()) == nil {
 			return p.natural(x.Args[0], alone).as(p.typ(t))
 		}
 	case *ir.Null:
@@ -69,6 +70,8 @@ func (p *printer) to(e ir.Expr, t ir.Type, s site) value {
 // passesThrough adds to ir.CanSkip the casts that change nothing in Rust, or that `as` does in one step.
 func passesThrough(x *ir.Cast, t ir.Type) bool {
 	switch {
+	case ir.FlagsEnum(x.T) != nil:
+		return false
 	case strict.Same(x.T, t), ir.IsDataPointer(x.T) && ir.IsDataPointer(t):
 		return true
 	case !ir.IsNumber(x.T) || !ir.IsNumber(t):

@@ -26,6 +26,9 @@ func (p *printer) expr(e ir.Expr, t ir.Type, s site) value {
 }
 
 func (p *printer) unmarked(e ir.Expr, t ir.Type, s site) value {
+	if v, own := p.flags(e); own {
+		return v
+	}
 	switch x := e.(type) {
 	case *ir.IntLit:
 		return p.integer(x, t, s)

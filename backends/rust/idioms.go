@@ -122,6 +122,9 @@ func compounded(x *ir.Assign) *ir.Assign {
 		}
 		other = operation.X
 	}
+	if strict.BorrowsTooSoon(x.Target, other) {
+		return x
+	}
 	return &ir.Assign{ExprInfo: info, Op: operation.Op, Target: x.Target, Value: other, Compute: info.T}
 }
 

@@ -65,10 +65,10 @@ func (p *printer) loopHead(x *ir.Counted) string {
 	return "for " + each.name + " in " + items.text + " "
 }
 
-// fill prints a loop that only gives one constant to the first elements of an array or a slice, and tells whether x is one.
+// fill prints a loop that only gives one constant to the first elements of a sequence, and tells whether x is one.
 func (p *printer) fill(x *ir.Counted) bool {
-	if x.Down || !isLiteral(x.From) || !ir.IsZero(x.From) || !strict.Same(x.Var.Type, usize) || len(x.Body.Stmts) != 1 ||
-		p.macros.invoked[x.Body.Stmts[0]] != nil {
+	if x.Down || !isLiteral(x.From) || !ir.IsZero(x.From) || !strict.Same(x.Var.Type, usize) ||
+		len(x.Body.Stmts) != 1 || p.macros.invoked[x.Body.Stmts[0]] != nil {
 		return false
 	}
 	do, _ := x.Body.Stmts[0].(*ir.ExprStmt)
@@ -93,8 +93,8 @@ func (p *printer) fill(x *ir.Counted) bool {
 	return true
 }
 
-// isPlainSequence tells whether the array or slice of which x is an element can be borrowed whole, even where no element
-// would have been reached.
+// isPlainSequence tells whether the array or slice of which x is an element can be borrowed whole, even where no
+// element would have been reached.
 func (p *printer) isPlainSequence(x *ir.Index) bool {
 	return isPath(x.X) && p.canBorrow(x) && strict.Writable(x) && !ir.IsVolatile(x) && !p.isArgument(x) &&
 		!safety.HoldsUnsafe(x, p.context()) && (ir.IsArray(x.X.Type()) || ir.IsSafePointer(x.X.Type()))

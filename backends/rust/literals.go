@@ -38,6 +38,9 @@ func (p *printer) integer(x *ir.IntLit, t ir.Type, s site) value {
 	if e := ir.ClosedEnum(t); e != nil {
 		return atom(p.name(e.MemberAt(x.Value)))
 	}
+	if e := ir.FlagsEnum(t); e != nil {
+		return atom(p.name(e) + "::EMPTY")
+	}
 	if code, ok := backends.Character(x); ok && (code != 0 || strict.Same(t, ir.UChar)) {
 		return p.convert(atom(byteLiteral(code)), ir.UChar, t, s)
 	}

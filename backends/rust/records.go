@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"xlate/backends/layout"
 	"xlate/naming"
 	"xlate/semantic/ir"
 	"xlate/semantic/strict"
@@ -156,6 +157,10 @@ func (p *printer) enum(e *ir.Enum) {
 		p.closedEnum(e)
 		return
 	}
+	if e.Flags {
+		p.flagsType(e)
+		return
+	}
 	if !e.Invented || e.Uses > 0 || len(e.Members) == 0 || e.Members[0].Type == ir.Type(e) {
 		p.w.Line(p.visibility() + "type " + p.name(e) + " = " + p.typ(e.Base) + ";")
 	}
@@ -170,4 +175,82 @@ func (p *printer) enum(e *ir.Enum) {
 		lineComments.After(p.w, member.Comments.After)
 	}
 	lineComments.Above(p.w, e.Closing)
+}
+
+const partFlags = "flags"
+
+// flagsType declares a struct round the bits of an enum of flags, and its enumerators.
+func (p *printer) flagsType(e *ir.Enum) {
+	p.w.Line("#[derive(Clone, Copy, PartialEq, Eq)]")
+	p.w.Line("#[repr(transparent)]")
+	// A tuple struct would take its name from the variables too.
+	p.w.Line(layout.Block(p.visibility()+"struct "+p.name(e)+" {", []string{"pub bits: " + p.typ(e.Base) + ","}, "}"))
+	p.w.Line(p.crt(partFlags, "flags") + "!(" + p.name(e) + ");")
+	for _, member := range e.Members {
+		p.document(member.Comments)
+		p.beginItem(member)
+		var text string
+		if member.Value == nil || isLiteral(member.Value) || !isConstant(member.Value) {
+			text = p.fromBits(e, digits(ir.WrittenValue(member))).text
+		} else {
+			text = p.evaluated(member.Value, e)
+		}
+		p.w.Line(p.visibility() + "const " + p.name(member) + ": " + p.name(e) + " =" + layout.Hang + text + ";")
+		lineComments.After(p.w, member.Comments.After)
+	}
+	lineComments.Above(p.w, e.Closing)
+}
+
+// flags prints x if it makes or tests a set of flags in a way that has a form of its own.
+func (p *printer) flags(x ir.Expr) (value, bool) {
+	e := ir.FlagsEnum(x.Type())
+	switch x := x.(type) {
+	case *ir.Cast:
+		if e != nil && ir.FlagsEnum(x.X.Type()) == nil {
+			return p.fromBits(e, p.to(x.X, e.Base, coerced)), true
+		}
+	case *ir.Unary, *ir.Binary:
+		if test, ok := x.(*ir.Binary); ok && test.Op.IsComparison() && ir.FlagsEnum(test.X.Type()) != nil {
+			return p.flagsTest(test), true
+		}
+		if e != nil && p.constant {
+			return p.fromBits(e, p.bits(x)), true
+		}
+	}
+	return value{}, false
+}
+
+func (p *printer) fromBits(e *ir.Enum, bits value) value {
+	return call(p.name(e)+"::from_bits", bits.text)
+}
+
+// bits gives the number in a set of flags. The compiler evaluates no operator of a struct.
+func (p *printer) bits(x ir.Expr) value {
+	if complement, ok := x.(*ir.Unary); ok && p.constant {
+		return p.bits(complement.X).prefixed("!")
+	}
+	if both, ok := x.(*ir.Binary); ok && p.constant {
+		return binary(both.Op, p.bits(both.X), p.bits(both.Y))
+	}
+	return p.natural(x, alone).field("bits")
+}
+
+func (p *printer) flagsTest(x *ir.Binary) value {
+	if p.constant {
+		return binary(x.Op, p.bits(x.X), p.bits(x.Y))
+	}
+	if !isLiteral(x.Y) {
+		return binary(x.Op, p.copied(x.X, inferred), p.copied(x.Y, inferred))
+	}
+	var test value
+	holdsIfEmpty := true
+	if both, ok := x.X.(*ir.Binary); ok && both.Op == ir.And {
+		test, holdsIfEmpty = p.natural(both.X, alone).method("intersects", p.operand(both.Y)), false
+	} else {
+		test = p.natural(x.X, alone).method("is_empty")
+	}
+	if holdsIfEmpty != (x.Op == ir.Eq) {
+		return test.prefixed("!")
+	}
+	return test
 }

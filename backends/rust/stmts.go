@@ -380,7 +380,8 @@ func (p *printer) firstValue(v *ir.Var, init ir.Expr) (first value, shown bool) 
 		return p.zero(v.Type, casting), true
 	}
 	first = p.to(init, v.Type, coerced)
-	converted := first.prec == precCast && ir.IsArithmetic(v.Type) && strings.HasSuffix(first.text, " as "+p.typ(v.Type))
+	converted := first.prec == precCast && ir.IsArithmetic(v.Type) &&
+		strings.HasSuffix(first.text, " as "+p.typ(v.Type))
 	return atom(first.text), converted || showsItsType(init, v)
 }
 

@@ -77,6 +77,8 @@ func TestPlainStyle(t *testing.T) {
 var unspellable = map[string]bool{
 	// The gaps of a packed record are only offsets until "padding" fills them; that stage builds both passes.
 	"bit-fields/extensions": true,
+	// C cannot compute an enumerator in the type of its enum; TestPrograms builds this in Rust.
+	"flags/data-flags": true,
 	// Only Rust defines an Indirect variable; TestPrograms builds it there.
 	"weak-imports/sections": true,
 	// C can release a ScopedAlloca only where it initialises a declaration; TestPrograms builds this in Pascal.

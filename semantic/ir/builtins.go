@@ -40,7 +40,7 @@ const (
 
 	MakeComplex // (real, imaginary)
 	AtLeastZero // (a signed integer that is no constant); gives it, or else 0. Made only for LooseTypes
-	Ordinal     // (a Closed enum); gives its value, in an integer type that holds every one
+	Ordinal     // (a Closed enum, or Flags); gives its value, in an integer type that holds every one
 
 	// Atomic operations are all sequentially consistent. p points to an integer or pointer of 1 to 8 bytes,
 	// and the values have that type.

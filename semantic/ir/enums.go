@@ -10,6 +10,14 @@ func ClosedEnum(t Type) *Enum {
 	return nil
 }
 
+// FlagsEnum gives the enum that t is, if that is a type of Flags; else nil.
+func FlagsEnum(t Type) *Enum {
+	if e, ok := Under(t).(*Enum); ok && e.Flags {
+		return e
+	}
+	return nil
+}
+
 // IsCharacter tells whether x is a literal that was written as a character of ASCII.
 func IsCharacter(x Expr) bool {
 	lit, ok := x.(*IntLit)

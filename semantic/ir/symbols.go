@@ -218,6 +218,10 @@ type Enum struct {
 	// Closed says that its objects only ever hold its enumerators, which rise from 0. An expression of this type is
 	// then only stored, passed, compared with or matched against another, or given to the Builtin Ordinal.
 	Closed bool
+	// Flags says that its objects hold sets of its enumerators. An expression of this type is then only stored, passed,
+	// tested for equality, combined by And, Or, Xor and Complement, or given to Ordinal. Its only literal is 0, and
+	// only an enumerator's Value makes one of a number.
+	Flags bool
 }
 
 // Label is a C label, or the identity of a loop, switch or block for Break and Continue.

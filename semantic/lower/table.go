@@ -190,6 +190,10 @@ var passes = []row{
 		program: whole(enums.Close),
 	},
 	{
+		name: "flags", helps: target.LooseTypes, requires: target.EffectsInExpressions | target.FallThrough,
+		program: whole(enums.Distinguish),
+	},
+	{
 		name: "constant-types", helps: target.LooseTypes, requires: target.EffectsInExpressions | target.FallThrough,
 		program: whole(widths.RetypeConstants),
 	},

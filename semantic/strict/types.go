@@ -64,10 +64,19 @@ func Same(a, b ir.Type) bool {
 		return x == ir.RecordOf(b)
 	}
 	if ir.IsNumber(a) && ir.IsNumber(b) {
-		return ir.ClosedEnum(a) == ir.ClosedEnum(b) &&
+		return ir.ClosedEnum(a) == ir.ClosedEnum(b) && ir.FlagsEnum(a) == ir.FlagsEnum(b) &&
 			ir.Size(a) == ir.Size(b) && ir.IsSigned(a) == ir.IsSigned(b) && WordOf(a) == WordOf(b)
 	}
 	return ir.Identical(a, b)
+}
+
+// BorrowsTooSoon tells whether `target |= value` would be refused. Unlike a number, a set of flags is borrowed before
+// the value is worked out, which then may not name what leads to it.
+func BorrowsTooSoon(target, value ir.Expr) bool {
+	return ir.FlagsEnum(target.Type()) != nil && ir.Evaluates(value, func(n ir.Node) bool {
+		ref, ok := n.(*ir.VarRef)
+		return ok && ir.Mentions(target, ref.Var) > 0 || ir.IsNode[*ir.Call](n) || ir.IsNode[*ir.BlockExpr](n)
+	})
 }
 
 // Align gives the alignment of t where another name for a type has none of its own.

@@ -3,35 +3,39 @@ macro_rules! flags {
     ($name:ident) => {
         #[allow(dead_code)]
         impl $name {
-            pub const EMPTY: Self = Self(0);
+            pub const EMPTY: Self = Self::from_bits(0);
+            pub const fn from_bits(bits: u32) -> Self {
+                Self { bits }
+            }
             pub const fn is_empty(self) -> bool {
-                self.0 == 0
+                self.bits == 0
             }
             pub const fn intersects(self, other: Self) -> bool {
-                self.0 & other.0 != 0
+                self.bits & other.bits != 0
             }
         }
         impl core::ops::Not for $name {
             type Output = Self;
             fn not(self) -> Self {
-                Self(!self.0)
+                Self::from_bits(!self.bits)
             }
         }
-        flags!($name, BitAnd, bitand, BitAndAssign, bitand_assign);
-        flags!($name, BitOr, bitor, BitOrAssign, bitor_assign);
-        flags!($name, BitXor, bitxor, BitXorAssign, bitxor_assign);
+        crt::flags!($name, BitAnd, bitand, BitAndAssign, bitand_assign);
+        crt::flags!($name, BitOr, bitor, BitOrAssign, bitor_assign);
+        crt::flags!($name, BitXor, bitxor, BitXorAssign, bitxor_assign);
     };
     ($name:ident, $operator:ident, $apply:ident, $assignment:ident, $assign:ident) => {
         impl core::ops::$operator for $name {
             type Output = Self;
             fn $apply(self, other: Self) -> Self {
-                Self(core::ops::$operator::$apply(self.0, other.0))
+                Self::from_bits(core::ops::$operator::$apply(self.bits, other.bits))
             }
         }
         impl core::ops::$assignment for $name {
             fn $assign(&mut self, other: Self) {
-                core::ops::$assignment::$assign(&mut self.0, other.0);
+                core::ops::$assignment::$assign(&mut self.bits, other.bits);
             }
         }
     };
 }
+pub(crate) use flags;

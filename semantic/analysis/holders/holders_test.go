@@ -48,7 +48,8 @@ func TestValuesOfAMember(t *testing.T) {
 	} {
 		p := irtest.Lower(t, prelude+code+"}", target.EffectsInExpressions)
 		size := irtest.Find[*ir.Record](t, p, "list").Fields[0]
-		if got := names.Replace(fmt.Sprint(ranges.Across(holders.New(p), []ir.Symbol{size}, true).Of(size))); got != want {
+		values := ranges.Across(holders.New(p), []ir.Symbol{size}, true).Of(size)
+		if got := names.Replace(fmt.Sprint(values)); got != want {
 			t.Errorf("%s: got %s, want %s", code, got, want)
 		}
 	}

@@ -112,7 +112,8 @@ func (s survey) node(n ir.Node) {
 	case *ir.Cast:
 		if ir.IsBool(x.T) {
 			s.zero(x.X.Type())
-		} else if !ir.IsDataPointer(x.T) || !ir.IsPointer(x.X.Type()) || !ir.Identical(ir.Elem(x.T), ir.Elem(x.X.Type())) {
+		} else if !ir.IsDataPointer(x.T) || !ir.IsPointer(x.X.Type()) ||
+			!ir.Identical(ir.Elem(x.T), ir.Elem(x.X.Type())) {
 			s.expose(x.T)
 			s.expose(x.X.Type())
 		}

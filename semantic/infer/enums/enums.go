@@ -1,5 +1,5 @@
-// Package enums finds the enums whose objects only ever hold their enumerators, so that a target can make each a
-// type of its own.
+// Package enums finds the enums whose objects only ever hold their enumerators, or sets of them, so that a target can
+// make each a type of its own.
 package enums
 
 import (
@@ -13,15 +13,10 @@ import (
 // Close sets Closed wherever that is proved and reads better, and makes the program keep to it. Effects must be out
 // of expressions.
 func Close(p *ir.Program) {
-	s := &survey{candidates: candidatesOf(p), own: map[*ir.Enum]int{}, all: map[*ir.Enum]int{}}
-	if len(s.candidates) == 0 {
-		return
-	}
-	s.memory = sealed.New(p)
-	s.visitor().program(p)
-	// An enum whose names mostly stand for numbers would need a conversion at each of them.
+	// They start at 0, which is what static and cleared objects hold.
+	s := surveyOf(p, candidatesOf(p, func(e *ir.Enum) bool { return e.Members[0].Int == 0 && isPlainList(e.Members) }))
 	for e := range s.candidates {
-		e.Closed = s.memory.Enum(e) && s.own[e] > 0 && 2*s.own[e] >= s.all[e]
+		e.Closed = s.qualifies(e)
 		if !e.Closed {
 			delete(s.candidates, e)
 		}
@@ -31,7 +26,7 @@ func Close(p *ir.Program) {
 	}
 }
 
-// set holds the enums that may yet be closed.
+// set holds the enums that may yet become types.
 type set map[*ir.Enum]bool
 
 // of gives the enum that t is, if that is in the set.
@@ -42,9 +37,8 @@ func (s set) of(t ir.Type) *ir.Enum {
 	return nil
 }
 
-// candidatesOf gives the program's own enums that every target can declare. They start at 0, which is what static
-// and cleared objects hold.
-func candidatesOf(p *ir.Program) set {
+// candidatesOf gives those of the program's own enums that are wanted, and that every target can declare.
+func candidatesOf(p *ir.Program, wanted func(*ir.Enum) bool) set {
 	if !p.IsClosed() {
 		return nil
 	}
@@ -52,7 +46,7 @@ func candidatesOf(p *ir.Program) set {
 	for s := range p.Symbols {
 		e, ok := s.(*ir.Enum)
 		if ok && !e.System && len(e.Members) > 1 && e.Base.Size == ir.Int.Size && ir.Under(e.Members[0].Type) == e &&
-			e.Members[0].Int == 0 && isPlainList(e.Members) {
+			wanted(e) {
 			found[e] = true
 		}
 	}
@@ -70,13 +64,19 @@ func isPlainList(members []*ir.Const) bool {
 	return true
 }
 
-// isEnumerator tells whether x, whatever its own type, surely has the value of an enumerator of e.
+// isEnumerator tells whether x, whatever its own type, surely has the value of an enumerator of e, or for
+// Flags of a set of them.
 func isEnumerator(x ir.Expr, e *ir.Enum) bool {
 	switch x := x.(type) {
 	case *ir.IntLit:
-		return e.MemberAt(x.Value) != nil
+		return e.MemberAt(x.Value) != nil || e.Flags && x.Value == 0
 	case *ir.Cast:
-		return ir.IsInteger(x.T) && ir.Size(x.T) >= e.Base.Size && isEnumerator(x.X, e)
+		keeps := ir.Size(x.T) == e.Base.Size || ir.Size(x.T) > e.Base.Size && !e.Flags
+		return ir.IsInteger(x.T) && keeps && isEnumerator(x.X, e)
+	case *ir.Unary, *ir.Binary:
+		operands := combination(x)
+		isOther := func(operand *ir.Expr) bool { return !isEnumerator(*operand, e) }
+		return e.Flags && operands != nil && !slices.ContainsFunc(operands, isOther)
 	case *ir.Conditional:
 		return isEnumerator(x.Then, e) && isEnumerator(x.Else, e)
 	case *ir.BlockExpr:
@@ -98,7 +98,7 @@ func isHeld(x ir.Expr) bool {
 func (s set) common(operands ...ir.Expr) *ir.Enum {
 	for _, x := range operands {
 		held := ir.WithoutCasts(x)
-		if e := s.of(held.Type()); e != nil && isHeld(held) && !ir.IsLiteral(held) {
+		if e := s.of(held.Type()); e != nil && !e.Flags && isHeld(held) && !ir.IsLiteral(held) {
 			if slices.ContainsFunc(operands, func(x ir.Expr) bool { return !isEnumerator(x, e) }) {
 				return nil
 			}
@@ -113,6 +113,21 @@ type survey struct {
 	candidates set
 	memory     *sealed.Facts
 	own, all   map[*ir.Enum]int // the mentions of its enumerators as such, and in any way
+	combined   set              // an operation on bits makes one of its values
+}
+
+func surveyOf(p *ir.Program, candidates set) *survey {
+	s := &survey{candidates: candidates, own: map[*ir.Enum]int{}, all: map[*ir.Enum]int{}, combined: set{}}
+	if len(candidates) > 0 {
+		s.memory = sealed.New(p)
+		s.visitor().program(p)
+	}
+	return s
+}
+
+// qualifies also asks that the names of e do not mostly stand for numbers, which would need a conversion at each.
+func (s *survey) qualifies(e *ir.Enum) bool {
+	return s.candidates[e] && s.memory.Enum(e) && s.own[e] > 0 && 2*s.own[e] >= s.all[e]
 }
 
 func (s *survey) visitor() *visitor {
@@ -121,6 +136,8 @@ func (s *survey) visitor() *visitor {
 			delete(s.candidates, e)
 		} else if ref, ok := x.(*ir.ConstRef); ok && ref.Const.Enum == e {
 			s.own[e]++
+		} else if combination(x) != nil {
+			s.combined[e] = true
 		}
 		return x
 	}}
@@ -132,8 +149,10 @@ func (s *survey) node(n ir.Node) {
 	case *ir.ConstRef:
 		s.all[x.Const.Enum]++
 	case *ir.Assign:
-		if x.Op != ir.OpNone {
-			delete(s.candidates, s.candidates.of(x.T))
+		if e := s.candidates.of(x.T); e != nil && e.Flags && isBitwise(x.Op) {
+			s.combined[e] = true
+		} else if x.Op != ir.OpNone {
+			delete(s.candidates, e)
 		}
 	case *ir.Case:
 		// It labels a number, and no pattern can say that.

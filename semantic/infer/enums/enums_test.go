@@ -17,6 +17,30 @@ struct job { enum state state; int size; struct job *next; };
 static int is_done(struct job *j) { return j->state == DONE || j->state == IDLE; }
 int main(int n, char **words) { struct job j = {BUSY}, *p = &j;`
 
+func TestWhatMakesATypeOfFlags(t *testing.T) {
+	for code, distinct := range map[string]bool{
+		"m = READ | WRITE;":                       true,
+		"m = READ; m &= ~WRITE; n = m + 1;":       true,
+		"m = n ? READ : 0; m ^= m & RUN;":         true,
+		"m = READ;":                               false,
+		"m = READ | 8;":                           false,
+		"m = READ | WRITE; m <<= 1;":              false,
+		"m = READ | n;":                           false,
+		"m = (char)(READ | WRITE);":               false,
+		"m = READ | RUN; switch (m) {case RUN:;}": false,
+	} {
+		p := irtest.Lower(t, "enum mode { READ = 1, WRITE = 2, RUN = 4 } m; int main(int n, char **words) {"+code+"}",
+			target.EffectsInExpressions|target.FallThrough)
+		enums.Distinguish(p)
+		if irtest.Find[*ir.Enum](t, p, "mode").Flags != distinct {
+			t.Errorf("%s: want %v", code, distinct)
+		}
+		if err := ir.Verify(p); err != nil {
+			t.Errorf("%s: %v", code, err)
+		}
+	}
+}
+
 func TestWhatKeepsAnEnumOpen(t *testing.T) {
 	for code, closed := range map[string]bool{
 		"j.state = n ? IDLE : p->state;":                           true,

@@ -55,11 +55,24 @@ func (v *visitor) stored(x ir.Expr) ir.Expr {
 }
 
 func (v *visitor) value(x ir.Expr) ir.Expr {
+	if combination(x) != nil {
+		if t, e := x.Type(), v.enums.flagsIn(x); e != nil {
+			return v.bits(v.member(x, e, false), t)
+		}
+	}
 	v.operands(x)
 	if v.number == nil {
 		return x
 	}
 	return v.number(x)
+}
+
+// bits gives a set of flags as the number of type t that it was.
+func (v *visitor) bits(x ir.Expr, t ir.Type) ir.Expr {
+	if v.number == nil {
+		return x
+	}
+	return ir.Convert(ordinal(x), ir.BasicOf(t))
 }
 
 func (v *visitor) member(x ir.Expr, e *ir.Enum, label bool) ir.Expr {
@@ -76,7 +89,14 @@ func (v *visitor) member(x ir.Expr, e *ir.Enum, label bool) ir.Expr {
 		v.operands(x.Body)
 		x.Value = v.member(x.Value, e, label)
 	default:
-		v.operands(x)
+		parts := combination(x)
+		if !e.Flags || parts == nil {
+			v.operands(x)
+			break
+		}
+		for _, part := range parts {
+			*part = v.member(*part, e, label)
+		}
 	}
 	return v.enumerator(x, e, label)
 }
@@ -92,8 +112,18 @@ func (v *visitor) operands(n ir.Node) {
 	case *ir.Match:
 		v.match(x)
 		return
+	case *ir.Assign:
+		if e := v.enums.of(x.T); e != nil && e.Flags && isBitwise(x.Op) {
+			v.operands(x.Target)
+			x.Value = v.member(x.Value, e, false)
+			return
+		}
 	case *ir.Binary:
-		if e := v.enums.common(x.X, x.Y); e != nil && x.Op.IsComparison() {
+		e := v.enums.common(x.X, x.Y)
+		if e == nil && (x.Op == ir.Eq || x.Op == ir.Ne) {
+			e = v.enums.flagsIn(x.X, x.Y)
+		}
+		if e != nil && x.Op.IsComparison() {
 			x.X, x.Y = v.member(x.X, e, false), v.member(x.Y, e, false)
 			return
 		}

@@ -30,7 +30,8 @@ func findCandidates(p *ir.Program, all *holders.Facts, trustCounting bool) *cand
 		c.symbols[s] = true
 	}
 	for symbol := range p.Symbols {
-		if constant, ok := symbol.(*ir.Const); ok && constant.Enum == nil && !constant.System && isCount(constant.Type) {
+		constant, ok := symbol.(*ir.Const)
+		if ok && constant.Enum == nil && !constant.System && isCount(constant.Type) {
 			value, known := ir.ConstInt(constant.Value)
 			c.symbols[constant] = known && value >= 0
 		}

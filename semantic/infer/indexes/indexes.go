@@ -24,7 +24,8 @@ func Infer(p *ir.Program, all *holders.Facts, trustCounting bool, workers int) {
 	found := findCandidates(p, all, trustCounting)
 	flows := solveFlows(p, found, workers)
 	s := &survey{
-		candidates: found.symbols, barred: map[ir.Symbol]bool{}, inner: map[ir.Expr]bool{}, flow: found.whole.Anywhere(),
+		candidates: found.symbols, barred: map[ir.Symbol]bool{}, inner: map[ir.Expr]bool{},
+		flow: found.whole.Anywhere(),
 	}
 	s.data(p)
 	for f := range p.Funcs {

@@ -9,8 +9,8 @@ import (
 	"xlate/semantic/strict"
 )
 
-// wish is the type in which the surroundings of an expression take it without a conversion. It is nil where they convert
-// it anyway, or take any.
+// wish is the type in which the surroundings of an expression take it without a conversion. It is nil where they
+// convert it anyway, or take any.
 type wish struct {
 	t ir.Type
 	// beside says that t is the type of another operand, which is now converted to that of the expression.
@@ -197,7 +197,7 @@ func (b *ballot) operation(x *ir.Binary, w wish) {
 		right = wish{}
 	case isBitwise(x.Op) && w.t == nil:
 		left, right = b.beside(x.Y), b.beside(x.X)
-	case isBitwise(x.Op) && (ir.IsLiteral(x.X) || narrowOf(x) != nil):
+	case isBitwise(x.Op) && (ir.IsLiteral(ir.WithoutCasts(x.X)) || narrowOf(x) != nil):
 		left, right = wish{t: w.t, beside: w.beside}, wish{t: w.t, beside: w.beside}
 	}
 	b.value(x.X, left)

@@ -50,7 +50,12 @@ func RetypeConstants(p *ir.Program) {
 	}
 	retype.Symbols(p, types)
 	for s, t := range types {
-		if c := s.(*ir.Const); c.Value != nil {
+		c := s.(*ir.Const)
+		if cast, ok := c.Value.(*ir.Cast); ok && cast.Implicit && ir.IsNumber(cast.X.Type()) &&
+			ir.KeepsConstant(cast.X, cast.T) {
+			c.Value = cast.X
+		}
+		if c.Value != nil {
 			c.Value = ir.Convert(c.Value, t)
 		}
 	}
@@ -76,7 +81,8 @@ func constantsOf(s ir.Symbol) []*ir.Const {
 // hasChosenType holds unless c is an integer whose type only comes of C's rules for literals and enumerators.
 func hasChosenType(c *ir.Const) bool {
 	_, named := ir.Unqualified(c.Type).(*ir.Typedef)
-	if named || c.System || !ir.IsNumber(c.Type) || ir.Size(c.Type) != ir.Int.Size || ir.ClosedEnum(c.Type) != nil {
+	if named || c.System || !ir.IsNumber(c.Type) || ir.Size(c.Type) != ir.Int.Size || ir.ClosedEnum(c.Type) != nil ||
+		ir.FlagsEnum(c.Type) != nil {
 		return true
 	}
 	_, known := ir.ConstInt(reference(c))
@@ -100,9 +106,13 @@ func (own *party) favourite() (best ir.Type) {
 		ir.Int, ir.UInt, ir.UChar, ir.PlainChar, ir.SChar, ir.UShort, ir.Short, ir.UInt64, ir.Int64,
 	} {
 		all := ranges.OfType(t)
-		exceeds := func(s ir.Symbol) bool { value := valueOf(s.(*ir.Const)); return value < all.Low || value > all.High }
+		exceeds := func(s ir.Symbol) bool {
+			value := valueOf(s.(*ir.Const))
+			return value < all.Low || value > all.High
+		}
 		isOther := func(tag ir.Type) bool { return plain(tag) != t }
-		if own.votes[t] > most && !slices.ContainsFunc(own.members, exceeds) && !slices.ContainsFunc(own.tags, isOther) {
+		if own.votes[t] > most && !slices.ContainsFunc(own.members, exceeds) &&
+			!slices.ContainsFunc(own.tags, isOther) {
 			best, most = t, own.votes[t]
 		}
 	}

@@ -23,10 +23,15 @@ func Fitted(x ir.Expr) ir.Expr {
 		if !ir.IsNumber(e.X.Type()) {
 			return x
 		}
+		if flags := ir.FlagsEnum(e.T); flags != nil {
+			e.X = Fitted(ir.Convert(e.X, flags.Base))
+			return e
+		}
 		if ir.IsArithmetic(e.T) && shrink(&e.X) && ir.Identical(e.X.Type(), e.T) && strict.Same(e.X.Type(), e.T) {
 			return e.X
 		}
-		if isOperation(e.X) && ir.IsNumber(e.T) && !ir.Identical(e.X.Type(), e.T) && added(e.X, e.T, 0) < 1 {
+		if isOperation(e.X) && ir.IsNumber(e.T) && !isEnumerated(e) &&
+			!ir.Identical(e.X.Type(), e.T) && added(e.X, e.T, 0) < 1 {
 			return moved(e.X, ir.Unqualified(e.T), 0)
 		}
 	case *ir.Binary:
@@ -37,13 +42,23 @@ func Fitted(x ir.Expr) ir.Expr {
 		}
 	case *ir.Index:
 		shrink(&e.At)
-		if isOperation(e.At) && !strict.IsWord(e.At.Type()) && fits(e.At, strict.Size) && added(e.At, strict.Size, 0) < 1 {
+		if isOperation(e.At) && !strict.IsWord(e.At.Type()) && fits(e.At, strict.Size) &&
+			added(e.At, strict.Size, 0) < 1 {
 			e.At = moved(e.At, retype.Size(), 0)
 		}
 	case *ir.Offset:
 		shrink(&e.Count)
 	}
 	return x
+}
+
+// isEnumerated holds for the value of an enumerator, in which the enum cannot be named yet, and for its like.
+func isEnumerated(x *ir.Cast) bool {
+	if _, enum := ir.Under(x.T).(*ir.Enum); !enum {
+		return false
+	}
+	_, constant := ir.ConstInt(x)
+	return constant
 }
 
 func isOperation(x ir.Expr) bool {
@@ -181,6 +196,9 @@ func added(x ir.Expr, t ir.Type, depth int) int {
 		}
 		return 0
 	case *ir.Cast:
+		if isSkipped(e, t) && strict.Same(e.T, e.X.Type()) {
+			return added(e.X, t, depth)
+		}
 		if isSkipped(e, t) {
 			return added(e.X, t, depth) - 1
 		}
