@@ -60,8 +60,10 @@ func (m *model) propose() (trials []*trial) {
 	}
 	allocated[nil] = allocated[nil] && small
 	for _, b := range m.ordered {
-		promising := slices.ContainsFunc(b.slots, (*slot).isNearMiss) ||
-			small && slices.ContainsFunc(b.calls, isUncounted)
+		promising := small && slices.ContainsFunc(b.calls, isUncounted) ||
+			slices.ContainsFunc(b.slots, func(s *slot) bool {
+				return s.isNearMiss() && (small || allocated[ir.RecordOf(s.elem)])
+			})
 		if !promising || b.jumpsBack || ir.HasNode[*ir.BlockExpr](b.Body) {
 			continue
 		}
