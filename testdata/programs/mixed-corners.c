@@ -50,8 +50,27 @@ int twice(int n) { return 2 * n; }
 
 static char fits[__builtin_mul_overflow_p(INT_MAX, 2, 0) + 2 * __builtin_add_overflow_p(1, 2, (char)0) + 1];
 
+/* The second argument of fwrite still needs a pointer into the first. */
+static void print_groups(const char *s)
+{
+    unsigned char group[4], *next = NULL;
+    for (; *s; s++) {
+        if (!next) {
+            group[0] = '<';
+            next = group + 1;
+        } else if (*s == ' ') {
+            fwrite(group, next - group, 1, stdout);
+            next = NULL;
+        } else {
+            *next = *s;
+            next++;
+        }
+    }
+}
+
 int main(int argc, char **argv)
 {
+    print_groups("ab cd ");
     core first = {NULL, 3};
     (void)argv;
     printf("%d %d %d %d\n", first.number, classify("12"), classify(""), classify("x"));

@@ -2,6 +2,7 @@ package pointers
 
 import (
 	"slices"
+	"strings"
 
 	"xlate/semantic/infer/streams"
 	"xlate/semantic/ir"
@@ -310,7 +311,8 @@ func (a *applier) call(x *ir.Call) ir.Expr {
 	}
 	a.hoistArguments(x.Args, func(i int) (string, ir.Type) {
 		if i < len(signature.Params) && signature.Params[i].Name != "" {
-			return signature.Params[i].Name, signature.Params[i].Type
+			name := signature.Params[i].Name
+			return strings.TrimPrefix(name, "__"), signature.Params[i].Type // as the C library's headers spell them
 		}
 		return "arg", x.Args[i].Type()
 	})
@@ -392,9 +394,13 @@ func (a *applier) native(site *call) ir.Expr {
 
 // hoistArguments computes ahead each plain value that an earlier argument's borrow would stand in the way of.
 func (a *applier) hoistArguments(args []ir.Expr, declared func(i int) (name string, t ir.Type)) {
-	var held []mention
+	var held, reached []mention
 	lendsRaw := false
 	for i, arg := range args {
+		outlives := reached != nil && !ir.IsDataPointer(arg.Type()) && clash(reached, a.loansIn(arg))
+		if ir.IsDataPointer(arg.Type()) {
+			reached = append(reached, mentionsIn(arg)...)
+		}
 		if ir.IsSafePointer(arg.Type()) || ir.IsPointer(arg.Type()) && isExposure(arg) {
 			own := mentionsIn(arg)
 			if op, ok := arg.(*ir.PointerOp); ok && op.Step == ir.Reborrow && ir.IsNode[*ir.VarRef](op.Args[0]) {
@@ -409,7 +415,8 @@ func (a *applier) hoistArguments(args []ir.Expr, declared func(i int) (name stri
 			}
 			held = held[:len(held)-len(own)]
 		}
-		if held != nil && (clash(held, mentionsIn(arg)) || lendsRaw && ir.Contains(arg, ir.IsNode[*ir.Call])) {
+		if outlives ||
+			held != nil && (clash(held, mentionsIn(arg)) || lendsRaw && ir.Contains(arg, ir.IsNode[*ir.Call])) {
 			if pack, ok := arg.(*ir.VaPack); ok {
 				for k, extra := range pack.Args {
 					pack.Args[k] = a.computeAhead("arg", extra, extra.Type())
@@ -420,6 +427,17 @@ func (a *applier) hoistArguments(args []ir.Expr, declared func(i int) (name stri
 			args[i] = a.computeAhead(name, arg, t)
 		}
 	}
+}
+
+// loansIn lists what the variables of a value borrow from, which stays lent until the value is computed.
+func (a *applier) loansIn(e ir.Expr) (lent []mention) {
+	if a.body == nil {
+		return nil
+	}
+	for _, used := range mentionsIn(e) {
+		lent = append(lent, a.borrowed[used.root]...)
+	}
+	return lent
 }
 
 func isExposure(e ir.Expr) bool { return ir.Contains(e, ir.IsNode[*ir.PointerOp]) }

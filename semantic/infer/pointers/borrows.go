@@ -328,6 +328,18 @@ func (c *borrowChecker) checkLifetimes() {
 	}
 }
 
+func (c *borrowChecker) noteBorrowed() {
+	c.borrowed = map[*ir.Var][]mention{}
+	for _, l := range c.loans {
+		lent := mention{root: l.place.root, exclusive: l.mutable}
+		for region := range l.reach.All {
+			if v := c.variables[region]; v != nil && v != lent.root && !slices.Contains(c.borrowed[v], lent) {
+				c.borrowed[v] = append(c.borrowed[v], lent)
+			}
+		}
+	}
+}
+
 func (l *loan) pos() source.Pos {
 	if l.flow == nil {
 		return l.home.Pos
@@ -342,6 +354,7 @@ func (c *borrowChecker) isLive(l *loan, live dataflow.Bits) bool {
 func (c *borrowChecker) checkBorrows() {
 	c.issueLoans()
 	c.checkLifetimes()
+	c.noteBorrowed()
 	step := func(n ir.Node, open dataflow.Bits, checks bool) dataflow.Bits {
 		own, has := c.spans[n]
 		if !has {

@@ -104,7 +104,8 @@ type body struct {
 	calls  []*call
 	slots  []*slot // those that its events pass through
 
-	lenders   map[*ir.Var]bool // the parameters and statics that its result may borrow from
+	lenders   map[*ir.Var]bool      // the parameters and statics that its result may borrow from
+	borrowed  map[*ir.Var][]mention // what each variable may hold a loan on
 	threaded  []*home
 	checked   []int // the state of its slots when its borrows were last checked
 	structure *cfg.Graph
