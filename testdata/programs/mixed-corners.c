@@ -70,7 +70,9 @@ static void print_groups(const char *s)
 
 int main(int argc, char **argv)
 {
+    char only_measured[40];
     print_groups("ab cd ");
+    printf("%zu\n", sizeof only_measured);
     core first = {NULL, 3};
     (void)argv;
     printf("%d %d %d %d\n", first.number, classify("12"), classify(""), classify("x"));

@@ -5,6 +5,7 @@ import (
 	"xlate/semantic/analysis/dataflow"
 	"xlate/semantic/ir"
 	"xlate/semantic/lower/pass"
+	"xlate/semantic/strict"
 )
 
 // InitialiseLocals gives a zero to each local that may be used before it is assigned.
@@ -25,7 +26,7 @@ func InitialiseLocals(_ *pass.Lowering, f *ir.Func) {
 			a.protects = append(a.protects, x)
 		}
 		return out
-	}}.Symbol(f)
+	}, Expr: a.zeroMeasured}.Symbol(f)
 	switch {
 	case jumps || f.Unsettled: // a jump may pass a declaration, and other code may lack an assignment
 		for _, d := range a.declares {
@@ -52,6 +53,16 @@ type assignments struct {
 	index    map[*ir.Var]int
 	declares []*ir.Declare
 	protects []*ir.Protect
+}
+
+// zeroMeasured counts the size of an array as a use, since the target takes it from the array itself.
+func (a *assignments) zeroMeasured(e ir.Expr) ir.Expr {
+	if size, ok := e.(*ir.SizeOf); ok {
+		if i, followed := a.index[strict.MeasuredArray(size)]; followed {
+			zeroUnlessSet(a.declares[i])
+		}
+	}
+	return e
 }
 
 func (a *assignments) transfer(n ir.Node, needed *dataflow.Sparse) *dataflow.Sparse {
