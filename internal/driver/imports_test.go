@@ -3,6 +3,7 @@ package driver_test
 import (
 	"os/exec"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -56,6 +57,20 @@ func TestImports(t *testing.T) {
 			if reason := obstacle(from, to); reason != "" {
 				t.Errorf("%s imports %s, but %s", from, to, reason)
 			}
+		}
+	}
+}
+
+func TestPackagesStaySmall(t *testing.T) {
+	const mostFiles = 35
+	listing, err := exec.Command("go", "list", "-f", "{{.ImportPath}} {{len .GoFiles}}", "xlate/...").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for line := range strings.Lines(string(listing)) {
+		path, count, _ := strings.Cut(strings.TrimSpace(line), " ")
+		if files, _ := strconv.Atoi(count); files > mostFiles {
+			t.Errorf("%s has %d source files: split it by subject", path, files)
 		}
 	}
 }
