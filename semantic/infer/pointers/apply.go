@@ -141,7 +141,8 @@ func (a *applier) handStatics() {
 	m, b := a.model, a.body
 	lenders := slices.DeleteFunc(slices.Clone(b.Params), func(v *ir.Var) bool { return !b.lenders[v] })
 	for _, h := range b.threaded {
-		own := &ir.Var{SymbolInfo: ir.SymbolInfo{Name: h.Name, Pos: h.Pos, Invented: h.Invented}, Type: h.Type}
+		info := ir.SymbolInfo{Name: h.Name, Written: h.Written, Pos: h.Pos, Invented: h.Invented}
+		own := &ir.Var{SymbolInfo: info, Type: h.Type}
 		a.standIns[h.Var] = ir.Ref(h.Pos, own)
 		if b.Func == m.program.Main {
 			continue
