@@ -35,7 +35,7 @@ static void fill(struct row *row) {
 }
 
 static void tables(void) {
-    int *values = malloc(8 * sizeof *values), grid[6] = {1, 2, 3, 4, 5, 6}, *second = grid + 3;
+    int *values = malloc(8 * sizeof *values), grid[2][3] = {{1, 2, 3}, {4, 5, 6}}, *second = grid[1];
     struct row others[2] = {{0}}, row = {calloc(4, sizeof *row.cells), malloc(4), 4, others};
     if (!values || row.marks == NULL) return;
     for (int i = 0; i < 8; i++) values[i] = i * 37 % 11;
