@@ -23,18 +23,16 @@ func (Generator) Name() string { return "ada" }
 // Target implements backends.Generator.
 func (Generator) Target() target.Target {
 	return target.Target{
-		Lacks: target.EffectsInExpressions | target.BlockExpressions | target.CompoundLiterals |
-			target.AtomicObjects | target.ImplicitConversions | target.LenientConstants | target.WrappingTruncation |
-			target.LongChains |
+		Lacks: target.EffectsInExpressions | target.BlockExpressions | target.CompoundLiterals | target.AtomicObjects |
+			target.ImplicitConversions | target.LenientConstants | target.WrappingTruncation | target.LongChains |
 			target.UncheckedIndexing | target.VariadicDefinitions | target.ComplexNumbers | target.OverflowTests |
 			target.UnprototypedCalls | target.AssignableParameters | target.StaticLocals | target.CleanupAttribute |
 			target.FallThrough | target.GeneralFor | target.ExclusiveRanges | target.DoWhile | target.JumpsInward |
 			target.LooseAlignment | target.SeparateResults | target.ResumedFrames | target.QuadFloats |
-			target.ComputedGoto | target.BlockExits | target.Continue | target.FallingOffTheEnd |
-			target.CyclicInterfaces | target.Preprocessor |
-			target.AssemblyStatements | target.Vectors | target.Intrinsics |
-			target.ByteOrder | target.Aliases | target.StartUpSections | target.LateDeclarations |
-			target.RoundedConstants,
+			target.ClearedPadding | target.ComputedGoto | target.BlockExits | target.Continue |
+			target.FallingOffTheEnd | target.CyclicInterfaces | target.Preprocessor | target.AssemblyStatements |
+			target.Vectors | target.Intrinsics | target.ByteOrder | target.Aliases | target.StartUpSections |
+			target.LateDeclarations | target.RoundedConstants,
 		Says: canSay,
 		StaticValue: func(v *ir.Var, e ir.Expr) bool {
 			return !v.ThreadLocal || ir.IsZero(e) || ir.IsArithmetic(e.Type()) || ir.IsArray(e.Type())

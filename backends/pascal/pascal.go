@@ -33,11 +33,10 @@ func (Generator) Target() target.Target {
 			target.StaticLocals | target.AggregateValues | target.CleanupAttribute | target.FallThrough |
 			target.GeneralFor | target.ExclusiveRanges | target.ComputedGoto | target.BlockExits | target.OuterExits |
 			target.ExactPassing | target.LooseAlignment | target.AnyAlignment | target.SeparateResults |
-			target.AtomicObjects | target.ImplicitConversions | target.LenientConstants | target.WrappingTruncation |
-			target.LongChains | target.ResumedFrames | target.QuadFloats |
-			target.FallingOffTheEnd | target.NestedLocals | target.CyclicInterfaces |
-			target.LargeFunctions | target.LateInlining | target.Preprocessor |
-			target.AssemblyStatements | target.Vectors | target.Intrinsics |
+			target.ClearedPadding | target.AtomicObjects | target.ImplicitConversions | target.LenientConstants |
+			target.WrappingTruncation | target.LongChains | target.ResumedFrames | target.QuadFloats |
+			target.FallingOffTheEnd | target.NestedLocals | target.CyclicInterfaces | target.LargeFunctions |
+			target.LateInlining | target.Preprocessor | target.AssemblyStatements | target.Vectors | target.Intrinsics |
 			target.ByteOrder | target.Aliases | target.StartUpSections | target.NamedSections,
 		MaxSize:     60_000, // the compiler has 65,535 virtual registers for a routine, and a node rarely takes one
 		Says:        canSay,

@@ -31,10 +31,9 @@ func (Generator) Target() target.Target {
 			target.GeneralFor | target.DoWhile | target.Goto | target.ComputedGoto | target.ReturnsTwice |
 			target.AtomicObjects | target.ImplicitConversions | target.LenientConstants | target.WrappingTruncation |
 			target.LongChains | target.LooseAlignment | target.PlainMemory | target.ResumedFrames |
-			target.FallingOffTheEnd | target.UninitialisedLocals | target.Overloading | target.Preprocessor |
-			target.AssemblyStatements | target.Vectors |
-			target.ByteOrder | target.Aliases | target.StartUpSections | target.WeakImports |
-			target.LooseTypes | target.UnmarkedHazards,
+			target.ClearedPadding | target.FallingOffTheEnd | target.UninitialisedLocals | target.Overloading |
+			target.Preprocessor | target.AssemblyStatements | target.Vectors | target.ByteOrder | target.Aliases |
+			target.StartUpSections | target.WeakImports | target.LooseTypes | target.UnmarkedHazards,
 		MaxNesting:      maxNesting,
 		ChecksAlignment: true, StatementMacros: true,
 		Says:        canSay,

@@ -126,7 +126,7 @@ var passes = []row{
 		name: "index-types", helps: target.LooseTypes, requires: target.EffectsInExpressions, asks: ofHolders,
 		program: inferIndexes,
 	},
-	{name: "clearing", helps: target.EffectsInExpressions, program: data.ClearPadding},
+	{name: "clearing", removes: target.ClearedPadding, program: data.ClearPadding},
 	{name: "chains", removes: target.LongChains, function: flow.FlattenChains},
 	{name: "results", removes: target.SeparateResults, function: memory.SeparateResults},
 	{name: "unions", removes: target.PlainMemory, program: memory.ExposeUnions},

@@ -23,6 +23,8 @@ const (
 	ResumedFrames
 	// QuadFloats: where long double has 128 bits, it is not left; an unsigned __int128 holds its bits.
 	QuadFloats
+	// ClearedPadding: an initialiser sets only the members, so a local whose bytes may be read is cleared first.
+	ClearedPadding
 )
 
 // MaxStaticAlign is the most that a target without AnyAlignment can ask of its linker.

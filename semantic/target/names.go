@@ -40,6 +40,7 @@ var names = map[Feature]string{
 	PlainMemory:            "PlainMemory",
 	ResumedFrames:          "ResumedFrames",
 	QuadFloats:             "QuadFloats",
+	ClearedPadding:         "ClearedPadding",
 	EffectsInExpressions:   "EffectsInExpressions",
 	BlockExpressions:       "BlockExpressions",
 	ConditionalExpressions: "ConditionalExpressions",
