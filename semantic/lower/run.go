@@ -34,7 +34,7 @@ type Options struct {
 }
 
 // ofAllCode names the passes that rest on having seen all code, and that no target needs.
-var ofAllCode = []string{"characters", "index-types", "enums", "constant-types", "callbacks"}
+var ofAllCode = []string{"characters", "index-types", "enums", "flags", "constant-types", "callbacks"}
 
 // runner takes a program through the passes.
 type runner struct {
