@@ -33,9 +33,6 @@ type Options struct {
 	Only string
 }
 
-// ofAllCode names the passes that rest on having seen all code, and that no target needs.
-var ofAllCode = []string{"characters", "index-types", "enums", "flags", "constant-types", "callbacks"}
-
 // runner takes a program through the passes.
 type runner struct {
 	*pass.Lowering
@@ -63,7 +60,7 @@ func Run(p *ir.Program, t target.Target, options Options, diags *diag.List) {
 	}
 	chosen := choose(t, options.Only)
 	if options.Partial {
-		chosen = slices.DeleteFunc(chosen, func(step row) bool { return slices.Contains(ofAllCode, step.name) })
+		chosen = slices.DeleteFunc(chosen, func(step row) bool { return step.seesAll })
 	}
 	if options.Only != "" {
 		for _, step := range chosen {

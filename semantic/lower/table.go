@@ -33,6 +33,8 @@ type row struct {
 	requires target.Feature
 	// asks lists the analyses that must be up to date for the pass, and keeps those that still are after it.
 	asks, keeps []analysis.Any
+	// seesAll says that the pass rests on having seen all code. No target may need such a pass.
+	seesAll bool
 
 	program func(l *pass.Lowering)
 	// on, if set, spares the programs that hold none of these a walk.
@@ -116,7 +118,7 @@ var passes = []row{
 	},
 	{
 		name: "characters", helps: target.ImplicitConversions, requires: target.EffectsInExpressions, asks: ofHolders,
-		keeps: ofHolders, program: inferCharacters,
+		keeps: ofHolders, seesAll: true, program: inferCharacters,
 	},
 	{
 		name: "tidy", helps: target.ImplicitConversions, keeps: ofHolders, expr: data.Simplified,
@@ -124,7 +126,7 @@ var passes = []row{
 	},
 	{
 		name: "index-types", helps: target.LooseTypes, requires: target.EffectsInExpressions, asks: ofHolders,
-		program: inferIndexes,
+		seesAll: true, program: inferIndexes,
 	},
 	{name: "clearing", removes: target.ClearedPadding, program: data.ClearPadding},
 	{name: "chains", removes: target.LongChains, function: flow.FlattenChains},
@@ -187,15 +189,15 @@ var passes = []row{
 	},
 	{
 		name: "enums", helps: target.ImplicitConversions, requires: target.EffectsInExpressions | target.FallThrough,
-		program: whole(enums.Close),
+		seesAll: true, program: whole(enums.Close),
 	},
 	{
 		name: "flags", helps: target.LooseTypes, requires: target.EffectsInExpressions | target.FallThrough,
-		program: whole(enums.Distinguish),
+		seesAll: true, program: whole(enums.Distinguish),
 	},
 	{
 		name: "constant-types", helps: target.LooseTypes, requires: target.EffectsInExpressions | target.FallThrough,
-		program: whole(widths.RetypeConstants),
+		seesAll: true, program: whole(widths.RetypeConstants),
 	},
 
 	// Modules.
@@ -220,7 +222,7 @@ var passes = []row{
 	// Decisions for the printer: these rest on the facts, and leave them true.
 	{name: pointersPass, helps: target.UnmarkedHazards, program: provePointers},
 	{name: "unset-memory", helps: target.PlainMemory, program: memory.HideUnsetMemory},
-	{name: "callbacks", helps: target.UnmarkedHazards, program: whole(callbacks.MarkNeverNull)},
+	{name: "callbacks", helps: target.UnmarkedHazards, seesAll: true, program: whole(callbacks.MarkNeverNull)},
 	{name: "widths", helps: target.LooseTypes, expr: widths.Fitted},
 	{name: "facts", program: settle},
 	{name: "variables", helps: target.RoundedConstants, function: each(exact.MarkVariables)},
