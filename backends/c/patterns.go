@@ -240,9 +240,10 @@ func headForms(pattern []piece) [][]piece {
 	for _, p := range pattern {
 		last := len(whole)
 		whole = append(whole, p)
-		if p.text == "(" {
+		switch p.text {
+		case "(":
 			open = append(open, last)
-		} else if p.text == ")" {
+		case ")":
 			start := open[len(open)-1]
 			open = open[:len(open)-1]
 			switch before := whole[start-1]; {

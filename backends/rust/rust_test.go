@@ -48,7 +48,7 @@ func TestSpelling(t *testing.T) {
 	}, {
 		Name:   "a dense object is assigned",
 		C:      "#include <string.h>\nint f(int i) { int a[4]; memset(a, 0, sizeof a); return a[i]; }",
-		Want:   []string{"[0; 4]"},
+		Want:   []string{"[0i32; 4]"},
 		Absent: []string{"memset"},
 	}})
 }

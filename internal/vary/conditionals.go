@@ -13,6 +13,8 @@ import (
 	"xlate/support/source"
 )
 
+var beforeStatement = []string{";", "{", "}", ":"}
+
 // outlines reads each file once.
 func outlines(cache *cpp.Cache, paths []string) (files []*source.File, texts []*cpp.Outline) {
 	for _, path := range paths {
@@ -152,7 +154,7 @@ func (d *dependence) addLandmarks(unit *cpp.Unit) {
 				break
 			}
 			passed[site.File]++
-			if depth > 0 && strings.Contains(";{}:", unit.Tokens[i-1].Text) && t.Text != "else" {
+			if depth > 0 && slices.Contains(beforeStatement, unit.Tokens[i-1].Text) && t.Text != "else" {
 				unit.Comments = append(unit.Comments, cpp.Comment{
 					Text: variants.Landmark(int(left[0])), Pos: source.Pos{File: site.File, Off: left[0]},
 					Next: int32(i),

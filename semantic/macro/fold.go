@@ -235,7 +235,8 @@ func (f *folder) admissible(use *ir.Invocation) *Refusal {
 // oneExtraArgument leaves a variadic macro its name where the target can keep it as it is.
 func (f *folder) oneExtraArgument(use *ir.Invocation) *Refusal {
 	o := f.outcomeOf(use.Macro)
-	if !use.Macro.Variadic || !f.textual && !(f.translates && f.hasMacros) {
+	canKeep := f.textual || f.translates && f.hasMacros
+	if !use.Macro.Variadic || !canKeep {
 		return nil
 	}
 	if o.variadic == nil {
