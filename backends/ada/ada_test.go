@@ -27,7 +27,7 @@ func TestSpelling(t *testing.T) {
 		Want: []string{"total + Unit.Total"},
 	}, {
 		Name:   "a temporary opens no block",
-		C:      "int g(void); int f(int n) { int a, b; while (n--) { a = g(); b = g(); } return a + b + n; }",
+		C:      "int g(void); int f(int n) { int a, b; do { a = g(); b = g(); } while (n--); return a + b; }",
 		Want:   []string{"a, b, old_n : int;"},
 		Absent: []string{"declare"},
 	}, {
