@@ -33,17 +33,23 @@ fuzz:
 
 # Correctness and fidelity on real programs, which are fetched from Debian's source packages.
 corpus: xlate toolchains
-	$(MEASURE) programs --min-names 0.85 --min-comments 0.95
+	$(MEASURE) programs --min-names 0.92 --min-comments 0.99
+	$(MEASURE) programs --manifest bench/outside.toml
+	$(MEASURE) safety cjson bzip2 zlib lz4 --max-ratio 0.5
+	$(MEASURE) checked
+	$(MEASURE) tidiness --max-ratio 5
 	$(MEASURE) dropin
-	$(MEASURE) rewrite --min-names 0.5
+	$(MEASURE) rewrite --min-names 0.55
 	$(MEASURE) macros
-	$(MEASURE) headers --min-names 0.9
-	$(MEASURE) csmith --seeds 1-300
+	$(MEASURE) headers --min-names 0.96
+	$(MEASURE) libraries
+	$(MEASURE) projects
+	$(MEASURE) csmith --seeds 1-200 --target c,rust,ada,pascal,claims
 
 # The cost of translating, against gcc's and against the size of the input.
 bench: xlate toolchains
-	$(MEASURE) speed --max-ratio 1.5
 	$(MEASURE) scaling --max-ratio 12
+	$(MEASURE) speed --max-ratio 1.0
 
 dist:
 	rm -rf dist/$(RELEASE)
