@@ -132,7 +132,8 @@ func (p *printer) enum(e *ir.Enum, prefix, suffix string) {
 	next := int64(0)
 	for _, member := range e.Members {
 		line := p.nameOf(member)
-		if member.Value != nil {
+		// A value of flags is computed in their own type, which C does not have yet.
+		if member.Value != nil && !e.Flags {
 			line += " = " + p.enumValue(member.Value)
 		} else if member.Int != next {
 			line += fmt.Sprint(" = ", member.Int)
