@@ -296,7 +296,7 @@ func endsInBlock(n *node) bool {
 	case parenthesis, prefixed:
 		return !strings.HasPrefix(n.text, "&") && endsInBlock(n.parts[0])
 	case word:
-		return len(strings.TrimSpace(lastLine(n.source))) <= tab
+		return strings.Contains(n.source, "\n") && len(strings.TrimSpace(lastLine(n.source))) <= tab
 	case binary, index:
 		return endsInBlock(n.parts[1])
 	case call, macro, array, record, control, block, match:
