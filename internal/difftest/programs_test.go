@@ -4,6 +4,7 @@ import (
 	"flag"
 	"os"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -77,8 +78,6 @@ func TestPlainStyle(t *testing.T) {
 var unspellable = map[string]bool{
 	// The gaps of a packed record are only offsets until "padding" fills them; that stage builds both passes.
 	"bit-fields/extensions": true,
-	// C cannot compute an enumerator in the type of its enum; TestPrograms builds this in Rust.
-	"flags/data-flags": true,
 	// Only Rust defines an Indirect variable; TestPrograms builds it there.
 	"weak-imports/sections": true,
 	// C can release a ScopedAlloca only where it initialises a declaration; TestPrograms builds this in Pascal.
@@ -88,8 +87,11 @@ var unspellable = map[string]bool{
 // Each lowering runs alone through the C generator, on the programs that it changes.
 func TestLowerings(t *testing.T) {
 	var built sync.Map
+	// These are about what comes before and after lowering, and every stage would translate them again.
+	elsewhere := regexp.MustCompile(`^(macro|names|comment)`)
+	programs := slices.DeleteFunc(slices.Clone(all(t)), func(p *Program) bool { return elsewhere.MatchString(p.Name) })
 	for _, stage := range lower.Stages() {
-		each(t, stage, all(t), func(t *testing.T, p *Program) {
+		each(t, stage, programs, func(t *testing.T, p *Program) {
 			options := p.Options(registry.Find("c"))
 			options.OnlyLowering = stage
 			lowersComplex := stage == "complex" || stage == "quads"
