@@ -221,7 +221,7 @@ func (w *Workspace) hasTwin(file *source.File) bool {
 			if syscall.Stat(path, &stat) != nil {
 				continue
 			}
-			inode := [2]uint64{stat.Dev, stat.Ino}
+			inode := [2]uint64{uint64(stat.Dev), stat.Ino}
 			if twin := paths[inode]; twin != "" {
 				w.twins[twin], w.twins[path] = true, true
 			}
