@@ -70,7 +70,8 @@ type project struct {
 	units     []*unit         // a specification needs only those of earlier units
 	runtime   *unit
 	unitOf    map[*ir.Module]*unit
-	partOf    map[*unit]*ir.Part // in a workspace
+	partOf    map[*unit]*ir.Part  // in a workspace
+	firstUser map[*shape]*ir.Part // of each function type there
 	items     map[ir.Symbol]*item
 	helpers   map[any]*item
 	shapes    shapes

@@ -30,13 +30,47 @@ func (g *project) findParts() {
 		for m, u := range g.unitOf {
 			g.partOf[u] = m.Part
 		}
+		g.findFirstUsers()
+	}
+}
+
+// findFirstUsers notes the earliest part that mentions each function type.
+func (g *project) findFirstUsers() {
+	g.firstUser = map[*shape]*ir.Part{}
+	for _, m := range g.program.Modules {
+		mentions := ir.TypeMap{Replace: func(t ir.Type) ir.Type {
+			if _, ok := t.(*ir.Signature); ok && g.firstUser[g.shapes.of(t)] == nil {
+				g.firstUser[g.shapes.of(t)] = m.Part
+			}
+			return nil
+		}}
+		for s := range m.Symbols {
+			if f, ok := s.(*ir.Func); ok {
+				mentions.Of(f.Type.Result)
+				for _, param := range f.Type.Params {
+					mentions.Of(param.Type)
+				}
+			} else {
+				mentions.Declarations(s)
+			}
+			for root := range ir.Roots(s) {
+				ir.Walk(root, func(n ir.Node) bool {
+					if d, ok := n.(*ir.Declare); ok {
+						mentions.Of(d.Var.Type)
+					} else if !is[*ir.FuncRef](n) {
+						mentions.Node(n)
+					}
+					return true
+				})
+			}
+		}
 	}
 }
 
 // mayPlaceCallback tells whether every user of a function type could see its access type in home.
 func (g *project) mayPlaceCallback(sig *ir.Signature, home *unit) bool {
 	part := g.partOf[home]
-	return part == nil || part.Common || part == g.partOf[g.homeOf(sig)]
+	return part == nil || part.Common && part == g.firstUser[g.shapes.of(sig)] || part == g.partOf[g.homeOf(sig)]
 }
 
 // workspace writes a project for each part, and one that aggregates those of the products.

@@ -7,11 +7,16 @@ struct secret {
 
 static int look(struct secret *secret) { return SUCCESSOR(secret->value) + after(verbosity); }
 
+static int following(int value) { return value + 1; }
+
+/* Every program has this function type, and none may need another for it. */
+static int (*const step)(int) = following;
+
 int run(void)
 {
     struct tally tally = {0, 0};
     struct secret secret = {100};
-    int doubled = 4;
+    int doubled = step(3);
     add(&tally, 3);
     add(&tally, -1);
     show(&tally);

@@ -9,10 +9,12 @@ void fail(const char *why) { printf("two's own fail: %s\n", why); }
 /* The shared library has another of this name, which it hides. */
 int corners(int sides) { return -sides; }
 
+static int (*const step)(int) = corners;
+
 int run(void)
 {
     struct tally tally = {0, 0};
-    int doubled = after(5);
+    int doubled = after(step(-5));
     add(&tally, 2);
     add(&tally, -1);
     show(&tally);
