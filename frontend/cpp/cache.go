@@ -53,21 +53,37 @@ type Cache struct {
 	lexed     memo[lexKey, *lexed]
 	builtIn   memo[string, *lexed]
 	ours      memo[string, *source.File]
+	spare     sync.Pool // of Units that hold only empty lists
 }
 
 // NewCache gives an empty cache.
 func NewCache() *Cache {
 	c := &Cache{overlay: map[string]string{}}
 	if dir, err := os.Getwd(); err == nil {
-		c.workDir = c.realPath(dir)
+		c.workDir = c.RealPath(dir)
 	}
 	return c
 }
 
 // Overlay makes text stand in for the file at path. Call it before the cache is used.
-func (c *Cache) Overlay(path, text string) { c.overlay[c.realPath(path)] = text }
+func (c *Cache) Overlay(path, text string) { c.overlay[c.RealPath(path)] = text }
 
-func (c *Cache) realPath(path string) string {
+// Recycle lets another unit fill the longest lists of u, which nothing may use any more.
+func (c *Cache) Recycle(u *Unit) {
+	c.spare.Put(&Unit{
+		Tokens: u.Tokens[:0], Regions: u.Regions[:0], Definitions: u.Definitions[:0], Mentions: u.Mentions[:0],
+	})
+}
+
+func (c *Cache) newUnit() *Unit {
+	if u, ok := c.spare.Get().(*Unit); ok {
+		return u
+	}
+	return &Unit{}
+}
+
+// RealPath gives the Abs that the file at path has.
+func (c *Cache) RealPath(path string) string {
 	return c.realPaths.get(path, func() string {
 		abs := within(c.workDir, path)
 		if resolved, err := filepath.EvalSymlinks(abs); err == nil {
@@ -94,7 +110,7 @@ func (c *Cache) open(path string) (*source.File, error) {
 				return loaded{err: fs.ErrNotExist}
 			}
 		}
-		resolved := c.realPath(path)
+		resolved := c.RealPath(path)
 		return c.byReal.get(resolved, func() loaded { return c.read(resolved, info) })
 	})
 	return result.file, result.err

@@ -2,6 +2,7 @@ package cpp
 
 import (
 	"slices"
+	"strings"
 
 	"xlate/support/source"
 )
@@ -134,6 +135,31 @@ func (m *Macro) groupEnd(at int) int {
 		}
 	}
 	return -1
+}
+
+// Spelling gives the text of each token of the body, and that of the whole. All units share them.
+func (m *Macro) Spelling() (words []string, text string) {
+	m.spelling.Do(func() {
+		m.spelling.words = slices.Grow(m.spelling.words, len(m.Body))
+		for _, t := range m.Body {
+			m.spelling.words = append(m.spelling.words, t.Text)
+		}
+		m.spelling.text = Join(m.Body)
+	})
+	return slices.Clip(m.spelling.words), m.spelling.text
+}
+
+// Join gives tokens as text on one line, spaced as they were written.
+func Join(tokens []Token) string {
+	var text strings.Builder
+	for i, t := range tokens {
+		if i > 0 && (t.Flags&(SpaceBefore|LineStart) != 0 ||
+			t.Kind <= Number && tokens[i-1].Kind <= Number) {
+			text.WriteByte(' ')
+		}
+		text.WriteString(t.Text)
+	}
+	return strings.ToValidUTF8(text.String(), "\ufffd")
 }
 
 func (m *Macro) sameAs(other *Macro) bool {

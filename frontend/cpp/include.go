@@ -47,7 +47,7 @@ type includes struct {
 // setUpSearch orders the search path as gcc does: a folder counts once, and as a system folder if it is one.
 func (p *preprocessor) setUpSearch() {
 	p.ownFiles, p.once, p.seenBranches = map[*source.File]bool{}, map[*source.File]bool{}, map[*directive]bool{}
-	resolved := func(dir string) string { return p.cache.realPath(within(p.opts.Dir, dir)) }
+	resolved := func(dir string) string { return p.cache.RealPath(within(p.opts.Dir, dir)) }
 	for _, dir := range p.opts.SystemDirs {
 		p.systemRoots = append(p.systemRoots, resolved(dir))
 	}
@@ -70,7 +70,7 @@ func (p *preprocessor) setUpSearch() {
 
 func (p *preprocessor) isNamedOwn(file *source.File) bool {
 	return slices.ContainsFunc(p.opts.Own, func(path string) bool {
-		resolved := p.cache.realPath(path)
+		resolved := p.cache.RealPath(path)
 		return file.Abs == resolved || strings.HasPrefix(file.Abs, strings.TrimSuffix(resolved, "/")+"/")
 	})
 }

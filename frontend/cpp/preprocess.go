@@ -40,7 +40,7 @@ type stop struct{}
 // Preprocess reads the unit whose main file is at path. It gives nil after errors.
 func Preprocess(cache *Cache, path string, opts Options, diags *diag.List) *Unit {
 	p := &preprocessor{
-		cache: cache, opts: opts, dialect: dialectOf(opts), diags: diags, unit: &Unit{}, region: -1,
+		cache: cache, opts: opts, dialect: dialectOf(opts), diags: diags, unit: cache.newUnit(), region: -1,
 		macros: make(map[string]*Macro, 2048), definitions: make(map[*Macro]int, 2048),
 		pushed: map[string][]Definition{}, mentioned: map[string]uint8{},
 	}
@@ -92,7 +92,7 @@ func (p *preprocessor) readUnit(path string) {
 	for _, flag := range p.opts.Defines {
 		p.runDirectives(directiveFor(flag), flag)
 	}
-	p.unit.Tokens = make([]Token, 0, len(p.cache.tokensOf(main, p.dialect).tokens)+4096)
+	p.unit.Tokens = slices.Grow(p.unit.Tokens, len(p.cache.tokensOf(main, p.dialect).tokens)+4096)
 	p.markOwn(main, true)
 	if p.opts.Prelude != "" {
 		p.enter(found{file: p.cache.supplied("built-ins", p.opts.Prelude), dirIndex: -1}, source.Pos{})

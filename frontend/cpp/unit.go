@@ -1,7 +1,11 @@
 // Package cpp is a C preprocessor that records where every token came from.
 package cpp
 
-import "xlate/support/source"
+import (
+	"sync"
+
+	"xlate/support/source"
+)
 
 // Kind is the lexical class of a token.
 type Kind uint8
@@ -65,6 +69,12 @@ type Macro struct {
 
 	roles   []role // of each token of the body; nil when all are plain
 	builtin func(p *preprocessor, name Token) (Kind, string)
+
+	spelling struct {
+		sync.Once
+		words []string
+		text  string
+	}
 }
 
 // Definition is the life of a macro in one unit, in output token indexes.

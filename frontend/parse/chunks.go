@@ -1,16 +1,13 @@
 package parse
 
 import (
-	"bytes"
-	"regexp"
+	"encoding/binary"
 	"slices"
-	"strconv"
 	"strings"
-	"sync"
-
-	"modernc.org/cc/v4"
 
 	"xlate/frontend/cpp"
+	"xlate/frontend/gnu"
+	"xlate/support/source"
 )
 
 // chunk is the tokens of one top-level declaration or function, and what they declare at a glance.
@@ -20,8 +17,10 @@ type chunk struct {
 	typedef     bool
 	names       []string // ordinary identifiers
 	tags        []string
+	declarators int32 // the token after the specifiers
 	implicitInt int32 // the token before which the type is missing, or -1
 	needed      bool
+	run         []*chunk // those that macro invocations join to it, itself included; see passOverRepeats
 }
 
 // splitChunks cuts the unit into declarations, without parsing them.
@@ -105,6 +104,7 @@ func (s *stream) isOldStyleHead(over span) bool {
 func (s *stream) scanNames(ch *chunk, typedefs map[string]bool) {
 	ch.implicitInt = -1
 	i, typed := s.scanSpecifiers(ch, typedefs)
+	ch.declarators = i
 	if !typed && (s.isName(i) || s.text(i) == "*" || s.text(i) == "(") {
 		ch.implicitInt = i
 	}
@@ -190,166 +190,308 @@ func (s *stream) scanTag(ch *chunk, keyword int32) int32 {
 	return i
 }
 
-// neededChunks keeps the own chunks, and the system ones that declare a name which a kept chunk mentions.
-func (c *checker) neededChunks(chunks []*chunk) []*chunk {
-	names, tags := map[string][]*chunk{}, map[string][]*chunk{}
-	var queue []*chunk
+// chunkIndex holds chunks that are read only if a needed one mentions a name that they declare.
+type chunkIndex struct {
+	names, tags map[string][]*chunk
+	queue       []*chunk // needed, and not yet scanned
+}
+
+func newChunkIndex() *chunkIndex {
+	return &chunkIndex{names: map[string][]*chunk{}, tags: map[string][]*chunk{}}
+}
+
+func (x *chunkIndex) add(ch *chunk) {
+	ch.needed = false
+	for _, name := range ch.names {
+		x.names[name] = append(x.names[name], ch)
+	}
+	for _, tag := range ch.tags {
+		x.tags[tag] = append(x.tags[tag], ch)
+	}
+}
+
+func (x *chunkIndex) need(chunks ...*chunk) {
 	for _, ch := range chunks {
-		ch.needed = !ch.system
-		if ch.needed {
-			queue = append(queue, ch)
+		if !ch.needed {
+			ch.needed, x.queue = true, append(x.queue, ch)
+			x.need(ch.run...)
+		}
+	}
+}
+
+// scan needs what the tokens mention.
+func (x *chunkIndex) scan(tokens []cpp.Token) {
+	for i := range tokens {
+		if tokens[i].Kind != cpp.Ident {
 			continue
 		}
-		for _, name := range ch.names {
-			names[name] = append(names[name], ch)
-		}
-		for _, tag := range ch.tags {
-			tags[tag] = append(tags[tag], ch)
-		}
-	}
-	need := func(index map[string][]*chunk, name string) {
-		for _, ch := range index[name] {
-			if !ch.needed {
-				ch.needed, queue = true, append(queue, ch)
+		switch name := tokens[i].Text; tokens[max(i-1, 0)].Text {
+		case "struct", "union", "enum":
+			x.need(x.tags[name]...)
+		case ".", "->":
+		default:
+			x.need(x.names[name]...)
+			if plain, builtin := strings.CutPrefix(name, builtinPrefix); builtin {
+				x.need(x.names[plain]...)
 			}
 		}
 	}
-	scan := func(tokens []cpp.Token) {
-		for i := range tokens {
-			if tokens[i].Kind != cpp.Ident {
-				continue
-			}
-			switch name := tokens[i].Text; tokens[max(i-1, 0)].Text {
-			case "struct", "union", "enum":
-				need(tags, name)
-			case ".", "->":
-			default:
-				need(names, name)
-				if plain, builtin := strings.CutPrefix(name, builtinPrefix); builtin {
-					need(names, plain)
-				}
-			}
+}
+
+// neededChunks keeps the own chunks, and the system ones that declare a name which a kept chunk mentions.
+func (c *checker) neededChunks(chunks []*chunk) []*chunk {
+	index := newChunkIndex()
+	for _, ch := range chunks {
+		if ch.system {
+			index.add(ch)
+		} else {
+			index.need(ch)
 		}
 	}
 	if c.options.Header {
-		c.expandProbes(scan)
+		c.expandProbes(index.scan)
 	}
-	for i := 0; i < len(queue); i++ {
-		scan(c.tokens[queue[i].first : queue[i].last+1])
+	for i := 0; i < len(index.queue); i++ {
+		index.scan(c.tokens[index.queue[i].first : index.queue[i].last+1])
 	}
 	return slices.DeleteFunc(chunks, func(ch *chunk) bool { return !ch.needed })
 }
 
-var config = sync.OnceValue(func() *cc.Config {
-	abi, err := cc.NewABI("linux", "amd64")
-	if err != nil {
-		panic(err)
-	}
-	return &cc.Config{ABI: abi}
-})
+// Every unit of a large program includes the same headers, and uses little of them. Linking keeps one copy of each
+// declaration, so a unit passes over those that an earlier one has read, unless it mentions them.
 
-// parseChunks gives the tree of each chunk.
-func (c *checker) parseChunks(chunks []*chunk) []*cc.ExternalDeclaration {
-	f := c.newFeeder()
+// Repeatable is a declaration of an own header that does nothing in a unit which never mentions it. Two are equal if
+// they have the same tokens, invocations and comments.
+type Repeatable struct {
+	Pos  source.Pos
+	Text string
+}
+
+// passOverRepeats marks the chunks that need not be read.
+func (c *checker) passOverRepeats(chunks []*chunk) {
+	runs, found := c.findRepeatable(chunks)
+	index := newChunkIndex()
+	for i, isRead := range c.options.ReadEarlier(found) {
+		for _, ch := range runs[i] {
+			if isRead {
+				ch.run = runs[i]
+				index.add(ch)
+			}
+		}
+	}
+	if len(index.names)+len(index.tags) == 0 {
+		index.need(chunks...)
+		return
+	}
 	for _, ch := range chunks {
-		if ch.implicitInt >= 0 {
-			f.insert[ch.implicitInt] = "int"
-		}
-		if c.hasOpaqueBody(ch) {
-			f.feed(span{ch.first, c.partner[ch.last]})
-			f.feed(span{ch.last, ch.last})
-		} else {
-			f.feed(ch.span)
+		if ch.needed {
+			index.queue = append(index.queue, ch)
 		}
 	}
-	trees := f.parse()
-	c.require(len(trees) == len(chunks), chunks[0].first, "this is no declaration")
-	return trees
+	for _, pragma := range c.unit.Pragmas {
+		index.scan(pragma.Tokens)
+	}
+	for i := 0; i < len(index.queue); i++ {
+		ch := index.queue[i]
+		index.scan(c.tokens[ch.first : ch.last+1])
+		c.scanAttributes(index, ch)
+	}
 }
 
-// parseStatements parses tokens that the surrounding tree does not hold, between some invented text, as the body
-// of a function. It leaves c.origin set for that tree.
-func (c *checker) parseStatements(before string, over span, after string) *cc.BlockItemList {
-	f := c.newFeeder()
-	f.invent("int whole(void) { "+before, over.first)
-	f.feed(over)
-	f.invent(after+" }", over.last)
-	trees := f.parse()
-	c.require(len(trees) == 1, over.first, "expected an expression")
-	return bodyItems(trees[0].FunctionDefinition.CompoundStatement)
-}
-
-// bodyItems leaves out the declaration of __func__ that cc/v4 puts first in a function.
-func bodyItems(body *cc.CompoundStatement) *cc.BlockItemList { return body.BlockItemList.BlockItemList }
-
-func (f *feeder) parse() (trees []*cc.ExternalDeclaration) {
-	prelude, invented := "int __predefined_declarator;\n", 1
-	if len(f.stubs) > 0 {
-		prelude, invented = prelude+"typedef int "+strings.Join(f.stubs, ",")+";\n", 2
-	}
-	text := append(append([]byte(prelude), f.out...), '\n')
-	f.origin = append(append(make([]int32, len(prelude), len(text)+1), f.origins...), ^f.last, ^f.last)
-	f.spareText, f.spareOrigins = f.out, f.origins
-	ast, err := parseSafely(text)
-	if err != nil || ast == nil {
-		panic(f.syntaxError(text, err))
-	}
-	for list := ast.TranslationUnit; list != nil; list = list.TranslationUnit {
-		trees = append(trees, list.ExternalDeclaration)
-	}
-	return trees[min(invented, len(trees)):]
-}
-
-// parseSafely gives neither a tree nor an error when cc/v4 panics, as it does on some invalid input.
-func parseSafely(text []byte) (*cc.AST, error) {
-	defer func() { _ = recover() }()
-	return cc.Parse(config(), []cc.Source{{Name: "unit", Value: text}})
-}
-
-var (
-	errorPlace    = regexp.MustCompile(`unit:(\d+):(\d+): (.*)`)
-	errorExpected = regexp.MustCompile(`expected ('[^']+'|identifier|[a-z ]*expression|[a-z ]*declarator)(\s*\(|$)`)
-)
-
-// syntaxError puts the first of cc/v4's complaints in our words and at our token.
-func (f *feeder) syntaxError(text []byte, err error) *failure {
-	first := max(f.origins[0], ^f.origins[0])
-	var match []string
-	if err != nil {
-		match = errorPlace.FindStringSubmatch(err.Error())
-	}
-	if match == nil {
-		return f.invalid(first, "syntax error in this declaration")
-	}
-	line, _ := strconv.Atoi(match[1])
-	offset, _ := strconv.Atoi(match[2])
-	for _, above := range bytes.SplitAfterN(text, []byte("\n"), line)[:line-1] {
-		offset += len(above)
-	}
-	i := f.origin[min(offset, len(f.origin))-1]
-	i = max(i, ^i, first)
-	previous := f.before(i)
-	if f.isName(previous) && f.scope.find(f.text(previous)) == nil && (f.isName(i) || f.text(i) == "*") &&
-		f.class(f.before(previous)) != typeKeyword && f.text(f.before(previous)) != "*" {
-		return f.invalid(previous, "unknown type name '%s'%s", f.text(previous), cppHint(f.text(previous)))
-	}
-	if strings.Contains(match[3], "redecl") || strings.Contains(match[3], "already") {
-		return f.invalid(i, "'%s' is defined twice", f.text(i))
-	}
-	if expected := errorExpected.FindStringSubmatch(match[3]); expected != nil {
-		wanted := expected[1]
-		if wanted[0] != '\'' {
-			wanted = map[byte]string{'r': "a name", 'n': "an expression"}[wanted[len(wanted)-1]]
+// scanAttributes needs what scan misses: the names in an attribute's strings, and a tag that follows one.
+func (s *stream) scanAttributes(index *chunkIndex, ch *chunk) {
+	for i := ch.first; i <= ch.last; i++ {
+		if s.class(i) != attributeKeyword && !s.isAttribute(i) {
+			continue
 		}
-		return f.invalid(i, "expected %s before '%s'%s", wanted, f.text(i), cppHint(f.text(i)))
+		end := s.afterAttributes(i)
+		for ; i < end; i++ {
+			if s.is(i, cpp.String) {
+				index.need(index.names[strings.Trim(s.text(i), `"`)]...)
+			}
+		}
+		index.need(index.tags[s.text(end)]...)
 	}
-	return f.invalid(i, "unexpected '%s'%s", f.text(i), cppHint(f.text(i)))
 }
 
-func cppHint(token string) string {
-	switch token {
-	case "class", "namespace", "template", "using", "::", `"C"`:
-		return "; this looks like C++, and xlate reads only C"
+// repeatFinder goes through the chunks of a unit in order.
+type repeatFinder struct {
+	*checker
+	// local holds the names and tags of the chunks that are not repeatable. What mentions one is not either, since it
+	// may mean something else in each unit.
+	local           map[string]bool
+	declaredTags    map[string]bool
+	spelling        []byte
+	region, comment int // the next of the unit's
+}
+
+// findRepeatable gives the runs of chunks that are repeatable, and what each is like.
+func (c *checker) findRepeatable(chunks []*chunk) (runs [][]*chunk, found []Repeatable) {
+	for len(chunks) > 0 && c.pos(chunks[len(chunks)-1].first).File == c.unit.Main {
+		chunks = chunks[:len(chunks)-1]
 	}
-	return ""
+	r := &repeatFinder{checker: c, local: map[string]bool{}, declaredTags: map[string]bool{}}
+	times := map[source.Pos]int{} // a header may be included again, to other ends
+	for _, ch := range chunks {
+		times[c.pos(ch.first)]++
+	}
+	for len(chunks) > 0 {
+		pos, count, here := c.pos(chunks[0].first), 1, 1
+		for ; count < len(chunks) && c.pos(chunks[count-1].last) == c.pos(chunks[count].first); count++ {
+			if c.pos(chunks[count].first) == pos {
+				here++
+			}
+		}
+		run := chunks[:count]
+		chunks = chunks[count:]
+		if r.describe(run) && times[pos] == here {
+			runs, found = append(runs, run), append(found, Repeatable{pos, string(r.spelling)})
+			continue
+		}
+		for _, ch := range run {
+			for _, name := range slices.Concat(ch.names, ch.tags) {
+				r.local[name] = r.local[name] || !ch.system
+			}
+		}
+	}
+	return runs, found
+}
+
+// describe spells a run in r.spelling, and tells whether it is repeatable.
+func (r *repeatFinder) describe(run []*chunk) bool {
+	r.spelling = r.spelling[:0]
+	file := r.pos(run[0].first).File
+	repeatable := file != r.unit.Main
+	for _, ch := range run {
+		r.noteTags(ch)
+		repeatable = repeatable && !ch.system && r.onlyDeclares(ch) && r.spell(ch, file)
+		r.spellSurroundings(ch, file)
+	}
+	return repeatable
+}
+
+// noteTags adds to a chunk's tags those that it declares by being the first to mention them.
+func (r *repeatFinder) noteTags(ch *chunk) {
+	end := r.headEnd(ch)
+	for i := ch.first; i < end; i++ {
+		if r.class(i) != tagKeyword {
+			continue
+		}
+		tag := r.afterAttributes(i + 1)
+		if !r.isName(tag) {
+			continue
+		}
+		isFirst := !r.declaredTags[r.text(tag)]
+		if isFirst {
+			r.spelling = append(r.spelling, r.tokens[tag].Text...)
+			r.declaredTags[r.text(tag)] = end == ch.last
+		}
+		if isFirst || r.text(tag+1) == ";" {
+			ch.tags = append(ch.tags, r.text(tag))
+		}
+	}
+}
+
+// headEnd gives the brace that opens a function's body, or else the last token.
+func (s *stream) headEnd(ch *chunk) int32 {
+	if s.text(ch.last) == "}" {
+		return s.partner[ch.last]
+	}
+	return ch.last
+}
+
+// onlyDeclares tells whether a chunk is a type, a prototype, an extern variable or a static inline function.
+func (s *stream) onlyDeclares(ch *chunk) bool {
+	var isStatic, isInline, isExtern bool
+	for i := ch.first; i < ch.declarators; i = s.over(i) {
+		word := s.word(i)
+		isStatic, isInline, isExtern = isStatic || word == "static", isInline || word == "inline",
+			isExtern || word == "extern"
+	}
+	for i := ch.declarators; i < ch.last; i = s.over(i) {
+		if s.text(i) == "=" {
+			return false
+		}
+	}
+	switch {
+	case s.text(ch.last) == "}":
+		return isStatic && isInline
+	case isStatic || len(ch.names)+len(ch.tags) == 0 && ch.declarators < ch.last:
+		return false
+	case ch.typedef || isExtern || ch.declarators == ch.last:
+		return true
+	}
+	name := ch.declarators
+	for s.text(name) == "*" || s.class(name) == qualifierKeyword {
+		name++
+	}
+	return s.isName(name) && s.text(name+1) == "(" && s.afterAttributes(s.over(name+1)) == ch.last
+}
+
+// spell adds the tokens of a chunk, and tells whether all of them suit a repeatable one.
+func (r *repeatFinder) spell(ch *chunk, file *source.File) bool {
+	head, parenthesised := r.headEnd(ch), int32(-1)
+	for i := ch.first; i <= ch.last; i++ {
+		t := &r.tokens[i]
+		r.spelling = append(append(r.spelling, t.Text...), ' ')
+		suits := r.pos(i).File == file
+		switch class := r.class(i); {
+		case t.Kind == cpp.Punct:
+			if t.Text == "(" || t.Text == "[" {
+				parenthesised = max(parenthesised, r.partner[i])
+			}
+			// scanNames does not see what is defined in such a place.
+			suits = suits && (t.Text != "{" || i > parenthesised || i > head) && !r.isAttribute(i)
+		case class == notKeyword:
+			suits = suits && !r.local[t.Text]
+		case class == attributeKeyword:
+			suits = suits && r.text(i+2) == "(" && !slices.ContainsFunc(r.split(i+2), r.reachesBeyond)
+		default:
+			suits = suits && class != asmKeyword && (i < head || r.word(i) != "static")
+		}
+		if !suits {
+			return false
+		}
+	}
+	return true
+}
+
+// reachesBeyond tells whether an attribute may matter to a unit that never mentions its declaration.
+func (s *stream) reachesBeyond(attribute span) bool {
+	switch name := strings.Trim(s.text(attribute.first), "_"); name {
+	case "noreturn", "aligned", "packed", "visibility":
+		return false
+	default:
+		return gnu.Attribute(name).Treatment != gnu.Harmless
+	}
+}
+
+// spellSurroundings adds the invocations in a chunk, and the comments in and above it.
+func (r *repeatFinder) spellSurroundings(ch *chunk, file *source.File) {
+	add := func(pos source.Pos) { r.spelling = binary.AppendUvarint(r.spelling, uint64(pos.Off)) }
+	for all := r.unit.Regions; r.region < len(all) && all[r.region].Start <= ch.last; r.region++ {
+		if region := &all[r.region]; region.Start >= ch.first && region.Macro != nil {
+			r.spelling = append(r.spelling, region.Macro.Name...)
+			add(region.Macro.Pos)
+			add(region.Pos)
+			if region.Parent < 0 && region.Pos.File != file {
+				r.spelling = append(r.spelling, region.Pos.String()...)
+			}
+		}
+	}
+	for all := r.unit.Comments; r.comment < len(all) && all[r.comment].Next <= ch.last; r.comment++ {
+		if comment := &all[r.comment]; comment.Pos.File == file {
+			add(comment.Pos)
+			r.spelling = binary.AppendUvarint(r.spelling, uint64(len(comment.Text)))
+		}
+	}
+}
+
+// passOver leaves a chunk's comments and invocations to the unit that reads it.
+func (c *checker) passOver(ch *chunk) {
+	c.chunk, c.site = ch, c.pos(ch.first)
+	c.itemsBefore(ch.first)
+	c.declareLocalMacros(ch)
+	c.trailing(ch.last)
+	c.macros.skipped = append(c.macros.skipped, ch.span)
 }

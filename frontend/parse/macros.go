@@ -3,7 +3,6 @@ package parse
 import (
 	"regexp"
 	"slices"
-	"strings"
 
 	"modernc.org/cc/v4"
 
@@ -17,7 +16,7 @@ type macroTable struct {
 	of       map[*cpp.Macro]*ir.Macro
 	defined  map[*cpp.Macro]int32 // the token before which an own macro is first defined
 	typedefs map[*ir.Macro]*ir.Typedef
-	skipped  []span          // functions that are left untranslated
+	skipped  []span          // declarations that are left untranslated, or to another unit
 	vanished map[int32]int32 // the regions of empty macros, by the token that follows
 	formulas map[*cpp.Macro]*formula
 	derived  []derivedMark
@@ -44,30 +43,16 @@ func (c *checker) macro(m *cpp.Macro) *ir.Macro {
 	_, own := c.macros.defined[m]
 	macro := &ir.Macro{
 		SymbolInfo:   ir.SymbolInfo{Name: m.Name, Pos: m.Pos, System: !own},
-		FunctionLike: m.FunctionLike, Variadic: m.Variadic, Params: m.Params, BodyText: joined(m.Body),
+		FunctionLike: m.FunctionLike, Variadic: m.Variadic, Params: m.Params,
 		Start: m.Start, End: m.End, Pastes: m.Pastes, Quotes: m.Quotes,
 	}
-	for _, t := range m.Body {
-		macro.Body = append(macro.Body, t.Text)
-	}
+	macro.Body, macro.BodyText = m.Spelling()
 	c.macros.of[m], c.out.Macros = macro, append(c.out.Macros, macro)
 	return macro
 }
 
-func joined(tokens []cpp.Token) string {
-	var text strings.Builder
-	for i, t := range tokens {
-		if i > 0 && (t.Flags&(cpp.SpaceBefore|cpp.LineStart) != 0 ||
-			t.Kind <= cpp.Number && tokens[i-1].Kind <= cpp.Number) {
-			text.WriteByte(' ')
-		}
-		text.WriteString(t.Text)
-	}
-	return strings.ToValidUTF8(text.String(), "\ufffd")
-}
-
 // spelled gives the tokens from first up to end, as text.
-func (s *stream) spelled(first, end int32) string { return joined(s.tokens[first:end]) }
+func (s *stream) spelled(first, end int32) string { return cpp.Join(s.tokens[first:end]) }
 
 // typeNamedBy gives the typedef that stands for a macro whose body is the type t, or else t.
 func (c *checker) typeNamedBy(m *cpp.Macro, t ir.Type) ir.Type {

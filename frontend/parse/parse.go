@@ -39,6 +39,9 @@ type Options struct {
 	Derive bool
 	// Variadics gives, for variadic functions of a Header, the lists of further types for which instances are wanted.
 	Variadics map[string][]string
+	// ReadEarlier, if set, tells which of these declarations another unit of the same link has. It is called at most
+	// once.
+	ReadEarlier func([]Repeatable) []bool
 }
 
 // checker holds the state of one unit.
@@ -128,10 +131,15 @@ func Unit(unit *cpp.Unit, options Options, diags *diag.List) *ir.Unit {
 	c.declareBuiltinTypes()
 	c.listMacros()
 	chunks := c.neededChunks(c.splitChunks())
+	if options.ReadEarlier != nil {
+		c.passOverRepeats(chunks)
+	}
 	for len(chunks) > 0 {
 		count, size := 0, int32(0)
 		for ; count < len(chunks) && size < batchTokens; count++ {
-			size += chunks[count].last - chunks[count].first + 1
+			if ch := chunks[count]; ch.needed {
+				size += ch.last - ch.first + 1
+			}
 		}
 		c.readBatch(chunks[:count])
 		chunks = chunks[count:]
@@ -148,16 +156,23 @@ func Unit(unit *cpp.Unit, options Options, diags *diag.List) *ir.Unit {
 	return c.out
 }
 
-// readBatch parses the chunks together, or one by one if that fails, so that every fault is found.
+// readBatch parses the needed chunks together, or one by one if that fails, so that every fault is found.
 func (c *checker) readBatch(chunks []*chunk) {
 	var trees []*cc.ExternalDeclaration
 	clear(c.attributes)
-	failed := c.attempt(func() { trees = c.parseChunks(chunks) })
+	needed := slices.DeleteFunc(slices.Clone(chunks), func(ch *chunk) bool { return !ch.needed })
+	var failed *failure
+	if len(needed) > 0 {
+		failed = c.attempt(func() { trees = c.parseChunks(needed) })
+	}
 	for i, ch := range chunks {
 		switch {
+		case !ch.needed:
+			c.passOver(ch)
 		case failed == nil:
-			c.readChunk(ch, trees[i])
-		case len(chunks) > 1:
+			c.readChunk(ch, trees[0])
+			trees = trees[1:]
+		case len(needed) > 1:
 			c.readBatch(chunks[i : i+1])
 		default:
 			c.abandon(ch, failed)

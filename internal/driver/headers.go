@@ -13,21 +13,28 @@ import (
 	"xlate/support/source"
 )
 
-func newHeaders() *backends.Headers {
-	return &backends.Headers{
-		Units:     map[*source.File]backends.UnitSettings{},
-		Includes:  map[*source.File][]*source.File{},
-		Spellings: map[*source.File]string{},
-		Names:     map[string][]*source.File{},
-		Macros:    map[string][]backends.SystemMacro{},
-	}
+// unitHeaders is one unit's share of a backends.Headers. It is held until all units are read, so it is only lists.
+type unitHeaders struct {
+	settings  backends.UnitSettings
+	includes  []headerInclude // those in system headers
+	spellings map[*source.File]string
+	names     []headerName
+	macros    []*cpp.Macro
+	dirs      []string
+}
+
+type headerInclude struct{ from, file *source.File }
+
+type headerName struct {
+	name string
+	file *source.File
 }
 
 var featureMacro = regexp.MustCompile(`^_[A-Z_]+_(SOURCE|BITS)$`)
 
 // describeHeaders keeps what a target with a preprocessor must know of one unit's system headers.
-func describeHeaders(input project.Unit, unit *cpp.Unit) *backends.Headers {
-	h := newHeaders()
+func describeHeaders(input project.Unit, unit *cpp.Unit) *unitHeaders {
+	h := &unitHeaders{spellings: map[*source.File]string{}, names: listNames(unit.Tokens)}
 	own := map[*source.File]bool{nil: true} // -include has no place
 	for _, file := range unit.Own {
 		own[file] = true
@@ -36,18 +43,18 @@ func describeHeaders(input project.Unit, unit *cpp.Unit) *backends.Headers {
 		switch from := include.Pos.File; {
 		case include.Own:
 		case !own[from]:
-			h.Includes[from] = append(h.Includes[from], include.File)
-		case h.Spellings[include.File] == "":
-			h.Spellings[include.File] = strings.Trim(include.Spelled, `<>"`)
+			h.includes = append(h.includes, headerInclude{from, include.File})
+		case h.spellings[include.File] == "":
+			h.spellings[include.File] = strings.Trim(include.Spelled, `<>"`)
 		}
 	}
 	for _, dir := range input.SystemDirs {
 		if !filepath.IsAbs(dir) {
 			dir, _ = filepath.Abs(filepath.Join(input.Preprocess.Dir, dir)) // the current folder was read before
 		}
-		h.Dirs = append(h.Dirs, dir)
+		h.dirs = append(h.dirs, dir)
 	}
-	settings := backends.UnitSettings{Flags: input.Dialect()}
+	h.settings.Flags = input.Dialect()
 	// A unit that includes none of the library's headers may get one through a macro that becomes a function.
 	noLibrary := !slices.ContainsFunc(unit.Includes, func(include cpp.Include) bool {
 		return include.Spelled == "<features.h>"
@@ -56,13 +63,11 @@ func describeHeaders(input project.Unit, unit *cpp.Unit) *backends.Headers {
 		switch m := d.Macro; {
 		case d.SeenBySystem || m.Name == "__STRICT_ANSI__" ||
 			noLibrary && own[m.Pos.File] && featureMacro.MatchString(m.Name):
-			settings.Defines = append(settings.Defines, spellDefinition(m))
+			h.settings.Defines = append(h.settings.Defines, spellDefinition(m))
 		case !own[m.Pos.File] || m.Pos.File == nil && !isGiven(m.Name, input):
-			h.Macros[m.Name] = append(h.Macros[m.Name], systemMacro(m))
+			h.macros = append(h.macros, m)
 		}
 	}
-	h.Units[unit.Main] = settings
-	listNames(unit.Tokens, h.Names)
 	return h
 }
 
@@ -103,7 +108,7 @@ func systemMacro(m *cpp.Macro) backends.SystemMacro {
 
 // listNames finds what system headers declare at file scope: the identifiers outside all brackets, those
 // after "(*", tags and enumerators.
-func listNames(tokens []cpp.Token, names map[string][]*source.File) {
+func listNames(tokens []cpp.Token) (names []headerName) {
 	depth, enumDepth := 0, -1
 	var last, beforeLast string
 	for _, token := range tokens {
@@ -123,20 +128,25 @@ func listNames(tokens []cpp.Token, names map[string][]*source.File) {
 			}
 		case token.Kind != cpp.Ident:
 		case last == "struct" || last == "union" || last == "enum":
-			addNew(names, "struct "+name, token.Pos.File)
+			names = append(names, headerName{"struct " + name, token.Pos.File})
 		case depth == 0 || depth == enumDepth || depth == 1 && last == "*" && beforeLast == "(":
-			addNew(names, name, token.Pos.File)
+			names = append(names, headerName{name, token.Pos.File})
 		}
 		last, beforeLast = token.Text, last
 	}
+	seen := make(map[headerName]bool, len(names)/2)
+	return slices.Clone(slices.DeleteFunc(names, func(name headerName) bool {
+		repeated := seen[name]
+		seen[name] = true
+		return repeated
+	}))
 }
 
-func addNew[K, V comparable](lists map[K][]V, key K, values ...V) {
-	for _, value := range values {
-		if !slices.Contains(lists[key], value) {
-			lists[key] = append(lists[key], value)
-		}
+func addNew[V comparable](list []V, value V) []V {
+	if slices.Contains(list, value) {
+		return list
 	}
+	return append(list, value)
 }
 
 // mergeHeaders joins the descriptions of all units, in their order.
@@ -144,31 +154,35 @@ func mergeHeaders(units []surveyed) *backends.Headers {
 	if units[0].headers == nil {
 		return nil
 	}
-	all := newHeaders()
-	for _, unit := range slices.Backward(units) {
-		maps.Copy(all.Spellings, unit.headers.Spellings)
+	all := &backends.Headers{
+		Units:     map[*source.File]backends.UnitSettings{},
+		Includes:  map[*source.File][]*source.File{},
+		Spellings: map[*source.File]string{},
+		Names:     map[string][]*source.File{},
+		Macros:    map[string][]backends.SystemMacro{},
 	}
+	for _, unit := range slices.Backward(units) {
+		maps.Copy(all.Spellings, unit.headers.spellings)
+	}
+	seen := map[*cpp.Macro]bool{}
 	for _, unit := range units {
 		h := unit.headers
-		maps.Copy(all.Units, h.Units)
-		for file, included := range h.Includes {
-			addNew(all.Includes, file, included...)
+		all.Units[unit.unit.Main] = h.settings
+		for _, include := range h.includes {
+			all.Includes[include.from] = addNew(all.Includes[include.from], include.file)
 		}
-		for name, files := range h.Names {
-			addNew(all.Names, name, files...)
+		for _, declared := range h.names {
+			all.Names[declared.name] = addNew(all.Names[declared.name], declared.file)
 		}
-		for name, macros := range h.Macros {
-			for _, m := range macros {
-				if !slices.ContainsFunc(all.Macros[name],
-					func(known backends.SystemMacro) bool { return known.File == m.File }) {
-					all.Macros[name] = append(all.Macros[name], m)
-				}
+		for _, m := range h.macros {
+			sameFile := func(known backends.SystemMacro) bool { return known.File == m.Pos.File }
+			if !seen[m] && !slices.ContainsFunc(all.Macros[m.Name], sameFile) {
+				all.Macros[m.Name] = append(all.Macros[m.Name], systemMacro(m))
 			}
+			seen[m] = true
 		}
-		for _, dir := range h.Dirs {
-			if !slices.Contains(all.Dirs, dir) {
-				all.Dirs = append(all.Dirs, dir)
-			}
+		for _, dir := range h.dirs {
+			all.Dirs = addNew(all.Dirs, dir)
 		}
 	}
 	return all

@@ -3,9 +3,6 @@ package driver
 import (
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
-	"xlate/backends"
 	"xlate/frontend/cpp"
 	"xlate/frontend/parse"
 	"xlate/frontend/project"
@@ -21,41 +18,50 @@ import (
 type surveyed struct {
 	input   project.Unit
 	unit    *ir.Unit
-	headers *backends.Headers
+	headers *unitHeaders
 }
 
 // Survey preprocesses, parses and links the units. It gives nil after errors.
 func Survey(units []project.Unit, cache *cpp.Cache, o Options, diags *diag.List) *ir.Program {
-	return link(readUnits(units, cache, o, diags), cache, o, diags)
+	return link(readWhole(units, cache, o, diags), cache, o, diags)
 }
 
 // ReadUnits preprocesses and parses the units without linking them. It gives nil after errors.
 func ReadUnits(units []project.Unit, cache *cpp.Cache, o Options, diags *diag.List) []*ir.Unit {
-	return unitsOf(readUnits(units, cache, o, diags))
+	return unitsOf(readWhole(units, cache, o, diags))
 }
 
+// readUnits reads units that will be linked together: each lacks the declarations that it leaves to an earlier one.
 func readUnits(units []project.Unit, cache *cpp.Cache, o Options, diags *diag.List) []surveyed {
+	return readEach(units, cache, o, diags, len(units) > 1)
+}
+
+// readWhole gives each unit all its declarations.
+func readWhole(units []project.Unit, cache *cpp.Cache, o Options, diags *diag.List) []surveyed {
+	return readEach(units, cache, o, diags, false)
+}
+
+func readEach(units []project.Unit, cache *cpp.Cache, o Options, diags *diag.List, share bool) []surveyed {
 	if !usePlatform(units, diags) {
 		return nil
 	}
 	results := make([]surveyed, len(units))
-	var group errgroup.Group
-	group.SetLimit(o.jobs())
-	for i, input := range units {
-		group.Go(func() error {
-			Guard(source.Pos{}, "reading "+input.Path, diags, func() { results[i] = readUnit(input, cache, o, diags) })
-			o.advance("reading", len(units))
-			return nil
-		})
-	}
-	_ = group.Wait() // faults go to diags
+	readInTurns(units, cache, o, func(i int, t *turn) {
+		if !share {
+			t.end()
+			t = nil
+		}
+		Guard(source.Pos{}, "reading "+units[i].Path, diags,
+			func() { results[i] = readUnit(units[i], t, cache, o, diags) })
+	})
 	if slices.ContainsFunc(results, func(r surveyed) bool { return r.unit == nil }) || diags.HasErrors() {
 		return nil
 	}
 	return results
 }
 
-func readUnit(input project.Unit, cache *cpp.Cache, o Options, diags *diag.List) surveyed {
+// readUnit reads all the declarations if t is nil.
+func readUnit(input project.Unit, t *turn, cache *cpp.Cache, o Options, diags *diag.List) surveyed {
 	result := surveyed{input: input}
 	input.Preprocess.Prelude = parse.Prelude(parseOptions(input, o))
 	tokens := cpp.Preprocess(cache, input.Path, input.Preprocess, diags)
@@ -78,7 +84,14 @@ func readUnit(input project.Unit, cache *cpp.Cache, o Options, diags *diag.List)
 	if o.Annotate != nil {
 		o.Annotate(tokens)
 	}
-	result.unit = parse.Unit(tokens, parseOptions(input, o), diags)
+	options := parseOptions(input, o)
+	if t != nil && !input.Header && input.Preprocess.Copy == 0 {
+		options.ReadEarlier = t.readEarlier
+	}
+	result.unit = parse.Unit(tokens, options, diags)
+	if o.Preprocessed == nil && o.Annotate == nil {
+		cache.Recycle(tokens)
+	}
 	if result.unit == nil {
 		return result
 	}

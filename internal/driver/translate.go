@@ -61,7 +61,12 @@ func Translate(p *project.Project, o Options, diags *diag.List) []*Translation {
 	}
 	jobs := plan(units, cmp.Or(o.Name, o.Namespace))
 	if len(jobs) > 1 {
-		units = nil // linking consumes units, so each program reads its own
+		// What a unit needs depends on all its declarations. Linking consumes units, so each program reads its own.
+		units = readWhole(p.Units, cache, o, diags)
+		if units == nil {
+			return nil
+		}
+		jobs, units = plan(units, cmp.Or(o.Name, o.Namespace)), nil
 	}
 	var translations []*Translation
 	for _, job := range jobs {

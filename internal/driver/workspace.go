@@ -46,6 +46,7 @@ type buildObject struct {
 	source   project.Source
 	stays    bool // it is not to be translated
 	surveyed surveyed
+	turn     *turn // nil if it is read in full
 	faults   diag.List
 	unknown  bool // nothing tells what it defines
 }
@@ -89,10 +90,7 @@ func readBuild(p *project.Project, cache *cpp.Cache, o Options, diags *diag.List
 		return w, nil
 	}
 	distinct := w.findObjects()
-	backends.Each(distinct, o.jobs(), func(each *buildObject) {
-		w.read(each)
-		o.advance("reading", len(distinct))
-	})
+	order := w.readAll(distinct)
 	var units []surveyed
 	for _, each := range distinct {
 		w.byPlan[each.Object] = each
@@ -112,6 +110,7 @@ func readBuild(p *project.Project, cache *cpp.Cache, o Options, diags *diag.List
 	if !diags.HasErrors() {
 		w.nameProducts(links)
 		w.plan = workspace.NewPlan(links, w.again)
+		w.fillGaps(order)
 		units = w.taken(distinct)
 	}
 	if diags.HasErrors() {
@@ -119,6 +118,42 @@ func readBuild(p *project.Project, cache *cpp.Cache, o Options, diags *diag.List
 	}
 	w.objects, w.byPlan = nil, nil // linking frees what it merges away only if nothing else holds it
 	return w, units
+}
+
+// readAll gives the objects in the order of their turns.
+func (w *wholeBuild) readAll(objects []*buildObject) (ordered []*buildObject) {
+	inputs := make([]project.Unit, len(objects))
+	for i, o := range objects {
+		inputs[i] = o.source.Unit
+	}
+	for _, i := range readInTurns(inputs, w.cache, w.options, func(i int, t *turn) {
+		if !objects[i].stays {
+			objects[i].turn = t
+		}
+		w.read(objects[i])
+	}) {
+		ordered = append(ordered, objects[i])
+	}
+	return ordered
+}
+
+// fillGaps reads again the units of the plan that left declarations to one which it does not take.
+func (w *wholeBuild) fillGaps(ordered []*buildObject) {
+	taken, covered := map[*workspace.Object]bool{}, coverage{}
+	for _, o := range w.plan.Objects() {
+		taken[o] = true
+	}
+	for _, o := range ordered {
+		if !taken[o.Object] || o.turn == nil || o.surveyed.unit == nil {
+			continue
+		}
+		if covered.add(o.turn) {
+			whole := readUnit(o.source.Unit, nil, w.cache, w.options, &o.faults)
+			if whole.unit != nil {
+				*o.Unit = *whole.unit
+			}
+		}
+	}
 }
 
 func (w *wholeBuild) inAPI(name string) bool { return w.api == nil || w.api.Declares(name) }
@@ -181,6 +216,7 @@ func (w *wholeBuild) meaning(unit project.Unit) string {
 		return ""
 	}
 	sum := sha256.New()
+	defer w.cache.Recycle(tokens)
 	_, _ = fmt.Fprintln(sum, tokens.Main.Abs, unit.Std, unit.UnsignedChar, unit.GNUInline, hasCommons(unit))
 	for _, token := range tokens.Tokens {
 		_, _ = fmt.Fprintln(sum, token.Text) // a hash cannot fail
@@ -272,7 +308,8 @@ func (w *wholeBuild) readSource(o *buildObject) {
 	}
 	input := o.source.Unit
 	Guard(source.Pos{}, "reading "+input.Path, &o.faults, func() {
-		if read := readUnit(input, w.cache, w.options, &o.faults); read.unit != nil && !o.faults.HasErrors() {
+		read := readUnit(input, o.turn, w.cache, w.options, &o.faults)
+		if read.unit != nil && !o.faults.HasErrors() {
 			o.surveyed, o.Object = read, workspace.Describe(read.unit, hasCommons(input))
 		}
 	})

@@ -28,8 +28,10 @@ const (
 func (p Project) encodeBase() File {
 	var data bytes.Buffer
 	archive := zip.NewWriter(&data)
+	compressor, _ := flate.NewWriter(nil, flate.BestSpeed) // the level is valid
 	archive.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) {
-		return flate.NewWriter(w, flate.BestSpeed)
+		compressor.Reset(w)
+		return compressor, nil
 	})
 	for _, file := range p.Files { // writing to memory cannot fail
 		w, _ := archive.Create(file.Path)
