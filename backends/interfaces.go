@@ -24,13 +24,7 @@ func IsShown(s ir.Symbol) bool {
 }
 
 // IsObject holds for functions and variables.
-func IsObject(s ir.Symbol) bool {
-	switch s.(type) {
-	case *ir.Var, *ir.Func:
-		return true
-	}
-	return false
-}
+func IsObject(s ir.Symbol) bool { return ir.LinkageOf(s) != nil }
 
 // SplitVariables finds those that must be declared apart from their value: a variable cannot name itself or a
 // later one, nor can an interface name what an implementation or a later interface declares.

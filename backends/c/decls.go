@@ -14,7 +14,7 @@ func (p *printer) definition(it *item) {
 	if it.typedef != nil {
 		prefix, suffix = "typedef ", " "+p.nameOf(it.typedef)
 	}
-	if linkageOf(it.symbol).AliasOf != nil {
+	if ir.LinkageOrNone(it.symbol).AliasOf != nil {
 		p.alias(it.symbol)
 		return
 	}
@@ -73,14 +73,14 @@ func threadLocal(v *ir.Var) string {
 
 // linkName keeps the linker's name for an external that is printed under another.
 func (p *printer) linkName(s ir.Symbol) string {
-	if link := linkageOf(s); link.External && link.LinkName != p.nameOf(s) {
+	if link := ir.LinkageOrNone(s); link.External && link.LinkName != p.nameOf(s) {
 		return "__asm__(" + quote(link.LinkName) + ")"
 	}
 	return ""
 }
 
 func (p *printer) weakImport(s ir.Symbol) string {
-	if link := linkageOf(s); link.Weak && !link.Defined {
+	if link := ir.LinkageOrNone(s); link.Weak && !link.Defined {
 		return attribute("weak")
 	}
 	return ""

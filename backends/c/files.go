@@ -226,7 +226,7 @@ func (fw *fileWriter) item(it *item, comments ir.Comments) {
 	}
 	if claimed {
 		declaration := &item{symbol: it.symbol}
-		if linkageOf(it.symbol).External {
+		if ir.LinkageOrNone(it.symbol).External {
 			fw.print(declaration, nil)
 			fw.w.Raw("#else\n" + declaration.text)
 		}

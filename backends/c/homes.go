@@ -35,7 +35,7 @@ func (g *project) chooseHomes() {
 
 // required gives the item that must be compiled along with whatever has this need, or nil if a declaration will do.
 func (g *project) required(n need) *item {
-	if _, record := n.symbol.(*ir.Record); record && !n.complete || linkageOf(n.symbol).External {
+	if _, record := n.symbol.(*ir.Record); record && !n.complete || ir.LinkageOrNone(n.symbol).External {
 		return nil
 	}
 	return g.definers[n.symbol]

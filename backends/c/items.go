@@ -212,7 +212,7 @@ func hasDefinition(s ir.Symbol) bool {
 // isUnique tells whether a definition must be compiled exactly once.
 func isUnique(s ir.Symbol) bool {
 	f, ok := s.(*ir.Func)
-	return linkageOf(s).External || linkageOf(s).Section != "" || ok && f.Constructor+f.Destructor > 0
+	return ir.LinkageOrNone(s).External || ir.LinkageOrNone(s).Section != "" || ok && f.Constructor+f.Destructor > 0
 }
 
 // findNested picks the anonymous records that can stay inside the declaration of their one field.

@@ -174,7 +174,7 @@ func (g *project) stepAside() (restore func()) {
 	// An external that yielded its name would keep it for the assembler, where it would meet the macro's function.
 	external := map[string]bool{}
 	for s := range g.program.Symbols {
-		external[linkageOf(s).LinkName] = true
+		external[ir.LinkageOrNone(s).LinkName] = true
 	}
 	for s := range g.program.Symbols {
 		if info := s.Info(); info.Origin != nil && backends.IsObject(s) && external[info.Name] {
@@ -238,7 +238,7 @@ func (g *project) clashes(s ir.Symbol, unit *scope) bool {
 	if g.system.declares(s) || g.program.IsMain(s) {
 		return false
 	}
-	name, external := g.nameOf(s), linkageOf(s).External
+	name, external := g.nameOf(s), ir.LinkageOrNone(s).External
 	switch s.(type) {
 	case *ir.Record, *ir.Enum:
 		name = "struct " + name
@@ -255,14 +255,4 @@ func (g *project) clashes(s ir.Symbol, unit *scope) bool {
 		}
 	}
 	return false
-}
-
-func linkageOf(s ir.Symbol) ir.Linkage {
-	switch x := s.(type) {
-	case *ir.Func:
-		return x.Linkage
-	case *ir.Var:
-		return x.Linkage
-	}
-	return ir.Linkage{}
 }

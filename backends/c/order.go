@@ -141,7 +141,7 @@ func (o *orderer) printDeclaration(it *item) {
 		return
 	}
 	if _, variable := it.symbol.(*ir.Var); variable && definer != nil && definer.progress == placed &&
-		!linkageOf(it.symbol).External {
+		!ir.LinkageOrNone(it.symbol).External {
 		return
 	}
 	o.print(it, o.isAvailable)

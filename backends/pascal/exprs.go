@@ -313,7 +313,8 @@ func (p *printer) narrowOperation(x *ir.Binary) value {
 	}
 	a, b := p.expr(x.X), p.expr(x.Y)
 	v := infix(a, op, b)
-	switch v.signed = a.signed || b.signed || x.Op == ir.Sub && !constant; {
+	v.signed = a.signed || b.signed || x.Op == ir.Sub && !constant
+	switch {
 	case constant, max(a.excess, b.excess) == none && staysInRange(x):
 		v.excess = max(a.excess, b.excess)
 	case signed && v.signed:

@@ -232,7 +232,8 @@ func (p *planner) substitute() bool {
 		return spelled
 	})
 	for line := range strings.Lines(text) {
-		if line = strings.TrimSpace(line); line != "" {
+		line = strings.TrimSpace(line)
+		if line != "" {
 			p.Lines = append(p.Lines, strings.ReplaceAll(line, "\t", " "))
 		}
 	}

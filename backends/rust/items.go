@@ -156,7 +156,8 @@ func (p *printer) finishModule() {
 	for i := range lines {
 		starts[i], line = line, line+strings.Count(lines[i], "\n")
 	}
-	if text += strings.Join(lines, ""); strings.TrimSpace(text) == "" {
+	text += strings.Join(lines, "")
+	if strings.TrimSpace(text) == "" {
 		return
 	}
 	var moved func(int) int

@@ -22,7 +22,8 @@ var (
 func WithoutLandmarks(pieces []*Piece) (kept []*Piece) {
 	blank := false
 	for _, p := range pieces {
-		if blank = blank || p.BlankBefore; onlyLandmark.MatchString(p.Frame[0]) {
+		blank = blank || p.BlankBefore
+		if onlyLandmark.MatchString(p.Frame[0]) {
 			continue
 		}
 		for i, list := range p.Lists {

@@ -224,7 +224,8 @@ func (c *checker) notANumber(t *ir.Basic, signalling bool, call *site) ir.Expr {
 	if t.Size == 4 {
 		infinity, quiet = uint64(math.Float32bits(float32(math.Inf(1)))), 1<<22
 	}
-	switch payload &= quiet - 1; {
+	payload &= quiet - 1
+	switch {
 	case !signalling:
 		payload |= quiet
 	case payload == 0:

@@ -91,7 +91,8 @@ func (s *stream) trailing(last int32) []ir.Comment {
 }
 
 func (s *stream) appendTrailing(stmts []ir.Stmt, last int32) []ir.Stmt {
-	if comments := s.trailing(last); len(comments) > 0 {
+	comments := s.trailing(last)
+	if len(comments) > 0 {
 		stmts = append(stmts, &ir.Note{StmtInfo: ir.StmtInfo{Pos: comments[0].Pos}, Comments: comments, Trailing: true})
 	}
 	return stmts
@@ -103,7 +104,8 @@ func (s *stream) appendLeading(stmts []ir.Stmt, token int32) []ir.Stmt {
 		return stmts
 	}
 	at := ir.StmtInfo{Pos: s.pos(token)}
-	if comments := s.leading(token).Before; len(comments) > 0 {
+	comments := s.leading(token).Before
+	if len(comments) > 0 {
 		stmts = append(stmts, &ir.Note{StmtInfo: at, Comments: comments})
 	}
 	if len(stmts) > 0 && s.blankAbove(token) && s.text(token) != "}" {

@@ -87,7 +87,8 @@ func (c *checker) named(d *declarator, n *cc.Declarator) {
 			return
 		}
 		over := c.brackets(direct.Token)
-		switch d.last = max(d.last, over.last); {
+		d.last = max(d.last, over.last)
+		switch {
 		case direct.Declarator != nil:
 			c.named(d, direct.Declarator)
 		case c.text(over.first) == "[":
@@ -102,7 +103,8 @@ func (c *checker) abstract(d *declarator, n *cc.AbstractDeclarator) {
 	c.pointers(d, n.Pointer)
 	for direct := n.DirectAbstractDeclarator; direct != nil; direct = direct.DirectAbstractDeclarator {
 		over := c.brackets(direct.Token)
-		switch d.last = max(d.last, over.last); {
+		d.last = max(d.last, over.last)
+		switch {
 		case direct.AbstractDeclarator != nil:
 			c.abstract(d, direct.AbstractDeclarator)
 		case c.text(over.first) == "[":

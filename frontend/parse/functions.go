@@ -236,7 +236,8 @@ func (c *checker) finishFunction(body span) {
 	f := c.fn
 	c.checkJumps(f)
 	if len(f.failures) == 0 && f.nested != nil {
-		if failed := c.attempt(func() { c.liftNested(f) }); failed != nil {
+		failed := c.attempt(func() { c.liftNested(f) })
+		if failed != nil {
 			f.failures = append(f.failures, failed)
 		}
 	}

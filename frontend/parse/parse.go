@@ -120,11 +120,12 @@ func Unit(unit *cpp.Unit, options Options, diags *diag.List) *ir.Unit {
 	}
 	c.file = &scope{}
 	c.scope = c.file
-	if failed := c.attempt(func() {
+	failed := c.attempt(func() {
 		c.stream = newStream(unit, options.Std)
 		c.matchBrackets()
 		c.readPragmas()
-	}); failed != nil {
+	})
+	if failed != nil {
 		c.report(failed)
 		return nil
 	}

@@ -22,7 +22,7 @@ func plan(units []surveyed, name string) []job {
 	definers := map[string][]int{}
 	for i, u := range units {
 		for _, d := range u.unit.Decls {
-			if link := linkageOf(d.Symbol); d.Defines && link.External && link.Defined {
+			if link := ir.LinkageOrNone(d.Symbol); d.Defines && link.External && link.Defined {
 				definers[link.LinkName] = append(definers[link.LinkName], i)
 			}
 		}
@@ -57,7 +57,7 @@ func unitsNeeded(units []surveyed, main int, definers map[string][]int) []projec
 	}
 	var take func(i int)
 	need := func(s ir.Symbol) {
-		link := linkageOf(s)
+		link := ir.LinkageOrNone(s)
 		if !link.External || link.Defined {
 			return
 		}
@@ -86,7 +86,7 @@ func unitsNeeded(units []surveyed, main int, definers map[string][]int) []projec
 	for i, u := range units {
 		for _, d := range u.unit.Decls {
 			if f, ok := d.Symbol.(*ir.Func); ok && f.Constructor+f.Destructor > 0 ||
-				linkageOf(d.Symbol).Section != "" {
+				ir.LinkageOrNone(d.Symbol).Section != "" {
 				take(i)
 			}
 		}
@@ -98,16 +98,6 @@ func unitsNeeded(units []surveyed, main int, definers map[string][]int) []projec
 		}
 	}
 	return needed
-}
-
-func linkageOf(s ir.Symbol) ir.Linkage {
-	switch x := s.(type) {
-	case *ir.Func:
-		return x.Linkage
-	case *ir.Var:
-		return x.Linkage
-	}
-	return ir.Linkage{}
 }
 
 // defaultName is that of the file with main, or of the only file, or else of the current folder.

@@ -54,7 +54,8 @@ type buildObject struct {
 // translateBuild makes one workspace of a capture.
 func translateBuild(b *builder, diags *diag.List) []*Translation {
 	b.name = cmp.Or(b.options.Name, stem(b.project.Capture.Directory+"."))
-	if t := b.translate(nil, diags); t != nil {
+	t := b.translate(nil, diags)
+	if t != nil {
 		return []*Translation{t}
 	}
 	return nil

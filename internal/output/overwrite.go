@@ -34,7 +34,8 @@ func Update(files []File) (err error) {
 				_ = os.Remove(spare) // a spare copy does no harm
 			}
 		}()
-		if cause := writeInPlace(file.Path, file.Data, 0); cause != nil {
+		cause := writeInPlace(file.Path, file.Data, 0)
+		if cause != nil {
 			return failure(file.Path, cause)
 		}
 	}

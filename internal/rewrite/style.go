@@ -16,15 +16,15 @@ type style struct {
 	functionBraceAlone, typeBraceAlone bool // on a line of its own
 }
 
-// habits counts how often each choice of style is made.
-type habits struct {
+// styleCounts counts how often each choice of style is made.
+type styleCounts struct {
 	indents                        map[string]int
 	functionsAlone, typesAlone     int
 	functionsTogether, typesJoined int
 }
 
 // add counts the braces that open a definition at the left margin, and the indentation of the line after each.
-func (h *habits) add(text string) {
+func (h *styleCounts) add(text string) {
 	above, opened := "", false
 	for line := range strings.Lines(text) {
 		code := strings.TrimSpace(line)
@@ -51,8 +51,8 @@ func (h *habits) add(text string) {
 	}
 }
 
-// over gives the style that the habits show, and otherwise that of fallback.
-func (h *habits) over(fallback style) style {
+// over gives the style that the counts show, and otherwise that of fallback.
+func (h *styleCounts) over(fallback style) style {
 	for _, indent := range slices.Sorted(maps.Keys(h.indents)) {
 		if h.indents[indent] > h.indents[fallback.indent] {
 			fallback.indent = indent
@@ -69,13 +69,13 @@ func (h *habits) over(fallback style) style {
 
 // stylesOf gives the style of each file. What one does not show, it takes from all together.
 func stylesOf(files map[string]*source.File) map[*source.File]style {
-	all, styles := habits{indents: map[string]int{}}, map[*source.File]style{}
+	all, styles := styleCounts{indents: map[string]int{}}, map[*source.File]style{}
 	for _, file := range files {
 		all.add(file.Text)
 	}
 	common := all.over(style{indent: "    "})
 	for _, file := range files {
-		own := habits{indents: map[string]int{}}
+		own := styleCounts{indents: map[string]int{}}
 		own.add(file.Text)
 		styles[file] = own.over(common)
 	}

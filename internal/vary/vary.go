@@ -167,7 +167,8 @@ func (r *run) translate(row *row) error {
 	}
 	var found diag.List
 	translations := driver.Translate(Configure(r.project, r.Options, row.combination), r.options, &found)
-	if r.pass(&found, row.combination); translations == nil {
+	r.pass(&found, row.combination)
+	if translations == nil {
 		return errReported
 	}
 	if r.first == nil {

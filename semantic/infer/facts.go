@@ -88,26 +88,9 @@ func (f *factFinder) use(s ir.Symbol) {
 	}
 	info := s.Info()
 	info.Uses++
-	home := info.Module
-	if owner := ownerOf(s); owner != nil {
-		home = owner.Info().Module
-	}
-	if home != nil && home != f.module {
+	if home := ir.Declarer(s).Info().Module; home != nil && home != f.module {
 		info.Shared = true
 	}
-}
-
-// ownerOf gives the record of a field or the enum of an enumerator, else nil.
-func ownerOf(s ir.Symbol) ir.Symbol {
-	switch x := s.(type) {
-	case *ir.Field:
-		return x.Record
-	case *ir.Const:
-		if x.Enum != nil {
-			return x.Enum
-		}
-	}
-	return nil
 }
 
 func (f *factFinder) node(n ir.Node) {
@@ -190,9 +173,7 @@ func Prune(p *ir.Program) {
 		}
 		reached[s] = true
 		pending = append(pending, s)
-		if owner := ownerOf(s); owner != nil {
-			reach(owner)
-		}
+		reach(ir.Declarer(s))
 	}
 	for s := range p.Symbols {
 		if !droppable(s, p.Kind) {

@@ -33,7 +33,7 @@ func inferReferences(p *ir.Program, own map[*ir.Func]bool) {
 		for _, param := range f.Params {
 			elem := ir.Elem(param.Type)
 			if ir.IsPointer(param.Type) && isPlain(param.Type) && isPlain(elem) && ir.IsComplete(elem) &&
-				(ir.IsScalar(elem) || ir.RecordOf(elem) != nil) && !variablyModified(elem) && param.Uses > 0 {
+				(ir.IsScalar(elem) || ir.RecordOf(elem) != nil) && !ir.IsVariablyModified(elem) && param.Uses > 0 {
 				b.candidates[param] = true
 			}
 		}
@@ -50,10 +50,6 @@ func inferReferences(p *ir.Program, own map[*ir.Func]bool) {
 	}
 	spread(b.failed, b.linked)
 	b.apply(p)
-}
-
-func variablyModified(t ir.Type) bool {
-	return t != nil && (ir.IsVariable(t) || variablyModified(ir.Elem(t)))
 }
 
 // object is a local or the target of a candidate, or a part of one.

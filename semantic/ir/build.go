@@ -24,7 +24,8 @@ func NewBool(pos source.Pos, value bool) *IntLit {
 
 // ZeroOf makes the zero of t, as a literal where t has one.
 func ZeroOf(pos source.Pos, t Type) Expr {
-	switch t = Unqualified(t); {
+	t = Unqualified(t)
+	switch {
 	case IsInteger(t):
 		return NewInt(pos, t, 0)
 	case IsFloat(t):

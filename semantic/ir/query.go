@@ -90,6 +90,28 @@ func IsZero(e Expr) bool {
 	return false
 }
 
+// Declarer gives the symbol whose declaration brings s into being: the record of a field, the enum of an enumerator, or
+// else s.
+func Declarer(s Symbol) Symbol {
+	switch x := s.(type) {
+	case *Field:
+		return x.Record
+	case *Const:
+		if x.Enum != nil {
+			return x.Enum
+		}
+	}
+	return s
+}
+
+// LinkageOrNone gives a copy of the linkage of s, which is empty unless that is a function or a variable.
+func LinkageOrNone(s Symbol) Linkage {
+	if linkage := LinkageOf(s); linkage != nil {
+		return *linkage
+	}
+	return Linkage{}
+}
+
 // TypeUses calls use for each symbol that spelling t mentions, those in array bounds included. It does not
 // look inside named types. behindPointer says that only a pointer to, or a signature with, the type is needed.
 func TypeUses(t Type, use func(s Symbol, behindPointer bool)) { typeUses(t, false, use) }

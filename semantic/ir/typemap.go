@@ -75,3 +75,52 @@ func (m TypeMap) Declarations(s Symbol) {
 		}
 	}
 }
+
+// TypeSet holds enums, records and signatures.
+type TypeSet map[Type]bool
+
+// AddParts adds those that an object of type t is made of. A pointer to a function counts as its signature.
+func (s TypeSet) AddParts(t Type) {
+	switch x := Under(t).(type) {
+	case *Enum:
+		s[x] = true
+	case *Pointer:
+		if signature := SignatureOf(x); signature != nil {
+			s[signature] = true
+		}
+	case *Array:
+		s.AddParts(x.Elem)
+	case *Record:
+		s.addRecord(x, s.AddParts)
+	}
+}
+
+// AddReached adds all that can be reached from an object of type t, through pointers and calls too. A set takes only
+// this or only AddParts.
+func (s TypeSet) AddReached(t Type) {
+	switch x := Under(t).(type) {
+	case *Enum:
+		s[x] = true
+	case *Pointer, *Array:
+		s.AddReached(Elem(x))
+	case *Signature:
+		if !s[x] {
+			s[x] = true
+			s.AddReached(x.Result)
+			for _, p := range x.Params {
+				s.AddReached(p.Type)
+			}
+		}
+	case *Record:
+		s.addRecord(x, s.AddReached)
+	}
+}
+
+func (s TypeSet) addRecord(r *Record, addMember func(Type)) {
+	if !s[r] {
+		s[r] = true
+		for _, f := range r.Fields {
+			addMember(f.Type)
+		}
+	}
+}

@@ -181,6 +181,16 @@ func IsVariable(t Type) bool {
 	return a != nil && (a.Len == LenVariable || IsVariable(a.Elem))
 }
 
+// IsVariablyModified tells whether t is or leads to an array whose length is known only at run time.
+func IsVariablyModified(t Type) bool {
+	for ; t != nil; t = Elem(t) {
+		if IsVariable(t) {
+			return true
+		}
+	}
+	return false
+}
+
 // Size gives sizeof(t). It is 0 for incomplete records and for arrays without a constant length.
 func Size(t Type) int64 {
 	switch x := Under(t).(type) {

@@ -20,7 +20,7 @@ const (
 	otherOrder // not gcc's, in a target that leaves the order open
 )
 
-// census finds the rarities of the program in one walk.
+// census finds the rare constructs of the program in one walk.
 func (l *runner) census() constructs {
 	var found constructs
 	found.add(otherOrder, l.Order != ir.OrderGCC && l.Target.Has(target.EffectsInExpressions))

@@ -33,7 +33,7 @@ func (f *folder) alias(use *ir.Invocation, e ir.Expr) *Refusal {
 func isForwardable(to *ir.Func) bool {
 	return !to.Type.Variadic && !to.Type.Unprototyped && !libc.MayReturnTwice(to) &&
 		!slices.ContainsFunc(to.Type.Params, func(p ir.Param) bool {
-			return hasVariableLength(p.Type) || !ir.IsComplete(p.Type)
+			return ir.IsVariablyModified(p.Type) || !ir.IsComplete(p.Type)
 		})
 }
 

@@ -22,7 +22,7 @@ func (d *definition) need(n need) {
 }
 
 func (d *definition) needType(t ir.Type, complete bool) {
-	ir.TypeUses(t, func(s ir.Symbol, _ bool) { d.need(need{symbol: declarer(s)}) })
+	ir.TypeUses(t, func(s ir.Symbol, _ bool) { d.need(need{symbol: ir.Declarer(s)}) })
 	for complete && ir.IsArray(t) {
 		t = ir.Elem(t)
 	}
@@ -65,7 +65,7 @@ func (d *definition) noteNeeds(n ir.Node) {
 	case *ir.FuncRef:
 		d.need(need{symbol: x.Func})
 	case *ir.ConstRef:
-		d.need(need{symbol: declarer(x.Const)})
+		d.need(need{symbol: ir.Declarer(x.Const)})
 	case *ir.Member:
 		d.need(need{x.Field.Record, true})
 	case *ir.OffsetOf:
@@ -110,7 +110,7 @@ func (j *judge) met(n need, at source.Pos) bool {
 func (d *definition) spellable(t ir.Type) ir.Type {
 	declared := func(t ir.Type) bool {
 		all := true
-		ir.TypeUses(t, func(s ir.Symbol, _ bool) { all = all && d.met(need{symbol: declarer(s)}, d.macro.Pos) })
+		ir.TypeUses(t, func(s ir.Symbol, _ bool) { all = all && d.met(need{symbol: ir.Declarer(s)}, d.macro.Pos) })
 		return all
 	}
 	switch x := t.(type) {

@@ -46,19 +46,6 @@ func newLayout(p *ir.Program, language target.Target) *layout {
 	return l
 }
 
-// declarer gives the symbol whose declaration brings s into being.
-func declarer(s ir.Symbol) ir.Symbol {
-	switch x := s.(type) {
-	case *ir.Field:
-		return x.Record
-	case *ir.Const:
-		if x.Enum != nil {
-			return x.Enum
-		}
-	}
-	return s
-}
-
 // includes tells whether the file of outer leads to that of inner by #include lines.
 func (l *layout) includes(outer, inner *ir.Module) bool {
 	reached := l.reached[outer]
@@ -88,7 +75,7 @@ func (l *layout) placeFor(s ir.Symbol) (place position, moved bool) {
 	}
 	var needs []ir.Symbol
 	ir.SymbolUses(s, func(need ir.Symbol) {
-		need = declarer(need)
+		need = ir.Declarer(need)
 		if need.Info().Module != nil && need.Info().Module.File != nil {
 			needs = append(needs, need)
 		}
@@ -127,9 +114,9 @@ func (l *layout) placeFor(s ir.Symbol) (place position, moved bool) {
 func shownBy(s ir.Symbol) map[ir.Symbol]bool {
 	shown := map[ir.Symbol]bool{}
 	if function, ok := s.(*ir.Func); ok {
-		ir.TypeUses(function.Type, func(need ir.Symbol, _ bool) { shown[declarer(need)] = true })
+		ir.TypeUses(function.Type, func(need ir.Symbol, _ bool) { shown[ir.Declarer(need)] = true })
 	} else {
-		ir.SymbolUses(s, func(need ir.Symbol) { shown[declarer(need)] = true })
+		ir.SymbolUses(s, func(need ir.Symbol) { shown[ir.Declarer(need)] = true })
 	}
 	return shown
 }

@@ -341,7 +341,7 @@ func (s *site) misfitOf(n ir.Node, u usage) string {
 		if x.Var.Storage == ir.StaticLocal {
 			return "a static variable"
 		}
-		if x.Var.Cleanup != nil || hasVariableLength(x.Var.Type) {
+		if x.Var.Cleanup != nil || ir.IsVariablyModified(x.Var.Type) {
 			return "a variable with a cleanup or a variable length"
 		}
 	case *ir.BlockExpr:
@@ -361,19 +361,10 @@ func (s *site) misfitOf(n ir.Node, u usage) string {
 			return "a call that returns twice"
 		}
 	}
-	if e, ok := n.(ir.Expr); ok && hasVariableLength(e.Type()) {
+	if e, ok := n.(ir.Expr); ok && ir.IsVariablyModified(e.Type()) {
 		return "an array of variable length"
 	}
 	return ""
-}
-
-func hasVariableLength(t ir.Type) bool {
-	for ; t != nil; t = ir.Elem(t) {
-		if ir.IsVariable(t) {
-			return true
-		}
-	}
-	return false
 }
 
 // outerEffects gives the effects of the whole invocation, as its caller sees them.

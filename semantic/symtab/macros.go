@@ -46,19 +46,23 @@ func (l *linker) mergeMacros() {
 
 // redirectInvocation is for the marks in a probe, whose invocations no macro lists.
 func (l *linker) redirectInvocation(n ir.Node) bool {
-	var use *ir.Invocation
-	switch x := n.(type) {
-	case *ir.MacroUse:
-		use = x.Use
-	case *ir.MacroArg:
-		use = x.Use
-	case *ir.MacroStmt:
-		use = x.Use
-	}
-	for ; use != nil; use = use.Parent {
+	for use := invocationOf(n); use != nil; use = use.Parent {
 		use.Macro = l.survivorOf(use.Macro).(*ir.Macro)
 	}
 	return true
+}
+
+// invocationOf gives the invocation that n is a mark of, or nil.
+func invocationOf(n ir.Node) *ir.Invocation {
+	switch x := n.(type) {
+	case *ir.MacroUse:
+		return x.Use
+	case *ir.MacroArg:
+		return x.Use
+	case *ir.MacroStmt:
+		return x.Use
+	}
+	return nil
 }
 
 // gatherLoose keeps the loose expressions of all units, but for the copies that merging left unused.

@@ -164,17 +164,9 @@ func (l *linker) pruneSystem() {
 	reached := map[ir.Symbol]bool{}
 	var queue []ir.Symbol
 	reach := func(s ir.Symbol) {
-		switch x := s.(type) {
-		case *ir.Field:
-			s = x.Record
-		case *ir.Const:
-			if x.Enum != nil {
-				s = x.Enum
-			}
-		case *ir.Var:
-			if x.Cleanup != nil {
-				s = x.Cleanup
-			}
+		s = ir.Declarer(s)
+		if v, ok := s.(*ir.Var); ok && v.Cleanup != nil {
+			s = v.Cleanup
 		}
 		if s.Info().Module != nil && !reached[s] {
 			reached[s], queue = true, append(queue, s)

@@ -78,7 +78,6 @@ func (l *linker) redirect(root ir.Node, stays bool) (disagrees bool) {
 	}
 	ir.Walk(root, func(n ir.Node) bool {
 		refs.Edit(n)
-		var use *ir.Invocation
 		switch x := n.(type) {
 		case *ir.Declare:
 			l.redirectSymbol(x.Var)
@@ -86,14 +85,8 @@ func (l *linker) redirect(root ir.Node, stays bool) (disagrees bool) {
 			disagrees = disagrees || misdeclared(x)
 		case *ir.FuncRef:
 			disagrees = disagrees || !ir.Identical(x.T, x.Func.Type)
-		case *ir.MacroUse:
-			use = x.Use
-		case *ir.MacroArg:
-			use = x.Use
-		case *ir.MacroStmt:
-			use = x.Use
 		}
-		if use != nil && stays {
+		if use := invocationOf(n); use != nil && stays {
 			l.usedInvocations[use] = true
 		}
 		return true

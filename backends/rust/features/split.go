@@ -143,7 +143,8 @@ func element(lines []line, depth int) []*variants.Piece {
 // imports makes a piece of each name, so that a list is not repeated for the sake of one.
 func imports(prefix, names string, blankBefore bool) (pieces []*variants.Piece) {
 	for name := range strings.SplitSeq(names, ",") {
-		if name = strings.TrimSpace(name); name != "" {
+		name = strings.TrimSpace(name)
+		if name != "" {
 			pieces = append(pieces,
 				&variants.Piece{Frame: []string{prefix + "{" + name + "};\n"}, BlankBefore: blankBefore})
 			blankBefore = false

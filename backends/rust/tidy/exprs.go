@@ -251,7 +251,8 @@ func (f *formatter) chain(n *node, r room) string {
 		texts = append(texts, f.layout(link, column))
 	}
 	last, inLine := f.lastLink(texts, links[len(links)-1], r, column)
-	switch texts = append(texts, last); {
+	texts = append(texts, last)
+	switch {
 	case slices.Contains(texts, ""), !inLine && f.unbrokenChains:
 		return ""
 	case inLine:

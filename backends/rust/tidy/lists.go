@@ -157,7 +157,8 @@ func (f *formatter) runningOn(head string, n *node, texts []string, r room, colu
 }
 
 func canRunOn(n *node, alone bool) bool {
-	switch n = n.operand(); n.kind {
+	n = n.operand()
+	switch n.kind {
 	case block:
 		return n.text != "const "
 	case closure:
@@ -169,7 +170,8 @@ func canRunOn(n *node, alone bool) bool {
 }
 
 func isSimple(n *node) bool {
-	switch n = n.operand(); n.kind {
+	n = n.operand()
+	switch n.kind {
 	case word:
 		return !n.isType && (!strings.Contains(n.source, "::") || strings.HasSuffix(n.source, `"`))
 	case generic:

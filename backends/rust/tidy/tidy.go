@@ -102,7 +102,8 @@ func (p *page) statement(s statement, indent int, last bool) {
 		end = ";"
 	}
 	text := ""
-	switch r = r.before(len(end)); {
+	r = r.before(len(end))
+	switch {
 	case s.kind == group:
 		p.WriteString(s.text + " {")
 		p.statements(s.statements, indent+tab, false)

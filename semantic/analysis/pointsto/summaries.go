@@ -103,7 +103,8 @@ func (a *Analysis) summaryOf(f *ir.Func) *Summary {
 }
 
 func (a *Analysis) summaryOfFamily(f *family) *Summary {
-	if f = f.root(); f.summary == nil {
+	f = f.root()
+	if f.summary == nil {
 		f.summary = &Summary{}
 	}
 	return f.summary
@@ -258,7 +259,8 @@ func (a *Analysis) summariseParameters(origins map[*ir.Func]map[*ir.Var]int) {
 		own := a.summaryOf(f)
 		note := func(pointer ir.Expr, mode Mode) (index int, known bool) {
 			index, known = origin[baseOf(pointer)]
-			if known = known && index != fresh; known && mode != 0 {
+			known = known && index != fresh
+			if known && mode != 0 {
 				if !a.types.targetOf(f.Params[index].Type).contains(a.shapeBehind(pointer)) {
 					mode |= reinterprets
 				}

@@ -1,8 +1,6 @@
 package pointsto
 
 import (
-	"strings"
-
 	"xlate/semantic/ir"
 	"xlate/semantic/libc"
 )
@@ -187,7 +185,7 @@ func (a *Analysis) behindArgument(call *ir.Call, row *libc.Function, i int) *Sum
 	switch {
 	case !row.Argument(call, i).Has(libc.Deep):
 		return nil
-	case takesArguments(row, i) && strings.Contains(call.Callee().Name, "scanf"):
+	case takesArguments(row, i) && libc.ScansIntoList(call):
 		return a.writesExtras
 	case takesArguments(row, i):
 		return a.readsExtras

@@ -11,21 +11,6 @@ import (
 // whole object is cleared or copied. Its objects stand alone, so that a larger one costs little.
 func (m *Facts) Record(r *ir.Record) bool { return !m.opened[r] && !m.fixed[r] }
 
-// fix notes that the layout of a t matters, and so that of all its parts.
-func (m *Facts) fix(t ir.Type) {
-	switch x := ir.Under(t).(type) {
-	case *ir.Array:
-		m.fix(x.Elem)
-	case *ir.Record:
-		if !m.fixed[x] {
-			m.fixed[x] = true
-			for _, f := range x.Fields {
-				m.fix(f.Type)
-			}
-		}
-	}
-}
-
 // layout fixes a record that C's plain rules could not lay out again.
 func (m *Facts) layout(r *ir.Record) {
 	unusual := func(f *ir.Field) bool { return f.BitField || f.Invented && !f.Anonymous || f.Align != ir.Align(f.Type) }
@@ -35,7 +20,7 @@ func (m *Facts) layout(r *ir.Record) {
 	}
 	if r.Union || r.System || !r.Natural || r.Pack != 0 || r.Microsoft || r.BigEndian || r.Align != widest ||
 		slices.ContainsFunc(r.Fields, unusual) {
-		m.fix(r)
+		m.fixed.AddParts(r)
 	}
 }
 
@@ -44,21 +29,21 @@ func (m *Facts) use(n ir.Node) {
 	switch x := n.(type) {
 	case *ir.SizeOf:
 		if !m.excused[x] {
-			m.fix(x.Of)
+			m.fixed.AddParts(x.Of)
 		}
 	case *ir.OffsetOf:
-		m.fix(x.Field.Record)
+		m.fixed.AddParts(x.Field.Record)
 	case *ir.Index:
-		m.fix(x.T)
+		m.fixed.AddParts(x.T)
 	case *ir.Offset:
-		m.fix(ir.Elem(x.T))
+		m.fixed.AddParts(ir.Elem(x.T))
 	case *ir.Assign:
 		if x.Op != ir.OpNone && ir.IsPointer(x.T) {
-			m.fix(ir.Elem(x.T))
+			m.fixed.AddParts(ir.Elem(x.T))
 		}
 	case *ir.AddressOf:
 		if member, ok := x.X.(*ir.Member); ok && ir.IsArithmetic(member.T) {
-			m.fix(member.Field.Record)
+			m.fixed.AddParts(member.Field.Record)
 		}
 	}
 }
@@ -69,7 +54,7 @@ func (m *Facts) allocation(x *ir.Cast) {
 	if libc.OfCall(call).Result.Origin == libc.Fresh {
 		m.single(ir.Elem(x.T), call.Args...)
 	} else {
-		m.fix(ir.Elem(x.T))
+		m.fixed.AddParts(ir.Elem(x.T))
 	}
 }
 
@@ -77,12 +62,12 @@ func (m *Facts) allocation(x *ir.Cast) {
 func (m *Facts) access(call *ir.Call, pointer *ir.Cast) {
 	t := ir.Elem(pointer.X.Type())
 	isOther := func(arg ir.Expr) bool { return ir.IsPointer(arg.Type()) && !pointsTo(arg, t) }
-	switch name := call.Callee().Name; {
-	case t == nil || name == "free":
-	case (name == "memset" || name == "memcpy" || name == "memmove") && !slices.ContainsFunc(call.Args, isOther):
+	switch {
+	case t == nil || libc.IsFree(call):
+	case libc.IsBlockOperation(call) && !slices.ContainsFunc(call.Args, isOther):
 		m.single(t, call.Args[2])
 	default:
-		m.fix(t)
+		m.fixed.AddParts(t)
 	}
 }
 
@@ -98,5 +83,5 @@ func (m *Facts) single(t ir.Type, factors ...ir.Expr) {
 			return
 		}
 	}
-	m.fix(t)
+	m.fixed.AddParts(t)
 }

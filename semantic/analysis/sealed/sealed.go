@@ -11,8 +11,8 @@ import (
 
 // Facts holds what a program's declarations, and the nodes that were added, do to its types.
 type Facts struct {
-	opened   map[ir.Type]bool
-	fixed    map[*ir.Record]bool // its layout matters
+	opened   ir.TypeSet
+	fixed    ir.TypeSet // its layout matters
 	harmless map[*ir.Cast]bool
 	excused  map[*ir.SizeOf]bool // it only says how much of one object to allocate, clear or copy
 	dropped  ir.Expr             // the last whose value is not used
@@ -21,22 +21,22 @@ type Facts struct {
 // New takes in the declarations of a closed program, whose effects must be out of expressions.
 func New(p *ir.Program) *Facts {
 	m := &Facts{
-		opened: map[ir.Type]bool{}, fixed: map[*ir.Record]bool{}, harmless: map[*ir.Cast]bool{},
+		opened: ir.TypeSet{}, fixed: ir.TypeSet{}, harmless: map[*ir.Cast]bool{},
 		excused: map[*ir.SizeOf]bool{},
 	}
 	for s := range p.Symbols {
 		switch x := s.(type) {
 		case *ir.Func:
 			if !x.Defined || x.Exported || x.Weak {
-				m.open(x.Type)
+				m.opened.AddReached(x.Type)
 			}
 		case *ir.Var:
 			if !x.Defined || x.Exported || x.Weak || ir.QualsOf(x.Type)&^ir.QualConst != 0 {
-				m.open(x.Type)
+				m.opened.AddReached(x.Type)
 			}
 			if original, ok := x.AliasOf.(*ir.Var); ok {
-				m.open(x.Type)
-				m.open(original.Type)
+				m.opened.AddReached(x.Type)
+				m.opened.AddReached(original.Type)
 			}
 		case *ir.Record:
 			m.record(x)
@@ -54,29 +54,7 @@ func (m *Facts) record(r *ir.Record) {
 		shared := r.Union &&
 			slices.ContainsFunc(r.Fields, func(g *ir.Field) bool { return !ir.Identical(f.Type, g.Type) })
 		if shared || f.BitField || !r.Natural {
-			m.open(f.Type)
-		}
-	}
-}
-
-// open notes all that can be reached from a t.
-func (m *Facts) open(t ir.Type) {
-	switch x := ir.Under(t).(type) {
-	case *ir.Enum:
-		m.opened[x] = true
-	case *ir.Pointer, *ir.Array:
-		m.open(ir.Elem(x))
-	case *ir.Signature:
-		m.open(x.Result)
-		for _, p := range x.Params {
-			m.open(p.Type)
-		}
-	case *ir.Record:
-		if !m.opened[x] {
-			m.opened[x] = true
-			for _, f := range x.Fields {
-				m.open(f.Type)
-			}
+			m.opened.AddReached(f.Type)
 		}
 	}
 }
@@ -92,11 +70,11 @@ func (m *Facts) Add(n ir.Node) {
 	case *ir.VaPack:
 		m.openAddressed(x.Args)
 	case *ir.Builtin:
-		m.open(x.T)
+		m.opened.AddReached(x.T)
 		m.openAddressed(x.Args)
 	case ir.Expr:
 		if ir.IsVolatile(x) {
-			m.open(x.Type())
+			m.opened.AddReached(x.Type())
 		}
 	case *ir.ExprStmt:
 		m.dropped = x.X
@@ -105,7 +83,7 @@ func (m *Facts) Add(n ir.Node) {
 	default: // a statement that may do more with its operands than read them
 		ir.Children(n, func(child ir.Node) {
 			if operand, ok := child.(ir.Expr); ok {
-				m.open(operand.Type())
+				m.opened.AddReached(operand.Type())
 			}
 		})
 	}
@@ -115,7 +93,7 @@ func (m *Facts) Add(n ir.Node) {
 func (m *Facts) openAddressed(args []ir.Expr) {
 	for _, arg := range args {
 		if !ir.IsInteger(arg.Type()) {
-			m.open(arg.Type())
+			m.opened.AddReached(arg.Type())
 		}
 	}
 }
@@ -128,8 +106,8 @@ func (m *Facts) cast(x *ir.Cast) {
 	case isAllocation(x):
 		m.allocation(x)
 	default:
-		m.open(from)
-		m.open(x.T)
+		m.opened.AddReached(from)
+		m.opened.AddReached(x.T)
 	}
 }
 
@@ -168,9 +146,8 @@ func (m *Facts) call(x *ir.Call) {
 			continue
 		}
 		copies := p.Stores.Origin == libc.Contents && pointsTo(x.Args[p.Stores.Argument], ir.Elem(cast.X.Type()))
-		clears := x.Callee().Name == "memset" && ir.IsZero(x.Args[1])
 		// The result of memchr is a way to write, and that of memcpy is as a rule dropped.
-		m.harmless[cast] = !p.Has(libc.Writes) && !f.Returns(i) || (copies || clears) &&
+		m.harmless[cast] = !p.Has(libc.Writes) && !f.Returns(i) || (copies || libc.Clears(x)) &&
 			(m.dropped == x || !f.Returns(i))
 		m.access(x, cast)
 	}

@@ -16,78 +16,35 @@ func MarkNeverNull(p *ir.Program) {
 	if len(families) == 0 {
 		return
 	}
-	s := survey{nullable: map[*ir.Signature]bool{}, zeroed: map[*ir.Record]bool{}, exposed: map[ir.Type]bool{}}
+	s := survey{zeroed: ir.TypeSet{}, exposed: ir.TypeSet{}}
 	for symbol := range p.Symbols {
 		s.declaration(symbol)
 	}
 	p.Walk(s.node)
 	for _, family := range families {
-		family.NeverNull = !s.nullable[family]
+		family.NeverNull = !s.zeroed[family] && !s.exposed[family]
 	}
 }
 
 type survey struct {
-	nullable map[*ir.Signature]bool
-	zeroed   map[*ir.Record]bool
-	exposed  map[ir.Type]bool
-}
-
-// zero notes that an object of type t may hold nothing.
-func (s survey) zero(t ir.Type) {
-	switch x := ir.Under(t).(type) {
-	case *ir.Pointer:
-		if signature := ir.SignatureOf(x); signature != nil {
-			s.nullable[signature] = true
-		}
-	case *ir.Array:
-		s.zero(x.Elem)
-	case *ir.Record:
-		if !s.zeroed[x] {
-			s.zeroed[x] = true
-			for _, f := range x.Fields {
-				s.zero(f.Type)
-			}
-		}
-	}
-}
-
-// expose notes that all that a t leads to may be written as anything.
-func (s survey) expose(t ir.Type) {
-	switch x := ir.Under(t).(type) {
-	case *ir.Pointer, *ir.Array:
-		s.expose(ir.Elem(x))
-	case *ir.Signature:
-		if !s.exposed[x] {
-			s.exposed[x], s.nullable[x] = true, true
-			s.expose(x.Result)
-			for _, param := range x.Params {
-				s.expose(param.Type)
-			}
-		}
-	case *ir.Record:
-		if !s.exposed[x] {
-			s.exposed[x] = true
-			for _, f := range x.Fields {
-				s.expose(f.Type)
-			}
-		}
-	}
+	zeroed  ir.TypeSet // an object of the type may hold nothing
+	exposed ir.TypeSet // it may be written as anything
 }
 
 func (s survey) declaration(symbol ir.Symbol) {
 	switch x := symbol.(type) {
 	case *ir.Func:
 		if x.Body == nil || x.Exported {
-			s.expose(x.Type)
+			s.exposed.AddReached(x.Type)
 		}
 	case *ir.Var:
 		s.variable(x, x.Init)
 		if !x.Defined || x.Exported || x.IsPlaced() {
-			s.expose(x.Type)
+			s.exposed.AddReached(x.Type)
 		}
 	case *ir.Record:
 		if x.Union || !x.Natural {
-			s.expose(x)
+			s.exposed.AddReached(x)
 		}
 	}
 }
@@ -95,39 +52,39 @@ func (s survey) declaration(symbol ir.Symbol) {
 func (s survey) variable(v *ir.Var, init ir.Expr) {
 	unusual := v.Atomic || v.Align != 0 || ir.QualsOf(v.Type)&^ir.QualConst != 0
 	if unusual || init == nil && (ir.IsStatic(v) || !ir.IsScalar(v.Type)) {
-		s.zero(v.Type)
+		s.zeroed.AddParts(v.Type)
 	}
 }
 
 func (s survey) node(n ir.Node) {
 	switch x := n.(type) {
 	case *ir.Null, *ir.Zero:
-		s.zero(x.(ir.Expr).Type())
+		s.zeroed.AddParts(x.(ir.Expr).Type())
 	case *ir.Declare:
 		s.variable(x.Var, x.Init)
 	case *ir.InitList:
 		s.omissions(x)
 	case *ir.Binary:
-		s.zero(x.X.Type())
+		s.zeroed.AddParts(x.X.Type())
 	case *ir.Cast:
 		if ir.IsBool(x.T) {
-			s.zero(x.X.Type())
+			s.zeroed.AddParts(x.X.Type())
 		} else if !ir.IsDataPointer(x.T) || !ir.IsPointer(x.X.Type()) ||
 			!ir.Identical(ir.Elem(x.T), ir.Elem(x.X.Type())) {
-			s.expose(x.T)
-			s.expose(x.X.Type())
+			s.exposed.AddReached(x.T)
+			s.exposed.AddReached(x.X.Type())
 		}
 	case *ir.Call:
 		s.exposeAll(x.Args[min(len(x.Signature().Params), len(x.Args)):])
 	case *ir.VaPack:
 		s.exposeAll(x.Args)
 	case *ir.Builtin:
-		s.expose(x.T)
+		s.exposed.AddReached(x.T)
 		s.exposeAll(x.Args)
 	case *ir.PointerOp:
 		// A box is given its whole value.
 		if x.Step >= ir.Trust && x.Name != "box" && x.Name != "try_box" {
-			s.expose(x.T)
+			s.exposed.AddReached(x.T)
 			s.exposeAll(x.Args)
 		}
 	}
@@ -135,7 +92,7 @@ func (s survey) node(n ir.Node) {
 
 func (s survey) exposeAll(args []ir.Expr) {
 	for _, arg := range args {
-		s.expose(arg.Type())
+		s.exposed.AddReached(arg.Type())
 	}
 }
 
@@ -143,7 +100,7 @@ func (s survey) omissions(x *ir.InitList) {
 	record := ir.RecordOf(x.T)
 	if record == nil {
 		if int64(len(x.Elems)) != ir.ArrayOf(x.T).Len {
-			s.zero(x.T)
+			s.zeroed.AddParts(x.T)
 		}
 		return
 	}
@@ -152,7 +109,7 @@ func (s survey) omissions(x *ir.InitList) {
 		if len(given) > 0 && given[0].Field == f {
 			given = given[1:]
 		} else {
-			s.zero(f.Type)
+			s.zeroed.AddParts(f.Type)
 		}
 	}
 }

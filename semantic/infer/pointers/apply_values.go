@@ -372,7 +372,8 @@ func (a *applier) viewed(p pointer, write bool) ir.Expr {
 		return holder
 	}
 	view := reference(own.Elem, write)
-	if view.Optional = true; own.Kind == ir.Slice || own.Kind == ir.OwnedSlice {
+	view.Optional = true
+	if own.Kind == ir.Slice || own.Kind == ir.OwnedSlice {
 		view.Kind = ir.Slice
 	}
 	return operate(ir.View, view, borrowed(holder, write))

@@ -272,7 +272,8 @@ func (m *model) checkAssertions() {
 		if claim == nil {
 			continue
 		}
-		switch s = s.root(); {
+		s = s.root()
+		switch {
 		case !s.isSafe():
 			m.diags.Errorf(claim.Pos, "'%s' cannot be %q: %s (%v)", claim.Subject, claim.Claim, s.cause.Reason,
 				s.cause.Pos)

@@ -197,7 +197,7 @@ func (c *collector) argument(site *call, i int) {
 }
 
 func isFree(x *ir.Call) bool {
-	return libc.OfCall(x) != nil && x.Callee().Name == "free" && len(x.Args) == 1 &&
+	return libc.IsFree(x) && len(x.Args) == 1 &&
 		ir.IsDataPointer(ir.WithoutPointerCasts(x.Args[0]).Type())
 }
 

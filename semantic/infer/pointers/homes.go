@@ -227,7 +227,8 @@ func (m *model) firstSlot(symbol ir.Symbol, t ir.Type, wanted func(*slot) bool) 
 
 // firstRaw gives a raw pointer that can be reached from an object of type t, whose slot is s, or nil.
 func (m *model) firstRaw(s *slot, t ir.Type, seen map[*ir.Record]bool) *slot {
-	if s = s.root(); s.isSafe() {
+	s = s.root()
+	if s.isSafe() {
 		if s.inner == nil && pointerIn(s.elem) != nil {
 			return &slot{cause: because(s.pos, "it leads to a raw pointer, which no constant may")}
 		}

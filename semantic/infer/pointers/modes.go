@@ -88,7 +88,8 @@ func (m *modes) followAddresses() {
 			continue
 		}
 		for _, s := range append([]*slot{f.place.carrier()}, f.place.carrier().peers...) {
-			if s = s.root(); !m.addressed[s] {
+			s = s.root()
+			if !m.addressed[s] {
 				m.addressed[s], pending = true, append(pending, s.in...)
 			}
 		}

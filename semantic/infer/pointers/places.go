@@ -108,7 +108,10 @@ func (m *model) locate(place ir.Expr) (pointer, bool) {
 	case *ir.Index:
 		if ir.IsArray(x.X.Type()) {
 			p = startOf(x.X).plus(term{count: x.At})
-		} else if p = m.decompose(x.X); p.form != null {
+			break
+		}
+		p = m.decompose(x.X)
+		if p.form != null {
 			p = p.plus(term{count: x.At})
 		}
 	default:

@@ -181,7 +181,8 @@ func (m *model) slotOf(symbol ir.Symbol) *slot {
 }
 
 func (m *model) innerOf(s *slot) *slot {
-	if s = s.root(); s.inner == nil && pointerIn(s.elem) != nil {
+	s = s.root()
+	if s.inner == nil && pointerIn(s.elem) != nil {
 		s.inner = m.newSlot(nil, s.elem, stored, s.pos)
 	}
 	return s.inner.root()
@@ -268,7 +269,8 @@ func because(pos source.Pos, reason string) *Cause { return &Cause{Pos: pos, Rea
 
 // demote makes s raw, and with it whatever cannot be safe beside it.
 func (m *model) demote(s *slot, cause *Cause) {
-	if s = s.root(); !s.isSafe() {
+	s = s.root()
+	if !s.isSafe() {
 		return
 	}
 	s.cause, m.changed = cause, true

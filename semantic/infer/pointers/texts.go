@@ -103,7 +103,8 @@ func (t *trial) counted(name string, text ir.Expr, rest ...ir.Expr) ir.Expr {
 func mayBeGivenNull(s *slot) bool {
 	seen := map[*slot]bool{nil: true}
 	for pending := []*slot{s}; len(pending) > 0; pending = pending[1:] {
-		if s = pending[0]; seen[s] || !s.has(nullable) {
+		s = pending[0]
+		if seen[s] || !s.has(nullable) {
 			continue
 		}
 		seen[s] = true
@@ -121,7 +122,8 @@ func mayBeGivenNull(s *slot) bool {
 
 // libraryCall gives the call that e is and its function's name, if that is the C library's and is given characters.
 func libraryCall(e ir.Node) (x *ir.Call, name string) {
-	if x, _ = e.(*ir.Call); x == nil || libc.OfCall(x) == nil || len(x.Args) == 0 {
+	x, _ = e.(*ir.Call)
+	if x == nil || libc.OfCall(x) == nil || len(x.Args) == 0 {
 		return nil, ""
 	}
 	if first := ir.WithoutPointerCasts(x.Args[0]).Type(); ir.IsNullPointer(x.Args[0]) ||
@@ -325,7 +327,8 @@ func (t *trial) countSearches(v *ir.Var, texts map[*ir.Call]ir.Expr, rest *ir.Va
 		} else {
 			assignmentIn(s).Value = value
 		}
-		switch out = append(out, s); {
+		out = append(out, s)
+		switch {
 		case isTested && declares:
 			return append(out, build.Declaration(pos, found, outcome))
 		case isTested && outcome != nil:

@@ -76,7 +76,8 @@ func (m *model) findViews() {
 
 // scopedIn gives a scoped pointer that an object of type t, whose slot is s, is or leads to; else nil.
 func (m *model) scopedIn(s *slot, t ir.Type) *slot {
-	switch s = s.root(); {
+	s = s.root()
+	switch {
 	case m.views == nil || pointerIn(t) != nil && !s.isSafe():
 		return nil
 	case s != nil && s.has(scoped):
@@ -107,7 +108,8 @@ func (m *model) scopedInSignature(f *ir.Func) *slot {
 
 // checkViews keeps scoped pointers out of the places that no lifetime can be spelled for.
 func (m *model) checkViews() {
-	if m.findViews(); m.views == nil {
+	m.findViews()
+	if m.views == nil {
 		return
 	}
 	for _, h := range m.allHomes {

@@ -140,7 +140,8 @@ func (m *model) splitWrappers() {
 			return nil
 		}
 		var args []ir.Expr
-		if w.handler.Body = w.test.Then; w.size != nil {
+		w.handler.Body = w.test.Then
+		if w.size != nil {
 			rename(w.handler.Body, w.size, w.handler.Params[0])
 			args = append(args, ir.Ref(w.test.Pos, w.size))
 		}

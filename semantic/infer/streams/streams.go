@@ -42,7 +42,7 @@ func Unfold(p *ir.Program, t target.Target) (remarks []diag.Note) {
 	}
 	u := &unfolder{Streams: t.Streams, prints: t.Prints, input: scanner{p}, threaded: p.Kind == ir.Library}
 	for symbol := range p.Symbols {
-		name, linkage := symbol.Info().Name, linkageOf(symbol)
+		name, linkage := symbol.Info().Name, ir.LinkageOrNone(symbol)
 		if linkage.Exported && linkage.Defined && slices.Contains(runtimeImports, linkage.LinkName) {
 			text := "the standard streams stay with libc: the program exports its own " + name
 			return []diag.Note{{Pos: symbol.Info().Pos, Text: text}}
@@ -57,16 +57,6 @@ func Unfold(p *ir.Program, t target.Target) (remarks []diag.Note) {
 	}
 	infer.Facts(p)
 	return u.remarks
-}
-
-func linkageOf(s ir.Symbol) ir.Linkage {
-	switch x := s.(type) {
-	case *ir.Var:
-		return x.Linkage
-	case *ir.Func:
-		return x.Linkage
-	}
-	return ir.Linkage{}
 }
 
 func (u *unfolder) function(f *ir.Func) {

@@ -29,7 +29,8 @@ func notANumber(x ir.Expr) (lit *ir.FloatLit, negated bool) {
 		if _, constant := ir.ConstFloat(x.Y); constant {
 			return notANumber(x.X)
 		}
-		if lit, negated = notANumber(x.Y); lit != nil {
+		lit, negated = notANumber(x.Y)
+		if lit != nil {
 			if _, constant := ir.ConstFloat(x.X); constant {
 				return lit, negated
 			}

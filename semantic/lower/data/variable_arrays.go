@@ -14,7 +14,7 @@ import (
 func FlattenArrays(l *pass.Lowering) {
 	f := &flattener{onHeap: !l.Target.Has(target.VariableArrays), steps: map[*ir.Distance]ir.Type{}}
 	f.types.Replace = func(t ir.Type) ir.Type {
-		if name, ok := t.(*ir.Typedef); ok && variablyModified(name.Type) {
+		if name, ok := t.(*ir.Typedef); ok && ir.IsVariablyModified(name.Type) {
 			return f.types.Of(name.Type)
 		}
 		if ir.IsVariable(t) {
@@ -30,7 +30,7 @@ func FlattenArrays(l *pass.Lowering) {
 	for _, m := range l.Program.Modules {
 		m.Decls = slices.DeleteFunc(m.Decls, func(d *ir.Decl) bool {
 			name, ok := d.Symbol.(*ir.Typedef)
-			return ok && variablyModified(name.Type)
+			return ok && ir.IsVariablyModified(name.Type)
 		})
 	}
 	for s := range l.Program.Symbols {
@@ -50,16 +50,6 @@ type flattener struct {
 	types  ir.TypeMap
 	onHeap bool
 	steps  map[*ir.Distance]ir.Type // what each subtraction counted at first
-}
-
-// variablyModified tells whether t is or points to a variable array.
-func variablyModified(t ir.Type) bool {
-	for ; t != nil; t = ir.Elem(t) {
-		if ir.IsVariable(t) {
-			return true
-		}
-	}
-	return false
 }
 
 // fixedElement gives the largest part of the variable array t whose size is constant.

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"xlate/semantic/analysis/cfg"
 	"xlate/semantic/ir"
 	"xlate/semantic/ir/build"
 	"xlate/semantic/lower/pass"
@@ -59,7 +60,7 @@ func flattened(link *ir.If) *ir.Block {
 		if link.Else == nil {
 			link.Cond, link.Then = build.Opposite(link.Cond), ir.NewBlock(link.Pos)
 		}
-		if completes(link.Then.Stmts...) {
+		if cfg.Completes(link.Then.Stmts...) {
 			link.Then.Stmts = append(link.Then.Stmts, build.BreakOf(link.Pos, chain.Label))
 		}
 		link.Else = nil

@@ -3,6 +3,7 @@ package flow
 import (
 	"slices"
 
+	"xlate/semantic/analysis/cfg"
 	"xlate/semantic/ir"
 	"xlate/semantic/ir/build"
 	"xlate/semantic/lower/pass"
@@ -139,7 +140,7 @@ func (d dispatcher) insertSwitch(f *ir.Func) {
 		first := slices.IndexFunc(list, holdsTarget)
 		before, notes := ir.SplitNotes(list[:first])
 		body := slices.Concat(notes, list[first:])
-		if completes(before...) {
+		if cfg.Completes(before...) {
 			begin := build.NewLabel(d.start.Pos, "begin")
 			before, body = append(before, build.JumpTo(begin.Pos, begin)), slices.Insert(body, 0,
 				ir.Stmt(build.MarkOf(begin)))

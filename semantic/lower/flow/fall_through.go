@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 
+	"xlate/semantic/analysis/cfg"
 	"xlate/semantic/ir"
 	"xlate/semantic/ir/build"
 	"xlate/semantic/target"
@@ -164,7 +165,7 @@ func (w switcher) armsInLoop(run []*section, selector *ir.Var, loop *ir.Label) (
 			last.Body = arm.Body
 			keepFallComment(last, run[0])
 			arm.Body.Stmts = append(arm.Body.Stmts, build.Set(ir.Ref(pos, selector), run[0].Cases[0].Low))
-		case completes(arm.Body):
+		case cfg.Completes(arm.Body):
 			arm.Body.Stmts = append(arm.Body.Stmts, build.BreakOf(pos, loop))
 		}
 	}

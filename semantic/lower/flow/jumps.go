@@ -4,6 +4,7 @@ package flow
 import (
 	"slices"
 
+	"xlate/semantic/analysis/cfg"
 	"xlate/semantic/ir"
 	"xlate/semantic/ir/build"
 )
@@ -12,7 +13,7 @@ func isMark(s ir.Stmt) bool { return ir.IsNode[*ir.Mark](s) }
 
 // thenJump ends list with a jump to label, unless it never gets to its end.
 func thenJump(list []ir.Stmt, label *ir.Label) []ir.Stmt {
-	if completes(list...) {
+	if cfg.Completes(list...) {
 		return append(slices.Clip(list), build.JumpTo(label.Pos, label))
 	}
 	return list

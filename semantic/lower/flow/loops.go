@@ -3,6 +3,7 @@ package flow
 import (
 	"slices"
 
+	"xlate/semantic/analysis/cfg"
 	"xlate/semantic/ir"
 	"xlate/semantic/ir/build"
 	"xlate/semantic/lower/pass"
@@ -117,7 +118,7 @@ func endRound(label *ir.Label, body *ir.Block, steps []ir.Stmt, keepContinues bo
 		}
 		return append(out, s)
 	}}.Below(body)
-	if completes(body) {
+	if cfg.Completes(body) {
 		body.Stmts = append(body.Stmts, steps...)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"xlate/semantic/analysis/cfg"
 	"xlate/semantic/analysis/effects"
 	"xlate/semantic/ir"
 	"xlate/semantic/ir/build"
@@ -255,5 +256,5 @@ func runsOn(list []ir.Stmt) bool {
 			}
 		}
 	}
-	return completes(list...)
+	return cfg.Completes(list...)
 }

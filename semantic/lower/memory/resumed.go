@@ -1,20 +1,16 @@
 package memory
 
 import (
-	"slices"
-
 	"xlate/semantic/ir"
 	"xlate/semantic/ir/build"
+	"xlate/semantic/libc"
 	"xlate/semantic/lower/pass"
 )
 
-// resumable are the functions, other than setjmp, that gcc knows to return more than once.
-var resumable = []string{"getcontext", "swapcontext", "vfork", "savectx"}
-
-// Resumes tells whether n is a call of one of them.
+// Resumes tells whether n is a call that may return more than once, other than of setjmp.
 func Resumes(n ir.Node) bool {
 	call, ok := n.(*ir.Call)
-	return ok && call.Callee() != nil && !call.Callee().Defined && slices.Contains(resumable, call.Callee().LinkName)
+	return ok && call.Callee() != nil && libc.Resumes(call.Callee())
 }
 
 // KeepLocalsInMemory makes the scalar locals and parameters of a function that may be resumed volatile. No target's

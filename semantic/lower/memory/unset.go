@@ -2,17 +2,15 @@ package memory
 
 import (
 	"cmp"
-	"slices"
 
 	"xlate/semantic/ir"
 	"xlate/semantic/ir/build"
+	"xlate/semantic/libc"
 	"xlate/semantic/lower/pass"
 )
 
-// unsetAllocators are the functions whose memory LLVM knows to have no value. It takes a copy of that for a fault.
-var unsetAllocators = []string{"malloc", "aligned_alloc", "memalign", "valloc"}
-
-// HideUnsetMemory gives each such function a body, which hands on the library's result through a volatile variable.
+// HideUnsetMemory gives malloc and its kin a body, which hands on the library's result through a volatile variable.
+// LLVM takes a copy of memory that it knows to have no value for a fault.
 func HideUnsetMemory(l *pass.Lowering) {
 	if l.Program.Kind == ir.Bindings {
 		return
@@ -20,8 +18,7 @@ func HideUnsetMemory(l *pass.Lowering) {
 	imports := map[*ir.Func]*ir.Func{}
 	l.Program.ExpandDecls(func(d *ir.Decl) []*ir.Decl {
 		f, ok := d.Symbol.(*ir.Func)
-		if !ok || f.Defined || f.Type.Unprototyped || !ir.IsPointer(f.Type.Result) ||
-			!slices.Contains(unsetAllocators, f.LinkName) {
+		if !ok || !libc.GivesUnsetMemory(f) || f.Type.Unprototyped || !ir.IsPointer(f.Type.Result) {
 			return nil
 		}
 		imported := &ir.Func{

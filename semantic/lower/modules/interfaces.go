@@ -59,13 +59,7 @@ func forgetMeasuredVariables(p *ir.Program) {
 	}
 }
 
-func isObject(s ir.Symbol) bool {
-	switch s.(type) {
-	case *ir.Var, *ir.Func:
-		return true
-	}
-	return false
-}
+func isObject(s ir.Symbol) bool { return ir.LinkageOf(s) != nil }
 
 // inIncludeOrder gives the system module, then the headers, each after those that it includes, then the sources.
 func inIncludeOrder(p *ir.Program) []*ir.Module {
@@ -91,17 +85,9 @@ func inIncludeOrder(p *ir.Program) []*ir.Module {
 // initialiser. nameOnly says that it may be a record that is completed later.
 func interfaceNeeds(s ir.Symbol, need func(s ir.Symbol, nameOnly bool)) {
 	use := func(s ir.Symbol, nameOnly bool) {
-		switch x := s.(type) {
-		case *ir.Field:
-			s = x.Record
-		case *ir.Const:
-			if x.Enum != nil {
-				s = x.Enum
-			}
-		case *ir.Typedef:
-			if record := ir.RecordOf(x); record != nil && !nameOnly {
-				need(record, false)
-			}
+		s = ir.Declarer(s)
+		if typedef, ok := s.(*ir.Typedef); ok && ir.RecordOf(typedef) != nil && !nameOnly {
+			need(ir.RecordOf(typedef), false)
 		}
 		if _, record := s.(*ir.Record); !isObject(s) && s.Info().Module != nil {
 			need(s, nameOnly && record)
