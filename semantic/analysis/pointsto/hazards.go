@@ -64,6 +64,9 @@ func (a *Analysis) compare(x, y *Objects) overlap {
 	if len(x.all()) > len(y.all()) {
 		x, y = y, x
 	}
+	if len(x.all()) > len(x.members) {
+		return a.compareWords(x.members, y.members)
+	}
 	found := apart
 	for _, id := range x.all() {
 		switch {
@@ -71,6 +74,24 @@ func (a *Analysis) compare(x, y *Objects) overlap {
 		case !a.pools.Has(id):
 			return elsewhere
 		default:
+			found = inPools
+		}
+	}
+	return found
+}
+
+// compareWords is compare for two large sets.
+func (a *Analysis) compareWords(x, y dataflow.Bits) overlap {
+	found := apart
+	for i, word := range x {
+		both := word & y[i]
+		if i == literalObject/64 {
+			both &^= 1 << (literalObject % 64)
+		}
+		if both&^a.pools[i] != 0 {
+			return elsewhere
+		}
+		if both != 0 {
 			found = inPools
 		}
 	}

@@ -24,6 +24,7 @@ const (
 // flow is one pointer value, and what is done with it.
 type flow struct {
 	function *body
+	number   int // in model.flows
 	expr     ir.Expr
 	pointer
 	place      *place // what it points to; nil for null and for an allocation
@@ -103,6 +104,8 @@ type body struct {
 	scopes map[*ir.Var]*scope
 	calls  []*call
 	slots  []*slot // those that its events pass through
+
+	watched []*event // see dropRawEvents
 
 	lenders   map[*ir.Var]bool      // the parameters and statics that its result may borrow from
 	borrowed  map[*ir.Var][]mention // what each variable may hold a loan on

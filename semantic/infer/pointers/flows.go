@@ -209,13 +209,9 @@ func (m *model) checkAccesses() {
 		if !slices.ContainsFunc(b.slots, (*slot).isSafe) {
 			continue
 		}
-		for _, e := range b.events {
-			p := e.place
-			if e.flow != nil {
-				p = e.flow.place
-			}
-			if p != nil && p.passesSafely() {
-				m.checkWay(p, e)
+		for _, e := range b.watched {
+			if p := e.target(); p.passesSafely() {
+				m.checkWay(p, *e)
 			}
 		}
 		for _, site := range b.calls {

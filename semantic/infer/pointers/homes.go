@@ -203,6 +203,9 @@ func (m *model) checkHomes() {
 	}
 }
 
+// anyRaw stands for the slots of a record that has been spilled. It is never changed.
+var anyRaw = &slot{cause: &Cause{}}
+
 // firstSlot finds a slot that an object of type t holds itself. The symbol, which may be nil, declares it.
 func (m *model) firstSlot(symbol ir.Symbol, t ir.Type, wanted func(*slot) bool) *slot {
 	if pointerIn(t) != nil {
@@ -215,7 +218,7 @@ func (m *model) firstSlot(symbol ir.Symbol, t ir.Type, wanted func(*slot) bool) 
 		t = ir.Elem(t)
 	}
 	if record := ir.RecordOf(t); record != nil && !m.spilled[record] ||
-		record != nil && wanted(&slot{cause: &Cause{}}) {
+		record != nil && wanted(anyRaw) {
 		for _, f := range record.Fields {
 			if s := m.firstSlot(f, f.Type, wanted); s != nil {
 				return s

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"xlate/semantic/analysis/cfg"
+	"xlate/semantic/analysis/dataflow"
 	"xlate/semantic/analysis/escape"
 	"xlate/semantic/analysis/ranges"
 	"xlate/semantic/ir"
@@ -161,41 +162,98 @@ func (m *model) deriveNeeds() {
 	}
 }
 
-// spread applies a rule to the live flows until it adds no fact.
-func (m *model) spread(rule func(f *flow, to, source *slot, add func(*slot, fact))) {
-	grew := true
-	add := func(s *slot, facts fact) {
-		grew = s.gain(facts) || grew
-	}
-	for grew {
-		grew = false
-		for _, f := range m.live {
-			to, source := f.destination(), f.source()
-			if !to.isSafe() {
-				to = nil
-			}
-			if !source.isSafe() {
-				source = nil
-			}
-			rule(f, to, source, add)
+// liveFlow is a flow with its two ends, each nil unless it is safe.
+type liveFlow struct {
+	*flow
+	to, source *slot
+	number     int
+}
+
+// rule adds the facts that follow from one flow. It goes only by the slots that list the flow as a reader.
+type rule func(f *flow, to, source *slot, add func(*slot, fact))
+
+// spread applies a rule to the flows until it adds no fact. It sweeps to and fro, and after the first sweep visits only
+// those whose slots have gained one.
+func (m *model) spread(flows []liveFlow, apply rule) {
+	settled, grew := dataflow.NewBits(len(m.flows)), true
+	unsettle := func(s *slot) {
+		for _, number := range s.readers {
+			settled.Remove(number)
 		}
-		slices.Reverse(m.live)
-		m.reversed = !m.reversed
 	}
-	if m.reversed {
-		slices.Reverse(m.live)
-		m.reversed = false
+	add := func(s *slot, facts fact) {
+		if s.gain(facts) {
+			grew = true
+			unsettle(s)
+			for _, peer := range s.peers {
+				unsettle(peer.root())
+			}
+		}
 	}
+	for forward := true; grew; forward = !forward {
+		grew = false
+		for i := range flows {
+			if !forward {
+				i = len(flows) - 1 - i
+			}
+			if f := &flows[i]; !settled.Has(f.number) {
+				settled.Add(f.number)
+				apply(f.flow, f.to, f.source, add)
+			}
+		}
+	}
+}
+
+// noteReader lists f with each slot whose facts a rule may look at for it.
+func (f *flow) noteReader() {
+	note := func(s *slot) {
+		if s != nil {
+			s.readers = append(s.readers, f.number)
+		}
+	}
+	note(f.destination())
+	if f.call != nil {
+		note(f.call.result)
+	}
+	if f.place != nil {
+		for _, s := range f.place.steps {
+			note(s.slot())
+		}
+	}
+}
+
+// dropRawFlows leaves in m.live the flows that still involve a safe slot, and gives them with their ends.
+func (m *model) dropRawFlows() []liveFlow {
+	ifSafe := func(s *slot) *slot {
+		if s.isSafe() {
+			return s
+		}
+		return nil
+	}
+	m.ends = m.ends[:0]
+	m.live = slices.DeleteFunc(m.live, func(f *flow) bool {
+		to := ifSafe(f.destination())
+		isLive := to != nil ||
+			f.place != nil && (f.place.passesSafely() || f.place.root != nil && m.homes[f.place.root].isThreaded())
+		if isLive {
+			m.ends = append(m.ends, liveFlow{f, to, ifSafe(f.source()), f.number})
+		}
+		return !isLive
+	})
+	return m.ends
+}
+
+// dropRawEvents leaves in b.watched the events that pass through a safe slot, or may write a static.
+func (b *body) dropRawEvents() {
+	b.watched = slices.DeleteFunc(b.watched, func(e *event) bool {
+		p := e.target()
+		return p == nil || !p.passesSafely() && (e.flow != nil || p.root == nil || !ir.IsStatic(p.root))
+	})
 }
 
 // deriveKinds works out the facts of the safe slots.
 func (m *model) deriveKinds() {
-	m.live = slices.DeleteFunc(m.live, func(f *flow) bool {
-		if f.destination().isSafe() {
-			return false
-		}
-		return f.place == nil || !f.place.passesSafely() && (f.place.root == nil || !m.homes[f.place.root].isThreaded())
-	})
+	flows := m.dropRawFlows()
 	for _, s := range m.slots {
 		s.facts = s.own
 		if s.role == stored {
@@ -206,7 +264,7 @@ func (m *model) deriveKinds() {
 		}
 	}
 	m.sharePeerFacts()
-	m.spread(deriveOwners)
+	m.spread(flows, deriveOwners)
 	for _, s := range m.slots {
 		s.facts &^= forever
 		if (s.role == stored || s.has(scoped)) && !s.has(owns) {
@@ -219,17 +277,19 @@ func (m *model) deriveKinds() {
 	}
 	for _, b := range m.ordered {
 		if b.threaded != nil || slices.ContainsFunc(b.slots, (*slot).isSafe) {
-			for _, e := range b.events {
-				if e.action == assigns || e.action == updates || e.place != nil && m.movesWhole(e) {
+			b.dropRawEvents()
+			for _, e := range b.watched {
+				if e.action == assigns || e.action == updates || e.place != nil && m.movesWhole(*e) {
 					m.markWritten(b, e.place, func(s *slot, f fact) { s.gain(f) })
 				}
 			}
 		}
 	}
-	m.spread(m.deriveDemands)
-	m.spread(deriveLasting)
-	m.spread(m.deriveScoped)
-	m.spread(m.deriveValues)
+	m.spread(flows, m.deriveDemands)
+	flows = slices.DeleteFunc(flows, func(f liveFlow) bool { return f.to == nil }) // the other rules pass them by
+	m.spread(flows, deriveLasting)
+	m.spread(flows, m.deriveScoped)
+	m.spread(flows, m.deriveValues)
 }
 
 func (m *model) sharePeerFacts() {
@@ -246,6 +306,9 @@ func (p *place) passesSafely() bool {
 
 // deriveOwners finds the slots that must own, because they are given memory, free it, or outlive its owner.
 func deriveOwners(f *flow, to, source *slot, add func(*slot, fact)) {
+	if to == nil && source == nil {
+		return
+	}
 	plain := source != nil && len(f.terms) == 0
 	switch {
 	case f.allocation != nil:

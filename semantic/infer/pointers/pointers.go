@@ -75,12 +75,12 @@ type model struct {
 	familyByType map[*ir.Signature]*family
 	comparators  map[*ir.Func]bool // the functions that only qsort calls
 
-	doomed   []doom
-	demoted  []*slot
-	live     []*flow // those that may still involve a safe slot
-	reversed bool    // the order of live
-	changed  bool
-	shaped   bool // checkShapes has once found nothing to change
+	doomed  []doom
+	demoted []*slot
+	live    []*flow    // those that may still involve a safe slot
+	ends    []liveFlow // room for dropRawFlows
+	changed bool
+	shaped  bool // checkShapes has once found nothing to change
 
 	stretches map[ir.Stmt][]*stretch // by their first statement
 }
@@ -315,6 +315,16 @@ var round = []func(*model){
 
 func (m *model) solve() {
 	m.live = slices.Clone(m.flows)
+	for i, f := range m.flows {
+		f.number = i
+		f.noteReader()
+	}
+	for _, b := range m.ordered {
+		b.watched = make([]*event, len(b.events))
+		for i := range b.events {
+			b.watched[i] = &b.events[i]
+		}
+	}
 	for {
 		m.changed = false
 		doomed := m.doomed

@@ -51,6 +51,8 @@ type slot struct {
 	out   []*flow // the flows that go through it last
 	cause *Cause
 
+	readers []int // the numbers of the flows for which a rule looks at its facts
+
 	own      fact // what the code does to it directly
 	needs    fact // what it does with what it is given, were it raw
 	facts    fact // what holds with the present kinds

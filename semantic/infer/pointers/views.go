@@ -14,7 +14,7 @@ import (
 
 // deriveLasting passes back the need to outlast a holder, as far as a pointer that only reads.
 func deriveLasting(f *flow, to, _ *slot, add func(*slot, fact)) {
-	if f.place == nil || to == nil || f.moves() {
+	if !to.has(forever) && !f.isReturnedByNative() || f.place == nil || f.moves() {
 		return
 	}
 	if borrower := f.place.borrower(); borrower.borrows() && !borrower.has(writes) {
@@ -26,7 +26,7 @@ func deriveLasting(f *flow, to, _ *slot, add func(*slot, fact)) {
 }
 
 func (m *model) deriveScoped(f *flow, to, _ *slot, add func(*slot, fact)) {
-	if f.place == nil || !to.borrows() || !to.has(forever) || f.lent {
+	if !to.borrows() || !to.has(forever) || f.place == nil || f.lent {
 		return
 	}
 	if borrower := f.place.borrower(); m.lendsToView(f) || borrower.isSafe() && borrower.has(scoped) {
