@@ -258,11 +258,32 @@ func (c *checker) formulaAt(open int32) int32 {
 		return -1
 	}
 	region := &c.unit.Regions[r]
-	if region.Macro == nil || region.Macro.FunctionLike && !c.options.Derive || region.Torn || region.Parent < 0 ||
-		region.Start != open || region.End != c.partner[open]+1 {
+	if region.Macro == nil || region.Torn || region.Parent < 0 || region.Start != open ||
+		region.End != c.partner[open]+1 {
+		return -1
+	}
+	if region.Macro.FunctionLike && !c.options.Derive && (!c.options.DeclareBeforeUse || !c.startsLongChain(r)) {
 		return -1
 	}
 	return r
+}
+
+// longChain is the length from which a chain of function-like macros is read once for a target with a preprocessor.
+// There a copy cannot stay an invocation, should its macro not become a function.
+const longChain = 128
+
+// startsLongChain tells whether the regions that follow r lie one inside the other, for longChain invocations.
+func (c *checker) startsLongChain(r int32) bool {
+	all := c.unit.Regions
+	if int(r)+longChain >= len(all) {
+		return false
+	}
+	for inner := r + 1; inner <= r+longChain; inner++ {
+		if all[inner].Parent != inner-1 || all[inner].Macro == nil {
+			return false
+		}
+	}
+	return true
 }
 
 // deferFormula tells whether cc/v4 can be spared what a parenthesis encloses: numbers, names and operators, where

@@ -68,6 +68,26 @@ func TestLongChainsStayFlat(t *testing.T) {
 	}
 }
 
+// The front end reads the inner links of such a chain only once.
+func TestLongChainOfMacrosKeepsItsNamesInC(t *testing.T) {
+	const links = 140
+	text := "#define F0(a) (a)\n"
+	for i := 1; i < links; i++ {
+		text += fmt.Sprintf("#define F%d(a) (F%d(a) + %[1]d)\n", i, i-1)
+	}
+	p := programOf(t, "macros", text+"int main(int x, char **v) {\n"+repeated(links, "x = F%d(x) %% 1000;", "\n")+
+		"\nprintf(\"%d\\n\", x);\n}\n")
+	translation := Translate(t, p.Options(registry.Find("c")))
+	p.Compare(t, translation)
+	var all string
+	for _, file := range translation.Output.Files {
+		all += file.Text
+	}
+	if !strings.Contains(all, "return F138(a) + 139;") || !strings.Contains(all, "F139(x)") {
+		t.Errorf("the chain is lost in\n%s", all)
+	}
+}
+
 // A call takes more of Free Pascal's virtual registers than its operands tell.
 func TestManyCallsInOneFunction(t *testing.T) {
 	for name, call := range map[string]string{
