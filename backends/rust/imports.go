@@ -3,7 +3,6 @@ package rust
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -38,21 +37,30 @@ func (p *printer) imports(w *layout.Writer) {
 
 // importedNames gives a glob where a name would also bring in what an item of this module hides.
 func (p *printer) importedNames(from *ir.Module, symbols map[ir.Symbol]bool) (names []string) {
-	counts := map[string]int{}
-	for s := range from.Symbols {
-		if !isTransparent(s) {
-			counts[p.names.Of(s)]++
-		}
-	}
 	for s := range symbols {
 		name := p.names.Of(s)
-		if counts[name] > 1 && slices.ContainsFunc(p.items,
+		if p.homonyms[from][name] && slices.ContainsFunc(p.items,
 			func(it *item) bool { return p.names.Of(it.symbol) == name }) {
 			return []string{"*"}
 		}
 		names = append(names, name)
 	}
 	return names
+}
+
+// findHomonyms finds the names that several items of one module have.
+func (c *crate) findHomonyms() {
+	c.homonyms = map[*ir.Module]map[string]bool{}
+	for _, m := range c.program.Modules {
+		repeated := map[string]bool{}
+		for s := range m.Symbols {
+			if name := c.names.Of(s); !isTransparent(s) {
+				_, seen := repeated[name]
+				repeated[name] = seen
+			}
+		}
+		c.homonyms[m] = repeated
+	}
 }
 
 func useTree(from string, names []string) string {
@@ -66,7 +74,28 @@ func useTree(from string, names []string) string {
 	return from + "::" + names[0]
 }
 
-var nameParts = regexp.MustCompile(`_|\d+|[^_\d:]+|::`)
+// nameParts cuts a path into underscores, numbers, words and "::".
+func nameParts(parts []string, path string) []string {
+	isDigit := func(r rune) bool { return r >= '0' && r <= '9' }
+	for path != "" {
+		var end int
+		switch {
+		case path[0] == '_':
+			end = 1
+		case path[0] == ':':
+			end = len("::")
+		case isDigit(rune(path[0])):
+			end = strings.IndexFunc(path, func(r rune) bool { return !isDigit(r) })
+		default:
+			end = strings.IndexFunc(path, func(r rune) bool { return isDigit(r) || r == '_' || r == ':' })
+		}
+		if end < 0 {
+			end = len(path)
+		}
+		parts, path = append(parts, path[:end]), path[end:]
+	}
+	return parts
+}
 
 // compareImports orders names as rustfmt does: self first, an underscore before all else, and numbers by value.
 func compareImports(a, b string) int {
@@ -74,7 +103,8 @@ func compareImports(a, b string) int {
 	if (a == "self") != (b == "self") {
 		return map[bool]int{true: -1, false: 1}[a == "self"]
 	}
-	order := slices.CompareFunc(nameParts.FindAllString(a, -1), nameParts.FindAllString(b, -1), func(x, y string) int {
+	var room [2][16]string
+	order := slices.CompareFunc(nameParts(room[0][:0], a), nameParts(room[1][:0], b), func(x, y string) int {
 		if x[0] <= '9' && y[0] <= '9' {
 			x, y = strings.TrimLeft(x, "0"), strings.TrimLeft(y, "0")
 			return cmp.Or(cmp.Compare(len(x), len(y)), cmp.Compare(x, y))

@@ -77,6 +77,7 @@ type crate struct {
 	generics map[*ir.Func]*ir.Func // see findGenerics
 	emptied  map[*ir.Record]bool
 	hidden   map[string]bool // the names of the prelude that the program has its own use for
+	homonyms map[*ir.Module]map[string]bool
 }
 
 // Generate implements backends.Generator.
@@ -86,6 +87,7 @@ func (Generator) Generate(program *ir.Program, options backends.Options, diags *
 	c.assignNames()
 	c.sites, c.generics = macro.SitesOf(program), findGenerics(program, c.names)
 	c.findHiddenNames()
+	c.findHomonyms()
 	c.findEmptiedRecords()
 	c.shapeRecords()
 	printers := make([]*printer, len(program.Modules))

@@ -18,6 +18,7 @@ import (
 // attributes are kept aside. A type that is the operand of a built-in is fed as sizeof(type).
 type feeder struct {
 	*checker
+	number  int
 	out     []byte
 	origins []int32
 	insert  map[int32]string // invented text to put before a token
@@ -25,16 +26,22 @@ type feeder struct {
 	skip    map[int32]int32  // the last of some tokens to hide, by the first
 	held    []attribute      // those that stand before the next token fed
 	last    int32            // the last token fed
-	names   map[string]bool
-	stubs   []string // the fed names that are types where the text starts
+	stubs   []string         // the fed names that are types where the text starts
 	column  int
 	braces  []bool // for each open brace, whether it opens a struct or union
 }
 
+// fedName is what cc/v4 is told for a name.
+type fedName struct {
+	spelling   string
+	lastFeeder int
+}
+
 func (c *checker) newFeeder() *feeder {
+	c.feeders++
 	return &feeder{
-		checker: c, out: c.spareText[:0], origins: c.spareOrigins[:0], insert: map[int32]string{},
-		replace: map[int32]string{}, skip: map[int32]int32{}, names: map[string]bool{}, last: -1,
+		checker: c, number: c.feeders, out: c.spareText[:0], origins: c.spareOrigins[:0],
+		insert: map[int32]string{}, replace: map[int32]string{}, skip: map[int32]int32{}, last: -1,
 	}
 }
 
@@ -269,18 +276,18 @@ func (f *feeder) plainKeyword(i int32) int32 {
 
 func (f *feeder) name(i int32) {
 	text := f.tokens[i].Text
-	if f.names[text] {
-		f.put(f.fed[text], i)
-	} else {
-		f.names[text] = true
-		if f.fed[text] == "" {
-			f.fed[text] = "N" + strconv.FormatInt(int64(len(f.fed)), 10)
-		}
-		if known := f.scope.find(text); known != nil && known.isType {
-			f.stubs = append(f.stubs, f.fed[text])
-		}
-		f.put(f.fed[text], i)
+	fed := f.fed[text]
+	if fed == nil {
+		fed = &fedName{spelling: "N" + strconv.Itoa(len(f.fed))}
+		f.fed[text] = fed
 	}
+	if fed.lastFeeder != f.number {
+		fed.lastFeeder = f.number
+		if known := f.scope.find(text); known != nil && known.isType {
+			f.stubs = append(f.stubs, fed.spelling)
+		}
+	}
+	f.put(fed.spelling, i)
 	if text[0] == '_' && f.text(i+1) == "(" {
 		f.typeOperands(text, i+1)
 	}

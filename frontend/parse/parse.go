@@ -51,7 +51,8 @@ type checker struct {
 	diags   *diag.List
 	out     *ir.Unit
 	char    ir.Type // plain char
-	fed     map[string]string
+	fed     map[string]*fedName
+	feeders int // how many there have been
 	// The last feeder's buffers, for the next.
 	spareText    []byte
 	spareOrigins []int32
@@ -100,7 +101,7 @@ const batchTokens = 20_000
 // Unit checks a unit and builds its IR. After errors the result is not fit for use, and may be nil.
 func Unit(unit *cpp.Unit, options Options, diags *diag.List) *ir.Unit {
 	c := &checker{
-		options: options, diags: diags, char: ir.Char, fed: map[string]string{},
+		options: options, diags: diags, char: ir.Char, fed: map[string]*fedName{},
 		out:    &ir.Unit{Main: unit.Main, Own: unit.Own, Header: options.Header},
 		linked: map[string]ir.Symbol{}, assumed: map[*ir.Func]bool{}, used: map[*ir.Func]int32{},
 		homes: map[ir.Symbol]home{}, members: map[*ir.Record]map[string][]*ir.Field{},

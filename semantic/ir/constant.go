@@ -40,7 +40,25 @@ func ConstFloat(e Expr) (*big.Float, bool) {
 	return v, v != nil
 }
 
-var bigZero, bigOne = new(big.Int), big.NewInt(1)
+// smallNumbers spares most evaluations all their allocations.
+var smallNumbers = func() (numbers [1 << 10]big.Int) {
+	words := new([len(numbers)]big.Word)
+	for i := range numbers {
+		words[i] = big.Word(i)
+		numbers[i].SetBits(words[i : i+1 : i+1])
+	}
+	return numbers
+}()
+
+var bigZero, bigOne = number(0), number(1)
+
+// number gives v, which may be shared.
+func number(v int64) *big.Int {
+	if v >= 0 && v < int64(len(smallNumbers)) {
+		return &smallNumbers[v]
+	}
+	return big.NewInt(v)
+}
 
 func truth(b bool) *big.Int {
 	if b {
@@ -74,7 +92,7 @@ func fromBits(bits int64, t Type) *big.Int {
 	if bits < 0 && !IsSigned(t) {
 		return new(big.Int).SetUint64(uint64(bits))
 	}
-	return big.NewInt(bits)
+	return number(bits)
 }
 
 func evalInt(e Expr) *big.Int {
@@ -90,9 +108,9 @@ func evalInt(e Expr) *big.Int {
 		return evalInt(x.Const.Value)
 	case *SizeOf:
 		if x.Alignment {
-			return big.NewInt(Align(x.Of))
+			return number(Align(x.Of))
 		}
-		return big.NewInt(Size(x.Of))
+		return number(Size(x.Of))
 	case *OffsetOf:
 		return big.NewInt(x.Field.Offset)
 	case *Cast:
@@ -214,6 +232,9 @@ func arithmetic(op Op, a, b *big.Int, t Type) *big.Int {
 	if (op == Div || op == Rem) && b.Sign() == 0 || op.IsShift() && (!b.IsUint64() || b.Uint64() >= uint64(8*Size(t))) {
 		return nil
 	}
+	if r, ok := smallArithmetic(op, a, b); ok {
+		return wrap(number(r), t)
+	}
 	r := new(big.Int)
 	switch op {
 	case Add:
@@ -240,6 +261,25 @@ func arithmetic(op Op, a, b *big.Int, t Type) *big.Int {
 		return nil
 	}
 	return wrap(r, t)
+}
+
+// smallArithmetic does the commonest operations, where an int64 is sure to hold the result.
+func smallArithmetic(op Op, a, b *big.Int) (result int64, ok bool) {
+	if a.BitLen() > 31 || b.BitLen() > 31 {
+		return 0, false
+	}
+	switch x, y := a.Int64(), b.Int64(); op {
+	case Add:
+		return x + y, true
+	case Sub:
+		return x - y, true
+	case Mul:
+		return x * y, true
+	case Or:
+		return x | y, true
+	default:
+		return 0, false
+	}
 }
 
 func evalBits(x *Builtin) *big.Int {

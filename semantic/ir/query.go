@@ -132,7 +132,11 @@ func typeUses(t Type, behind bool, use func(Symbol, bool)) {
 		for _, p := range x.Params {
 			typeUses(p.Type, true, use)
 		}
-	case Symbol:
+	case *Typedef:
+		use(x, behind)
+	case *Record:
+		use(x, behind)
+	case *Enum:
 		use(x, behind)
 	}
 }

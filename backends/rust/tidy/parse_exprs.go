@@ -88,10 +88,11 @@ func (p *parser) endsExpression() bool {
 }
 
 func (p *parser) unary(records bool) *node {
-	start, n := p.at, &node{kind: prefixed}
+	start := p.at
+	var n *node
 	switch first := p.peek(); first {
 	case "-", "!", "*", "&", "&&":
-		n.text = p.next()
+		n = &node{kind: prefixed, text: p.next()}
 		if first == "&" && p.peek() == "raw" && (p.peekAt(1) == "mut" || p.peekAt(1) == "const") {
 			n.text += p.next() + " " + p.next() + " "
 		} else if p.accept("mut") {
@@ -99,7 +100,7 @@ func (p *parser) unary(records bool) *node {
 		}
 		n.parts = []*node{p.unary(records)}
 	case "return", "break", "continue", "..", "..=":
-		n.kind, n.text = introduced, p.next()
+		n = &node{kind: introduced, text: p.next()}
 		if isLabel(p.peek()) && p.peekAt(1) != ":" {
 			n.text += " " + p.next()
 		}
@@ -111,7 +112,7 @@ func (p *parser) unary(records bool) *node {
 		}
 		n.parts = []*node{p.expression(0, records)}
 	case "let":
-		n.kind, n.text = binding, p.upTo("=")
+		n = &node{kind: binding, text: p.upTo("=")}
 		p.next()
 		n.parts = []*node{nil, p.expression(bindingPower("&&"), false)}
 	case "|", "||":
@@ -119,7 +120,7 @@ func (p *parser) unary(records bool) *node {
 			p.upTo("|")
 			p.next()
 		}
-		n.kind, n.text = closure, p.since(start)
+		n = &node{kind: closure, text: p.since(start)}
 		n.parts = []*node{p.expression(0, records)}
 	default:
 		return p.postfix(records)

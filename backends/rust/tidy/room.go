@@ -49,7 +49,7 @@ func (f *formatter) fits(text string, r room) bool {
 }
 
 func withoutComment(line string) string {
-	if comments := scan(line, 1); len(comments[len(comments)-1].comments) > 0 {
+	if comments := scan(line, 1, nil); len(comments[len(comments)-1].comments) > 0 {
 		return strings.TrimSuffix(line, comments[len(comments)-1].comments[0].text)
 	}
 	return line

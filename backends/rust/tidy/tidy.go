@@ -25,8 +25,10 @@ func Format(text string, width int) (tidied string, moved func(line int) int) {
 	out := &page{formatter: &formatter{width: width}, items: []move{}}
 	out.Grow(len(text) + len(text)/8)
 	line := 1
+	var tokens []token
 	for part := range strings.SplitAfterSeq(text, itemEnd) { // so that little of a large file is parsed at a time
-		p := &parser{text: part, tokens: scan(part, line)}
+		tokens = scan(part, line, tokens)
+		p := &parser{text: part, tokens: tokens}
 		items := p.statements()
 		if p.peek() != "" {
 			return text, func(line int) int { return line }

@@ -1,6 +1,9 @@
 package tidy
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // token is a word, a literal or a sign, with the comments that stand before it.
 type token struct {
@@ -26,9 +29,10 @@ func isWordByte(c byte) bool {
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
-// scan cuts text, which starts on that line, into tokens. The last one is empty.
-func scan(text string, line int) []token {
-	tokens := make([]token, 0, len(text)/4)
+// scan cuts text, which starts on that line, into tokens, for which it may take the room of spare. The last one is
+// empty.
+func scan(text string, line int, spare []token) []token {
+	tokens := slices.Grow(spare[:0], len(text)/6)
 	var next token
 	lineStart, breaks := 0, 0
 	for i := 0; i < len(text); {
@@ -66,7 +70,7 @@ func tokenEnd(text string, i int) int {
 		return i + 1
 	}
 	for _, sign := range signs {
-		if strings.HasPrefix(text[i:], sign) {
+		if sign[0] == text[i] && strings.HasPrefix(text[i:], sign) {
 			return i + len(sign)
 		}
 	}

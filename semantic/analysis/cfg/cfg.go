@@ -107,6 +107,17 @@ func (g *Graph) order() {
 		}
 	}
 	slices.Reverse(g.Blocks)
+	var edges int
+	for _, b := range g.Blocks {
+		edges += len(b.Out)
+		for _, e := range b.Out {
+			e.To.Index++ // for now, the number of its edges in
+		}
+	}
+	room := make([]*Edge, edges)
+	for _, b := range g.Blocks {
+		b.In, room = room[:0:b.Index], room[b.Index:]
+	}
 	for i, b := range g.Blocks {
 		b.Index = i
 		for _, e := range b.Out {

@@ -13,10 +13,15 @@ func (b *builder) expr(x ir.Expr) {
 	case *ir.VarRef:
 	case *ir.Cast:
 		b.expr(x.X)
+	case *ir.Deref, *ir.Index, *ir.Member:
+		var room [4]*ir.Expr
+		for _, slot := range ir.AddressSlots(room[:0], x) {
+			b.expr(*slot)
+		}
 	case *ir.Binary:
 		b.binary(x)
 	case *ir.Conditional:
-		end := &Block{}
+		end := b.blocks.next()
 		b.choose(x, func(arm ir.Expr) {
 			b.expr(arm)
 			b.link(end)
@@ -50,7 +55,7 @@ func (b *builder) binary(x *ir.Binary) {
 		b.operands(x)
 		return
 	}
-	end := &Block{}
+	end := b.blocks.next()
 	b.testLeft(x, end, end)
 	b.expr(x.Y)
 	b.enter(end)
@@ -58,7 +63,7 @@ func (b *builder) binary(x *ir.Binary) {
 
 // testLeft tests the left operand of && or ||, and goes on where the right one is needed.
 func (b *builder) testLeft(x *ir.Binary, then, otherwise *Block) {
-	right := &Block{}
+	right := b.blocks.next()
 	if x.Op == ir.LogicalAnd {
 		b.test(x.X, right, otherwise)
 	} else {
@@ -68,7 +73,7 @@ func (b *builder) testLeft(x *ir.Binary, then, otherwise *Block) {
 }
 
 func (b *builder) choose(x *ir.Conditional, arm func(ir.Expr)) {
-	then, otherwise := &Block{}, &Block{}
+	then, otherwise := b.blocks.next(), b.blocks.next()
 	b.test(x.Cond, then, otherwise)
 	b.start(then)
 	arm(x.Then)
@@ -83,8 +88,8 @@ func (b *builder) test(cond ir.Expr, then, otherwise *Block) {
 		return
 	}
 	b.expr(cond)
-	connect(b.current, then, True).Cond = cond
-	connect(b.current, otherwise, False).Cond = cond
+	b.connect(b.current, then, True).Cond = cond
+	b.connect(b.current, otherwise, False).Cond = cond
 }
 
 // splitTest is test for the conditions that are made of others, and tells whether cond is one. A named constant
@@ -116,7 +121,7 @@ func (b *builder) splitTest(cond ir.Expr, then, otherwise *Block) bool {
 // call adds a Call or a Builtin.
 func (b *builder) call(x ir.Expr) {
 	if b.jumpsBack {
-		b.enter(&Block{})
+		b.enter(b.blocks.next())
 		if ReturnsTwice(x) {
 			b.returns = append(b.returns, b.current)
 		}
@@ -124,9 +129,9 @@ func (b *builder) call(x ir.Expr) {
 	b.add(x)
 	switch {
 	case !b.structural && NeverReturns(x):
-		b.current = &Block{}
+		b.current = b.blocks.next()
 	case b.jumpsBack:
-		b.enter(&Block{})
+		b.enter(b.blocks.next())
 	}
 }
 

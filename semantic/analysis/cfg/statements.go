@@ -22,6 +22,29 @@ type builder struct {
 	jumpsBack bool     // the function has a call that returns twice, or a Protect
 	returns   []*Block // those that start with such a call
 	abandoned *Block   // the end of the innermost Protect
+
+	// Room for what is still to be made, since a graph has very many small parts.
+	blocks slab[Block]
+	edges  slab[Edge]
+	ways   slab[[2]*Edge]
+	nodes  []ir.Node // ends with those of the block that got the last one
+	filled *Block    // that block
+}
+
+// slab hands out zero values, which it allocates many at a time.
+type slab[T any] struct {
+	free []T
+	made int
+}
+
+func (s *slab[T]) next() *T {
+	if len(s.free) == 0 {
+		s.free = make([]T, min(4+s.made/2, 256))
+		s.made += len(s.free)
+	}
+	first := &s.free[0]
+	s.free = s.free[1:]
+	return first
 }
 
 // place is where jumps lead.
@@ -64,19 +87,23 @@ func build(f *ir.Func, structural bool) *Graph {
 	return g
 }
 
-func connect(from, to *Block, kind Kind) *Edge {
-	e := &Edge{From: from, To: to, Kind: kind}
+func (b *builder) connect(from, to *Block, kind Kind) *Edge {
+	e := b.edges.next()
+	e.From, e.To, e.Kind = from, to, kind
+	if from.Out == nil {
+		from.Out = b.ways.next()[:0]
+	}
 	from.Out = append(from.Out, e)
 	return e
 }
 
-func (b *builder) link(to *Block) { connect(b.current, to, Always) }
+func (b *builder) link(to *Block) { b.connect(b.current, to, Always) }
 
 // start goes on in a block to which the current one does not lead.
 func (b *builder) start(block *Block) {
 	b.current = block
 	if b.abandoned != nil {
-		connect(block, b.abandoned, LongJump)
+		b.connect(block, b.abandoned, LongJump)
 	}
 }
 
@@ -86,11 +113,22 @@ func (b *builder) enter(block *Block) {
 	b.start(block)
 }
 
-func (b *builder) add(n ir.Node) { b.current.Nodes = append(b.current.Nodes, n) }
+func (b *builder) add(n ir.Node) {
+	block, count := b.current, len(b.current.Nodes)
+	if count > 0 && block != b.filled {
+		block.Nodes = append(block.Nodes, n)
+		return
+	}
+	if len(b.nodes) == cap(b.nodes) {
+		b.nodes = append(make([]ir.Node, 0, max(2*count, min(2*cap(b.nodes), 1024), 16)), block.Nodes...)
+	}
+	b.nodes, b.filled = append(b.nodes, n), block
+	block.Nodes = slices.Clip(b.nodes[len(b.nodes)-count-1:])
+}
 
 // target makes a place for the Breaks or Continues that name label, which may be nil.
 func (b *builder) target(places map[*ir.Label]*place, label *ir.Label) *Block {
-	block := &Block{}
+	block := b.blocks.next()
 	if label != nil {
 		places[label] = &place{block, b.cleanups}
 	}
@@ -99,14 +137,14 @@ func (b *builder) target(places map[*ir.Label]*place, label *ir.Label) *Block {
 
 func (b *builder) mark(label *ir.Label) *place {
 	if b.marks[label] == nil {
-		b.marks[label] = &place{Block: &Block{}}
+		b.marks[label] = &place{Block: b.blocks.next()}
 	}
 	return b.marks[label]
 }
 
 func (b *builder) jump(to *place) {
 	b.jumps = append(b.jumps, jump{place{b.current, b.cleanups}, to})
-	b.current = &Block{}
+	b.current = b.blocks.next()
 }
 
 // leaveScopes calls the cleanups of the variables that do not stay.
@@ -168,7 +206,7 @@ func (b *builder) jumpOrOperation(s ir.Stmt) {
 		b.mark(s.Label).cleanups = b.cleanups
 		b.enter(b.mark(s.Label).Block)
 		if s.Label.AddressTaken {
-			connect(b.computed, b.current, Always)
+			b.connect(b.computed, b.current, Always)
 		}
 	case *ir.Goto:
 		b.jump(b.mark(s.Label))
@@ -179,7 +217,7 @@ func (b *builder) jumpOrOperation(s ir.Stmt) {
 	case *ir.ComputedGoto:
 		b.expr(s.X)
 		b.link(b.computed)
-		b.current = &Block{}
+		b.current = b.blocks.next()
 	case *ir.Return:
 		b.expr(s.Value)
 		b.add(s)
@@ -230,7 +268,7 @@ func (b *builder) block(s *ir.Block, value ir.Expr) {
 }
 
 func (b *builder) ifStmt(s *ir.If) {
-	then, otherwise := &Block{}, &Block{}
+	then, otherwise := b.blocks.next(), b.blocks.next()
 	b.test(s.Cond, then, otherwise)
 	b.start(then)
 	b.stmt(s.Then)
@@ -238,7 +276,7 @@ func (b *builder) ifStmt(s *ir.If) {
 		b.enter(otherwise)
 		return
 	}
-	end := &Block{}
+	end := b.blocks.next()
 	b.link(end)
 	b.start(otherwise)
 	b.stmt(s.Else)
@@ -246,10 +284,10 @@ func (b *builder) ifStmt(s *ir.If) {
 }
 
 func (b *builder) loop(label *ir.Label, cond ir.Expr, body *ir.Block, post ir.Expr) {
-	head, next, end := &Block{}, b.target(b.rounds, label), b.target(b.ends, label)
+	head, next, end := b.blocks.next(), b.target(b.rounds, label), b.target(b.ends, label)
 	b.enter(head)
 	if cond != nil {
-		round := &Block{}
+		round := b.blocks.next()
 		b.test(cond, round, end)
 		b.start(round)
 	}
@@ -261,7 +299,7 @@ func (b *builder) loop(label *ir.Label, cond ir.Expr, body *ir.Block, post ir.Ex
 }
 
 func (b *builder) doWhile(s *ir.DoWhile) {
-	head, next, end := &Block{}, b.target(b.rounds, s.Label), b.target(b.ends, s.Label)
+	head, next, end := b.blocks.next(), b.target(b.rounds, s.Label), b.target(b.ends, s.Label)
 	b.enter(head)
 	b.stmt(s.Body)
 	b.enter(next)
@@ -274,8 +312,8 @@ func (b *builder) counted(s *ir.Counted) {
 	b.expr(s.From)
 	b.expr(s.Limit)
 	b.enter(head)
-	b.enter(&Block{})
-	connect(head, end, Always)
+	b.enter(b.blocks.next())
+	b.connect(head, end, Always)
 	b.add(s)
 	b.stmt(s.Body)
 	b.link(head)
@@ -286,25 +324,25 @@ func (b *builder) switchStmt(s *ir.Switch) {
 	b.expr(s.Tag)
 	end, outer := b.target(b.ends, s.Label), b.choice
 	c := &choice{test: b.current, tag: s.Tag, otherwise: end}
-	b.choice, b.current = c, &Block{}
+	b.choice, b.current = c, b.blocks.next()
 	b.stmt(s.Body)
 	b.enter(end)
-	c.lead(c.otherwise, Default, c.cases)
+	b.lead(c, c.otherwise, Default, c.cases)
 	b.choice = outer
 }
 
 func (b *builder) caseLabel(s *ir.Case) {
-	b.enter(&Block{})
+	b.enter(b.blocks.next())
 	if s.Low == nil {
 		b.choice.otherwise = b.current
 		return
 	}
 	b.choice.cases = append(b.choice.cases, s)
-	b.choice.lead(b.current, Case, []*ir.Case{s})
+	b.lead(b.choice, b.current, Case, []*ir.Case{s})
 }
 
-func (c *choice) lead(to *Block, kind Kind, cases []*ir.Case) {
-	e := connect(c.test, to, kind)
+func (b *builder) lead(c *choice, to *Block, kind Kind, cases []*ir.Case) {
+	e := b.connect(c.test, to, kind)
 	e.Cond, e.Cases = c.tag, cases
 }
 
@@ -313,30 +351,30 @@ func (b *builder) match(s *ir.Match) {
 	end := b.target(b.ends, s.Label)
 	c := &choice{test: b.current, tag: s.Tag, otherwise: end}
 	for _, arm := range s.Arms {
-		b.start(&Block{})
+		b.start(b.blocks.next())
 		if arm.Default {
 			c.otherwise = b.current
 		} else {
-			c.lead(b.current, Case, arm.Cases)
+			b.lead(c, b.current, Case, arm.Cases)
 			c.cases = append(c.cases, arm.Cases...)
 		}
 		b.stmt(arm.Body)
 		b.link(end)
 	}
-	c.lead(c.otherwise, Default, c.cases)
+	b.lead(c, c.otherwise, Default, c.cases)
 	b.start(end)
 }
 
 func (b *builder) protect(s *ir.Protect) {
 	b.expr(s.Buffer)
-	outer, end := b.abandoned, &Block{}
+	outer, end := b.abandoned, b.blocks.next()
 	b.abandoned = end
-	b.enter(&Block{})
-	b.enter(&Block{})
+	b.enter(b.blocks.next())
+	b.enter(b.blocks.next())
 	b.stmt(s.Body)
 	b.abandoned = outer
 	b.enter(end)
-	b.enter(&Block{}) // a jump to an outer buffer leaves before Status is set
+	b.enter(b.blocks.next()) // a jump to an outer buffer leaves before Status is set
 	b.add(s)
 }
 
@@ -345,17 +383,17 @@ func (b *builder) addSecondReturns() {
 	if b.returns == nil {
 		return
 	}
-	landing, seen := &Block{}, map[*Block]bool{b.exit.Block: true}
+	landing, seen := b.blocks.next(), map[*Block]bool{b.exit.Block: true}
 	for queue := slices.Clone(b.returns); len(queue) > 0; queue = queue[1:] {
 		if block := queue[0]; !seen[block] {
 			seen[block] = true
 			for _, e := range block.Out {
 				queue = append(queue, e.To)
 			}
-			connect(block, landing, LongJump)
+			b.connect(block, landing, LongJump)
 		}
 	}
 	for _, block := range b.returns {
-		connect(landing, block, Always)
+		b.connect(landing, block, Always)
 	}
 }

@@ -61,6 +61,12 @@ func (p *places) empty() bool { return p.reach == 0 && len(p.listed) == 0 }
 const maxFields = 32
 
 func (p *places) list(l location) {
+	p.listed = slices.Clip(p.listed)
+	p.extend(l)
+}
+
+// extend is list for a set that shares no room beyond the end of its list.
+func (p *places) extend(l location) {
 	if p.forSummary || len(p.listed) >= maxFields {
 		l.field = nil
 	}
@@ -69,14 +75,19 @@ func (p *places) list(l location) {
 		p.reach |= reachMemory
 	case p.forSummary && (!ir.IsStatic(l.variable) || len(p.listed) > maxNamedStatics):
 	case !slices.Contains(p.listed, l):
-		p.listed = append(slices.Clip(p.listed), l)
+		p.listed = append(p.listed, l)
 	}
 }
 
 func (p *places) add(other *places) {
 	p.reach |= other.reach
+	if len(p.listed) == 0 && !p.forSummary && len(other.listed) <= maxFields {
+		p.listed = other.listed
+		return
+	}
+	p.listed = slices.Clip(p.listed)
 	for _, l := range other.listed {
-		p.list(l)
+		p.extend(l)
 	}
 }
 
@@ -121,7 +132,7 @@ func (p *places) absorb(other *places) bool {
 		switch {
 		case slices.Contains(p.listed, l):
 		case len(p.listed) < maxNamedStatics:
-			p.listed = append(slices.Clip(p.listed), l)
+			p.listed = append(p.listed, l) // no set shares the list of a summary that is still growing
 			if l.exposed {
 				p.reach |= reachExposed
 			}

@@ -65,9 +65,13 @@ func (u *unfolder) function(f *ir.Func) {
 	ir.Walk(f.Body, func(n ir.Node) bool {
 		switch x := n.(type) {
 		case *ir.ExprStmt:
-			dropped[withoutCasts(x.X)] = true
+			if call, ok := withoutCasts(x.X).(*ir.Call); ok {
+				dropped[call] = true
+			}
 		case *ir.Binary:
-			compared[x.X] = testsWholeScan(x)
+			if testsWholeScan(x) {
+				compared[x.X] = true
+			}
 		}
 		return true
 	})
@@ -84,7 +88,9 @@ func (u *unfolder) function(f *ir.Func) {
 			return x
 		}
 		replacement := u.call(call, dropped[x], compared[x])
-		scanned[replacement] = replacement != x && compared[x]
+		if replacement != x && compared[x] {
+			scanned[replacement] = true
+		}
 		return replacement
 	}}
 	rewriter.Symbol(f)
