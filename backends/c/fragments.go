@@ -22,6 +22,8 @@ type fragments struct {
 	// wrappers holds the invocations of macros that give back their argument, by the place of a declaration.
 	wrappers map[any][]*ir.Invocation
 	placed   map[*ir.Macro]bool // see asksItsPlace
+	// disputed holds the places where units invoke different definitions of a name. A file may not see the one chosen.
+	disputed map[source.Pos]bool
 }
 
 func findFragments(p *ir.Program, system *system) *fragments {
@@ -43,6 +45,7 @@ func findFragments(p *ir.Program, system *system) *fragments {
 	for _, m := range p.Macros {
 		f.names[m.Name] = append(f.names[m.Name], m)
 	}
+	f.findDisputed()
 	for s := range p.Symbols {
 		m, ok := s.(*ir.Macro)
 		if !ok || !isFragment(m) || len(system.Macros[m.Name]) > 0 {
@@ -51,7 +54,7 @@ func findFragments(p *ir.Program, system *system) *fragments {
 		if isWrapper(m) {
 			f.patterns[m] = nil
 			for _, use := range m.Invocations {
-				if place, found := declarationAt(use, starts); found && use.Parent == nil {
+				if place, found := declarationAt(use, starts); found && use.Parent == nil && !f.disputed[use.Pos] {
 					f.wrappers[place] = append(f.wrappers[place], use)
 				}
 			}
@@ -64,6 +67,22 @@ func findFragments(p *ir.Program, system *system) *fragments {
 		}
 	}
 	return f
+}
+
+func (f *fragments) findDisputed() {
+	f.disputed = map[source.Pos]bool{}
+	for _, namesakes := range f.names {
+		if len(namesakes) == 1 {
+			continue
+		}
+		invoked := map[source.Pos]*ir.Macro{}
+		for _, m := range namesakes {
+			for _, use := range m.Invocations {
+				f.disputed[use.Pos] = f.disputed[use.Pos] || invoked[use.Pos] != nil && invoked[use.Pos] != m
+				invoked[use.Pos] = m
+			}
+		}
+	}
 }
 
 // isFragment tells whether some invocation of m cannot be printed from its marks.
@@ -158,7 +177,7 @@ func (f *fragments) count(m *ir.Macro, starts map[*source.File][]int32) {
 		f.invoked[place][m]++
 	}
 	for _, use := range m.Invocations {
-		if place, found := declarationAt(use, starts); found {
+		if place, found := declarationAt(use, starts); found && (use.Parent != nil || !f.disputed[use.Pos]) {
 			add(place)
 		}
 		depth := 0

@@ -1,0 +1,3 @@
+#ifndef PARAMS
+#define PARAMS(list) list
+#endif
