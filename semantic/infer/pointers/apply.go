@@ -342,7 +342,7 @@ func (a *applier) list(list []ir.Stmt) []ir.Stmt {
 	for _, v := range unwrapped {
 		delete(a.standIns, v)
 	}
-	return out
+	return joinAlternatives(out)
 }
 
 // borrow starts a stretch. The reference takes the pointer's name, unless the pointer is needed again in rest.

@@ -43,6 +43,59 @@ func ruledOut(s ir.Stmt) (variables []*ir.Var) {
 	return variables
 }
 
+func isAlternative(cond ir.Expr) bool {
+	either, ok := cond.(*ir.Binary)
+	return ok && either.Op == ir.LogicalOr
+}
+
+// firstAlternative gives the place of a in `a || b || c`.
+func firstAlternative(cond *ir.Expr) *ir.Expr {
+	for isAlternative(*cond) {
+		cond = &(*cond).(*ir.Binary).X
+	}
+	return cond
+}
+
+// isLoneReturn tells whether b is short enough to stand twice.
+func isLoneReturn(b *ir.Block) bool {
+	if len(b.Stmts) != 1 {
+		return false
+	}
+	exit, ok := b.Stmts[0].(*ir.Return)
+	if !ok || exit.Value == nil {
+		return ok
+	}
+	_, number := ir.ConstInt(exit.Value)
+	return number || ir.IsNullPointer(exit.Value)
+}
+
+// takeFirstAlternative leaves `if (b) return;` of `if (a || b) return;`, and gives `if (a) return;`.
+func takeFirstAlternative(test *ir.If) *ir.If {
+	slot := &test.Cond
+	for isAlternative((*slot).(*ir.Binary).X) {
+		slot = &(*slot).(*ir.Binary).X
+	}
+	either := (*slot).(*ir.Binary)
+	*slot = either.Y
+	return &ir.If{StmtInfo: test.StmtInfo, Cond: either.X, Then: ir.Clone(test.Then)}
+}
+
+// joinAlternatives undoes takeFirstAlternative where nothing has come between the two tests.
+func joinAlternatives(list []ir.Stmt) []ir.Stmt {
+	for i := len(list) - 2; i >= 0; i-- {
+		first, _ := list[i].(*ir.If)
+		second, _ := list[i+1].(*ir.If)
+		if first == nil || second == nil || first.Pos != second.Pos || first.Else != nil || second.Else != nil ||
+			!isLoneReturn(first.Then) || !isLoneReturn(second.Then) || !ir.Equal(first.Then, second.Then) {
+			continue
+		}
+		slot := firstAlternative(&second.Cond)
+		*slot = ir.NewBinary(ir.LogicalOr, first.Cond, *slot)
+		list = slices.Delete(list, i, i+1)
+	}
+	return list
+}
+
 // unwrapForRest unwraps v once for the rest of a block, or gives nil. The caller ends its stand-in.
 func (a *applier) unwrapForRest(v *ir.Var, rest []ir.Stmt) *ir.Declare {
 	view, advance := a.unwrapped(v, ir.NewBlock(v.Pos, rest...))

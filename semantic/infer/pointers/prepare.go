@@ -253,7 +253,7 @@ func narrow(f *ir.Func) {
 			if !ok || test.Else != nil || !leaves(test.Then) {
 				continue
 			}
-			v, holdsIfNull := nullTest(test.Cond)
+			v, holdsIfNull := nullTest(*firstAlternative(&test.Cond))
 			if v == nil || !holdsIfNull || v.AddressTaken || ir.IsStatic(v) || unfit(v.Type) != "" {
 				continue
 			}
@@ -262,11 +262,17 @@ func narrow(f *ir.Func) {
 				d, ok := s.(*ir.Declare)
 				return ok && d.Var == v
 			})
-			if outermost || declared {
+			if !outermost && !declared {
+				continue
+			}
+			if isAlternative(test.Cond) && isLoneReturn(test.Then) && !escape.In(ir.NewBlock(v.Pos, list[i:]...)).Assigned(v) {
+				list = slices.Insert(list, i, ir.Stmt(takeFirstAlternative(test)))
+			}
+			if !isAlternative(list[i].(*ir.If).Cond) {
 				list = shadowAfter(list, i, v)
-				if outermost {
-					f.Body.Stmts = list
-				}
+			}
+			if outermost {
+				f.Body.Stmts = list
 			}
 		}
 		return list
