@@ -49,7 +49,12 @@ func (n *Names) nameLocals(f *ir.Func) {
 		ir.Children(f.Body, func(child ir.Node) { n.gather(child, top, body) })
 	}
 	inUse := func(key any) bool {
-		return used.holds(key) || n.options.LocalsKeepClear != nil && n.options.LocalsKeepClear(key.(ir.Symbol))
+		if used.holds(key) || n.options.LocalsKeepClear == nil {
+			return used.holds(key)
+		}
+		v, _ := key.(*ir.Var)
+		isRemote := v != nil && v.Module != nil && !v.Module.Header && !v.System && !n.reached[f.Module][v.Module]
+		return !isRemote && n.options.LocalsKeepClear(key.(ir.Symbol))
 	}
 	module := n.modules[f.Module]
 	written := module.Child(inUse)

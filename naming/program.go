@@ -34,9 +34,12 @@ type Options struct {
 	BlockScopes bool // locals of blocks that do not enclose each other may share a name
 	Shadowing   bool // so may a local and one of an outer block that its own block does not mention
 	Overloads   bool // a Func shares its name with its Overloads
+	// AliasesShare says that typedefs of several modules share their name if they give it to the same basic type.
+	AliasesShare bool
 	// FieldsHide says that a field must not be named like a symbol that the types of its record's fields mention.
 	FieldsHide bool
 	// LocalsKeepClear, if set, tells which module-level symbols no local may hide even where they are unused.
+	// It does not hold for the variables of a source file of which the local's own names nothing.
 	LocalsKeepClear func(ir.Symbol) bool
 	// SecondName, if set, names a symbol whose own name is reserved, or a type whose name an object needs. With it,
 	// any other clash gets a word; without it, all get a number.
@@ -57,6 +60,7 @@ type Names struct {
 	tags     *Scope
 	modules  map[*ir.Module]*Scope
 	uses     map[*ir.Func]useSet
+	reached  map[*ir.Module]map[*ir.Module]bool // those of which each names something
 	yielding map[ir.Symbol]bool
 	repeated map[string]bool // the C names that several modules define
 	library  bool
@@ -83,7 +87,7 @@ func Assign(p *ir.Program, options Options) *Names {
 	if options.SecondName != nil {
 		n.yielding, n.repeated, n.library = n.yieldingTypes(p), repeatedNames(p), p.Kind == ir.Library
 	}
-	n.own = map[ownScope]*Scope{}
+	n.own, n.reached = map[ownScope]*Scope{}, map[*ir.Module]map[*ir.Module]bool{}
 	n.namePublic(p)
 	for _, m := range p.Modules {
 		n.namePrivate(m)
@@ -160,6 +164,9 @@ func (n *Names) request(s ir.Symbol) Request {
 	r := Request{Key: s, Name: info.Name}
 	if info.Invented && !isType(s) {
 		r.Name = n.options.Casing.Apply(s, info.Name)
+		if v, ok := s.(*ir.Var); ok && v.Shadows == nil && ir.KindOf(v.Type) == ir.Reference {
+			r.Word = "_ref"
+		}
 		return r
 	}
 	r.Name, r.Priority, r.Word = n.usable(s, n.wish(s)), n.bound.rank(s), cmp.Or(n.word(s), n.clashWord(s))
@@ -228,6 +235,11 @@ func (n *Names) namePublic(p *ir.Program) {
 		}
 	}
 	batches := map[*Scope][]Request{}
+	type aliasIn struct {
+		module *ir.Module
+		name   string
+	}
+	aliased := map[aliasIn]bool{}
 	for s := range p.Symbols {
 		scope, r := n.values, n.request(s)
 		switch x := s.(type) {
@@ -235,6 +247,10 @@ func (n *Names) namePublic(p *ir.Program) {
 			scope = n.types
 			if n.sharesName(x) {
 				continue
+			}
+			basic, _ := x.Type.(*ir.Basic)
+			if key := (aliasIn{x.Module, r.Name}); n.options.AliasesShare && basic != nil && !x.System && !aliased[key] {
+				r.Overload, aliased[key] = basic, true
 			}
 		case *ir.Record:
 			scope = n.tags
@@ -302,6 +318,10 @@ func (n *Names) namePrivate(m *ir.Module) {
 		if !n.isPublic(s) {
 			requests = append(requests, n.request(s))
 		}
+	}
+	n.reached[m] = map[*ir.Module]bool{m: true}
+	for s := range used {
+		n.reached[m][s.Info().Module] = true
 	}
 	n.modules[m] = n.within(m.Part, n.values).Child(func(key any) bool {
 		s := key.(ir.Symbol)

@@ -58,7 +58,7 @@ func (c *crate) assignNames() {
 		ReservedModules: append(c.crateNames(), "core", "std", runtimeModule),
 		ModuleName:      c.moduleName,
 		Public:          func(s ir.Symbol) bool { f, ok := s.(*ir.Func); return ok && runsUnasked(f) },
-		BlockScopes:     true, Shadowing: true,
+		BlockScopes:     true, Shadowing: true, AliasesShare: c.program.Kind == ir.Executable,
 		LocalsKeepClear: func(s ir.Symbol) bool { _, function := s.(*ir.Func); return !function },
 	})
 }
