@@ -41,7 +41,7 @@ func (Generator) Target() target.Target {
 		Constant: func(e ir.Expr) bool {
 			return !holdsWhere(e, func(ref *ir.FuncRef) bool { return !ref.Func.System })
 		},
-		FixedArguments: true, CostlyPointers: true, DistinctSize: true, IndexesOnlyArrays: true,
+		FixedArguments: true, CostlyPointers: true, DistinctSize: true, IndexesOnlyArrays: true, FlagTypes: true,
 		Prints: canPrint,
 	}
 }
@@ -78,6 +78,8 @@ type project struct {
 	ownNames  map[*unit]map[string]bool // what each declares, in lower case
 	// expressions holds the definitions that may replace their declaration, if all that they need is at hand there.
 	expressions map[*item]bool
+	overloaded  map[*item]bool // the program's subprograms that share their name
+	aliased     aliased
 	textForms   map[*ir.Func][]*textForm
 	starts      bool // it has constructors or destructors
 }
@@ -87,12 +89,13 @@ func (Generator) Generate(program *ir.Program, options backends.Options, diags *
 	g := &project{
 		program: program, options: options, diags: diags, survey: surveyProgram(program),
 		unitOf: map[*ir.Module]*unit{}, items: map[ir.Symbol]*item{}, helpers: map[any]*item{}, shapes: shapes{},
-		ownNames: map[*unit]map[string]bool{}, expressions: map[*item]bool{},
+		ownNames: map[*unit]map[string]bool{}, expressions: map[*item]bool{}, overloaded: map[*item]bool{},
 	}
 	g.assignNames()
 	g.makeUnits()
 	g.findParts()
 	g.findTextForms()
+	g.findAliased()
 	g.platformCheck()
 	g.placeCallbackTypes()
 	if program.Kind != ir.Bindings {

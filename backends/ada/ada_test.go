@@ -47,5 +47,27 @@ func TestSpelling(t *testing.T) {
 		Name: "a negation that GNAT would ask about",
 		C:    "unsigned f(unsigned a, unsigned b) { return ~a & b; }",
 		Want: []string{"(not a) and b"},
+	}, {
+		Name: "an access is made in the standard way where that is legal",
+		C: "struct s { int n; } g; const int k = 1; void (*use)(const int *);\n" +
+			"void f(void) { int local = 0; use(&g.n); use(&local); use(&k); }",
+		Want: []string{"n : aliased int;", "g.n'Access", "local'Unchecked_Access", "k'Unrestricted_Access"},
+	}, {
+		Name: "pointers are ordered by operators",
+		C:    "int *low, *high; int f(void) { return low < high ? 2 : 3; }",
+		Want: []string{"if low < high then"},
+	}, {
+		Name: "a string keeps the macros that it is joined from",
+		C:    "#define ROOT \"/usr\"\nconst char *f(void) { return ROOT \"/lib\"; }",
+		Want: []string{`ROOT : constant char_Array := "/usr";`, `ROOT & "/lib" & nul`},
+	}, {
+		Name: "a bound may measure a number",
+		C:    "#define WORDS (64 / sizeof(long))\nlong a[WORDS];",
+		Want: []string{"(0 .. int (WORDS) - 1)"},
+	}, {
+		Name: "flags have a type of their own",
+		C: "enum mode { READ = 1, WRITE = 2 }; static enum mode allowed = READ;\n" +
+			"int main(void) { allowed |= WRITE; return allowed & READ ? 2 : 3; }",
+		Want: []string{"type mode is new unsigned;", "allowed := allowed or WRITE;"},
 	}})
 }

@@ -97,6 +97,9 @@ func (p *printer) builtin(x *ir.Builtin) value {
 		p.operatorsOf(x.T)
 		return value{text: "abs " + p.alone(x.Args[0]).atLeast(precPrimary).text, prec: precFactor}
 	case ir.Ordinal:
+		if ir.FlagsEnum(x.Args[0].Type()) != nil {
+			return p.convert(p.expr(x.Args[0]), x.Args[0].Type(), x.T)
+		}
 		e, attribute := ir.ClosedEnum(x.Args[0].Type()), "'Enum_Rep"
 		if e.IsDense() {
 			attribute = "'Pos"

@@ -23,6 +23,12 @@ func (p *printer) cast(e ir.Expr, t ir.Type) value {
 	if direct := p.computedIn(e, t); direct != nil {
 		return p.expr(direct)
 	}
+	if choice, ok := ir.WithoutCasts(e).(*ir.Conditional); ok && isChar(t) && isChoiceOfCharacters(e) {
+		return p.expr(&ir.Conditional{
+			ExprInfo: ir.At(choice.Pos, t), Cond: choice.Cond,
+			Then: ir.Convert(ir.WithoutCasts(choice.Then), t), Else: ir.Convert(ir.WithoutCasts(choice.Else), t),
+		})
+	}
 	e = p.narrowed(ir.OperandFor(e, t))
 	if last, ok := p.lastValue(e, t); ok {
 		return last
@@ -30,7 +36,8 @@ func (p *printer) cast(e ir.Expr, t ir.Type) value {
 	switch from := e.Type(); {
 	case p.same(from, t):
 		return p.expr(e)
-	case isNumber(t) && ir.IsOrdinal(e) && ir.Size(t) >= ir.Size(from):
+	case isNumber(t) && ir.IsOrdinal(e) && ir.ClosedEnum(e.(*ir.Builtin).Args[0].Type()) != nil &&
+		ir.Size(t) >= ir.Size(from):
 		return p.expr(e)
 	case isNumber(t) && p.isUniversal(e, t, 0):
 		return p.universalIn(e, t)
@@ -59,6 +66,15 @@ func (p *printer) cast(e ir.Expr, t ir.Type) value {
 		return p.convert(p.expr(e), from, t)
 	}
 	return call(p.typeName(t), p.alone(e))
+}
+
+// isChoiceOfCharacters tells whether e is `test ? 'a' : 'b'`, in any integer types that hold those.
+func isChoiceOfCharacters(e ir.Expr) bool {
+	for ir.IsNode[*ir.Cast](e) && isNumber(e.Type()) {
+		e = e.(*ir.Cast).X
+	}
+	choice, ok := e.(*ir.Conditional)
+	return ok && ir.IsCharacter(choice.Then) && ir.IsCharacter(choice.Else)
 }
 
 // convert changes the type of v as a C cast does.
@@ -108,7 +124,7 @@ func (p *printer) pointer(e ir.Expr, t ir.Type) value {
 			return p.textPointer(x.X, t)
 		}
 		if array := ir.ArrayOf(x.X.Type()); array.Len > 0 && p.same(x.T, t) && p.hasAccess(x.X, array.Elem) {
-			return accessTo(call(p.prefix(x.X).text, number(0)))
+			return p.accessTo(x.X, true)
 		}
 		return p.addressOf(x.X, t)
 	case *ir.AddressOf:
@@ -122,16 +138,11 @@ func (p *printer) pointer(e ir.Expr, t ir.Type) value {
 			return p.convert(p.offset(p.alone(index.X), index.X.Type(), "+", index.At), x.T, t)
 		}
 		if p.same(x.T, t) && p.hasAccess(x.X, x.X.Type()) {
-			return accessTo(p.place(x.X))
+			return p.accessTo(x.X, false)
 		}
 		return p.addressOf(x.X, t)
 	}
 	return p.convert(p.expr(e), e.Type(), t)
-}
-
-// accessTo needs no aliased object, and makes no check of its lifetime, as in C.
-func accessTo(place value) value {
-	return value{text: place.text + "'Unrestricted_Access", prec: precName, loose: true}
 }
 
 // hasAccess tells whether an access value can be made straight from the object e, or its element, of type t.

@@ -138,7 +138,9 @@ func (p *printer) enum(e *ir.Enum) {
 		p.closedEnum(e)
 		return
 	}
-	if declaresSubtype(e) {
+	if e.Flags {
+		p.Line("type " + p.item.Name + " is new " + p.typeName(e.Base) + ";")
+	} else if declaresSubtype(e) {
 		p.Line("subtype " + p.item.Name + " is " + p.typeName(e.Base) + ";")
 	}
 	for _, member := range e.Members {
@@ -170,6 +172,9 @@ func (p *printer) constant(c *ir.Const, e ir.Expr) {
 	v := p.expr
 	if lit, ok := e.(*ir.StringLit); ok && isChar(ir.Elem(lit.T)) {
 		v = p.textObject
+	}
+	if p.pieces[c] {
+		v = p.unterminated
 	}
 	p.Line(p.names.Of(c) + " : constant " + t(c.Type) + " :=" + layout.Hang + v(e).text + ";")
 }

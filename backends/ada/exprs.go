@@ -35,6 +35,9 @@ func (p *printer) expr(e ir.Expr) value {
 	case *ir.Null, *ir.Decay, *ir.AddressOf:
 		return p.pointer(e, e.Type())
 	case *ir.ConstRef:
+		if p.pieces[x.Const] {
+			return p.terminated(x)
+		}
 		v := name(p.nameOf(x.Const))
 		v.loose = p.namedNumbers[x.Const]
 		return v
@@ -143,6 +146,8 @@ func (p *printer) comparison(x *ir.Binary) value {
 	}
 	t := x.X.Type()
 	switch ordered := x.Op != ir.Eq && x.Op != ir.Ne; {
+	case ordered && isAccessToObject(t) && p.program.Kind != ir.Bindings:
+		p.need(p.ordering(operators[x.Op], t))
 	case ir.IsPointer(t) && ordered:
 		t = voidPointer
 	case isChar(t) && ordered && ir.IsSigned(t):
@@ -204,11 +209,11 @@ func (p *printer) sizeOf(x *ir.SizeOf, t ir.Type) value {
 		return number(0)
 	}
 	p.operatorsOf(t)
-	if lit, ok := x.Operand.(*ir.StringLit); ok && p.mode == exact.Running && isPlainText(lit) {
-		length := universal(p.predefinedName("String") + "'(" + layout.Text(quoted(lit.Value)) + ")'Length")
+	if x.Quoted && p.mode == exact.Running && isPlainText(x.Text) {
+		length := universal(p.predefinedName("String") + "'(" + layout.Text(quoted(x.Text)) + ")'Length")
 		return infix(length, "+", number(1))
 	}
-	p.item.Freezes = true
+	p.item.Freezes = p.item.Freezes || !exact.IsStaticSize(x)
 	if ref, ok := x.Operand.(*ir.VarRef); ok && p.mode == exact.Running && ir.IsArray(x.Of) &&
 		p.same(ref.Var.Type, x.Of) {
 		return infix(universal(p.place(ref).text+"'Size"), "/", number(8))

@@ -179,6 +179,16 @@ func (g *project) distance(t ir.Type) *item {
 	})
 }
 
+// ordering declares <, <=, > or >= for a pointer type.
+func (g *project) ordering(op string, t ir.Type) *item {
+	function := `"` + op + `"`
+	return g.overload(function, t, t, false, func(p *printer, t, _ ir.Type) {
+		p.operatorsOf(voidPointer)
+		p.inlineFunction(function, []param{{"X, Y", p.typeName(t)}}, "Boolean",
+			infix(p.convert(name("X"), t, voidPointer), op, p.convert(name("Y"), t, voidPointer)))
+	})
+}
+
 // ignoring declares the procedure that drops a value.
 func (g *project) ignoring(t ir.Type) *item {
 	function := g.invent("Ignore")

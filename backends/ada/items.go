@@ -87,7 +87,9 @@ func (p *printer) use(it *item) string { return p.visible(it, it.Name) }
 func (p *printer) visible(it *item, name string) string {
 	p.mention(it)
 	folded, home := strings.ToLower(name), strings.ToLower(it.Home.Name)
-	if !p.hidden[folded] && (it.Home == p.item.Home || !p.unitNames[folded]) {
+	// Where GNAT inlines a body, a package of the same name hides all of its overloads but one.
+	hidesPackage := it.Home == p.item.Home && !p.overloaded[it]
+	if !p.hidden[folded] && (hidesPackage || !p.unitNames[folded]) {
 		p.useClause(it.Home.Name)
 		return name
 	}
@@ -132,6 +134,9 @@ func (g *project) makeUnits() {
 				Home: u, Name: g.names.Of(s), Symbol: s, Public: backends.IsShown(s), Freezes: backends.IsObject(s),
 			}
 			own[strings.ToLower(g.names.Of(s))] = true
+			if f, ok := s.(*ir.Func); ok && len(f.Overloads) > 0 {
+				g.overloaded[g.items[s]] = true
+			}
 			if enum, ok := s.(*ir.Enum); ok {
 				for _, member := range enum.Members {
 					own[strings.ToLower(g.names.Of(member))] = true

@@ -109,9 +109,8 @@ func (p *printer) null(t ir.Type) value {
 const piece = 56
 
 // isPlainText tells whether one literal of Ada's spells the string.
-func isPlainText(lit *ir.StringLit) bool {
-	return isChar(ir.Elem(lit.T)) && len(lit.Value) <= piece && ir.Size(lit.T) == int64(len(lit.Value))+1 &&
-		!slices.ContainsFunc([]byte(lit.Value), func(code byte) bool { return !isGraphic(code) })
+func isPlainText(text string) bool {
+	return len(text) <= piece && !slices.ContainsFunc([]byte(text), func(code byte) bool { return !isGraphic(code) })
 }
 
 // text spells bytes as a char_Array.
@@ -137,8 +136,7 @@ func (p *printer) text(bytes string) value {
 	if len(parts) == 0 || len(parts) == 1 && parts[0][0] != '"' {
 		parts = append([]string{`""`}, parts...)
 	}
-	p.runtimeName("char_Array")
-	return value{text: layout.Group(strings.Join(parts, layout.Fill+"& ")), prec: precSum, loose: true}
+	return p.concatenation(parts...)
 }
 
 // textValue spells a string as the value of an array.
@@ -172,6 +170,8 @@ func (p *printer) textObject(e ir.Expr) value {
 	switch {
 	case !literal:
 		return p.expr(e)
+	case lit.Pieces != nil:
+		return p.terminated(lit)
 	case isChar(ir.Elem(lit.T)):
 		return p.text(lit.Value + "\x00")
 	}
@@ -186,4 +186,43 @@ func (p *printer) textPointer(e ir.Expr, t ir.Type) value {
 		return p.convert(call(p.runtimeName("C_Str"), p.textObject(e)), charPointer, t)
 	}
 	return p.convert(name(p.textObject(e).text+"'Address"), voidPointer, t)
+}
+
+func findPieces(program *ir.Program) map[*ir.Const]bool {
+	pieces := map[*ir.Const]bool{}
+	program.Walk(func(n ir.Node) {
+		if lit, ok := n.(*ir.StringLit); ok {
+			for _, each := range lit.Pieces {
+				if ref, named := each.(*ir.ConstRef); named {
+					pieces[ref.Const] = true
+				}
+			}
+		}
+	})
+	return pieces
+}
+
+// unterminated spells the characters of a string.
+func (p *printer) unterminated(e ir.Expr) value {
+	lit := ir.TextOf(e)
+	if ref, named := e.(*ir.ConstRef); named && p.pieces[ref.Const] {
+		return name(p.nameOf(ref.Const))
+	}
+	if lit.Pieces == nil {
+		return p.text(lit.Value)
+	}
+	parts := make([]string, len(lit.Pieces))
+	for i, each := range lit.Pieces {
+		parts[i] = p.unterminated(each).text
+	}
+	return p.concatenation(parts...)
+}
+
+func (p *printer) terminated(e ir.Expr) value {
+	return p.concatenation(p.unterminated(e).text, p.character(0).text)
+}
+
+func (p *printer) concatenation(parts ...string) value {
+	p.runtimeName("char_Array")
+	return value{text: layout.Group(strings.Join(parts, layout.Fill+"& ")), prec: precSum, loose: true}
 }

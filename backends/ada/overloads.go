@@ -147,6 +147,7 @@ func (g *project) findTextForms() {
 			form.calls++
 			if original := g.items[callee]; form.calls == leastTextCalls {
 				form.heading = &item{Home: original.Home, Name: original.Name, Freezes: true}
+				g.overloaded[original], g.overloaded[form.heading] = true, true
 			}
 		}, f.Body)
 	}

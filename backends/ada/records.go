@@ -97,7 +97,7 @@ func (p *printer) componentText(f *ir.Field) string {
 	name := p.names.Of(f)
 	p.hide(name)
 	if !isNarrowed(f) {
-		return name + " : " + p.indication(storedType(f)) + ";"
+		return name + " : " + aliasedIf(p.aliased.fields[f]) + p.indication(storedType(f)) + ";"
 	}
 	low, high := bitFieldRange(f)
 	if low.Sign() < 0 {

@@ -17,6 +17,7 @@ type survey struct {
 	neverNull    map[*ir.Var]bool
 	namedNumbers map[*ir.Const]bool
 	split        map[*ir.Var]bool
+	pieces       map[*ir.Const]bool // the strings that others are joined from, which have no terminator
 	// shownConstants are those that a specification may need.
 	shownConstants map[ir.Symbol]bool
 	// prototypeComments are the comments of the declarations that do not define a function or variable.
@@ -35,6 +36,7 @@ func surveyProgram(program *ir.Program) *survey {
 		s.prints = s.prints || holds[*ir.Print](f.Body)
 	}
 	s.findAnonymousParameters(program)
+	s.pieces = findPieces(program)
 	return s
 }
 

@@ -44,7 +44,7 @@ type shape struct {
 }
 
 type shapeKey struct {
-	base    ir.Type // a basic type, a record, a closed enum or a distinct typedef
+	base    ir.Type // a basic type, a record, an enum of its own type or a distinct typedef
 	pointee *shape
 	element *shape
 	length  int64
@@ -115,7 +115,7 @@ func (g *project) homeOf(t ir.Type) *unit {
 	case *ir.Record:
 		return g.items[x].Home
 	case *ir.Enum:
-		if x.Closed {
+		if isOwnType(x) {
 			return g.items[x].Home
 		}
 	case *ir.Pointer:
@@ -151,7 +151,7 @@ func plain(t ir.Type) ir.Type {
 	case *ir.Record:
 		return x
 	case *ir.Enum:
-		if x.Closed {
+		if isOwnType(x) {
 			return x
 		}
 	}
@@ -188,6 +188,9 @@ func (p *printer) typeName(t ir.Type) string {
 	}
 	return p.nameOf(t.(ir.Symbol))
 }
+
+// isOwnType tells whether an enum is more than a subtype of a number.
+func isOwnType(e *ir.Enum) bool { return e.Closed || e.Flags }
 
 // declaresSubtype tells whether an enum is more than a list of constants.
 func declaresSubtype(e *ir.Enum) bool {
@@ -273,7 +276,7 @@ func aliasOf(t ir.Type) ir.Symbol {
 			return x
 		}
 	case *ir.Enum:
-		if declaresSubtype(x) && !x.Closed {
+		if declaresSubtype(x) && !isOwnType(x) {
 			return x
 		}
 	}
@@ -384,7 +387,8 @@ func (p *printer) declareArray(name, index string, elem ir.Type) {
 	if holdsPointer(elem) {
 		list = append(list, "Suppress_Initialization")
 	}
-	p.Line("type " + name + " is array (" + index + ") of" + layout.Hang + p.typeName(elem) + aspects(list...) + ";")
+	component := aliasedIf(p.aliased.elements[p.shapes.of(elem)]) + p.typeName(elem)
+	p.Line("type " + name + " is array (" + index + ") of" + layout.Hang + component + aspects(list...) + ";")
 }
 
 // tableSuffix tells the tables of one element apart by their index.
@@ -427,8 +431,8 @@ func (p *printer) operatorsOf(t ir.Type) {
 	switch basic := ir.BasicOf(t); {
 	case basic == ir.Bool:
 		return
-	case ir.ClosedEnum(t) != nil:
-		declared := p.items[ir.ClosedEnum(t)]
+	case ir.ClosedEnum(t) != nil || ir.FlagsEnum(t) != nil:
+		declared := p.items[ir.Under(t).(*ir.Enum)]
 		p.mention(declared)
 		p.useClause(declared.Home.Name)
 		return

@@ -380,9 +380,8 @@ func (p *printer) sizeOf(x *ir.SizeOf) value {
 	if n, _ := ir.ConstInt(x); x.Alignment || n == 0 {
 		return atom(strconv.FormatInt(n, 10))
 	}
-	if lit, ok := x.Operand.(*ir.StringLit); ok && p.routine != nil && isNarrowText(lit) &&
-		ir.Size(x.Of) == int64(len(lit.Value))+1 {
-		return infix(call(p.system("Length"), text(lit.Value).text), "+", atom("1"))
+	if x.Quoted && p.routine != nil {
+		return infix(call(p.system("Length"), text(x.Text).text), "+", atom("1"))
 	}
 	if ref, ok := x.Operand.(*ir.VarRef); ok && p.routine != nil && same(ref.Var.Type, x.Of) {
 		return call(p.system("SizeOf"), p.place(ref).text)

@@ -185,7 +185,15 @@ func (p *printer) narrowText(e ir.Expr) value {
 	if ref, named := e.(*ir.ConstRef); named {
 		return atom(p.nameOf(ref.Const))
 	}
-	return text(ir.TextOf(e).Value)
+	lit := ir.TextOf(e)
+	if lit.Pieces == nil {
+		return text(lit.Value)
+	}
+	pieces := make([]string, len(lit.Pieces))
+	for i, each := range lit.Pieces {
+		pieces[i] = p.narrowText(each).text
+	}
+	return value{text: layout.Group(strings.Join(pieces, layout.Fill+"+ ")), prec: precSum}
 }
 
 // textPointer gives the address of a string as a t.

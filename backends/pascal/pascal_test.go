@@ -35,5 +35,20 @@ func TestSpelling(t *testing.T) {
 		C:      "struct hooks { void (*report)(int); } hooks;",
 		Want:   []string{"TreportFn = procedure"},
 		Absent: []string{"unit c_runtime"},
+	}, {
+		Name: "a loop keeps its test only where its limit might wrap",
+		C: "void g(int); static void f(int n) { for (int i = 0; i < n; i++) g(i); }\n" +
+			"void h(int m) { f(3); f(5); for (int i = 0; i < m; i++) g(i); }",
+		Want:   []string{"if m > 0 then"},
+		Absent: []string{"if n > 0 then"},
+	}, {
+		Name: "a case label stays with the caller of the macro that starts with it",
+		C: "#define STEP(label) case label: g(label); g(0)\nvoid g(int);\n" +
+			"void f(int n) { switch (n) { STEP(1); break; STEP(2); } }",
+		Want: []string{"1: STEP(1);"},
+	}, {
+		Name: "a static formula is inline",
+		C:    "static int low(const int *p) { return p[1] & 7; } int f(const int *p) { return low(p); }",
+		Want: []string{"): Int32; inline;"},
 	}})
 }

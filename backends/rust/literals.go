@@ -188,8 +188,12 @@ func (p *printer) textReference(e ir.Expr) (value, ir.Type) {
 		elem = ir.UChar
 	}
 	switch ref, named := e.(*ir.ConstRef); {
+	case p.isArgument(e):
+		return p.argument(e, func() value { v, _ := p.textReference(e); return v }), elem
 	case named:
 		return atom(p.name(ref.Const)), elem
+	case lit.Pieces != nil:
+		return p.joined(lit.Pieces), elem
 	case isCString(lit):
 		return atom(p.quoted("c", lit.Value)), elem
 	case elem == ir.UChar:
@@ -199,6 +203,18 @@ func (p *printer) textReference(e ir.Expr) (value, ir.Type) {
 		text: "const { &" + layout.ListComma("[", append(p.wideElements(lit, casting), "0"), "]") + " }",
 		prec: precBlock,
 	}, elem
+}
+
+func (p *printer) joined(pieces []ir.Expr) value {
+	texts := make([]string, len(pieces))
+	for i, piece := range pieces {
+		reference, _ := p.textReference(piece)
+		texts[i] = reference.text
+	}
+	if len(texts) == 1 {
+		return atom(texts[0])
+	}
+	return macroCall(p.crt(partJoins, "join"), texts...)
 }
 
 func (p *printer) textType(e ir.Expr) string {

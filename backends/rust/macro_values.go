@@ -16,7 +16,7 @@ import (
 
 // invokedValue prints e as an invocation of the macro that it is the expansion of, if it can.
 func (p *printer) invokedValue(e ir.Expr, want ir.Type) (v value, ok bool) {
-	if p.macros.recording != nil || p.function == nil || p.constant {
+	if p.macros.recording != nil || p.current.symbol == nil {
 		return v, false
 	}
 	expansion := p.sites.ValueAt(e)
@@ -36,15 +36,42 @@ func (p *printer) invokedValue(e ir.Expr, want ir.Type) (v value, ok bool) {
 	if !ok || len(x.captured) > 0 {
 		return v, false
 	}
-	d := p.moduleMacros[t]
+	d := p.moduleMacro(t)
 	if d == nil {
-		d = &definition{macroText: t, invocations: []*invocation{x}}
-		if !p.placeMacro(d, slices.Concat(ownMacros, p.moduleMacroNames(), p.macros.names)) {
-			return v, false
-		}
+		return v, false
 	}
 	x.Use.Restored = true
 	return p.markedWhole(func() value { return x.call(d) }, e), true
+}
+
+// moduleMacro gives the definition of a template that captures nothing, or nil if it can have no name.
+func (p *printer) moduleMacro(t macroText) *definition {
+	if p.moduleMacros[t] == nil {
+		d := &definition{macroText: t, invocations: []*invocation{{}}}
+		p.placeMacro(d, slices.Concat(ownMacros, p.moduleMacroNames(), p.macros.names))
+	}
+	return p.moduleMacros[t]
+}
+
+// invokedMember prints x as an invocation of the macro that the source selects it by, if it can.
+func (p *printer) invokedMember(x *ir.Member) (v value, ok bool) {
+	use, record := p.sites.MemberAt(x)
+	if use == nil || p.macros.recording != nil || p.function == nil {
+		return v, false
+	}
+	var path func(e ir.Expr) value
+	path = func(e ir.Expr) value {
+		if e == record {
+			return atom("$record")
+		}
+		return p.selected(path(e.(*ir.Member).X), e.(*ir.Member).Field)
+	}
+	d := p.moduleMacro(macroText{origin: use.Macro, params: "$record:expr", body: path(x).text})
+	if d == nil {
+		return v, false
+	}
+	use.Restored = true
+	return macroCall(d.name, p.container(record).text), true
 }
 
 // findGenerics gives, for each function that a macro of several types left, the one that stands for it as a generic.

@@ -11,6 +11,7 @@ import (
 	"xlate/naming"
 	"xlate/semantic/ir"
 	"xlate/semantic/macro"
+	"xlate/semantic/safety"
 	"xlate/support/source"
 )
 
@@ -19,7 +20,7 @@ import (
 // expands each invocation to just what would have been printed.
 
 // ownMacros are the names that the printer uses for other macros.
-var ownMacros = strings.Fields(`assert eprint eprintln offset_of print println thread_local unreachable va vec`)
+var ownMacros = strings.Fields(`assert eprint eprintln join offset_of print println thread_local unreachable va vec`)
 
 // maxForms bounds the definitions for one macro of C that are in scope together.
 const maxForms = 3
@@ -43,10 +44,11 @@ type definition struct {
 // invocation is an expansion that has been printed into a template.
 type invocation struct {
 	*macro.Expansion
-	definition *definition
-	arguments  []argument
-	captured   []ir.Symbol
-	inArgument bool
+	definition  *definition
+	arguments   []argument
+	captured    []ir.Symbol
+	inArgument  bool
+	hidesUnsafe bool // an unsafe block of the template would take in an argument that needs one
 }
 
 type argument struct {
@@ -83,6 +85,7 @@ func (p *printer) argument(e ir.Expr, spell func() value) value {
 	x := p.macros.recording
 	x.inArgument = true
 	a := argument{param: x.Argument(e), text: spell().text}
+	x.hidesUnsafe = x.hidesUnsafe || x.Enclosed != nil && safety.HoldsUnsafe(e, p.context())
 	x.inArgument = false
 	// An argument that is spelled in two ways, as a number may be, is passed twice.
 	others := 0
@@ -180,7 +183,7 @@ func (p *printer) prepareMacros(f *ir.Func) {
 	shared := map[macroText]*definition{}
 	for _, expansion := range p.sites.In(f) {
 		x := &invocation{Expansion: expansion}
-		if countsElements(expansion) {
+		if countsElements(expansion) || x.Enclosed != nil && ir.HasNode[*ir.Protect](f.Body) {
 			continue
 		}
 		t, ok := p.templateOf(x)
@@ -225,6 +228,10 @@ func (p *printer) moduleMacroNames() (names []string) {
 }
 
 func (p *printer) templateOf(x *invocation) (t macroText, ok bool) {
+	defer x.Opened()()
+	if x.Enclosed != nil && p.namesOwnLabel(x) {
+		return t, false
+	}
 	// The first comment names the macro.
 	code := x.Stmts
 	if isNote(code[0]) {
@@ -238,10 +245,45 @@ func (p *printer) templateOf(x *invocation) (t macroText, ok bool) {
 		ir.HasNode[*ir.Protect](block) {
 		return t, false
 	}
-	p.macros.recording = x
+	// An unsafe block round the invocation of a loop would take in all of its body.
+	p.macros.recording, p.marksUnsafe = x, x.Enclosed != nil
 	body := p.w.Capture(func() { p.statements(code, false) })
-	p.macros.recording = nil
+	p.macros.recording, p.marksUnsafe = nil, false
 	return p.template(x, body)
+}
+
+// enclosedStatements is the last parameter of a macro that opens a loop.
+const enclosedStatements = "$body"
+
+// namesOwnLabel tells whether x has a label, which the statements that it encloses could not see.
+func (p *printer) namesOwnLabel(x *invocation) bool {
+	for s := range x.Declared {
+		if label, ok := s.(*ir.Label); ok && p.labels[label] != "" {
+			return true
+		}
+	}
+	return false
+}
+
+// isHole tells whether a template is being printed, and b stands for the statements that it encloses.
+func (p *printer) isHole(b *ir.Block) bool {
+	x := p.macros.recording
+	return x != nil && x.Enclosed != nil && x.Enclosed.Hole == b
+}
+
+// declaredArgument gives the parameter that stands for the name of v, if the template being printed declares it.
+func (p *printer) declaredArgument(v *ir.Var) (name string, ok bool) {
+	x := p.macros.recording
+	if x == nil || x.inArgument || x.NamedBy(v) < 0 {
+		return "", false
+	}
+	a := argument{param: x.NamedBy(v), text: p.names.Of(v)}
+	a.name = "$" + p.macroName(x.Use.ParamName(a.param))
+	if !slices.ContainsFunc(x.arguments, func(b argument) bool { return b.name == a.name && b.text == a.text }) {
+		a.pattern = a.name + ":ident"
+		x.arguments, x.Substituted[a.param] = append(x.arguments, a), 1
+	}
+	return a.name, true
 }
 
 // template completes what has been recorded of x, and tells whether a macro can stand for it.
@@ -254,13 +296,16 @@ func (p *printer) template(x *invocation, body string) (t macroText, ok bool) {
 		params, passed[a.param] = append(params, a.pattern), true
 		names = append(names, strings.Trim(a.name, "$()*"))
 	}
+	if x.Enclosed != nil {
+		params, names = append(params, enclosedStatements+":block"), append(names, enclosedStatements[len("$"):])
+	}
 	t.params = strings.Join(params, ", ")
 	for _, s := range x.captured {
 		t.captured += fmt.Sprintf("%p", s)
 	}
 	distinct := len(slices.Compact(slices.Sorted(slices.Values(names)))) == len(names)
 	// An argument that the printer has merged with its surroundings would be hidden in the template.
-	return t, len(passed) == len(x.Substituted) && distinct
+	return t, len(passed) == len(x.Substituted) && distinct && !x.hidesUnsafe
 }
 
 // placeMacro names d, and puts it above the function or, if it captures something, just before its first invocation in
@@ -326,13 +371,18 @@ func (p *printer) invokeMacro(list []ir.Stmt) int {
 	if x == nil || !x.definition.written || len(x.Stmts) > len(list) {
 		return 0
 	}
-	p.w.Line(x.call(x.definition).text + ";")
+	if x.Enclosed == nil {
+		p.w.Line(x.call(x.definition).text + ";")
+	} else {
+		p.w.Line(x.definition.name + "!(" + strings.Join(append(x.argumentTexts(), "{"), ", "))
+		p.inside(x.Enclosed.Stmts, false)
+		p.w.Line("});")
+	}
 	x.Use.Restored = true
 	return len(x.Stmts)
 }
 
-func (x *invocation) call(d *definition) value {
-	var texts []string
+func (x *invocation) argumentTexts() (texts []string) {
 	for _, a := range x.arguments {
 		if a.name == furtherArguments {
 			texts = append(texts, a.list...)
@@ -340,5 +390,10 @@ func (x *invocation) call(d *definition) value {
 			texts = append(texts, a.text)
 		}
 	}
-	return call(d.name+"!", texts...)
+	return texts
 }
+
+func (x *invocation) call(d *definition) value { return macroCall(d.name, x.argumentTexts()...) }
+
+// macroCall leaves out the last comma, which the rule would not match.
+func macroCall(name string, args ...string) value { return atom(name + layout.List("!(", args, ")")) }

@@ -1,6 +1,7 @@
 package rust_test
 
 import (
+	"strings"
 	"testing"
 
 	"xlate/internal/snippet"
@@ -50,5 +51,33 @@ func TestMacroRules(t *testing.T) {
 			"double f(int n, double x) { return MAX(n, 1) + MAX(x, 0.5) + MAX(1L, 2L); }",
 		Want:   []string{"fn MAX<T: PartialOrd>(a: T, b: T) -> T", "MAX(x, 0.5)", "MAX::<i64>(1, 2)"},
 		Absent: []string{"MAX_double"},
+	}, {
+		Name: "one that opens a loop takes its body, and the name of its counter",
+		C:    "#define TIMES(i, n) for (int i = 0; i < (n); i++)\nvoid g(int);\nvoid f(int n) { TIMES(k, n) g(k); }",
+		Want: []string{"($i:ident, $n:expr, $body:block) =>", "TIMES!(k, n, {"},
+	}, {
+		Name: "a path to a member takes the record",
+		C:    "#define Freq fc.freq\nstruct s { struct { int freq; } fc; };\nint f(struct s v) { return v.Freq; }",
+		Want: []string{"$record.fc.freq", "Freq!(v)"},
+	}, {
+		Name: "the rows of a table",
+		C: "#define ROW(id) {#id, id}\nstruct row { const char *name; int id; };\nenum { A, B };\n" +
+			"struct row rows[] = {ROW(A), ROW(B)};",
+		Want: []string{`ROW!(A, c"A")`},
+	}, {
+		Name: "a string keeps the macros that it is joined from",
+		C:    "#define ROOT \"/usr\"\nconst char *f(void) { return ROOT \"/lib\"; }",
+		Want: []string{`crt::join!(ROOT, c"/lib")`},
+	}, {
+		Name: "one that does nothing is a call only if it is given variables",
+		C: "#define lock(s) ((void)0)\n#define check(c) ((void)0)\n" +
+			"int f(int state) { lock(state); check(state > 0); check(state); return state; }",
+		Want:   []string{"lock(state);"},
+		Absent: []string{"fn check"},
+	}, {
+		Name: "a long invocation ends without a comma",
+		C: "#define TRY(a, b) if (a) return b\nint g(const char *);\n" +
+			"int f(void) { TRY(g(\"" + strings.Repeat("too long to lay out ", 6) + "\"), 77); return 7; }",
+		Want: []string{"!= 0, 77);"},
 	}})
 }

@@ -43,16 +43,23 @@ func (p *printer) place(e ir.Expr) value {
 		}
 		return deref(p.offset(p.natural(x.X, alone), x.At, false))
 	case *ir.Member:
-		v := p.container(x.X).field(p.names.Of(x.Field))
-		if p.shapes[x.Field.Record].unaligned[x.Field] {
-			return v.field("0")
+		if v, invoked := p.invokedMember(x); invoked {
+			return v
 		}
-		return v
+		return p.selected(p.container(x.X), x.Field)
 	}
 	if isText(e) {
 		return deref(p.address(e))
 	}
 	return p.natural(e, alone)
+}
+
+func (p *printer) selected(record value, f *ir.Field) value {
+	v := record.field(p.names.Of(f))
+	if p.shapes[f.Record].unaligned[f] {
+		return v.field("0")
+	}
+	return v
 }
 
 // container spells the array or record of which a part is meant.

@@ -1,6 +1,8 @@
 package rust
 
 import (
+	"cmp"
+
 	"xlate/backends"
 	"xlate/backends/layout"
 	"xlate/naming"
@@ -20,10 +22,11 @@ type printer struct {
 	current *item
 
 	imported   map[*ir.Module]map[ir.Symbol]bool // what it names of the others
-	paths      map[string]bool                   // what it imports by name, such as core::ptr::null
-	parts      map[string]bool                   // of the runtime
-	lints      map[string]bool                   // that the current item must allow
-	alignments map[int64]bool                    // of the variables that need a wrapper
+	aliases    map[string]*ir.Typedef
+	paths      map[string]bool // what it imports by name, such as core::ptr::null
+	parts      map[string]bool // of the runtime
+	lints      map[string]bool // that the current item must allow
+	alignments map[int64]bool  // of the variables that need a wrapper
 
 	zeroedRecords []*ir.Record
 	recordItems   map[*ir.Record]*item
@@ -54,8 +57,24 @@ func newPrinter(c *crate, m *ir.Module) *printer {
 		imported: map[*ir.Module]map[ir.Symbol]bool{}, paths: map[string]bool{}, parts: map[string]bool{},
 		alignments: map[int64]bool{}, moduleMacros: map[macroText]*definition{}, recordItems: map[*ir.Record]*item{},
 	}
+	p.aliases = map[string]*ir.Typedef{}
+	for s := range m.Symbols {
+		if alias, ok := s.(*ir.Typedef); ok {
+			p.aliasLike(alias)
+		}
+	}
 	p.beginItem(nil)
 	return p
+}
+
+// aliasLike gives the typedef by which this module knows t. Several files may give one number type the same name.
+func (p *printer) aliasLike(t *ir.Typedef) *ir.Typedef {
+	name := p.names.Of(t)
+	if known := p.aliases[name]; known != nil && known.Type == t.Type {
+		return known
+	}
+	p.aliases[name] = t
+	return t
 }
 
 func (c *crate) newWriter() *layout.Writer { return layout.NewWriter(indentation, c.options.LineWidth) }
@@ -65,8 +84,15 @@ func (p *printer) name(s ir.Symbol) string {
 	if v, ok := s.(*ir.Var); ok && v.Shadows != nil {
 		return p.shadowName(v)
 	}
-	if f, ok := s.(*ir.Func); ok && p.generics[f] != nil {
-		s = p.generics[f]
+	switch x := s.(type) {
+	case *ir.Var:
+		if name, ok := p.declaredArgument(x); ok {
+			return name
+		}
+	case *ir.Func:
+		s = cmp.Or(p.generics[x], x)
+	case *ir.Typedef:
+		s = p.aliasLike(x)
 	}
 	home := s.Info().Module
 	if member, ok := s.(*ir.Const); ok && member.Enum != nil {

@@ -29,6 +29,7 @@ const (
 	partConversions = "conversions"
 	partAtomics     = "atomics"
 	partFunctions   = "functions"
+	partJoins       = "joins"
 	partJumps       = "jumps"
 	partLongDouble  = "long_double"
 	partStdio       = "stdio"

@@ -35,7 +35,7 @@ func (Generator) Target() target.Target {
 			target.Preprocessor | target.AssemblyStatements | target.Vectors | target.ByteOrder | target.Aliases |
 			target.StartUpSections | target.WeakImports | target.LooseTypes | target.UnmarkedHazards,
 		MaxNesting:      maxNesting,
-		ChecksAlignment: true, StatementMacros: true,
+		ChecksAlignment: true, StatementMacros: true, FlagTypes: true,
 		Says:        canSay,
 		StaticValue: func(_ *ir.Var, e ir.Expr) bool { return isConstant(e) },
 		Constant:    isConstant,

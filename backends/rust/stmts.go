@@ -78,7 +78,9 @@ func (p *printer) statement(s ir.Stmt, tail bool) {
 	case *ir.Note:
 		lineComments.Note(p.w, x)
 	case *ir.Block:
-		if stairs := p.staircase(x); len(stairs) > maxStairs {
+		if p.isHole(x) {
+			p.w.Line(enclosedStatements)
+		} else if stairs := p.staircase(x); len(stairs) > maxStairs {
 			p.flatBlocks(stairs)
 		} else {
 			p.block(p.labelOf(x.Label), x.Stmts, tail && p.labels[x.Label] == "")

@@ -82,7 +82,7 @@ func (p *printer) unsafeRun(list []ir.Stmt) int {
 // if it cannot be the value of a block.
 func (p *printer) unsafeStatement(list []ir.Stmt) (length, weight int) {
 	if x := p.macros.invoked[list[0]]; x != nil && x.definition.written && len(x.Stmts) <= len(list) {
-		if slices.ContainsFunc(x.Stmts, func(s ir.Stmt) bool { return p.needsBlock(s) }) {
+		if x.Enclosed == nil && slices.ContainsFunc(x.Stmts, func(s ir.Stmt) bool { return p.needsBlock(s) }) {
 			return len(x.Stmts), minRun
 		}
 		return 0, 0

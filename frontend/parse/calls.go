@@ -23,7 +23,7 @@ func (c *checker) call(n *cc.PostfixExpression) operand {
 	}
 	if name, ok := n.PostfixExpression.(*cc.PrimaryExpression); ok && c.isName(c.at(name.Token)) {
 		if e := c.builtinCall(call); e != nil {
-			return operand{e, call.span}
+			return operand{c.markRenamedBuiltin(e, call), call.span}
 		}
 		if c.resolve(call.name) == nil && !strings.HasPrefix(c.text(call.name), builtinPrefix) {
 			c.assumeFunction(call.name)

@@ -94,7 +94,7 @@ func (c *checker) primary(n *cc.PrimaryExpression) operand {
 	case c.class(token) == asmKeyword:
 		return c.assemblyStatement(token)
 	case c.is(token, cpp.String):
-		return c.markMade(c.stringLiteral(token))
+		return c.markMade(c.markPieces(c.stringLiteral(token)))
 	case c.is(token, cpp.Number):
 		return c.markMade(operand{c.number(token), span{token, token}})
 	case c.class(token) == constantKeyword:
@@ -198,6 +198,7 @@ func (c *checker) postfix(n *cc.PostfixExpression) operand {
 		for _, field := range c.memberPath(e.Type(), name) {
 			e = ir.NewMember(e, field)
 		}
+		c.markSelection(e, name)
 		return operand{e, span{x.first, name}}
 	}
 	return operand{c.step(x, token, true), span{x.first, token}}

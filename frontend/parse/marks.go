@@ -2,10 +2,12 @@ package parse
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
 	"xlate/frontend/cpp"
+	"xlate/frontend/literal"
 	"xlate/semantic/ir"
 )
 
@@ -220,9 +222,9 @@ func (c *checker) markEnding(list *itemList, end int32) {
 }
 
 // vanishedBefore marks the invocation of an empty function-like macro, such as a disabled trace, that stands in the
-// source just before the semicolon of an empty statement. Only a target with a preprocessor has a use for it.
+// source just before the semicolon of an empty statement. A target without a preprocessor can only pass it locals.
 func (c *checker) vanishedBefore(semicolon int32) []ir.Stmt {
-	if !c.options.DeclareBeforeUse || c.chunk.system || c.tokens[semicolon].Region >= 0 {
+	if !c.options.DeclareBeforeUse && !c.options.Derive || c.chunk.system || c.tokens[semicolon].Region >= 0 {
 		return nil
 	}
 	if c.macros.vanished == nil {
@@ -237,7 +239,11 @@ func (c *checker) vanishedBefore(semicolon int32) []ir.Stmt {
 	if !found {
 		return nil
 	}
+	c.noteWords(region)
 	use := c.invocation(region)
+	if c.options.Derive && !use.TakesOnlyLocals() {
+		return nil
+	}
 	return []ir.Stmt{&ir.MacroStmt{StmtInfo: ir.StmtInfo{Pos: use.Pos}, Use: use, SemicolonFollows: true}}
 }
 
@@ -424,13 +430,134 @@ func (c *checker) markFactor(times int32, y operand) operand {
 	return operand{&ir.MacroUse{ExprInfo: ir.At(y.e.Position(), y.e.Type()), Use: use, Body: y.e}, y.span}
 }
 
-// markBraces marks an initialiser list that is all of a macro, if the macro can stay or become a function.
+// markBraces marks an initialiser list that is all of a macro, if the macro can stay, or become a function or another macro.
 func (c *checker) markBraces(x operand) ir.Expr {
 	r := c.tokens[x.first].Region
 	canStay := c.options.DeclareBeforeUse && !c.options.Header
 	if r < 0 || c.unit.Regions[r].Macro == nil || !ir.IsNode[*ir.InitList](x.e) || fillsFlexibleMember(x.e) ||
-		!canStay && (!c.derives(x.first) || c.fn == nil || ir.RecordOf(x.e.Type()) == nil) {
+		!canStay && (!c.derives(x.first) || ir.RecordOf(x.e.Type()) == nil) {
 		return x.e
 	}
 	return c.mark(x).e
+}
+
+// isOwnWord tells whether region r is a plain expansion of one of the program's object-like macros.
+func (c *checker) isOwnWord(r int32) bool {
+	region := &c.unit.Regions[r]
+	return region.Macro != nil && !region.Macro.FunctionLike && !region.Torn && !c.macro(region.Macro).System
+}
+
+// markPieces marks the macros among adjacent strings. One that gives them all gets its mark as any other does.
+func (c *checker) markPieces(x operand) operand {
+	whole := x.e.(*ir.StringLit)
+	if c.options.Derive && !c.chunk.system && x.first < x.last && ir.Elem(whole.T) == ir.Type(c.char) &&
+		!strings.Contains(whole.Value, "\x00") {
+		whole.Pieces = c.pieces(x.span, func(r int32) bool { return c.visible(r) != x.span })
+	}
+	return x
+}
+
+// pieces divides some strings by the outermost of the chosen macros, or gives nil if there is none.
+func (c *checker) pieces(over span, chosen func(r int32) bool) (pieces []ir.Expr) {
+	plain := over.first
+	addPlain := func(end int32) {
+		if text := c.joinedText(span{plain, end - 1}); text != nil && text.Value != "" {
+			pieces = append(pieces, text)
+		}
+	}
+	for token := over.first; token <= over.last; token++ {
+		outermost := int32(-1)
+		for r := c.tokens[token].Region; r >= 0 && c.isWithin(r, over); r = c.unit.Regions[r].Parent {
+			if c.isOwnWord(r) && chosen(r) {
+				outermost = r
+			}
+		}
+		if outermost < 0 {
+			continue
+		}
+		addPlain(token)
+		covered, use := c.visible(outermost), c.invocation(outermost)
+		text := c.joinedText(covered)
+		text.Pieces = c.pieces(covered, func(r int32) bool { return r > outermost })
+		c.regions[outermost].aligned, use.Alignment = true, ir.AlignedExpr
+		pieces = append(pieces, &ir.MacroUse{ExprInfo: text.ExprInfo, Use: use, Body: text})
+		token, plain = covered.last, covered.last+1
+	}
+	if pieces != nil {
+		addPlain(over.last + 1)
+	}
+	return pieces
+}
+
+// joinedText gives the string that a part of a valid one is, or nil for no tokens.
+func (c *checker) joinedText(over span) *ir.StringLit {
+	var texts []string
+	for token := over.first; token <= over.last; token++ {
+		texts = append(texts, c.text(token))
+	}
+	if texts == nil {
+		return nil
+	}
+	e, err := literal.String(texts, c.characters())
+	return c.placed(e, err, over.first).(*ir.StringLit)
+}
+
+func (c *checker) isWithin(r int32, over span) bool {
+	return c.unit.Regions[r].Start >= over.first && c.unit.Regions[r].End-1 <= over.last
+}
+
+// markSelection notes a macro whose body is the path that ends in the member e, as in `#define Freq fc.freq`.
+func (c *checker) markSelection(e ir.Expr, name int32) {
+	r := c.tokens[name].Region
+	if !c.derives(name) || !c.isOwnWord(r) || c.unit.Regions[r].Parent >= 0 || c.unit.Regions[r].End != name+1 {
+		return
+	}
+	if start := c.unit.Regions[r].Start; c.is(start, cpp.Ident) && (c.text(start-1) == "." || c.text(start-1) == "->") {
+		use := c.invocation(r)
+		use.Selects, e.Info().Pos = true, use.Site
+	}
+}
+
+// markRenamedBuiltin marks `swap(x)`, after `#define swap __builtin_bswap32`, as if the macro took the argument.
+func (c *checker) markRenamedBuiltin(e ir.Expr, call *site) ir.Expr {
+	r := c.tokens[call.name].Region
+	builtin, _ := ir.WithoutCasts(e).(*ir.Builtin)
+	if !c.derives(call.name) || !c.isOwnWord(r) || !c.isWithin(r, span{call.name, call.name}) || builtin == nil ||
+		!builtin.Builtin.IsPure() || len(builtin.Args) != 1 || len(call.nodes) != 1 {
+		return e
+	}
+	argument := operand{builtin.Args[0], span{call.name + 2, call.last - 1}}
+	builtin.Args[0] = c.derive(argument, r, ir.Argument{Derived: ir.Joined, Name: "value"}).e
+	use := c.invocation(r)
+	c.regions[r].aligned, use.Alignment = true, ir.AlignedExpr
+	return &ir.MacroUse{ExprInfo: ir.At(e.Position(), e.Type()), Use: use, Body: e}
+}
+
+var plainArguments = regexp.MustCompile(`^\w+\s*\(((?:[^()"'/]|\([^(),"'/]*\))*)\)`)
+
+// noteWords reads from the source which arguments of an outermost invocation are one identifier, since the body may
+// discard such an argument or declare it.
+func (c *checker) noteWords(r int32) {
+	region := &c.unit.Regions[r]
+	if !c.options.Derive || c.chunk.system || region.Macro == nil || len(region.Macro.Params) == 0 ||
+		region.Pos.File == nil {
+		return
+	}
+	found := plainArguments.FindStringSubmatch(region.Pos.File.Text[region.Pos.Off:])
+	if found == nil || strings.Count(found[1], ",")+1 != len(region.Macro.Params) {
+		return
+	}
+	for i, text := range strings.Split(found[1], ",") {
+		word := strings.TrimSpace(text)
+		if word == "" || leadingWord.FindString(word) != word {
+			continue
+		}
+		argument := &c.invocation(r).Args[i]
+		argument.Word = word
+		if known := c.scope.find(word); known != nil {
+			if v, ok := known.symbol.(*ir.Var); ok && !ir.IsStatic(v) {
+				argument.Local = v
+			}
+		}
+	}
 }

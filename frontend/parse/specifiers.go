@@ -202,6 +202,10 @@ func (c *checker) finishSpecifiers(s *specifiers) *specifiers {
 			!slices.ContainsFunc(s.storageAt, func(i int32) bool { return over.first < i && i < over.last })
 	}
 	if whole(s.typeSpan) && (s.quals == 0 || !c.holdsQualifier(s.typeSpan)) {
+		if tag := s.typeSpan.last; c.derives(tag) && tag == s.typeSpan.first+1 && ir.RecordOf(s.typ) != nil &&
+			c.isOwnWord(c.tokens[tag].Region) && !c.isName(s.typeSpan.first) {
+			s.typ = c.markType(span{tag, tag}, s.typ) // `struct FILE_STATUS`, where the macro gives the tag
+		}
 		s.typ = c.markType(s.typeSpan, s.typ)
 	}
 	c.require(s.quals&ir.QualAtomic == 0 || !ir.IsArray(s.typ), s.first, "an array cannot be atomic")

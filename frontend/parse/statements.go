@@ -110,6 +110,9 @@ func (c *checker) statement(list *itemList, n *cc.Statement) int32 {
 	first := c.start(n)
 	return c.addItem(list, first, func() ([]ir.Stmt, int32) {
 		at := ir.StmtInfo{Pos: c.pos(first)}
+		if r := c.tokens[first].Region; r >= 0 && c.unit.Regions[c.regions[r].outermost].Start == first {
+			c.noteWords(c.regions[r].outermost)
+		}
 		var s ir.Stmt
 		var last int32
 		switch {

@@ -60,6 +60,8 @@ type StringLit struct {
 	ExprInfo
 	Value string   // the elements without the terminator, little-endian when they are wider than a byte
 	Parts []string // C's spelling of the adjacent literals; nil when there is none
+	// Pieces, if any, spells Value as the strings that it is joined from. Some are macros, and later their constants.
+	Pieces []Expr
 }
 
 // Null is a null pointer.

@@ -1,6 +1,8 @@
 package ir
 
 import (
+	"slices"
+
 	"xlate/support/source"
 )
 
@@ -104,9 +106,13 @@ type Invocation struct {
 	Args []Argument
 	// Forwards holds the calls that end in its "...", unless those are derived arguments.
 	Forwards []Forward
+	// Selects says that it is the path to a member, whose Member node has its Site as place.
+	Selects bool
 	// Expanded says that it left statements which macro.Sites can find, Valued that it left such an expression, and
 	// Restored that a printer has put a macro of its own language in their place.
 	Expanded, Valued, Restored bool
+	// Heads says that the statements which it Expanded to hold a loop round the one that follows it.
+	Heads bool
 }
 
 // Forward is a call whose arguments, from one on, are the further ones of a variadic macro.
@@ -124,6 +130,8 @@ type Argument struct {
 	Type        Type    // when every substitution is exactly one type name
 	Text        string  // its expanded tokens, when it is not aligned
 	Spelling    string  // the source's word, where that is an operand of # or ##
+	Word        string  // the source's identifier, where that is all of it and the invocation starts a statement
+	Local       *Var    // the parameter or automatic variable that Word names there
 	Consumed    int     // how many substitutions are no expression, but lie inside a derived argument
 
 	Derived Derivation
@@ -150,7 +158,11 @@ func (use *Invocation) ParamName(i int) string {
 	if i < len(use.Macro.Params) {
 		return use.Macro.Params[i]
 	}
-	return use.Args[i].Name
+	derived := use.Args[i]
+	if source := slices.Index(use.Macro.Params, derived.Name); source >= 0 && use.Args[source].Aligned > 0 {
+		return derived.Name + "_name" // the argument is passed as it is, too
+	}
+	return derived.Name
 }
 
 // MacroUse marks an expression that is exactly one invocation. It is transparent: it has the type of Body, is
@@ -201,4 +213,9 @@ func (use *Invocation) HasSeveralExtraArguments() bool {
 	}
 	extra := use.Args[len(use.Macro.Params)-1]
 	return extra.Aligned < extra.Substituted && extra.Text != ""
+}
+
+// TakesOnlyLocals tells whether each argument is the name of a parameter or an automatic variable.
+func (use *Invocation) TakesOnlyLocals() bool {
+	return !use.Macro.Variadic && !slices.ContainsFunc(use.Args, func(a Argument) bool { return a.Local == nil })
 }

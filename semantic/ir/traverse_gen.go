@@ -17,6 +17,9 @@ func Children(n Node, visit func(Node)) {
 	case *IntLit:
 	case *FloatLit:
 	case *StringLit:
+		for i := range n.Pieces {
+			visit(n.Pieces[i])
+		}
 	case *Null:
 	case *Zero:
 	case *VarRef:
@@ -297,6 +300,9 @@ func (ed Editor) Children(n Node) {
 	case *IntLit:
 	case *FloatLit:
 	case *StringLit:
+		for i := range n.Pieces {
+			ed.expr(&n.Pieces[i])
+		}
 	case *Null:
 	case *Zero:
 	case *VarRef:
@@ -603,6 +609,7 @@ func clone(n Node) Node {
 		return &c
 	case *StringLit:
 		c := *n
+		c.Pieces = cloneAll(n.Pieces)
 		return &c
 	case *Null:
 		c := *n
@@ -975,7 +982,7 @@ func (m *Matcher) equal(n, other Node) bool {
 		return ok && m.types(n.T, o.T) && math.Float64bits(n.Value) == math.Float64bits(o.Value) && sameExact(n.Exact, o.Exact)
 	case *StringLit:
 		o, ok := other.(*StringLit)
-		return ok && m.types(n.T, o.T) && n.Value == o.Value
+		return ok && m.types(n.T, o.T) && n.Value == o.Value && matchAll(m, n.Pieces, o.Pieces)
 	case *Null:
 		o, ok := other.(*Null)
 		return ok && m.types(n.T, o.T)

@@ -105,6 +105,7 @@ var passes = []row{
 	{name: "padding", removes: target.ImplicitPadding, requires: target.BitFields, program: data.PadRecords},
 	{name: "indexing", removes: target.UncheckedIndexing, expr: data.CheckedIndexing},
 	{name: "loose-accesses", removes: target.LooseAlignment, program: memory.PackLooseAccesses},
+	{name: "leaves", helps: target.CyclicInterfaces, seesAll: true, program: inlineLeaves},
 	{name: "inlines", helps: target.LateInlining, program: whole(data.FlattenInlines)},
 	{name: "constants", removes: target.LenientConstants, program: data.TameConstants},
 	{name: "truncation", removes: target.WrappingTruncation, program: data.TruncateLikeGCC},
@@ -115,6 +116,10 @@ var passes = []row{
 	{
 		name: "loose-floats", helps: target.AnyAlignment, requires: target.EffectsInExpressions,
 		program: memory.CopyLooseFloats,
+	},
+	{
+		name: "loop-guards", helps: target.ExclusiveRanges, requires: target.EffectsInExpressions, asks: ofHolders,
+		keeps: ofHolders, seesAll: true, program: flow.DropLoopGuards,
 	},
 	{
 		name: "characters", helps: target.ImplicitConversions, requires: target.EffectsInExpressions, asks: ofHolders,
@@ -192,8 +197,8 @@ var passes = []row{
 		seesAll: true, program: whole(enums.Close),
 	},
 	{
-		name: "flags", helps: target.LooseTypes, requires: target.EffectsInExpressions | target.FallThrough,
-		seesAll: true, program: whole(enums.Distinguish),
+		name: "flags", helps: target.ImplicitConversions, requires: target.EffectsInExpressions | target.FallThrough,
+		seesAll: true, program: distinguishFlags,
 	},
 	{
 		name: "constant-types", helps: target.LooseTypes, requires: target.EffectsInExpressions | target.FallThrough,
@@ -257,6 +262,14 @@ func inferIndexes(l *pass.Lowering) {
 	trusts := l.Program.Kind == ir.Executable && !l.SignedWraps
 	indexes.Infer(l.Program, holders.Analysis.Of(l.Analyses), trusts, l.Workers)
 }
+
+func distinguishFlags(l *pass.Lowering) {
+	if l.Target.FlagTypes {
+		enums.Distinguish(l.Program)
+	}
+}
+
+func inlineLeaves(l *pass.Lowering) { data.InlineLeaves(l.Program, l.Target.Has(target.LateInlining)) }
 
 // markWrapping leaves a program alone, since its own manifest turns overflow checks off.
 func markWrapping(l *pass.Lowering, f *ir.Func) {

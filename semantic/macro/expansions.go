@@ -19,11 +19,15 @@ func argumentPos(use *ir.Invocation, param int) source.Pos {
 
 // mayRestore tells whether the target can have a macro of its own for an invocation that is expanded.
 func (f *folder) mayRestore(use *ir.Invocation) bool {
+	return f.mayStandFor(use) && !slices.ContainsFunc(use.Args, func(a ir.Argument) bool { return !isWhole(a) })
+}
+
+// mayStandFor is mayRestore, whatever the arguments are.
+func (f *folder) mayStandFor(use *ir.Invocation) bool {
 	m := use.Macro
-	isFragment := func(a ir.Argument) bool { return !isWhole(a) }
 	hasRoom := len(use.Args) < len(m.Name)+2*len(m.Params) // for the places of its arguments
 	return f.hasMacros && f.translates && !f.options.skips(m) && !m.System && use.Pos == use.Site &&
-		hasRoom && !f.isBoundToPlace(m) && !slices.ContainsFunc(use.Args, isFragment)
+		hasRoom && !f.isBoundToPlace(m)
 }
 
 // markExpansion lets an invocation that stands for whole statements be found again.
@@ -46,6 +50,9 @@ func markArguments(use *ir.Invocation, body ir.Node) {
 			return true
 		}
 		top := withoutImplicitCasts(arg.X)
+		if text := stringIn(top); text != nil && use.Args[arg.Param].Derived == ir.Joined {
+			top = text // which outlasts the pointer to it
+		}
 		top.Info().Pos = argumentPos(use, arg.Param)
 		if statement != nil && use.Args[arg.Param].Derived == ir.Forwarded && isAllOf(statement.X, top) {
 			statement.Pos = top.Position() // for a call that becomes a statement of the language
@@ -75,7 +82,8 @@ func valuePos(use *ir.Invocation) source.Pos { return argumentPos(use, len(use.A
 // markValue lets an invocation that gives a value be found again, if it computes something of its own and lowering
 // need not take it apart.
 func (f *folder) markValue(x *ir.MacroUse, c context) {
-	if c.constant || c.usage != (usage{}) || !x.Use.Macro.FunctionLike || !f.mayRestore(x.Use) {
+	initialises := x.Use.Context&needsConstant == ir.NeedsStaticConstant
+	if c.constant && !initialises || c.usage != (usage{}) || !x.Use.Macro.FunctionLike || !f.mayRestore(x.Use) {
 		return
 	}
 	computes, splits := false, false
@@ -83,7 +91,7 @@ func (f *folder) markValue(x *ir.MacroUse, c context) {
 		switch y := n.(type) {
 		case *ir.MacroArg:
 			return y.Use != x.Use || x.Use.Args[y.Param].Derived == ir.Forwarded
-		case *ir.Call, *ir.Binary, *ir.Conditional, *ir.Index, *ir.Member, *ir.Offset:
+		case *ir.Call, *ir.Binary, *ir.Conditional, *ir.Index, *ir.Member, *ir.Offset, *ir.InitList:
 			computes = true
 		case *ir.Assign, *ir.IncDec, *ir.Comma, *ir.BlockExpr, *ir.CompoundLit:
 			splits = true
@@ -116,6 +124,9 @@ func SitesOf(p *ir.Program) Sites {
 			if use.Valued {
 				sites[valuePos(use)] = use
 			}
+			if use.Selects {
+				sites[use.Site] = use
+			}
 			if use.Expanded {
 				sites[use.Site] = use
 				for param := range use.Args {
@@ -137,6 +148,7 @@ type Expansion struct {
 	Declared map[ir.Symbol]bool
 	// Substituted counts how often the argument for each parameter stands in it. It is 0 where only parts are left.
 	Substituted map[int]int
+	Enclosed    *Enclosed // if Use Heads a loop
 	code        ir.Node
 }
 
@@ -222,15 +234,18 @@ func (s Sites) In(f *ir.Func) (whole []*Expansion) {
 	var found []*Expansion
 	runs, path := map[*ir.Invocation]int{}, []ir.Node{}
 	var visit func(n ir.Node)
+	var visitList func(rest []ir.Stmt)
 	visit = func(n ir.Node) {
 		path = append(path, n)
-		defer func() { path = path[:len(path)-1] }()
-		block, ok := n.(*ir.Block)
-		if !ok {
+		if block, ok := n.(*ir.Block); ok {
+			visitList(block.Stmts)
+		} else {
 			ir.Children(n, visit)
-			return
 		}
-		for rest := block.Stmts; len(rest) > 0; {
+		path = path[:len(path)-1]
+	}
+	visitList = func(rest []ir.Stmt) {
+		for len(rest) > 0 {
 			x := s.runAt(rest)
 			if x == nil {
 				// A block that a jump leaves has the place of that jump, and is no part of its expansion.
@@ -245,6 +260,12 @@ func (s Sites) In(f *ir.Func) (whole []*Expansion) {
 			x.Path = append(append(x.Path, path...), rest[0])
 			found, rest = append(found, x), rest[len(x.Stmts):]
 			runs[x.Use]++
+			if x.Enclosed != nil {
+				outer := len(path)
+				path = append(path, x.Stmts[len(x.Stmts)-1], x.Enclosed.holder)
+				visitList(x.Enclosed.Stmts)
+				path = path[:outer]
+			}
 		}
 	}
 	visit(f.Body)
@@ -254,10 +275,12 @@ func (s Sites) In(f *ir.Func) (whole []*Expansion) {
 	mentions := map[*ir.Var]int{}
 	ir.EachNode(func(ref *ir.VarRef) { mentions[ref.Var]++ }, f.Body)
 	for _, x := range found {
+		restore := x.Opened()
 		if runs[x.Use] == 1 && x.keepsItsVariables(mentions) {
 			x.countArguments(&ir.Block{Stmts: x.Stmts})
 			whole = append(whole, x)
 		}
+		restore()
 	}
 	return whole
 }
@@ -265,7 +288,7 @@ func (s Sites) In(f *ir.Func) (whole []*Expansion) {
 // runAt gives the expansion that list starts with, or nil.
 func (s Sites) runAt(list []ir.Stmt) *Expansion {
 	use := s[list[0].Position()]
-	if use == nil || use.Valued {
+	if use == nil || !use.Expanded {
 		return nil
 	}
 	isForeign := func(n ir.Node) bool { return n.Position().File != nil && s[n.Position()] != use }
@@ -273,10 +296,16 @@ func (s Sites) runAt(list []ir.Stmt) *Expansion {
 	for count < len(list) && s[list[count].Position()] == use && !ir.Contains(list[count], isForeign) {
 		count++
 	}
-	if len(ir.Code(list[:count])) == 0 {
+	var enclosed *Enclosed
+	if use.Heads && count < len(list) && s[list[count].Position()] == use {
+		enclosed, count = enclosedBy(list[count], isForeign), count+1
+	}
+	if len(ir.Code(list[:count])) == 0 || use.Heads && enclosed == nil {
 		return nil
 	}
-	return &Expansion{Use: use, Stmts: list[:count], Declared: map[ir.Symbol]bool{}, Substituted: map[int]int{}}
+	return &Expansion{
+		Use: use, Stmts: list[:count], Declared: map[ir.Symbol]bool{}, Substituted: map[int]int{}, Enclosed: enclosed,
+	}
 }
 
 // keepsItsVariables fills in Declared, and tells whether x holds all the mentions of those.
@@ -297,7 +326,8 @@ func (x *Expansion) keepsItsVariables(mentions map[*ir.Var]int) bool {
 		return true
 	})
 	for s := range x.Declared {
-		if v, ok := s.(*ir.Var); ok && (inside[v] != mentions[v] || ir.IsStatic(v)) {
+		v, ok := s.(*ir.Var)
+		if ok && (inside[v] != mentions[v] && x.NamedBy(v) < 0 || ir.IsStatic(v) || x.Enclosed != nil && v.Shadows != nil) {
 			return false
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"xlate/semantic/analysis/effects"
 	"xlate/semantic/ir"
 	"xlate/semantic/target"
+	"xlate/support/source"
 )
 
 // Fold turns macros into declarations and their invocations into references and calls, expands the
@@ -22,6 +23,7 @@ func Fold(p *ir.Program, language target.Target, options Options) []Verdict {
 	f.hasMacros = language.StatementMacros
 	f.formulas = repeatedFormulas(p)
 	f.findRenamed()
+	f.findFragments()
 	if !f.textual && p.Kind != ir.Bindings { // otherwise the result is compiled with code that is not in p
 		f.effects = effects.Analysis.Of(analysis.NewCache(p))
 	}
@@ -58,6 +60,7 @@ type folder struct {
 	outcomes map[*ir.Macro]*outcome
 	renamed  map[*ir.Macro][]ir.Symbol       // what has taken the macro's name
 	formulas map[*ir.Invocation]*formulaCall // for the invocations that others repeat
+	heads    map[source.Pos]*ir.Invocation   // those that open a loop, by their sites
 	made     []*variant                      // in the order of making, so each follows those that it needs
 	calls    map[*ir.Call]effects.Set        // of the calls that replaced invocations
 	owner    ir.Symbol                       // of the code being folded; nil for a loose expression
@@ -121,6 +124,9 @@ func (f *folder) expr(e ir.Expr, c context) ir.Expr {
 			return x // a macro that stays can measure its parameter
 		}
 		return tidy(x)
+	case *ir.StringLit:
+		f.foldPieces(x, c.access == addressed)
+		return x
 	case *ir.MacroUse:
 		f.depth++
 		defer func() { f.depth-- }()
@@ -139,9 +145,11 @@ func (f *folder) stmts(list []ir.Stmt) []ir.Stmt {
 	out := make([]ir.Stmt, 0, len(list))
 	for _, s := range list {
 		if invocation, ok := s.(*ir.MacroStmt); ok {
+			out = append(out, f.stmts(f.takeLeadingCase(invocation))...)
 			out = append(out, f.statement(invocation)...)
 			continue
 		}
+		f.markHead(s)
 		f.children(s, context{})
 		if label, ok := s.(*ir.Case); ok {
 			label.Low, label.High = f.writable(label.Low), f.writable(label.High)
@@ -180,11 +188,17 @@ func (f *folder) expression(x *ir.MacroUse, c context) ir.Expr {
 	default:
 		folded, r = f.function(x, c)
 	}
+	if r != nil && c.access == discarded && ir.IsVoid(x.T) {
+		if call := f.hook(x.Use, r); call != nil {
+			folded, r = call, nil
+		}
+	}
 	switch f.record(x.Use, r); {
 	case r == nil:
 		return folded
 	case f.staysVerbatim(x.Use):
 		return tidy(x)
+	case r.Reason == doesNothing:
 	case c.access == discarded:
 		f.markExpansion(x.Use, x)
 	case r.Premise != "does something":
@@ -207,6 +221,11 @@ func (f *folder) statement(x *ir.MacroStmt) []ir.Stmt {
 		folded, r = body.Stmts, f.alias(x.Use, soleExpression(body.Stmts))
 	default:
 		folded, r = f.procedure(x.Use, body)
+	}
+	if r != nil {
+		if call := f.hook(x.Use, r); call != nil {
+			folded, r = append(commentsIn(body), ir.Do(call)), nil
+		}
 	}
 	switch f.record(x.Use, r); {
 	case r == nil:

@@ -25,7 +25,8 @@ func (s *site) choosePassing(h *hole) *Refusal {
 // canFollow tells whether a pointer to the argument can follow what the body does to it, and exposes no variable.
 func (s *site) canFollow(h *hole) bool {
 	v := ir.RootVar(h.arg)
-	return s.translates && !s.hasMacros && v != nil && s.effects.Exposed(v) && isAddressable(h.arg)
+	isExposed := v != nil && s.effects.Exposed(v) || v == nil && ir.IsNode[*ir.Member](ir.Strip(h.arg))
+	return s.translates && !s.hasMacros && isExposed && isAddressable(h.arg)
 }
 
 // isReadInPart tells whether a copy of the argument would read more than the body does.

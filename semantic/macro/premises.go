@@ -202,10 +202,12 @@ func notOnlyMeasured(s *site) *Refusal {
 	return nil
 }
 
+const doesNothing = "it does nothing in this configuration"
+
 // doesSomething keeps calls of empty procedures, such as a disabled assertion, out of the output.
 func doesSomething(s *site) *Refusal {
 	if !s.outerEffects().Acts() && len(s.exits) == 0 {
-		return refuse("does something", "it does nothing in this configuration")
+		return refuse("does something", doesNothing)
 	}
 	return nil
 }

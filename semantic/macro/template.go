@@ -54,6 +54,10 @@ func (c *cutter) expr(parent ir.Node, e ir.Expr) ir.Expr {
 		return ref
 	}
 	switch x := e.(type) {
+	case *ir.MacroArg:
+		if x.Param < len(x.Use.Args) && x.Use.Args[x.Param].Derived == ir.Measured {
+			return c.expr(parent, x.X) // an outer invocation would pass this size, which never varies here
+		}
 	case *ir.SizeOf:
 		if ref, ok := x.Operand.(*ir.VarRef); !ok || !c.locals[ref.Var] && ref.Var.Storage != ir.Global {
 			x.Operand = nil
@@ -191,6 +195,9 @@ func sameDefinition(a, b ir.Symbol) bool {
 	switch x := a.(type) {
 	case *ir.Const:
 		y, ok := b.(*ir.Const)
+		if ok && ir.TextOf(x.Value) != nil && ir.TextOf(y.Value) != nil { // however it is joined
+			return ir.Identical(x.Type, y.Type) && ir.TextOf(x.Value).Value == ir.TextOf(y.Value).Value
+		}
 		return ok && ir.Equal(x.Value, y.Value)
 	case *ir.Func:
 		y, ok := b.(*ir.Func)

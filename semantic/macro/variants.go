@@ -20,6 +20,7 @@ type variant struct {
 // outcome is what has become of the invocations of one macro so far.
 type outcome struct {
 	variadic *bool // some invocation has several arguments for its ..., once that has been asked
+	hook     *bool // see isHook, likewise
 	variants []*variant
 	extended []Rule
 	judged   map[*ir.Invocation]bool

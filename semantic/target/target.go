@@ -158,7 +158,9 @@ type Target struct {
 	CostlyPointers bool
 	// IndexesOnlyArrays says that it takes a call to index a pointer, so that one to an array reads better.
 	IndexesOnlyArrays bool
-	DistinctSize      bool // the language has a size_t that is none of its other integer types
+	// FlagTypes says that a set of bits can have a type that no number converts to unasked.
+	FlagTypes    bool
+	DistinctSize bool // the language has a size_t that is none of its other integer types
 }
 
 // Has tells whether the language has all of the features.

@@ -39,7 +39,7 @@ begin
   Result := count;
 end;
 
-function survives(alive, count: Int32): Boolean;
+function survives(alive, count: Int32): Boolean; inline;
 begin
   Result := (count = 3) or ((alive <> 0) and (count = 2));
 end;

@@ -124,14 +124,13 @@ var
   top: Double;
 begin
   top := 0.0;
-  if n > 0 then
-    for i := 0 to n - 1 do
-    begin
-      if &in[i] = 0 then
-        Continue;
-      &out[i] := Abs(Double(&in[i]) * 0.5);
-      top := LARGER(top, &out[i]);
-    end;
+  for i := 0 to n - 1 do
+  begin
+    if &in[i] = 0 then
+      Continue;
+    &out[i] := Abs(Double(&in[i]) * 0.5);
+    top := LARGER(top, &out[i]);
+  end;
   i := 0;
   while i < n do
   begin

@@ -111,6 +111,12 @@ func pointee(arg ir.Expr, write bool) ir.Expr {
 		first := ir.NewInt(decay.Pos, ir.Int, 0)
 		return &ir.Index{ExprInfo: ir.At(decay.Pos, ir.Elem(decay.X.Type())), X: decay.X, At: first}
 	}
+	if step, ok := arg.(*ir.Offset); ok && !step.Subtract { // as `&a[i]` was, in case it pointed past the end
+		first, _ := step.Ptr.(*ir.Decay)
+		if first != nil && ir.IsNode[*ir.VarRef](first.X) && ir.ArrayOf(first.X.Type()).Len > 0 {
+			return &ir.Index{ExprInfo: ir.At(step.Pos, ir.Elem(step.T)), X: first.X, At: step.Count}
+		}
+	}
 	return ir.NewDeref(arg)
 }
 

@@ -95,7 +95,10 @@ func (m *model) findStretches(b *body) {
 // pointer gives what the stretch borrows through.
 func (s *stretch) pointer(pos source.Pos) ir.Expr {
 	if s.holder != nil {
-		return ir.Clone(s.holder)
+		return ir.Rewriter{Expr: func(e ir.Expr) ir.Expr {
+			e.Info().Pos = pos
+			return e
+		}}.Rewrite(ir.Clone(s.holder))
 	}
 	return ir.Ref(pos, s.variable)
 }

@@ -17,6 +17,25 @@ func FlattenInlines(p *ir.Program) {
 	}
 }
 
+// maxLeaf is the most nodes in a formula that takes less to repeat than to call.
+const maxLeaf = 12
+
+// InlineLeaves marks as inline the static functions that are one short formula, as gcc would treat them. A compiler
+// that inlines unasked does so only within a module.
+func InlineLeaves(p *ir.Program, inlinesUnasked bool) {
+	plain := &inliner{}
+	for f := range p.Funcs {
+		code := ir.Code(f.Body.Stmts)
+		if f.External || f.Inline || f.Invented || f.AddressTaken || f.IsPlaced() || f.Type.Variadic ||
+			inlinesUnasked && !f.Shared || len(code) != 1 || !ir.IsNode[*ir.Return](code[0]) {
+			continue
+		}
+		formula := code[0].(*ir.Return).Value
+		f.Inline = formula != nil && ir.IsScalar(formula.Type()) && countNodes(formula) <= maxLeaf &&
+			!ir.Contains(formula, ir.IsNode[*ir.Call]) && takesValues(f) && plain.isPure(formula)
+	}
+}
+
 type inliner struct {
 	depths   map[*ir.Func]int  // one more than the greatest depth at which each has been seen
 	open     map[*ir.Func]bool // those whose bodies are being rewritten

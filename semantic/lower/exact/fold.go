@@ -133,7 +133,7 @@ func (known Constants) isRefused(e ir.Expr, demand Demand) bool {
 	case *ir.ConstRef:
 		return demand == Static && !known.IsStatic(e)
 	case *ir.SizeOf:
-		return demand == Static || x.Alignment
+		return demand == Static && !IsStaticSize(x) || x.Alignment
 	case *ir.Cast:
 		return ir.IsPointer(x.X.Type()) || ir.IsNode[*ir.IntLit](x.X) || demand != Running && !HasStaticForm(x)
 	case *ir.Binary:

@@ -14,8 +14,15 @@ type Constants map[*ir.Const]bool
 func (known Constants) IsStatic(e ir.Expr) bool {
 	return !hasPart(e, func(x ir.Expr) bool {
 		ref, named := x.(*ir.ConstRef)
-		return ir.IsNode[*ir.SizeOf](x) || !ir.IsArithmetic(x.Type()) || named && !known.Holds(ref.Const)
+		size, _ := x.(*ir.SizeOf)
+		return size != nil && !IsStaticSize(size) || !ir.IsArithmetic(x.Type()) || named && !known.Holds(ref.Const)
 	})
+}
+
+// IsStaticSize tells whether x measures a plain number, whose size is known before any record is laid out.
+func IsStaticSize(x *ir.SizeOf) bool {
+	basic, _ := ir.Under(x.Of).(*ir.Basic)
+	return basic != nil && ir.IsArithmetic(basic) && basic.Size <= 8 && !x.Alignment && x.Operand == nil
 }
 
 // Holds tells whether the value of c is static.

@@ -245,7 +245,11 @@ func notEmpty(loop *ir.Counted, op ir.Op) ir.Expr {
 
 // mayBeExtreme tells whether x may be the greatest value of its type, or else the least.
 func mayBeExtreme(x ir.Expr, greatest bool) bool {
-	values, all := ranges.Of(x), ranges.OfType(x.Type())
+	return holdsExtreme(ranges.Of(x), x.Type(), greatest)
+}
+
+func holdsExtreme(values ranges.Interval, t ir.Type, greatest bool) bool {
+	all := ranges.OfType(t)
 	if greatest {
 		return values.High == all.High
 	}

@@ -20,7 +20,7 @@ package C_Runtime is
    type char_Ptr is access all char;
    type char_Ptr_Ptr is access all char_Ptr;
    subtype char_Index is int range 0 .. int'Last;
-   type char_Array is array (char_Index range <>) of char with Convention => C;
+   type char_Array is array (char_Index range <>) of aliased char with Convention => C;
    subtype void_Ptr is System.Address;
    function As_char_Ptr is new Ada.Unchecked_Conversion (void_Ptr, char_Ptr);
    --  The address of a literal or a constant, which lasts as long as the program.

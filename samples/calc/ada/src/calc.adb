@@ -119,7 +119,7 @@ package body Calc is
          declare
             value : double;
          begin
-            lexer_start (lexer'Unrestricted_Access, text);
+            lexer_start (lexer'Access, text);
             value := sum;
             if lexer.kind /= TOKEN_END then
                fail ("text after the expression" & nul);

@@ -31,7 +31,7 @@ package body Lexer is
             end_Var : aliased char_Ptr;
          begin
             lexer.kind := TOKEN_NUMBER;
-            lexer.number := strtod (p, end_Var'Unrestricted_Access);
+            lexer.number := strtod (p, end_Var'Unchecked_Access);
             p := end_Var;
          end;
       elsif IS_LETTER (p.all) then

@@ -21,7 +21,7 @@ package Libc is
       saved_mask : sigset_t;
    end record with Convention => C_Pass_By_Copy;
 
-   type jmp_buf_tag_Array is array (int range <>) of jmp_buf_tag with Convention => C;
+   type jmp_buf_tag_Array is array (int range <>) of aliased jmp_buf_tag with Convention => C;
 
    subtype jmp_buf is jmp_buf_tag_Array (0 .. 0);
 

@@ -20,7 +20,7 @@ package C_Runtime is
    subtype unsigned_short is Interfaces.C.unsigned_short;
    subtype signed_char is Interfaces.C.signed_char;
    subtype char_Index is int range 0 .. int'Last;
-   type char_Array is array (char_Index range <>) of char with Convention => C;
+   type char_Array is array (char_Index range <>) of aliased char with Convention => C;
    subtype void_Ptr is System.Address;
    type unsigned_Array is array (int range <>) of unsigned with Convention => C;
    function Shift_Right (X : unsigned; N : int) return unsigned is

@@ -1,4 +1,3 @@
-with Ada.Unchecked_Conversion;
 with Interfaces.C;
 
 package C_Runtime is
@@ -16,11 +15,10 @@ package C_Runtime is
    subtype char is Interfaces.C.char;
    --  GNAT.IO writes to C's stream. Unlike Ada.Text_IO, it leaves the buffering and a last line as they are.
    procedure Put_Char (Item : char);
-   function To_char is new Ada.Unchecked_Conversion (unsigned_char, char);
    LF : constant char := char'Val (10);
    procedure New_Line;
    subtype char_Index is int range 0 .. int'Last;
-   type char_Array is array (char_Index range <>) of char with Convention => C;
+   type char_Array is array (char_Index range <>) of aliased char with Convention => C;
    procedure Put (Text : char_Array);
    procedure Put_Image (Image : String; Width : Natural);
    procedure Put (Item : int; Width : Natural := 0);

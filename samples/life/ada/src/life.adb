@@ -49,8 +49,7 @@ package body Life is
    begin
       for row in 0 .. HEIGHT - 1 loop
          for column in 0 .. WIDTH - 1 loop
-            Put_Char (To_char (unsigned_char'(if board.alive (row) (column) /= 0 then char'Pos ('#')
-               else char'Pos ('.'))));
+            Put_Char (if board.alive (row) (column) /= 0 then '#' else '.');
          end loop;
          New_Line;
       end loop;

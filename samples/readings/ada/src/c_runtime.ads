@@ -10,7 +10,7 @@ package C_Runtime is
    type int_Array is array (int range <>) of int with Convention => C;
    subtype char is Interfaces.C.char;
    subtype char_Index is int range 0 .. int'Last;
-   type char_Array is array (char_Index range <>) of char with Convention => C;
+   type char_Array is array (char_Index range <>) of aliased char with Convention => C;
    --  GNAT.IO writes to C's stream. Unlike Ada.Text_IO, it leaves the buffering and a last line as they are.
    procedure Put_Char (Item : char);
    procedure Put (Text : char_Array);

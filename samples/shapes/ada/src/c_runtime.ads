@@ -18,7 +18,7 @@ package C_Runtime is
    subtype unsigned_short is Interfaces.C.unsigned_short;
    subtype signed_char is Interfaces.C.signed_char;
    subtype char_Index is int range 0 .. int'Last;
-   type char_Array is array (char_Index range <>) of char with Convention => C;
+   type char_Array is array (char_Index range <>) of aliased char with Convention => C;
    subtype void_Ptr is System.Address;
    subtype double is Interfaces.C.double;
    function Shift_Left (X : unsigned; N : int) return unsigned is

@@ -91,14 +91,12 @@ package body Shapes is
       i : int;
       top : double := 0.0;
    begin
-      if n > 0 then
-         for i in 0 .. n - 1 loop
-            if in_Arg (i) /= 0 then
-               out_Arg (i) := abs (double (in_Arg (i)) * 0.5);
-               top := LARGER (top, out_Arg (i));
-            end if;
-         end loop;
-      end if;
+      for i in 0 .. n - 1 loop
+         if in_Arg (i) /= 0 then
+            out_Arg (i) := abs (double (in_Arg (i)) * 0.5);
+            top := LARGER (top, out_Arg (i));
+         end if;
+      end loop;
       i := 0;
       while i < n loop
          out_Arg (i) := out_Arg (i) / top;
