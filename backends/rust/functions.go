@@ -176,12 +176,26 @@ func (p *printer) prototype(f *ir.Func) {
 	if !p.bindings() && slices.Contains(runtimeImports, f.LinkName) {
 		p.w.Line("#[allow(clashing_extern_declarations)]")
 	}
+	if (f.Stub != nil || f.Uses == 0) && reachesOwnSignature(f.Type) { // which no C code gets to see
+		p.lints["improper_ctypes"] = true
+	}
 	head := "fn "
 	if safety.IsSafeImport(f) {
 		head = "safe fn "
 	}
 	p.w.Line(p.visibility() + head + p.name(f) + layout.ListComma("(", params, ")") + p.result(f.Type.Result, true) +
 		";")
+}
+
+func reachesOwnSignature(t ir.Type) bool {
+	reached := ir.TypeSet{}
+	reached.AddReached(t)
+	for part := range reached {
+		if signature, ok := part.(*ir.Signature); ok && signature.Own {
+			return true
+		}
+	}
+	return false
 }
 
 func (p *printer) linkName(s ir.Symbol, name string) {

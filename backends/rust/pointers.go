@@ -139,7 +139,12 @@ func (p *printer) holder(e ir.Expr) value {
 }
 
 // operand spells a safe pointer, or else a value.
-func (p *printer) operand(e ir.Expr) string { return p.natural(e, coerced).text }
+func (p *printer) operand(e ir.Expr) string {
+	if word := strict.WordOf(e.Type()); word != nil { // its first operand may be another integer of that width
+		return p.to(e, word, coerced).text
+	}
+	return p.natural(e, coerced).text
+}
 
 func (p *printer) pointerOp(x *ir.PointerOp) value {
 	first := x.Args[0]

@@ -85,6 +85,33 @@ func TestLayoutsAreTheCompilersOwn(t *testing.T) {
 	}
 }
 
+// Where an int is as wide as a size, Rust still tells the two apart.
+func TestWordsOfThirtyTwoBits(t *testing.T) {
+	t.Setenv("CC", "clang --target=i686-linux-gnu")
+	system := t.TempDir()
+	header := []byte("typedef __SIZE_TYPE__ size_t;\nchar *strchr(const char *, int);\n" +
+		"void *malloc(size_t), free(void *);")
+	if err := os.WriteFile(filepath.Join(system, "find.h"), header, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	message, translation := translate(t, "rust", `#include <find.h>
+int f(char c) { return strchr("rwa", c) != 0; }
+int g(unsigned n) {
+	int *all = malloc(((size_t)0 + n) * sizeof *all), last = all[n - 1] = 7;
+	free(all);
+	return last;
+}`, "-isystem", system)
+	if translation == nil {
+		t.Fatal(message)
+	}
+	unit := translation.Output.Files[0].Text
+	for _, want := range []string{`crt::strchr(crt::literal(c"rwa"), c as i32)`, "((0 + n) as usize)"} {
+		if !strings.Contains(unit, want) {
+			t.Errorf("%s is missing from\n%s", want, unit)
+		}
+	}
+}
+
 func TestRefusals(t *testing.T) {
 	const bare = "clang --target=thumbv7m-none-eabi"
 	for _, c := range []struct{ compiler, target, text, want string }{

@@ -361,7 +361,9 @@ func (b *builder) match(s *ir.Match) {
 		b.stmt(arm.Body)
 		b.link(end)
 	}
-	b.lead(c, c.otherwise, Default, c.cases)
+	if c.otherwise != end || !ir.CoversEnum(s) {
+		b.lead(c, c.otherwise, Default, c.cases)
+	}
 	b.start(end)
 }
 

@@ -361,7 +361,7 @@ func (a *applier) native(site *call) ir.Expr {
 		case n.name == "fill":
 			args = append(args, ir.Convert(a.value(arg), elem))
 		case n.name == "wipe":
-		case strict.IsWord(arg.Type()) && (n.format == 0 || i < n.format):
+		case strict.IsWord(arg.Type()) && !ir.IsSigned(arg.Type()) && (n.format == 0 || i < n.format):
 			args = append(args, asWord(a.value(arg), strict.Size))
 		default:
 			args = append(args, a.value(arg))
