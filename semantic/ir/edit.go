@@ -52,3 +52,11 @@ func (p *Program) ExpandDecls(expand func(d *Decl) []*Decl) {
 		m.Decls = decls
 	}
 }
+
+// Compact replaces each function's body by a copy, whose nodes then lie in memory in the order in which they are
+// walked. That pays where many passes follow, since a walk mostly waits on memory. Nothing may hold a node of a body.
+func (p *Program) Compact() {
+	for f := range p.Funcs {
+		f.Body = Clone(f.Body)
+	}
+}

@@ -15,20 +15,7 @@ func Prepend(list []Stmt, head ...Stmt) []Stmt {
 }
 
 // EachList replaces every statement list below n by what hook makes of it, inner lists first.
-func EachList(n Node, hook func([]Stmt) []Stmt) {
-	var ed Editor
-	ed.Expr = func(e Expr) Expr {
-		ed.Children(e)
-		return e
-	}
-	ed.Stmts = func(list []Stmt) []Stmt {
-		for _, s := range list {
-			ed.Children(s)
-		}
-		return hook(list)
-	}
-	ed.Children(n)
-}
+func EachList(n Node, hook func([]Stmt) []Stmt) { Rewriter{list: hook}.Below(n) }
 
 // RewriteStmts applies hook, as in Rewriter, to the statements of list and all below them.
 func RewriteStmts(list []Stmt, hook func(out []Stmt, s Stmt) []Stmt) []Stmt {

@@ -290,6 +290,520 @@ func Children(n Node, visit func(Node)) {
 	}
 }
 
+// Walk visits n and the nodes below it in source order, parents first, and skips the children of a node for
+// which visit returns false.
+func Walk(n Node, visit func(Node) bool) {
+	switch n := n.(type) {
+	case *Builtin:
+		walkExpr(n, visit)
+	case *IntLit:
+		walkExpr(n, visit)
+	case *FloatLit:
+		walkExpr(n, visit)
+	case *StringLit:
+		walkExpr(n, visit)
+	case *Null:
+		walkExpr(n, visit)
+	case *Zero:
+		walkExpr(n, visit)
+	case *VarRef:
+		walkExpr(n, visit)
+	case *FuncRef:
+		walkExpr(n, visit)
+	case *ConstRef:
+		walkExpr(n, visit)
+	case *Unary:
+		walkExpr(n, visit)
+	case *Binary:
+		walkExpr(n, visit)
+	case *Offset:
+		walkExpr(n, visit)
+	case *Distance:
+		walkExpr(n, visit)
+	case *Cast:
+		walkExpr(n, visit)
+	case *Decay:
+		walkExpr(n, visit)
+	case *AddressOf:
+		walkExpr(n, visit)
+	case *Borrow:
+		walkExpr(n, visit)
+	case *Deref:
+		walkExpr(n, visit)
+	case *Index:
+		walkExpr(n, visit)
+	case *Member:
+		walkExpr(n, visit)
+	case *Call:
+		walkExpr(n, visit)
+	case *Assign:
+		walkExpr(n, visit)
+	case *IncDec:
+		walkExpr(n, visit)
+	case *Conditional:
+		walkExpr(n, visit)
+	case *Comma:
+		walkExpr(n, visit)
+	case *BlockExpr:
+		walkExpr(n, visit)
+	case *SizeOf:
+		walkExpr(n, visit)
+	case *OffsetOf:
+		walkExpr(n, visit)
+	case *InitList:
+		walkExpr(n, visit)
+	case *InitElem:
+		if visit(n) {
+			if n.Value != nil {
+				walkExpr(n.Value, visit)
+			}
+		}
+	case *CompoundLit:
+		walkExpr(n, visit)
+	case *LabelAddress:
+		walkExpr(n, visit)
+	case *VaPack:
+		walkExpr(n, visit)
+	case *PointerOp:
+		walkExpr(n, visit)
+	case *MacroUse:
+		walkExpr(n, visit)
+	case *MacroArg:
+		walkExpr(n, visit)
+	case *MacroStmt:
+		walkStmt(n, visit)
+	case *Print:
+		walkStmt(n, visit)
+	case *PrintItem:
+		if visit(n) {
+			if n.Value != nil {
+				walkExpr(n.Value, visit)
+			}
+			if n.GivenWidth != nil {
+				walkExpr(n.GivenWidth, visit)
+			}
+			if n.GivenPrecision != nil {
+				walkExpr(n.GivenPrecision, visit)
+			}
+		}
+	case *Note:
+		walkStmt(n, visit)
+	case *Block:
+		walkStmt(n, visit)
+	case *ExprStmt:
+		walkStmt(n, visit)
+	case *Declare:
+		walkStmt(n, visit)
+	case *If:
+		walkStmt(n, visit)
+	case *While:
+		walkStmt(n, visit)
+	case *DoWhile:
+		walkStmt(n, visit)
+	case *For:
+		walkStmt(n, visit)
+	case *Counted:
+		walkStmt(n, visit)
+	case *Switch:
+		walkStmt(n, visit)
+	case *Case:
+		walkStmt(n, visit)
+	case *Match:
+		walkStmt(n, visit)
+	case *Arm:
+		if visit(n) {
+			for i := range n.Cases {
+				Walk(n.Cases[i], visit)
+			}
+			if n.Body != nil {
+				walkStmt(n.Body, visit)
+			}
+		}
+	case *Break:
+		walkStmt(n, visit)
+	case *Continue:
+		walkStmt(n, visit)
+	case *Mark:
+		walkStmt(n, visit)
+	case *Goto:
+		walkStmt(n, visit)
+	case *ComputedGoto:
+		walkStmt(n, visit)
+	case *Return:
+		walkStmt(n, visit)
+	case *Protect:
+		walkStmt(n, visit)
+	default:
+		panic(fmt.Sprintf("unknown node %T", n))
+	}
+}
+
+func walkExpr(n Expr, visit func(Node) bool) {
+	switch n := n.(type) {
+	case *Builtin:
+		if visit(n) {
+			for i := range n.Args {
+				walkExpr(n.Args[i], visit)
+			}
+		}
+	case *IntLit:
+		visit(n)
+	case *FloatLit:
+		visit(n)
+	case *StringLit:
+		if visit(n) {
+			for i := range n.Pieces {
+				walkExpr(n.Pieces[i], visit)
+			}
+		}
+	case *Null:
+		visit(n)
+	case *Zero:
+		visit(n)
+	case *VarRef:
+		visit(n)
+	case *FuncRef:
+		visit(n)
+	case *ConstRef:
+		visit(n)
+	case *Unary:
+		if visit(n) {
+			if n.X != nil {
+				walkExpr(n.X, visit)
+			}
+		}
+	case *Binary:
+		if visit(n) {
+			if n.X != nil {
+				walkExpr(n.X, visit)
+			}
+			if n.Y != nil {
+				walkExpr(n.Y, visit)
+			}
+		}
+	case *Offset:
+		if visit(n) {
+			if n.Ptr != nil {
+				walkExpr(n.Ptr, visit)
+			}
+			if n.Count != nil {
+				walkExpr(n.Count, visit)
+			}
+		}
+	case *Distance:
+		if visit(n) {
+			if n.X != nil {
+				walkExpr(n.X, visit)
+			}
+			if n.Y != nil {
+				walkExpr(n.Y, visit)
+			}
+		}
+	case *Cast:
+		if visit(n) {
+			if n.X != nil {
+				walkExpr(n.X, visit)
+			}
+		}
+	case *Decay:
+		if visit(n) {
+			if n.X != nil {
+				walkExpr(n.X, visit)
+			}
+		}
+	case *AddressOf:
+		if visit(n) {
+			if n.X != nil {
+				walkExpr(n.X, visit)
+			}
+		}
+	case *Borrow:
+		if visit(n) {
+			if n.X != nil {
+				walkExpr(n.X, visit)
+			}
+		}
+	case *Deref:
+		if visit(n) {
+			if n.X != nil {
+				walkExpr(n.X, visit)
+			}
+		}
+	case *Index:
+		if visit(n) {
+			if n.X != nil {
+				walkExpr(n.X, visit)
+			}
+			if n.At != nil {
+				walkExpr(n.At, visit)
+			}
+		}
+	case *Member:
+		if visit(n) {
+			if n.X != nil {
+				walkExpr(n.X, visit)
+			}
+		}
+	case *Call:
+		if visit(n) {
+			if n.Func != nil {
+				walkExpr(n.Func, visit)
+			}
+			for i := range n.Args {
+				walkExpr(n.Args[i], visit)
+			}
+		}
+	case *Assign:
+		if visit(n) {
+			if n.Target != nil {
+				walkExpr(n.Target, visit)
+			}
+			if n.Value != nil {
+				walkExpr(n.Value, visit)
+			}
+		}
+	case *IncDec:
+		if visit(n) {
+			if n.Target != nil {
+				walkExpr(n.Target, visit)
+			}
+		}
+	case *Conditional:
+		if visit(n) {
+			if n.Cond != nil {
+				walkExpr(n.Cond, visit)
+			}
+			if n.Then != nil {
+				walkExpr(n.Then, visit)
+			}
+			if n.Else != nil {
+				walkExpr(n.Else, visit)
+			}
+		}
+	case *Comma:
+		if visit(n) {
+			if n.X != nil {
+				walkExpr(n.X, visit)
+			}
+			if n.Y != nil {
+				walkExpr(n.Y, visit)
+			}
+		}
+	case *BlockExpr:
+		if visit(n) {
+			if n.Body != nil {
+				walkStmt(n.Body, visit)
+			}
+			if n.Value != nil {
+				walkExpr(n.Value, visit)
+			}
+		}
+	case *SizeOf:
+		if visit(n) {
+			if n.Operand != nil {
+				walkExpr(n.Operand, visit)
+			}
+		}
+	case *OffsetOf:
+		visit(n)
+	case *InitList:
+		if visit(n) {
+			for i := range n.Elems {
+				Walk(n.Elems[i], visit)
+			}
+		}
+	case *CompoundLit:
+		if visit(n) {
+			if n.Init != nil {
+				walkExpr(n.Init, visit)
+			}
+		}
+	case *LabelAddress:
+		visit(n)
+	case *VaPack:
+		if visit(n) {
+			for i := range n.Args {
+				walkExpr(n.Args[i], visit)
+			}
+		}
+	case *PointerOp:
+		if visit(n) {
+			for i := range n.Args {
+				walkExpr(n.Args[i], visit)
+			}
+			for i := range n.Items {
+				Walk(n.Items[i], visit)
+			}
+		}
+	case *MacroUse:
+		if visit(n) {
+			if n.Body != nil {
+				walkExpr(n.Body, visit)
+			}
+		}
+	case *MacroArg:
+		if visit(n) {
+			if n.X != nil {
+				walkExpr(n.X, visit)
+			}
+		}
+	default:
+		panic(fmt.Sprintf("unknown node %T", n))
+	}
+}
+
+func walkStmt(n Stmt, visit func(Node) bool) {
+	switch n := n.(type) {
+	case *MacroStmt:
+		if visit(n) {
+			for i := range n.Body {
+				walkStmt(n.Body[i], visit)
+			}
+		}
+	case *Print:
+		if visit(n) {
+			for i := range n.Items {
+				Walk(n.Items[i], visit)
+			}
+		}
+	case *Note:
+		visit(n)
+	case *Block:
+		if visit(n) {
+			for i := range n.Stmts {
+				walkStmt(n.Stmts[i], visit)
+			}
+		}
+	case *ExprStmt:
+		if visit(n) {
+			if n.X != nil {
+				walkExpr(n.X, visit)
+			}
+		}
+	case *Declare:
+		if visit(n) {
+			if n.Init != nil {
+				walkExpr(n.Init, visit)
+			}
+		}
+	case *If:
+		if visit(n) {
+			if n.Cond != nil {
+				walkExpr(n.Cond, visit)
+			}
+			if n.Then != nil {
+				walkStmt(n.Then, visit)
+			}
+			if n.Else != nil {
+				walkStmt(n.Else, visit)
+			}
+		}
+	case *While:
+		if visit(n) {
+			if n.Cond != nil {
+				walkExpr(n.Cond, visit)
+			}
+			if n.Body != nil {
+				walkStmt(n.Body, visit)
+			}
+		}
+	case *DoWhile:
+		if visit(n) {
+			if n.Body != nil {
+				walkStmt(n.Body, visit)
+			}
+			if n.Cond != nil {
+				walkExpr(n.Cond, visit)
+			}
+		}
+	case *For:
+		if visit(n) {
+			for i := range n.Init {
+				walkStmt(n.Init[i], visit)
+			}
+			if n.Cond != nil {
+				walkExpr(n.Cond, visit)
+			}
+			if n.Post != nil {
+				walkExpr(n.Post, visit)
+			}
+			if n.Body != nil {
+				walkStmt(n.Body, visit)
+			}
+		}
+	case *Counted:
+		if visit(n) {
+			if n.From != nil {
+				walkExpr(n.From, visit)
+			}
+			if n.Limit != nil {
+				walkExpr(n.Limit, visit)
+			}
+			if n.Body != nil {
+				walkStmt(n.Body, visit)
+			}
+		}
+	case *Switch:
+		if visit(n) {
+			if n.Tag != nil {
+				walkExpr(n.Tag, visit)
+			}
+			if n.Body != nil {
+				walkStmt(n.Body, visit)
+			}
+		}
+	case *Case:
+		if visit(n) {
+			if n.Low != nil {
+				walkExpr(n.Low, visit)
+			}
+			if n.High != nil {
+				walkExpr(n.High, visit)
+			}
+		}
+	case *Match:
+		if visit(n) {
+			if n.Tag != nil {
+				walkExpr(n.Tag, visit)
+			}
+			for i := range n.Arms {
+				Walk(n.Arms[i], visit)
+			}
+		}
+	case *Break:
+		visit(n)
+	case *Continue:
+		visit(n)
+	case *Mark:
+		visit(n)
+	case *Goto:
+		visit(n)
+	case *ComputedGoto:
+		if visit(n) {
+			if n.X != nil {
+				walkExpr(n.X, visit)
+			}
+		}
+	case *Return:
+		if visit(n) {
+			if n.Value != nil {
+				walkExpr(n.Value, visit)
+			}
+		}
+	case *Protect:
+		if visit(n) {
+			if n.Buffer != nil {
+				walkExpr(n.Buffer, visit)
+			}
+			if n.Body != nil {
+				walkStmt(n.Body, visit)
+			}
+		}
+	default:
+		panic(fmt.Sprintf("unknown node %T", n))
+	}
+}
+
 // Children replaces the expressions and statement lists directly below n.
 func (ed Editor) Children(n Node) {
 	switch n := n.(type) {
@@ -463,6 +977,310 @@ func (ed Editor) Children(n Node) {
 		ed.expr(&n.Buffer)
 		if n.Body != nil {
 			ed.stmts(&n.Body.Stmts)
+		}
+	default:
+		panic(fmt.Sprintf("unknown node %T", n))
+	}
+}
+
+func (r *Rewriter) below(n Node) {
+	switch n := n.(type) {
+	case *Builtin:
+		r.belowExpr(n)
+	case *IntLit:
+		r.belowExpr(n)
+	case *FloatLit:
+		r.belowExpr(n)
+	case *StringLit:
+		r.belowExpr(n)
+	case *Null:
+		r.belowExpr(n)
+	case *Zero:
+		r.belowExpr(n)
+	case *VarRef:
+		r.belowExpr(n)
+	case *FuncRef:
+		r.belowExpr(n)
+	case *ConstRef:
+		r.belowExpr(n)
+	case *Unary:
+		r.belowExpr(n)
+	case *Binary:
+		r.belowExpr(n)
+	case *Offset:
+		r.belowExpr(n)
+	case *Distance:
+		r.belowExpr(n)
+	case *Cast:
+		r.belowExpr(n)
+	case *Decay:
+		r.belowExpr(n)
+	case *AddressOf:
+		r.belowExpr(n)
+	case *Borrow:
+		r.belowExpr(n)
+	case *Deref:
+		r.belowExpr(n)
+	case *Index:
+		r.belowExpr(n)
+	case *Member:
+		r.belowExpr(n)
+	case *Call:
+		r.belowExpr(n)
+	case *Assign:
+		r.belowExpr(n)
+	case *IncDec:
+		r.belowExpr(n)
+	case *Conditional:
+		r.belowExpr(n)
+	case *Comma:
+		r.belowExpr(n)
+	case *BlockExpr:
+		r.belowExpr(n)
+	case *SizeOf:
+		r.belowExpr(n)
+	case *OffsetOf:
+		r.belowExpr(n)
+	case *InitList:
+		r.belowExpr(n)
+	case *InitElem:
+		r.expr(&n.Value)
+	case *CompoundLit:
+		r.belowExpr(n)
+	case *LabelAddress:
+		r.belowExpr(n)
+	case *VaPack:
+		r.belowExpr(n)
+	case *PointerOp:
+		r.belowExpr(n)
+	case *MacroUse:
+		r.belowExpr(n)
+	case *MacroArg:
+		r.belowExpr(n)
+	case *MacroStmt:
+		r.belowStmt(n)
+	case *Print:
+		r.belowStmt(n)
+	case *PrintItem:
+		r.expr(&n.Value)
+		r.expr(&n.GivenWidth)
+		r.expr(&n.GivenPrecision)
+	case *Note:
+		r.belowStmt(n)
+	case *Block:
+		r.belowStmt(n)
+	case *ExprStmt:
+		r.belowStmt(n)
+	case *Declare:
+		r.belowStmt(n)
+	case *If:
+		r.belowStmt(n)
+	case *While:
+		r.belowStmt(n)
+	case *DoWhile:
+		r.belowStmt(n)
+	case *For:
+		r.belowStmt(n)
+	case *Counted:
+		r.belowStmt(n)
+	case *Switch:
+		r.belowStmt(n)
+	case *Case:
+		r.belowStmt(n)
+	case *Match:
+		r.belowStmt(n)
+	case *Arm:
+		for i := range n.Cases {
+			r.below(n.Cases[i])
+		}
+		if n.Body != nil {
+			r.stmts(&n.Body.Stmts)
+		}
+	case *Break:
+		r.belowStmt(n)
+	case *Continue:
+		r.belowStmt(n)
+	case *Mark:
+		r.belowStmt(n)
+	case *Goto:
+		r.belowStmt(n)
+	case *ComputedGoto:
+		r.belowStmt(n)
+	case *Return:
+		r.belowStmt(n)
+	case *Protect:
+		r.belowStmt(n)
+	default:
+		panic(fmt.Sprintf("unknown node %T", n))
+	}
+}
+
+func (r *Rewriter) belowExpr(n Expr) {
+	switch n := n.(type) {
+	case *Builtin:
+		for i := range n.Args {
+			r.expr(&n.Args[i])
+		}
+	case *IntLit:
+	case *FloatLit:
+	case *StringLit:
+		for i := range n.Pieces {
+			r.expr(&n.Pieces[i])
+		}
+	case *Null:
+	case *Zero:
+	case *VarRef:
+	case *FuncRef:
+	case *ConstRef:
+	case *Unary:
+		r.expr(&n.X)
+	case *Binary:
+		r.expr(&n.X)
+		r.expr(&n.Y)
+	case *Offset:
+		r.expr(&n.Ptr)
+		r.expr(&n.Count)
+	case *Distance:
+		r.expr(&n.X)
+		r.expr(&n.Y)
+	case *Cast:
+		r.expr(&n.X)
+	case *Decay:
+		r.expr(&n.X)
+	case *AddressOf:
+		r.expr(&n.X)
+	case *Borrow:
+		r.expr(&n.X)
+	case *Deref:
+		r.expr(&n.X)
+	case *Index:
+		r.expr(&n.X)
+		r.expr(&n.At)
+	case *Member:
+		r.expr(&n.X)
+	case *Call:
+		r.expr(&n.Func)
+		for i := range n.Args {
+			r.expr(&n.Args[i])
+		}
+	case *Assign:
+		r.expr(&n.Target)
+		r.expr(&n.Value)
+	case *IncDec:
+		r.expr(&n.Target)
+	case *Conditional:
+		r.expr(&n.Cond)
+		r.expr(&n.Then)
+		r.expr(&n.Else)
+	case *Comma:
+		r.expr(&n.X)
+		r.expr(&n.Y)
+	case *BlockExpr:
+		if n.Body != nil {
+			r.stmts(&n.Body.Stmts)
+		}
+		r.expr(&n.Value)
+	case *SizeOf:
+		r.expr(&n.Operand)
+	case *OffsetOf:
+	case *InitList:
+		for i := range n.Elems {
+			r.below(n.Elems[i])
+		}
+	case *CompoundLit:
+		r.expr(&n.Init)
+	case *LabelAddress:
+	case *VaPack:
+		for i := range n.Args {
+			r.expr(&n.Args[i])
+		}
+	case *PointerOp:
+		for i := range n.Args {
+			r.expr(&n.Args[i])
+		}
+		for i := range n.Items {
+			r.below(n.Items[i])
+		}
+	case *MacroUse:
+		r.expr(&n.Body)
+	case *MacroArg:
+		r.expr(&n.X)
+	default:
+		panic(fmt.Sprintf("unknown node %T", n))
+	}
+}
+
+func (r *Rewriter) belowStmt(n Stmt) {
+	switch n := n.(type) {
+	case *MacroStmt:
+		r.stmts(&n.Body)
+	case *Print:
+		for i := range n.Items {
+			r.below(n.Items[i])
+		}
+	case *Note:
+	case *Block:
+		r.stmts(&n.Stmts)
+	case *ExprStmt:
+		r.expr(&n.X)
+	case *Declare:
+		r.expr(&n.Init)
+	case *If:
+		r.expr(&n.Cond)
+		if n.Then != nil {
+			r.stmts(&n.Then.Stmts)
+		}
+		if n.Else != nil {
+			r.stmts(&n.Else.Stmts)
+		}
+	case *While:
+		r.expr(&n.Cond)
+		if n.Body != nil {
+			r.stmts(&n.Body.Stmts)
+		}
+	case *DoWhile:
+		if n.Body != nil {
+			r.stmts(&n.Body.Stmts)
+		}
+		r.expr(&n.Cond)
+	case *For:
+		r.stmts(&n.Init)
+		r.expr(&n.Cond)
+		r.expr(&n.Post)
+		if n.Body != nil {
+			r.stmts(&n.Body.Stmts)
+		}
+	case *Counted:
+		r.expr(&n.From)
+		r.expr(&n.Limit)
+		if n.Body != nil {
+			r.stmts(&n.Body.Stmts)
+		}
+	case *Switch:
+		r.expr(&n.Tag)
+		if n.Body != nil {
+			r.stmts(&n.Body.Stmts)
+		}
+	case *Case:
+		r.expr(&n.Low)
+		r.expr(&n.High)
+	case *Match:
+		r.expr(&n.Tag)
+		for i := range n.Arms {
+			r.below(n.Arms[i])
+		}
+	case *Break:
+	case *Continue:
+	case *Mark:
+	case *Goto:
+	case *ComputedGoto:
+		r.expr(&n.X)
+	case *Return:
+		r.expr(&n.Value)
+	case *Protect:
+		r.expr(&n.Buffer)
+		if n.Body != nil {
+			r.stmts(&n.Body.Stmts)
 		}
 	default:
 		panic(fmt.Sprintf("unknown node %T", n))

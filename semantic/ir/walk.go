@@ -2,18 +2,6 @@ package ir
 
 import "iter"
 
-// Walk visits n and the nodes below it in source order, parents first, and skips the children of a node for
-// which visit returns false.
-func Walk(n Node, visit func(Node) bool) {
-	var walk func(Node)
-	walk = func(n Node) {
-		if visit(n) {
-			Children(n, walk)
-		}
-	}
-	walk(n)
-}
-
 // Editor replaces the direct children of a node; see its Children method. A nil hook leaves its kind alone.
 type Editor struct {
 	Expr func(Expr) Expr
@@ -38,55 +26,63 @@ type Rewriter struct {
 	Expr func(Expr) Expr
 	// Stmt appends to out what replaces s, and returns out. It is not given the *Block fields of statements.
 	Stmt func(out []Stmt, s Stmt) []Stmt
+
+	list func([]Stmt) []Stmt // see EachList
 }
 
-func (r Rewriter) editor() Editor {
-	var ed Editor
-	ed.Expr = func(e Expr) Expr {
-		ed.Children(e)
-		if r.Expr == nil {
-			return e
-		}
-		return r.Expr(e)
+func (r *Rewriter) expr(e *Expr) {
+	if *e == nil {
+		return
 	}
-	ed.Stmts = func(list []Stmt) []Stmt {
-		if r.Stmt == nil {
-			for _, s := range list {
-				ed.Children(s)
-			}
-			return list
+	r.belowExpr(*e)
+	if r.Expr != nil {
+		*e = r.Expr(*e)
+	}
+}
+
+func (r *Rewriter) stmts(slot *[]Stmt) {
+	list := *slot
+	if r.Stmt == nil {
+		for _, s := range list {
+			r.belowStmt(s)
 		}
+	} else {
 		out := make([]Stmt, 0, len(list))
 		for _, s := range list {
-			ed.Children(s)
+			r.belowStmt(s)
 			out = r.Stmt(out, s)
 		}
-		return out
+		list = out
 	}
-	return ed
+	if r.list != nil {
+		list = r.list(list)
+	}
+	*slot = list
 }
 
 // Below rewrites everything below n, but not n itself.
-func (r Rewriter) Below(n Node) { r.editor().Children(n) }
+func (r Rewriter) Below(n Node) { r.below(n) }
 
 // Rewrite rewrites e and everything below it.
-func (r Rewriter) Rewrite(e Expr) Expr { return r.editor().Expr(e) }
+func (r Rewriter) Rewrite(e Expr) Expr {
+	r.expr(&e)
+	return e
+}
 
 // Symbol rewrites the body, initialiser or values that belong to s.
 func (r Rewriter) Symbol(s Symbol) {
-	ed := r.editor()
 	switch x := s.(type) {
 	case *Var:
-		ed.expr(&x.Init)
+		r.expr(&x.Init)
 	case *Const:
-		ed.expr(&x.Value)
+		r.expr(&x.Value)
 	case *Enum:
 		for _, member := range x.Members {
-			ed.expr(&member.Value)
+			r.expr(&member.Value)
 		}
 	case *Func:
 		if x.Body != nil {
-			ed.Children(x.Body)
+			r.belowStmt(x.Body)
 		}
 	}
 }

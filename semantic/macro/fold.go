@@ -45,6 +45,8 @@ func Fold(p *ir.Program, language target.Target, options Options) []Verdict {
 	f.declare(verdicts)
 	if f.textual {
 		f.expandStragglers()
+	} else {
+		p.Compact()
 	}
 	return verdicts
 }
@@ -193,7 +195,8 @@ func (f *folder) expression(x *ir.MacroUse, c context) ir.Expr {
 			folded, r = call, nil
 		}
 	}
-	switch f.record(x.Use, r); {
+	f.record(x.Use, r)
+	switch {
 	case r == nil:
 		return folded
 	case f.staysVerbatim(x.Use):
@@ -227,7 +230,8 @@ func (f *folder) statement(x *ir.MacroStmt) []ir.Stmt {
 			folded, r = append(commentsIn(body), ir.Do(call)), nil
 		}
 	}
-	switch f.record(x.Use, r); {
+	f.record(x.Use, r)
+	switch {
 	case r == nil:
 		return folded
 	case f.staysVerbatim(x.Use):

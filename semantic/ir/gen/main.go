@@ -25,6 +25,7 @@ type field struct{ name, typ string }
 
 type node struct {
 	name   string
+	class  string // "Expr", "Stmt", or empty for a part
 	fields []field
 }
 
@@ -49,8 +50,10 @@ func main() {
 
 	f.Comment("Children calls visit for each direct child of n, in source order.")
 	f.Func().Id("Children").Params(n, jen.Id("visit").Func().Params(jen.Id("Node"))).Block(dispatch(nodes, each(visit)))
+	writeWalks(f, nodes)
 	f.Comment("Children replaces the expressions and statement lists directly below n.")
-	f.Func().Params(jen.Id("ed").Id("Editor")).Id("Children").Params(n).Block(dispatch(nodes, each(edit)))
+	f.Func().Params(jen.Id("ed").Id("Editor")).Id("Children").Params(n).Block(dispatch(nodes, each(editor("ed", "Children"))))
+	writeRewrites(f, nodes)
 	f.Comment("Edit replaces the symbols and types that n itself mentions.")
 	f.Func().Params(jen.Id("r").Id("Refs")).Id("Edit").Params(n).Block(dispatch(nodes, each(editRef)))
 	f.Line().Func().Id("clone").Params(n).Id("Node").Block(dispatch(nodes, clone))
@@ -59,6 +62,53 @@ func main() {
 		Bool().Block(dispatch(nodes, equal))
 	if err := f.Save(output); err != nil {
 		log.Fatal(err)
+	}
+}
+
+// The two traversals that take most time have a function for each class of node, since converting one interface to
+// another costs as much as the rest of a step.
+var classes = []string{"Expr", "Stmt"}
+
+func ofClass(nodes []node, class string) []node {
+	return slices.DeleteFunc(slices.Clone(nodes), func(n node) bool { return n.class != class })
+}
+
+// dispatchClasses hands expressions and statements to their own functions, and deals with the parts itself.
+func dispatchClasses(nodes []node, call func(class string) jen.Code, arm func(node) []jen.Code) jen.Code {
+	return dispatch(nodes, func(n node) []jen.Code {
+		if n.class != "" {
+			return []jen.Code{call(n.class)}
+		}
+		return arm(n)
+	})
+}
+
+func writeWalks(f *jen.File, nodes []node) {
+	callback := jen.Id("visit").Func().Params(jen.Id("Node")).Bool()
+	arm := func(n node) []jen.Code {
+		visited, children := jen.Id("visit").Call(jen.Id("n")), each(walk)(n)
+		if len(children) == 0 {
+			return []jen.Code{visited}
+		}
+		return []jen.Code{jen.If(visited).Block(children...)}
+	}
+	call := func(class string) jen.Code { return jen.Id("walk"+class).Call(jen.Id("n"), jen.Id("visit")) }
+	f.Comment("Walk visits n and the nodes below it in source order, parents first, and skips the children of a node for")
+	f.Comment("which visit returns false.")
+	f.Func().Id("Walk").Params(jen.Id("n").Id("Node"), callback).Block(dispatchClasses(nodes, call, arm))
+	for _, class := range classes {
+		f.Line().Func().Id("walk"+class).Params(jen.Id("n").Id(class), callback).
+			Block(dispatch(ofClass(nodes, class), arm))
+	}
+}
+
+func writeRewrites(f *jen.File, nodes []node) {
+	receiver, arm := jen.Id("r").Op("*").Id("Rewriter"), each(editor("r", "below"))
+	call := func(class string) jen.Code { return jen.Id("r").Dot("below" + class).Call(jen.Id("n")) }
+	f.Line().Func().Params(receiver).Id("below").Params(jen.Id("n").Id("Node")).Block(dispatchClasses(nodes, call, arm))
+	for _, class := range classes {
+		f.Line().Func().Params(receiver).Id("below" + class).Params(jen.Id("n").Id(class)).
+			Block(dispatch(ofClass(nodes, class), arm))
 	}
 }
 
@@ -96,7 +146,9 @@ func asNode(spec *ast.TypeSpec) (node, bool) {
 	found, isNode := node{name: spec.Name.Name}, slices.Contains(parts, spec.Name.Name)
 	for _, f := range body.Fields.List {
 		typ := types.ExprString(f.Type)
-		isNode = isNode || typ == "ExprInfo" || typ == "StmtInfo"
+		if typ == "ExprInfo" || typ == "StmtInfo" {
+			found.class, isNode = strings.TrimSuffix(typ, "Info"), true
+		}
 		if typ == "ExprInfo" {
 			found.fields = append(found.fields, field{"T", "Type"})
 		}
@@ -145,20 +197,39 @@ func visit(f field) jen.Code {
 	return nil
 }
 
-func edit(f field) jen.Code {
+func walk(f field) jen.Code {
+	call := func(name string, child jen.Code) jen.Code { return jen.Id(name).Call(child, jen.Id("visit")) }
 	switch {
 	case f.isExpr():
-		return jen.Id("ed").Dot("expr").Call(jen.Op("&").Add(f.of("n")))
+		return ifSet(f, call("walkExpr", f.of("n")))
 	case f.isBlock():
-		return ifSet(f, jen.Id("ed").Dot("stmts").Call(jen.Op("&").Add(f.of("n")).Dot("Stmts")))
-	case f.typ == "[]Stmt":
-		return jen.Id("ed").Dot("stmts").Call(jen.Op("&").Add(f.of("n")))
-	case f.typ == "[]Expr":
-		return forEach(f, jen.Id("ed").Dot("expr").Call(jen.Op("&").Add(f.of("n")).Index(jen.Id("i"))))
+		return ifSet(f, call("walkStmt", f.of("n")))
+	case f.typ == "[]Expr" || f.typ == "[]Stmt":
+		return forEach(f, call("walk"+f.typ[len("[]"):], f.of("n").Index(jen.Id("i"))))
 	case f.isList():
-		return forEach(f, jen.Id("ed").Dot("Children").Call(f.of("n").Index(jen.Id("i"))))
+		return forEach(f, call("Walk", f.of("n").Index(jen.Id("i"))))
 	}
 	return nil
+}
+
+// editor hands each field to the methods expr and stmts of the receiver, and each part to the one named.
+func editor(receiver, ofPart string) func(field) jen.Code {
+	return func(f field) jen.Code {
+		ed := jen.Id(receiver)
+		switch {
+		case f.isExpr():
+			return ed.Dot("expr").Call(jen.Op("&").Add(f.of("n")))
+		case f.isBlock():
+			return ifSet(f, ed.Dot("stmts").Call(jen.Op("&").Add(f.of("n")).Dot("Stmts")))
+		case f.typ == "[]Stmt":
+			return ed.Dot("stmts").Call(jen.Op("&").Add(f.of("n")))
+		case f.typ == "[]Expr":
+			return forEach(f, ed.Dot("expr").Call(jen.Op("&").Add(f.of("n")).Index(jen.Id("i"))))
+		case f.isList():
+			return forEach(f, ed.Dot(ofPart).Call(f.of("n").Index(jen.Id("i"))))
+		}
+		return nil
+	}
 }
 
 func editRef(f field) jen.Code {
