@@ -109,7 +109,7 @@ func repeatedNames(p *ir.Program) map[string]bool {
 func (n *Names) clashWord(s ir.Symbol) string {
 	info, word := s.Info(), Role(s)
 	switch v, _ := s.(*ir.Var); {
-	case n.options.SecondName == nil || n.library && linkage(s).Exported:
+	case n.options.SecondName == nil || n.library && ir.LinkageOrNone(s).Exported:
 		return ""
 	case info.Module != nil && n.repeated[info.Name]:
 		word = info.Module.Name

@@ -176,23 +176,13 @@ func (n *Names) request(s ir.Symbol) Request {
 	if chosen, ok := n.options.Renames[info.Name]; ok && chosen != info.Name {
 		r.Priority += rankRenamed
 	}
-	if linkage(s).Exported {
+	if ir.LinkageOrNone(s).Exported {
 		r.Priority += rankExported
 	}
 	if f, ok := s.(*ir.Func); ok && n.options.Overloads && len(f.Overloads) > 0 {
 		r.Overload = f.Overloads[0]
 	}
 	return r
-}
-
-func linkage(s ir.Symbol) ir.Linkage {
-	switch x := s.(type) {
-	case *ir.Var:
-		return x.Linkage
-	case *ir.Func:
-		return x.Linkage
-	}
-	return ir.Linkage{}
 }
 
 func isType(s ir.Symbol) bool {
@@ -205,7 +195,7 @@ func (n *Names) sharesName(t *ir.Typedef) bool { return n.types == n.tags && t.N
 func (n *Names) isPublic(s ir.Symbol) bool {
 	shown := func(s ir.Symbol) bool {
 		info := s.Info()
-		return isType(s) || info.Shared || info.System || info.Module.Header || linkage(s).External ||
+		return isType(s) || info.Shared || info.System || info.Module.Header || ir.LinkageOrNone(s).External ||
 			n.options.Public != nil && n.options.Public(s)
 	}
 	if f, ok := s.(*ir.Func); ok && slices.ContainsFunc(f.Overloads, func(o *ir.Func) bool { return shown(o) }) {
@@ -326,7 +316,7 @@ func (n *Names) namePrivate(m *ir.Module) {
 	n.modules[m] = n.within(m.Part, n.values).Child(func(key any) bool {
 		s := key.(ir.Symbol)
 		home := s.Info().Module
-		return used[s] || !linkage(s).External || home == m || home.Header || s.Info().System
+		return used[s] || !ir.LinkageOrNone(s).External || home == m || home.Header || s.Info().System
 	})
 	n.claim(n.modules[m], requests)
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"xlate/backends/layout"
 	"xlate/naming"
@@ -86,13 +87,15 @@ func findGenerics(program *ir.Program, names *naming.Names) map[*ir.Func]*ir.Fun
 			variants[f.Origin] = append(variants[f.Origin], f)
 		}
 	}
+	locals := sync.OnceValue(func() map[string]bool { return localNames(program, names) })
 	for m, all := range variants {
 		chief := slices.IndexFunc(all, func(f *ir.Func) bool { return f.Name == m.Name })
 		if len(all) == 1 || chief < 0 {
 			continue
 		}
 		outline := choiceOutline(all[chief])
-		if outline == "" || hasLocalLike(program, names, all[chief]) {
+		// A local with the name of the generic may hide it where another variant was called.
+		if outline == "" || locals()[names.Of(all[chief])] {
 			continue
 		}
 		for _, f := range all {
@@ -104,19 +107,23 @@ func findGenerics(program *ir.Program, names *naming.Names) map[*ir.Func]*ir.Fun
 	return generics
 }
 
-// hasLocalLike tells whether a local has the name of the generic, and may hide it where another variant was called.
-func hasLocalLike(program *ir.Program, names *naming.Names, generic *ir.Func) bool {
-	isLike := func(v *ir.Var) bool { return names.Of(v) == names.Of(generic) }
+func localNames(program *ir.Program, names *naming.Names) map[string]bool {
+	found := map[string]bool{}
 	for f := range program.Funcs {
-		if slices.ContainsFunc(f.Params, isLike) || ir.Contains(f.Body, func(n ir.Node) bool {
-			declared, _ := n.(*ir.Declare)
-			loop, _ := n.(*ir.Counted)
-			return declared != nil && isLike(declared.Var) || loop != nil && isLike(loop.Var)
-		}) {
-			return true
+		for _, param := range f.Params {
+			found[names.Of(param)] = true
 		}
+		ir.Walk(f.Body, func(n ir.Node) bool {
+			switch x := n.(type) {
+			case *ir.Declare:
+				found[names.Of(x.Var)] = true
+			case *ir.Counted:
+				found[names.Of(x.Var)] = true
+			}
+			return true
+		})
 	}
-	return false
+	return found
 }
 
 // choiceOutline describes, but for its type, a function that only compares its parameters and gives one of them. It

@@ -64,7 +64,8 @@ func (p *printer) unsafeRun(list []ir.Stmt) int {
 			p.function != nil && p.function.Unsettled: // its comments may be where a conditional starts
 			at = len(list)
 		default:
-			if at++; end == at-1 && ir.IsTrailingNote(list[end]) {
+			at++
+			if end == at-1 && ir.IsTrailingNote(list[end]) {
 				end = at
 			}
 		}

@@ -56,7 +56,7 @@ func (c *checker) initDeclarator(s *specifiers, n *cc.InitDeclarator, from int32
 		}
 	}
 	stmts := c.declareBounds(c.text(d.name))
-	if isVariablyModified(d.typ) {
+	if ir.IsVariablyModified(d.typ) {
 		c.scope.barrier = &barrier{c.scope.barrier, d.name, "the scope of a variable array"}
 	}
 	if s.storage == "typedef" || ir.IsFunc(d.typ) {
@@ -151,7 +151,7 @@ func (c *checker) declareTypedef(s *specifiers, d *declarator) *ir.Decl {
 		return &ir.Decl{}
 	}
 	// A module-level declaration cannot mention the locals that hold the lengths.
-	if isVariablyModified(d.typ) {
+	if ir.IsVariablyModified(d.typ) {
 		c.defineOnce(d.name, &entry{typ: d.typ, isType: true})
 		return nil
 	}
@@ -178,7 +178,7 @@ func (c *checker) declareVariable(s *specifiers, d *declarator, initialised bool
 		c.require(c.scope == c.file || !initialised, d.name,
 			"an extern declaration in a function cannot have an initialiser")
 		v = c.linkVariable(v, s, d)
-		c.require(!isVariablyModified(v.Type), d.name, "the type of an external variable cannot hold a variable array")
+		c.require(!ir.IsVariablyModified(v.Type), d.name, "the type of an external variable cannot hold a variable array")
 		seen.symbol, seen.typ = v, v.Type
 		c.scope.define(v.Name, seen)
 	} else {

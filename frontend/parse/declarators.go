@@ -252,19 +252,9 @@ func (c *checker) adjusted(t ir.Type) ir.Type {
 	return t
 }
 
-// isVariablyModified tells whether t holds an array whose length is known only at run time.
-func isVariablyModified(t ir.Type) bool {
-	for ; t != nil; t = ir.Elem(t) {
-		if ir.IsVariable(t) {
-			return true
-		}
-	}
-	return false
-}
-
 // withoutLengths gives t as a prototype has it.
 func withoutLengths(t ir.Type) ir.Type {
-	if !isVariablyModified(t) {
+	if !ir.IsVariablyModified(t) {
 		return t
 	}
 	if array := ir.ArrayOf(t); array != nil {

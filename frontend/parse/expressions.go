@@ -367,7 +367,7 @@ func (c *checker) constantMeasure(node *ir.SizeOf, keyword int32) ir.Expr {
 	case !ir.IsComplete(node.Of) || isOpaqueEnum(node.Of):
 		panic(c.invalid(keyword, "%s has no size here", quoted(node.Of)))
 	case !node.Alignment || number == 0 || number == ir.Align(node.Of):
-		if isVariablyModified(node.Of) {
+		if ir.IsVariablyModified(node.Of) {
 			node.Of = voidPointer
 		}
 		return node

@@ -406,7 +406,7 @@ func (c *checker) addPointers(n *nested) {
 	signature := *n.Type
 	signature.Params = slices.Clip(signature.Params)
 	for _, v := range n.captured {
-		if isVariablyModified(v.Type) || signature.Variadic {
+		if ir.IsVariablyModified(v.Type) || signature.Variadic {
 			panic(c.unsupported(n.name, "a nested function that is variadic or uses a variable array from outside"))
 		}
 		pointer := ir.NewTemp(n.Pos, v.Name, ir.PointerTo(v.Type))

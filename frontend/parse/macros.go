@@ -64,7 +64,7 @@ func (c *checker) typeNamedBy(m *cpp.Macro, t ir.Type) ir.Type {
 		return t
 	}
 	if macro.System || macro.FunctionLike || macro.Local || c.options.KeepType == nil || !c.options.KeepType(m.Name) ||
-		ir.IsVoid(t) || isVariablyModified(t) || c.probe != nil {
+		ir.IsVoid(t) || ir.IsVariablyModified(t) || c.probe != nil {
 		return t
 	}
 	usable := true

@@ -56,7 +56,7 @@ func (c *checker) bindType(macro *ir.Macro, expanded *cpp.Unit) bool {
 	}
 	t, failed := c.readType(expanded.Tokens)
 	named, _ := t.(ir.Symbol)
-	if failed != nil || ir.IsVoid(t) || isVariablyModified(t) || named != nil && named.Info().Name == macro.Name {
+	if failed != nil || ir.IsVoid(t) || ir.IsVariablyModified(t) || named != nil && named.Info().Name == macro.Name {
 		return false
 	}
 	c.macros.typedefs[macro] = &ir.Typedef{

@@ -133,7 +133,7 @@ func (c *checker) memberDeclaration(record *ir.Record, n *cc.StructDeclaration) 
 				field.Type = ir.Qualify(ir.Unsigned(ir.BasicOf(d.typ)), ir.QualsOf(d.typ))
 			}
 		}
-		if isVariablyModified(d.typ) {
+		if ir.IsVariablyModified(d.typ) {
 			panic(c.unsupported(d.name, "a member with a variable array type"))
 		}
 		if !ir.IsComplete(d.typ) && !ir.IsArray(d.typ) {

@@ -2,6 +2,7 @@ package lower
 
 import (
 	"xlate/semantic/ir"
+	"xlate/semantic/lower/data"
 	"xlate/semantic/target"
 )
 
@@ -17,7 +18,8 @@ const (
 	overflowTests
 	computedGotos
 	setJumps
-	otherOrder // not gcc's, in a target that leaves the order open
+	flexibleValues // an initialiser of a flexible array member
+	otherOrder     // not gcc's, in a target that leaves the order open
 )
 
 // census finds the rare constructs of the program in one walk.
@@ -45,6 +47,8 @@ func (r *constructs) inNode(n ir.Node) {
 		r.add(cleanups, x.Var.Cleanup != nil)
 	case *ir.SizeOf:
 		r.inType(x.Of)
+	case *ir.InitList:
+		r.add(flexibleValues, data.FillsFlexibleMember(x))
 	case *ir.Cast, *ir.FloatLit, *ir.CompoundLit, *ir.Null:
 		r.inType(x.(ir.Expr).Type())
 	case *ir.Builtin:

@@ -52,7 +52,7 @@ var passes = []row{
 	{name: "cleanups", on: cleanups, removes: target.CleanupAttribute, function: flow.CallCleanups},
 	{name: "variable-arrays", on: variableArrays, removes: target.VariableArrays, program: data.FlattenArrays},
 	{name: "flat-arrays", on: variableArrays, program: data.FlattenKeptArrays},
-	{name: "flexible-members", helps: target.UncheckedIndexing, program: data.SizeFlexibleMembers},
+	{name: "flexible-members", on: flexibleValues, helps: target.UncheckedIndexing, program: data.SizeFlexibleMembers},
 	{name: "prototypes", on: unprototypedCalls, removes: target.UnprototypedCalls, program: data.PrototypeCalls},
 	{name: "variadics", removes: target.VariadicDefinitions, program: calls.Lower},
 	{name: "resumed-frames", removes: target.ResumedFrames, function: memory.KeepLocalsInMemory},

@@ -21,7 +21,7 @@ func isConstant(e ir.Expr) bool {
 			return isConstant(x.X)
 		}
 	}
-	if contains(e, runsAtRunTime) {
+	if ir.Evaluates(e, runsAtRunTime) {
 		return false
 	}
 	_, integer := ir.ConstBig(e)

@@ -51,7 +51,8 @@ func enclosedBy(s ir.Stmt, isForeign func(ir.Node) bool) *Enclosed {
 		first, last := -1, -1
 		for i, inner := range block.Stmts {
 			if isForeign(inner) {
-				if last = i; first < 0 {
+				last = i
+				if first < 0 {
 					first = i
 				}
 			}

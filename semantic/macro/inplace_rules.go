@@ -168,7 +168,7 @@ func readOnlyString(x *expansion) *Refusal {
 
 // isIntegerConstant tells whether the constant e is one by C's narrow definition.
 func isIntegerConstant(e ir.Expr) bool {
-	return !contains(e, func(n ir.Node) bool {
+	return !ir.Evaluates(e, func(n ir.Node) bool {
 		_, builtin := n.(*ir.Builtin)
 		x, ok := n.(ir.Expr)
 		return builtin || !ok || !ir.IsInteger(x.Type())

@@ -150,7 +150,7 @@ func runsOnce(loop *ir.DoWhile) bool {
 }
 
 func jumpsTo(n ir.Node, label *ir.Label) bool {
-	return contains(n, func(n ir.Node) bool { return label != nil && jumpTarget(n) == label })
+	return ir.Evaluates(n, func(n ir.Node) bool { return label != nil && jumpTarget(n) == label })
 }
 
 // jumpTarget gives the label that a break or continue names, or nil.
@@ -177,15 +177,4 @@ func declares(list []ir.Stmt) bool {
 		}
 	}
 	return false
-}
-
-// contains tells whether a node that n may evaluate passes the test.
-func contains(n ir.Node, test func(ir.Node) bool) bool {
-	found := false
-	ir.Walk(n, func(n ir.Node) bool {
-		found = found || test(n)
-		_, measures := n.(*ir.SizeOf)
-		return !found && !measures
-	})
-	return found
 }

@@ -173,7 +173,7 @@ func oneExit(s *site) *Refusal {
 }
 
 func (s *site) mentionsLocals(n ir.Node) bool {
-	return len(s.locals) > 0 && contains(n, func(n ir.Node) bool {
+	return len(s.locals) > 0 && ir.Evaluates(n, func(n ir.Node) bool {
 		ref, ok := n.(*ir.VarRef)
 		return ok && s.locals[ref.Var]
 	})

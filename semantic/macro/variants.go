@@ -44,7 +44,8 @@ func (f *folder) outcomeOf(m *ir.Macro) *outcome {
 // record notes what became of one invocation.
 func (f *folder) record(use *ir.Invocation, r *Refusal) {
 	o := f.outcomeOf(use.Macro)
-	switch o.judged[use] = true; {
+	o.judged[use] = true
+	switch {
 	case r == nil:
 		o.kept++
 	case o.refusal == nil:

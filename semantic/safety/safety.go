@@ -90,69 +90,55 @@ func IsUnsafeConstant(e ir.Expr) bool {
 
 // Operations yields root and each node below it that is evaluated with it, with its context.
 func Operations(root ir.Node, at Context) iter.Seq2[ir.Node, Context] {
-	return func(yield func(ir.Node, Context) bool) {
-		stopped := false
-		w := &walker{constant: at.Constant}
-		w.start(func(n ir.Node, use Use) {
-			at.Use = use
-			stopped = stopped || !yield(n, at)
-			if !stopped {
-				w.operands(n, use)
-			}
+	return func(yield func(ir.Node, Context) bool) { yieldOperations(root, at, yield) }
+}
+
+func yieldOperations(n ir.Node, at Context, yield func(ir.Node, Context) bool) (goesOn bool) {
+	goesOn = yield(n, at)
+	if goesOn {
+		eachOperand(n, at, func(operand ir.Node, use Use) {
+			inner := at
+			inner.Use = use
+			goesOn = goesOn && yieldOperations(operand, inner, yield)
 		})
-		w.node(root, at.Use)
 	}
+	return goesOn
 }
 
 func eachOperand(n ir.Node, at Context, visit func(ir.Node, Use)) {
-	w := &walker{constant: at.Constant}
-	w.start(visit)
-	w.operands(n, at.Use)
-}
-
-type walker struct {
-	constant bool
-	node     func(ir.Node, Use)
-	read     func(ir.Node)
-}
-
-func (w *walker) start(visit func(ir.Node, Use)) {
-	w.node, w.read = visit, func(n ir.Node) { visit(n, Read) }
-}
-
-func (w *walker) operands(n ir.Node, use Use) {
+	read := func(operand ir.Node) { visit(operand, Read) }
 	switch x := n.(type) {
 	case *ir.Member:
-		w.node(x.X, useIf(use == Written, Written, Reached))
+		visit(x.X, useIf(at.Use == Written, Written, Reached))
 	case *ir.Borrow:
-		w.node(x.X, Reached)
+		visit(x.X, Reached)
 	case *ir.AddressOf:
-		w.node(x.X, Addressed)
+		visit(x.X, Addressed)
 	case *ir.Index:
-		w.node(x.X, useIf(ir.IsArray(x.X.Type()), Reached, Read))
-		w.read(x.At)
+		visit(x.X, useIf(ir.IsArray(x.X.Type()), Reached, Read))
+		read(x.At)
 	case *ir.Decay: // an array without a first element gives its own address
-		w.node(x.X, useIf(ir.ArrayOf(strict.TypeOf(x.X)).Len > 0, Reached, Addressed))
+		visit(x.X, useIf(ir.ArrayOf(strict.TypeOf(x.X)).Len > 0, Reached, Addressed))
 	case *ir.Assign:
-		w.node(x.Target, useIf(x.Op == ir.OpNone, Written, Read))
-		w.read(x.Value)
+		visit(x.Target, useIf(x.Op == ir.OpNone, Written, Read))
+		read(x.Value)
 	case *ir.SizeOf:
-		if v := strict.MeasuredArray(x); v != nil && !w.constant {
-			w.node(x.Operand, useIf(ir.IsStatic(v) && v.Mutable, Addressed, Reached))
+		if v := strict.MeasuredArray(x); v != nil && !at.Constant {
+			visit(x.Operand, useIf(ir.IsStatic(v) && v.Mutable, Addressed, Reached))
 		}
 	case *ir.Declare:
 		if x.Init != nil && !ir.IsStatic(x.Var) {
-			w.read(x.Init)
+			read(x.Init)
 		}
 	case *ir.Cast:
 		if _, known := ir.PlainAddress(x); !known {
-			w.read(x.X)
+			read(x.X)
 		}
 	case *ir.Binary: // addresses are compared whatever their types
-		w.read(ir.WithoutPointerCasts(x.X))
-		w.read(ir.WithoutPointerCasts(x.Y))
+		read(ir.WithoutPointerCasts(x.X))
+		read(ir.WithoutPointerCasts(x.Y))
 	default:
-		ir.Children(n, w.read)
+		ir.Children(n, read)
 	}
 }
 

@@ -80,7 +80,8 @@ func (m *model) activateCursors() {
 
 // typeFor gives the declared type t of the slot s its kind.
 func typeFor(s *slot, t ir.Type) ir.Type {
-	if s = s.root(); !s.isSafe() {
+	s = s.root()
+	if !s.isSafe() {
 		return t
 	}
 	if whole := ir.ArrayOf(t); whole != nil {
@@ -161,7 +162,8 @@ func (a *applier) handStatics() {
 }
 
 func reference(to ir.Type, mutable bool) *ir.Pointer {
-	if to = ir.WithoutConst(to); !mutable {
+	to = ir.WithoutConst(to)
+	if !mutable {
 		to = ir.Qualify(to, ir.QualConst)
 	}
 	return &ir.Pointer{Elem: to, Kind: ir.Reference}
@@ -206,7 +208,8 @@ func (m *model) moveStatics(main *applier) {
 			if !m.homes[v].isThreaded() {
 				return false
 			}
-			if d.Symbol = nil; d.Defines {
+			d.Symbol = nil
+			if d.Defines {
 				comments[v], d.Comments = d.Comments, ir.Comments{}
 			}
 			d.Defines = false
@@ -379,7 +382,8 @@ func (a *applier) statement(out []ir.Stmt, s ir.Stmt) []ir.Stmt {
 	case *ir.Declare:
 		return a.declaration(out, x)
 	case *ir.Return:
-		if value = &x.Value; x.Value != nil {
+		value = &x.Value
+		if x.Value != nil {
 			x.Value = a.stored(x.Value, a.Type.Result)
 		}
 	case *ir.ExprStmt:
@@ -419,7 +423,8 @@ func (a *applier) declaration(out []ir.Stmt, x *ir.Declare) []ir.Stmt {
 	v := x.Var
 	switch c := a.cursors[v]; {
 	case ir.IsStatic(v):
-		if x.Init = a.homes[v].init; a.homes[v].isThreaded() {
+		x.Init = a.homes[v].init
+		if a.homes[v].isThreaded() {
 			return out
 		}
 		return append(out, x)
@@ -428,7 +433,8 @@ func (a *applier) declaration(out []ir.Stmt, x *ir.Declare) []ir.Stmt {
 		a.standIns[v] = ir.Ref(x.Pos, v.Shadows)
 		return out
 	case c != nil && !c.isBase():
-		if x.Var = c.index; x.Init != nil {
+		x.Var = c.index
+		if x.Init != nil {
 			x.Init = a.enclose(func() ir.Expr { return a.count(a.decompose(x.Init).terms, c.index.Type) })
 		}
 		return append(splice(out, &x.Init), x)

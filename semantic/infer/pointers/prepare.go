@@ -189,7 +189,8 @@ func testedPointer(cond ir.Expr) (tested ir.Expr, holdsIfNull bool) {
 	case *ir.Cast:
 		tested = x.X
 	case *ir.Binary:
-		if holdsIfNull = x.Op == ir.Eq; x.Op != ir.Eq && x.Op != ir.Ne {
+		holdsIfNull = x.Op == ir.Eq
+		if x.Op != ir.Eq && x.Op != ir.Ne {
 			return nil, false
 		}
 		if ir.IsNullPointer(x.Y) {
@@ -198,7 +199,8 @@ func testedPointer(cond ir.Expr) (tested ir.Expr, holdsIfNull bool) {
 			tested = x.Y
 		}
 	}
-	if tested = ir.WithoutPointerCasts(tested); tested != nil && ir.IsDataPointer(tested.Type()) {
+	tested = ir.WithoutPointerCasts(tested)
+	if tested != nil && ir.IsDataPointer(tested.Type()) {
 		return tested, holdsIfNull
 	}
 	return nil, false

@@ -47,6 +47,9 @@ func SizeFlexibleMembers(l *pass.Lowering) {
 	})
 }
 
+// FillsFlexibleMember tells whether an initialiser gives SizeFlexibleMembers work.
+func FillsFlexibleMember(list *ir.InitList) bool { return flexibleElement(list) != nil }
+
 // flexibleElement gives the element of init that fills a flexible array member, or nil.
 func flexibleElement(init ir.Expr) *ir.InitElem {
 	if list, ok := init.(*ir.InitList); ok && len(list.Elems) > 0 {

@@ -6,6 +6,7 @@ import (
 	"xlate/semantic/ir"
 	"xlate/semantic/ir/build"
 	"xlate/semantic/lower/pass"
+	"xlate/semantic/target"
 )
 
 // LiftStaticLocals declares each static local, with its comments, just before its function.
@@ -83,7 +84,9 @@ const maxStartUpStatements = 400
 
 // DeferStaticValues moves the parts of static initialisers that the target cannot write into constructors.
 func DeferStaticValues(l *pass.Lowering) {
-	liftStaticsWhere(l, func(d *ir.Declare) bool { return d.Init != nil && !isWhollyStatic(l, d.Var, &d.Init) })
+	if l.Target.Has(target.StaticLocals) {
+		liftStaticsWhere(l, func(d *ir.Declare) bool { return d.Init != nil && !isWhollyStatic(l, d.Var, &d.Init) })
+	}
 	if l.Program.Freestanding {
 		storeAsWords(l)
 	}
