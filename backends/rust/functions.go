@@ -133,7 +133,9 @@ func (p *printer) definition(f *ir.Func) {
 	foreign := f.CallableFromC()
 	p.export(f, f.Linkage)
 	p.enableFeatures(f)
-	if f.Inline && !foreign {
+	if f.Inline && f.AlwaysInline && len(f.Features) == 0 && !foreign {
+		p.w.Line("#[inline(always)]")
+	} else if f.Inline && !foreign {
 		p.w.Line("#[inline]")
 	}
 	head := p.visibility()

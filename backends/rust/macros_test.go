@@ -79,5 +79,10 @@ func TestMacroRules(t *testing.T) {
 		C: "#define TRY(a, b) if (a) return b\nint g(const char *);\n" +
 			"int f(void) { TRY(g(\"" + strings.Repeat("too long to lay out ", 6) + "\"), 77); return 7; }",
 		Want: []string{"!= 0, 77);"},
+	}, {
+		Name: "the instances of a template keep their own names",
+		C: "#define NAME first\nstatic int NAME(void) { return 2; }\n#undef NAME\n" +
+			"#define NAME second\nstatic int NAME(void) { return 3; }\nint f(void) { return first() + second(); }",
+		Want: []string{"fn first()", "fn second()"},
 	}})
 }

@@ -50,5 +50,9 @@ func TestSpelling(t *testing.T) {
 		C:      "#include <string.h>\nint f(int i) { int a[4]; memset(a, 0, sizeof a); return a[i]; }",
 		Want:   []string{"[0i32; 4]"},
 		Absent: []string{"memset"},
+	}, {
+		Name: "a function that must be inlined says so",
+		C:    "static inline __attribute__((always_inline)) int g(int n) { return n * 3; } int f(int n) { return g(n); }",
+		Want: []string{"#[inline(always)] fn g"},
 	}})
 }

@@ -70,6 +70,7 @@ type traits struct {
 	mode                    int64 // the size in bytes that an integer type is given
 	packed, transparent     bool
 	noReturn, used          bool
+	alwaysInline            bool
 	onlyInlined             bool // attribute gnu_inline
 	constructor, destructor int
 	interrupt               bool
@@ -88,6 +89,7 @@ type traits struct {
 // inherited gives t with what the attribute copy would take from other.
 func (t traits) inherited(other traits) traits {
 	t.align, t.packed = max(t.align, other.align), t.packed || other.packed
+	t.alwaysInline = t.alwaysInline || other.alwaysInline
 	t.noReturn, t.used, t.section = t.noReturn || other.noReturn, t.used || other.used, cmp.Or(t.section, other.section)
 	t.constructor, t.destructor = cmp.Or(t.constructor, other.constructor), cmp.Or(t.destructor, other.destructor)
 	t.cleanup = cmp.Or(t.cleanup, other.cleanup)
@@ -129,6 +131,8 @@ func (c *checker) apply(t *traits, a attribute) {
 		t.transparent = true
 	case "weak":
 		t.weak = true
+	case "always_inline":
+		t.alwaysInline = true
 	case "noreturn", "Noreturn":
 		t.noReturn = true
 	case "interrupt", "isr":

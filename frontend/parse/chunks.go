@@ -459,7 +459,7 @@ func (r *repeatFinder) spell(ch *chunk, file *source.File) bool {
 // reachesBeyond tells whether an attribute may matter to a unit that never mentions its declaration.
 func (s *stream) reachesBeyond(attribute span) bool {
 	switch name := strings.Trim(s.text(attribute.first), "_"); name {
-	case "noreturn", "aligned", "packed", "visibility":
+	case "noreturn", "always_inline", "aligned", "packed", "visibility":
 		return false
 	default:
 		return gnu.Attribute(name).Treatment != gnu.Harmless

@@ -66,7 +66,7 @@ func (c *checker) declareFunction(s *specifiers, d *declarator) *ir.Func {
 	if d.align > ir.Platform.MaxAlign {
 		c.warnOnce(d.name, "the alignment of a function is not followed: its address may be less aligned")
 	}
-	f.NoReturn = f.NoReturn || d.noReturn
+	f.NoReturn, f.AlwaysInline = f.NoReturn || d.noReturn, f.AlwaysInline || d.alwaysInline
 	f.Interrupt = f.Interrupt || d.interrupt
 	f.Constructor, f.Destructor = cmp.Or(d.constructor, f.Constructor), cmp.Or(d.destructor, f.Destructor)
 	return f

@@ -100,12 +100,13 @@ type Func struct {
 	SymbolInfo
 	Linkage
 	Machine
-	Type      *Signature
-	Params    []*Var // of a definition
-	Body      *Block // nil unless Defined
-	Inline    bool
-	NoReturn  bool
-	Interrupt bool // the attribute of a Cortex-M handler
+	Type         *Signature
+	Params       []*Var // of a definition
+	Body         *Block // nil unless Defined
+	Inline       bool
+	AlwaysInline bool // the attribute, which only Rust is told
+	NoReturn     bool
+	Interrupt    bool // the attribute of a Cortex-M handler
 	// Constructor and Destructor hold the attribute's priority: 0 for none, 65535 by default. Lower runs first
 	// among constructors and last among destructors.
 	Constructor, Destructor int

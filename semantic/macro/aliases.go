@@ -80,7 +80,9 @@ func (f *folder) findRenamed() {
 	}
 	words := map[source.Pos]*ir.Invocation{}
 	for _, m := range f.program.Macros {
-		if m.System || m.FunctionLike || m.BodyText == m.Name || f.options.skips(m) {
+		differs := func(other *ir.Macro) bool { return other.BodyText != m.BodyText }
+		namesInstances := !f.textual && slices.ContainsFunc(f.named[m.Name], differs)
+		if m.System || m.FunctionLike || m.BodyText == m.Name || f.options.skips(m) || namesInstances {
 			continue
 		}
 		for _, use := range m.Invocations {
