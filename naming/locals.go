@@ -25,7 +25,7 @@ type routine struct {
 // mayHide tells whether a local of b may take the name of the outer local v.
 func (n *Names) mayHide(f *routine, b *block, v *ir.Var) bool {
 	at, _ := slices.BinarySearch(f.mentions[v], b.start)
-	if v.Storage == ir.Global || at < len(f.mentions[v]) && f.mentions[v][at] < b.end {
+	if ir.IsStatic(v) || at < len(f.mentions[v]) && f.mentions[v][at] < b.end {
 		return false
 	}
 	return n.options.Shadowing || b.counter != nil && b.counter.SplitFrom == v && !f.hasParts
