@@ -16,7 +16,8 @@ enum { RED = 3, GREEN };
 PAIR(pair, short)
 /* Nobody calls this. */
 static inline number unused(number n) { return n + 1; }
-static inline number green(void) { return GREEN; }
+static const int steps[] = {1, GREEN};
+static inline number green(void) { return steps[1]; }
 static inline int count(void) { static int calls; return ++calls; }
 static inline void leave(int *n) { printf("left %d\n", *n); }
 static inline int aliased(void) { return 7; }

@@ -400,25 +400,29 @@ func (s *stream) headEnd(ch *chunk) int32 {
 	return ch.last
 }
 
-// onlyDeclares tells whether a chunk is a type, a prototype, an extern variable or a static inline function.
+// onlyDeclares tells whether a chunk is a type, a prototype, an extern variable, a static constant or a static inline
+// function.
 func (s *stream) onlyDeclares(ch *chunk) bool {
-	var isStatic, isInline, isExtern bool
-	for i := ch.first; i < ch.declarators; i = s.over(i) {
-		word := s.word(i)
-		isStatic, isInline, isExtern = isStatic || word == "static", isInline || word == "inline",
-			isExtern || word == "extern"
-	}
-	for i := ch.declarators; i < ch.last; i = s.over(i) {
-		if s.text(i) == "=" {
-			return false
+	says := func(word string) bool {
+		for i := ch.first; i < ch.declarators; i = s.over(i) {
+			if s.word(i) == word {
+				return true
+			}
 		}
+		return false
+	}
+	hasValue := false
+	for i := ch.declarators; i < ch.last; i = s.over(i) {
+		hasValue = hasValue || s.text(i) == "="
 	}
 	switch {
+	case hasValue:
+		return says("static") && says("const") && !says("volatile") && len(ch.names) == 1 && s.isName(ch.declarators)
 	case s.text(ch.last) == "}":
-		return isStatic && isInline
-	case isStatic || len(ch.names)+len(ch.tags) == 0 && ch.declarators < ch.last:
+		return says("static") && says("inline")
+	case says("static") || len(ch.names)+len(ch.tags) == 0 && ch.declarators < ch.last:
 		return false
-	case ch.typedef || isExtern || ch.declarators == ch.last:
+	case ch.typedef || says("extern") || ch.declarators == ch.last:
 		return true
 	}
 	name := ch.declarators
