@@ -167,14 +167,7 @@ func (p *printer) local(x *ir.Declare) {
 }
 
 // hasLongJumps tells whether a jump might enter the scope of a variable array, which C forbids.
-func (p *printer) hasLongJumps() (found bool) {
-	ir.Walk(p.function.Body, func(n ir.Node) bool {
-		_, mark := n.(*ir.Mark)
-		found = found || mark
-		return !found
-	})
-	return found
-}
+func (p *printer) hasLongJumps() bool { return ir.HasNode[*ir.Mark](p.function.Body) }
 
 func (p *printer) test(e ir.Expr) string {
 	v := p.condition(e)

@@ -112,7 +112,7 @@ func (w *Writer) breakLines(s string, column int) {
 			groups = groups[:max(1, len(groups)-1)]
 		case opSpace, opSoft:
 			w.gap(p.op, group.broken || !fits, group.indent)
-		case opFill, opSoftFill, opHang:
+		case opFill, opHang:
 			w.gap(p.op, !fits && w.column > group.indent || len(w.remarks) > 0, group.indent)
 		case opEnd:
 			w.gap(p.op, group.broken, group.base)

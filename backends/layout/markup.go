@@ -25,8 +25,6 @@ const (
 	// Fill is a space that breaks only if the text up to the next break of its own group does not fit.
 	// It suits chains of operators.
 	Fill = string(opFill)
-	// SoftFill is like Fill, but is nothing when it does not break. It suits the dot of a method call.
-	SoftFill = string(opSoftFill)
 	// Hang is a space that breaks as a last resort: only if the text up to the very next break, in
 	// whatever group, does not fit. It suits the place after "=".
 	Hang = string(opHang)
@@ -45,7 +43,6 @@ const (
 	opSpace     byte = 0x04
 	opSoft      byte = 0x05
 	opFill      byte = 0x06
-	opSoftFill  byte = 0x07
 	opHang      byte = 0x08
 	opNewline   byte = '\n'
 	opEnd       byte = 0x0e // breaks with its group, back to where the group began

@@ -2,9 +2,6 @@
 package callgraph
 
 import (
-	"slices"
-	"sync"
-
 	"xlate/semantic/analysis"
 	"xlate/semantic/ir"
 	"xlate/semantic/libc"
@@ -29,13 +26,11 @@ type Graph struct {
 	funcs     []*ir.Func // the defined ones
 	from, to  map[*ir.Func][]Site
 	addressed map[*ir.Func]bool
-	recursive func() map[*ir.Func]bool
 }
 
 // New finds the calls of p.
 func New(p *ir.Program) *Graph {
 	g := &Graph{program: p, from: map[*ir.Func][]Site{}, to: map[*ir.Func][]Site{}, addressed: map[*ir.Func]bool{}}
-	g.recursive = sync.OnceValue(g.findRecursion)
 	for s := range p.Symbols {
 		caller, _ := s.(*ir.Func)
 		if caller != nil && (caller.Body != nil || caller.Entry != nil) {
@@ -100,41 +95,4 @@ func (g *Graph) BottomUp() [][]*ir.Func {
 		}
 		return callees
 	})
-}
-
-// MayRecurse tells whether f may be called while it runs: by name, through a pointer, or by code outside the
-// program. Signals and threads do not count.
-func (g *Graph) MayRecurse(f *ir.Func) bool { return g.recursive()[f] }
-
-// findRecursion lets nil stand for all unknown code.
-func (g *Graph) findRecursion() map[*ir.Func]bool {
-	edges := map[*ir.Func][]*ir.Func{}
-	for _, f := range g.funcs {
-		if g.reachedFromOutside(f) {
-			edges[nil] = append(edges[nil], f)
-		}
-		for _, site := range g.from[f] {
-			if site.Callee != nil && site.Callee.Defined {
-				edges[f] = append(edges[f], site.Callee)
-			}
-			if runsUnknownCode(site.Callee) {
-				edges[f] = append(edges[f], nil)
-			}
-		}
-	}
-	recursive := map[*ir.Func]bool{}
-	nodes := append(slices.Clone(g.funcs), nil)
-	for _, group := range graph.Components(nodes, func(f *ir.Func) []*ir.Func { return edges[f] }) {
-		for _, f := range group {
-			recursive[f] = len(group) > 1 || slices.Contains(edges[f], f)
-		}
-	}
-	return recursive
-}
-
-func runsUnknownCode(callee *ir.Func) bool {
-	if row := libc.Of(callee); row != nil {
-		return row.Uses(libc.CallsBack) || row.Is(libc.RunsHandlers|libc.Allocates)
-	}
-	return callee == nil || !callee.Defined || callee.Weak
 }

@@ -45,7 +45,6 @@ func TestGraph(t *testing.T) {
 	}
 	for want, got := range map[string]string{
 		"even odd,self,tidy,leaf,sort,compare,main": strings.Join(groups, ","),
-		"even odd self sort compare":                names(funcs, g.MayRecurse),
 		"leaf compare main":                         names(funcs, g.HasUnseenCallers),
 		"even tidy leaf":                            names(funcs, calledByMain),
 	} {

@@ -19,6 +19,21 @@ func Unreached(body *ir.Block) (unreached map[*ir.Block][]int, completes bool) {
 	return r.unreached, r.block(body)
 }
 
+// EndsInJump tells whether the last statement of a block is an exit, or a call that does not return.
+func EndsInJump(b *ir.Block) bool {
+	last := ir.LastCode(b.Stmts)
+	if last < 0 || b.Label != nil {
+		return false
+	}
+	switch x := b.Stmts[last].(type) {
+	case *ir.Return, *ir.Break, *ir.Continue:
+		return true
+	case *ir.ExprStmt:
+		return NeverReturns(x.X)
+	}
+	return false
+}
+
 type reachability struct {
 	unreached      map[*ir.Block][]int // nil if they are not wanted
 	left, repeated map[*ir.Label]bool  // a Break or a Continue that may run names them

@@ -3,6 +3,7 @@ package pointers
 import (
 	"slices"
 
+	"xlate/semantic/analysis/cfg"
 	"xlate/semantic/ir"
 )
 
@@ -30,7 +31,7 @@ func (a *applier) guarded(cond *ir.Expr, body *ir.Block) {
 // ruledOut gives the variables that cannot be null after s, because it leaves if they are.
 func ruledOut(s ir.Stmt) (variables []*ir.Var) {
 	test, ok := s.(*ir.If)
-	if !ok || test.Else != nil || !leaves(test.Then) || ir.Contains(test.Cond, ir.IsNode[*ir.Assign]) {
+	if !ok || test.Else != nil || !cfg.EndsInJump(test.Then) || ir.Contains(test.Cond, ir.IsNode[*ir.Assign]) {
 		return nil
 	}
 	for pending := []ir.Expr{test.Cond}; len(pending) > 0; pending = pending[1:] {

@@ -5,6 +5,7 @@ import (
 
 	"xlate/semantic/analysis/cfg"
 	"xlate/semantic/analysis/dataflow"
+	"xlate/semantic/analysis/escape"
 	"xlate/semantic/analysis/liveness"
 	"xlate/semantic/ir"
 	"xlate/semantic/libc"
@@ -274,12 +275,7 @@ func (w *walk) followLink() bool {
 }
 
 // isAddressed also knows of the links that are newer than the facts.
-func (t *trial) isAddressed(v *ir.Var) bool {
-	return ir.Contains(t.Body, func(n ir.Node) bool {
-		address, ok := n.(*ir.AddressOf)
-		return ok && ir.RefersTo(address.X, v)
-	})
-}
+func (t *trial) isAddressed(v *ir.Var) bool { return escape.In(t.Body).Addressed(v) }
 
 func (w *walk) pathOf(r relation, like ir.Expr) ir.Expr {
 	path := w.owner(like)

@@ -252,7 +252,7 @@ func narrow(f *ir.Func) {
 	ir.EachList(f.Body, func(list []ir.Stmt) []ir.Stmt {
 		for i := 0; i < len(list); i++ {
 			test, ok := list[i].(*ir.If)
-			if !ok || test.Else != nil || !leaves(test.Then) {
+			if !ok || test.Else != nil || !cfg.EndsInJump(test.Then) {
 				continue
 			}
 			v, holdsIfNull := nullTest(*firstAlternative(&test.Cond))
@@ -349,19 +349,4 @@ func rename(root ir.Node, from, to *ir.Var) {
 		}
 		return true
 	})
-}
-
-// leaves tells whether control never reaches the end of a block.
-func leaves(b *ir.Block) bool {
-	last := ir.LastCode(b.Stmts)
-	if last < 0 || b.Label != nil {
-		return false
-	}
-	switch x := b.Stmts[last].(type) {
-	case *ir.Return, *ir.Break, *ir.Continue:
-		return true
-	case *ir.ExprStmt:
-		return cfg.NeverReturns(x.X)
-	}
-	return false
 }

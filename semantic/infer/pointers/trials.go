@@ -3,6 +3,7 @@ package pointers
 import (
 	"slices"
 
+	"xlate/semantic/analysis/escape"
 	"xlate/semantic/infer"
 	"xlate/semantic/ir"
 )
@@ -157,12 +158,7 @@ func variablesIn(root ir.Node) (all []*ir.Var) {
 	return all
 }
 
-func isAssignedIn(root ir.Node, v *ir.Var) bool {
-	return ir.Contains(root, func(n ir.Node) bool {
-		x, ok := n.(*ir.Assign)
-		return ok && ir.RefersTo(x.Target, v)
-	})
-}
+func isAssignedIn(root ir.Node, v *ir.Var) bool { return escape.In(root).Assigned(v) }
 
 // declareLate declares a local where it is first assigned, if that leaves all its uses in its scope.
 func (t *trial) declareLate(v *ir.Var) {
