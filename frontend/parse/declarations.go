@@ -178,7 +178,8 @@ func (c *checker) declareVariable(s *specifiers, d *declarator, initialised bool
 		c.require(c.scope == c.file || !initialised, d.name,
 			"an extern declaration in a function cannot have an initialiser")
 		v = c.linkVariable(v, s, d)
-		c.require(!ir.IsVariablyModified(v.Type), d.name, "the type of an external variable cannot hold a variable array")
+		c.require(!ir.IsVariablyModified(v.Type), d.name,
+			"the type of an external variable cannot hold a variable array")
 		seen.symbol, seen.typ = v, v.Type
 		c.scope.define(v.Name, seen)
 	} else {

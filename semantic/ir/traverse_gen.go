@@ -290,8 +290,8 @@ func Children(n Node, visit func(Node)) {
 	}
 }
 
-// Walk visits n and the nodes below it in source order, parents first, and skips the children of a node for
-// which visit returns false.
+// Walk visits n and the nodes below it in source order, parents first, and skips the children of a node
+// for which visit returns false.
 func Walk(n Node, visit func(Node) bool) {
 	switch n := n.(type) {
 	case *Builtin:

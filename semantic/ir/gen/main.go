@@ -52,7 +52,8 @@ func main() {
 	f.Func().Id("Children").Params(n, jen.Id("visit").Func().Params(jen.Id("Node"))).Block(dispatch(nodes, each(visit)))
 	writeWalks(f, nodes)
 	f.Comment("Children replaces the expressions and statement lists directly below n.")
-	f.Func().Params(jen.Id("ed").Id("Editor")).Id("Children").Params(n).Block(dispatch(nodes, each(editor("ed", "Children"))))
+	f.Func().Params(jen.Id("ed").Id("Editor")).Id("Children").Params(n).
+		Block(dispatch(nodes, each(editor("ed", "Children"))))
 	writeRewrites(f, nodes)
 	f.Comment("Edit replaces the symbols and types that n itself mentions.")
 	f.Func().Params(jen.Id("r").Id("Refs")).Id("Edit").Params(n).Block(dispatch(nodes, each(editRef)))
@@ -93,8 +94,8 @@ func writeWalks(f *jen.File, nodes []node) {
 		return []jen.Code{jen.If(visited).Block(children...)}
 	}
 	call := func(class string) jen.Code { return jen.Id("walk"+class).Call(jen.Id("n"), jen.Id("visit")) }
-	f.Comment("Walk visits n and the nodes below it in source order, parents first, and skips the children of a node for")
-	f.Comment("which visit returns false.")
+	f.Comment("Walk visits n and the nodes below it in source order, parents first, and skips the children of a node")
+	f.Comment("for which visit returns false.")
 	f.Func().Id("Walk").Params(jen.Id("n").Id("Node"), callback).Block(dispatchClasses(nodes, call, arm))
 	for _, class := range classes {
 		f.Line().Func().Id("walk"+class).Params(jen.Id("n").Id(class), callback).
