@@ -1,7 +1,6 @@
 package c
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -11,30 +10,6 @@ import (
 // A macro that is no whole expression or statement, such as `#define KB *1024`, or that pastes or quotes, leaves no
 // mark in the tree. Its body is looked for in the printed text instead, token for token, with any balanced run of
 // tokens for a parameter. The preprocessor turns the invocation back into just those tokens.
-
-// token is a preprocessing token of printed text, or a comment or a directive, which nothing matches.
-type token struct {
-	text       string
-	start, end int
-}
-
-var tokenPattern = regexp.MustCompile(`(?ms)/\*.*?\*/|//[^\n]*|^[ \t]*#[^\n]*|` +
-	`(?:u8|[LuU])?(?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')|\.?\d(?:[eEpP][-+]|[\w.])*|[\w$[:^ascii:]]+|` +
-	`\.\.\.|<<=|>>=|->|\+\+|--|<<|>>|&&|\|\||[-+*/%&|^<>=!]=|\S`)
-
-func tokensOf(text string) []token {
-	spans := tokenPattern.FindAllStringIndex(text, -1)
-	tokens := make([]token, len(spans))
-	for i, span := range spans {
-		tokens[i] = token{text[span[0]:span[1]], span[0], span[1]}
-	}
-	return tokens
-}
-
-func (t token) isBarrier() bool {
-	return strings.HasPrefix(t.text, "/*") || strings.HasPrefix(t.text, "//") ||
-		strings.HasPrefix(strings.TrimSpace(t.text), "#")
-}
 
 func nesting(text string) int {
 	switch text {
