@@ -82,6 +82,21 @@ static void jump(int *p)
         give_up(p);
 }
 
+/* GNAT refuses a call inside a comparison that passes one variable both by value and to be written. */
+static int step_over(const char *text, const char **end)
+{
+    *end = text + 1;
+    return *text;
+}
+
+static const char *after_sign(const char *text)
+{
+    const char *at = text;
+    if (step_over(at, &at) != '-')
+        return text;
+    return at;
+}
+
 int main(void)
 {
     struct state *state = malloc(sizeof *state);
@@ -112,6 +127,7 @@ int main(void)
     big->a = 1, big->c = 3;
     turn(big);
     printf("%ld %ld\n", big->a, big->c);
+    puts(after_sign("-12"));
     atexit(report);
     finish(&status);
 }

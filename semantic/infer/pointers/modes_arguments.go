@@ -60,10 +60,11 @@ func (m *modes) isOneObject(f *flow, to *slot) bool {
 	return isNamed || m.isValid(f, to)
 }
 
-// isUnordered holds where Ada would refuse the call, since the result might depend on the order of evaluation.
+// isUnordered holds where Ada would refuse the call, since the result might depend on the order of evaluation. In an
+// operand, GNAT counts the other arguments of the call too.
 func (m *modes) isUnordered(f *flow) bool {
 	outer, root := m.unordered[f.call.Call], f.place.root
-	return outer != nil && root != nil && ir.Mentions(outer, root) > ir.Mentions(f.call.Call, root)
+	return outer != nil && root != nil && ir.Mentions(outer, root) > ir.Mentions(f.expr, root)
 }
 
 // isPrivate tells whether only the arguments of this call can reach the object, and the others leave it alone.
