@@ -239,7 +239,8 @@ func (n *Names) namePublic(p *ir.Program) {
 				continue
 			}
 			basic, _ := x.Type.(*ir.Basic)
-			if key := (aliasIn{x.Module, r.Name}); n.options.AliasesShare && basic != nil && !x.System && !aliased[key] {
+			key := aliasIn{x.Module, r.Name}
+			if n.options.AliasesShare && basic != nil && !x.System && !aliased[key] {
 				r.Overload, aliased[key] = basic, true
 			}
 		case *ir.Record:

@@ -267,7 +267,8 @@ func (p *printer) match(x *ir.Match) {
 		tag = p.converted(x.Tag, t)
 	}
 	switch {
-	case holdsWhere(x.Tag, func(e ir.Expr) bool { return ir.TextOf(e) != nil }): // GNAT 12 mistypes some concatenations in a selector
+	// GNAT 12 mistypes some concatenations in a selector.
+	case holdsWhere(x.Tag, func(e ir.Expr) bool { return ir.TextOf(e) != nil }):
 		selector := p.invent("Selector")
 		p.Line(layout.Block("declare", []string{
 			selector + " : constant " + p.typeName(t) + " :=" + layout.Hang + tag.text + ";",

@@ -52,7 +52,8 @@ func TestSpelling(t *testing.T) {
 		Absent: []string{"memset"},
 	}, {
 		Name: "a function that must be inlined says so",
-		C:    "static inline __attribute__((always_inline)) int g(int n) { return n * 3; } int f(int n) { return g(n); }",
+		C: "static inline __attribute__((always_inline)) int g(int n) { return n * 3; }\n" +
+			"int f(int n) { return g(n); }",
 		Want: []string{"#[inline(always)] fn g"},
 	}})
 }

@@ -430,7 +430,7 @@ func (c *checker) markFactor(times int32, y operand) operand {
 	return operand{&ir.MacroUse{ExprInfo: ir.At(y.e.Position(), y.e.Type()), Use: use, Body: y.e}, y.span}
 }
 
-// markBraces marks an initialiser list that is all of a macro, if the macro can stay, or become a function or another macro.
+// markBraces marks an initialiser list that is all of a macro, if that can stay or be converted.
 func (c *checker) markBraces(x operand) ir.Expr {
 	r := c.tokens[x.first].Region
 	canStay := c.options.DeclareBeforeUse && !c.options.Header

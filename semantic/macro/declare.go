@@ -154,7 +154,7 @@ func (f *folder) epitaph(v Verdict) []ir.Comment {
 		text += "\nWhat it names is called " + m.Name + " here."
 	case bindings:
 		text += "\nNot translated: " + v.Refusal.Reason + "."
-	case slices.ContainsFunc(m.Invocations, func(use *ir.Invocation) bool { return use.Expanded || use.Valued || use.Selects }):
+	case slices.ContainsFunc(m.Invocations, isMarked):
 		text += "\nNo function can stand for it: " + v.Refusal.Reason + "."
 	case v.Uses > 0:
 		text += "\nExpanded where it is used: " + v.Refusal.Reason + "."

@@ -113,6 +113,8 @@ func withoutImplicitCasts(e ir.Expr) ir.Expr {
 	return ir.Strip(e)
 }
 
+func isMarked(use *ir.Invocation) bool { return use.Expanded || use.Valued || use.Selects }
+
 // Sites holds the marked invocations of a program by their places.
 type Sites map[source.Pos]*ir.Invocation
 
@@ -327,7 +329,11 @@ func (x *Expansion) keepsItsVariables(mentions map[*ir.Var]int) bool {
 	})
 	for s := range x.Declared {
 		v, ok := s.(*ir.Var)
-		if ok && (inside[v] != mentions[v] && x.NamedBy(v) < 0 || ir.IsStatic(v) || x.Enclosed != nil && v.Shadows != nil) {
+		if !ok {
+			continue
+		}
+		leaks := inside[v] != mentions[v] && x.NamedBy(v) < 0
+		if leaks || ir.IsStatic(v) || x.Enclosed != nil && v.Shadows != nil {
 			return false
 		}
 	}

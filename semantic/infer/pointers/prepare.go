@@ -267,7 +267,8 @@ func narrow(f *ir.Func) {
 			if !outermost && !declared {
 				continue
 			}
-			if isAlternative(test.Cond) && isLoneReturn(test.Then) && !escape.In(ir.NewBlock(v.Pos, list[i:]...)).Assigned(v) {
+			if isAlternative(test.Cond) && isLoneReturn(test.Then) &&
+				!escape.In(ir.NewBlock(v.Pos, list[i:]...)).Assigned(v) {
 				list = slices.Insert(list, i, ir.Stmt(takeFirstAlternative(test)))
 			}
 			if !isAlternative(list[i].(*ir.If).Cond) {
