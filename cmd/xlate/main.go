@@ -37,10 +37,14 @@ func usagef(format string, args ...any) error {
 	return &project.UsageError{Text: fmt.Sprintf(format, args...)}
 }
 
+// ballast is never touched, so it takes no memory, but it makes the collector wait until the heap has grown by
+// as much. Most runs then collect only a few times.
+const ballast = 192 << 20
+
 func main() {
-	ballast := prepareHeap()
+	weight := make([]byte, ballast)
 	status := run(os.Args[1:])
-	runtime.KeepAlive(ballast)
+	runtime.KeepAlive(weight)
 	os.Exit(status)
 }
 
