@@ -33,7 +33,6 @@ type Options struct {
 	LineWidth     int
 	Renames       map[string]string // C name to the name to print
 	NativeNames   bool              // names take the language's own casing
-	SteadyRuntime bool              // the order of the runtime does not depend on which part is used first
 	Workers       int
 	Headers       *Headers
 	Kept          []CSource // the files of the functions that stay in C, which the project must compile and link

@@ -17,7 +17,20 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"xlate/semantic/ir"
+	"xlate/support/logic"
 )
+
+// Plain gives a name as the output will spell it. In a joint program a name may end in a tag, so two that are to be
+// compared must go through this or Folded.
+func Plain(name string) string {
+	plain, _ := logic.Untagged(name)
+	return plain
+}
+
+// Folded is Plain in lower case.
+func Folded(name string) string { return strings.ToLower(Plain(name)) }
 
 // Rules say which names a language allows.
 type Rules struct {
@@ -39,6 +52,8 @@ type Request struct {
 	Overload any
 	// Word, if set, is the suffix that is tried before a number.
 	Word string
+
+	when logic.Set // whose tag the name gets
 }
 
 // Scope holds the names of one region. Once a scope has had its last Claim, it is safe for concurrent use,
@@ -49,9 +64,15 @@ type Scope struct {
 	parent   *Scope
 	inUse    func(key any) bool
 	names    map[any]string
-	owners   map[string][]any // by folded name; a nil owner stands for Reserve
+	owners   map[string][]owner // by folded name
 	shared   map[overload]string
 	suffixes map[string]int // the last suffix tried, by folded stem
+}
+
+// owner has a name in some combinations of a joint program's options. Others may have it in the rest.
+type owner struct {
+	key  any // nil stands for Reserve
+	when logic.Set
 }
 
 type overload struct {
@@ -127,13 +148,14 @@ func (s *Scope) Name(key any) string {
 
 // Free tells whether s could give name as it is spelled.
 func (s *Scope) Free(name string) bool {
+	name, when := logic.Untagged(name)
 	folded := s.fold(name)
-	if s.reserved[folded] || len(s.owners[folded]) > 0 {
+	if s.reserved[folded] {
 		return false
 	}
-	for outer := s.parent; outer != nil; outer = outer.parent {
-		for _, key := range outer.owners[folded] {
-			if key == nil || s.inUse == nil || s.inUse(key) {
+	for scope := s; scope != nil; scope = scope.parent {
+		for _, other := range scope.owners[folded] {
+			if (scope == s || other.key == nil || s.inUse == nil || s.inUse(other.key)) && other.when.Meets(when) {
 				return false
 			}
 		}
@@ -145,6 +167,10 @@ func (s *Scope) try(r Request, choose func(r Request, legal string) string) (nam
 	_, named = s.names[r.Key]
 	if named {
 		return true
+	}
+	r.Name, r.when = logic.Untagged(r.Name)
+	if symbol, ok := r.Key.(ir.Symbol); ok {
+		r.when = r.when.And(symbol.Info().When)
 	}
 	var name string
 	if r.Overload != nil {
@@ -168,14 +194,14 @@ func (s *Scope) try(r Request, choose func(r Request, legal string) string) (nam
 }
 
 func (s *Scope) asWritten(r Request, legal string) string {
-	if r.Name == legal && s.Free(legal) {
-		return legal
+	if name := r.when.Tagged(legal); r.Name == legal && s.Free(name) {
+		return name
 	}
 	return ""
 }
 
-func (s *Scope) asLegalized(_ Request, legal string) string {
-	return s.asWritten(Request{Name: legal}, legal)
+func (s *Scope) asLegalized(r Request, legal string) string {
+	return s.asWritten(Request{Name: legal, when: r.when}, legal)
 }
 
 func (s *Scope) withWord(r Request, legal string) string {
@@ -185,7 +211,7 @@ func (s *Scope) withWord(r Request, legal string) string {
 	return s.asLegalized(r, strings.TrimSuffix(legal, "_")+r.Word)
 }
 
-func (s *Scope) withSuffix(_ Request, legal string) string {
+func (s *Scope) withSuffix(r Request, legal string) string {
 	if s.suffixes == nil {
 		s.suffixes = map[string]int{}
 	}
@@ -193,7 +219,7 @@ func (s *Scope) withSuffix(_ Request, legal string) string {
 	folded := s.fold(stem)
 	for {
 		s.suffixes[folded]++
-		if name := stem + strconv.Itoa(s.suffixes[folded]); s.Free(name) {
+		if name := r.when.Tagged(stem + strconv.Itoa(s.suffixes[folded])); s.Free(name) {
 			return name
 		}
 	}
@@ -201,10 +227,11 @@ func (s *Scope) withSuffix(_ Request, legal string) string {
 
 func (s *Scope) own(name string, key any) {
 	if s.owners == nil {
-		s.owners = map[string][]any{}
+		s.owners = map[string][]owner{}
 	}
+	name, when := logic.Untagged(name)
 	folded := s.fold(name)
-	s.owners[folded] = append(s.owners[folded], key)
+	s.owners[folded] = append(s.owners[folded], owner{key, when})
 }
 
 func (s *Scope) fold(name string) string {

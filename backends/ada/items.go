@@ -86,7 +86,7 @@ func (p *printer) use(it *item) string { return p.visible(it, it.Name) }
 // visible gives a name that it declares, with its package where a use clause would not show it.
 func (p *printer) visible(it *item, name string) string {
 	p.mention(it)
-	folded, home := strings.ToLower(name), strings.ToLower(it.Home.Name)
+	folded, home := naming.Folded(name), strings.ToLower(it.Home.Name)
 	// Where GNAT inlines a body, a package of the same name hides all of its overloads but one.
 	hidesPackage := it.Home == p.item.Home && !p.overloaded[it]
 	if !p.hidden[folded] && (hidesPackage || !p.unitNames[folded]) {
@@ -112,7 +112,7 @@ func (p *printer) nameOf(s ir.Symbol) string {
 
 func (p *printer) hide(names ...string) {
 	for _, name := range names {
-		p.hidden[strings.ToLower(name)] = true
+		p.hidden[naming.Folded(name)] = true
 	}
 }
 
@@ -133,13 +133,13 @@ func (g *project) makeUnits() {
 			g.items[s] = &item{
 				Home: u, Name: g.names.Of(s), Symbol: s, Public: backends.IsShown(s), Freezes: backends.IsObject(s),
 			}
-			own[strings.ToLower(g.names.Of(s))] = true
+			own[naming.Folded(g.names.Of(s))] = true
 			if f, ok := s.(*ir.Func); ok && len(f.Overloads) > 0 {
 				g.overloaded[g.items[s]] = true
 			}
 			if enum, ok := s.(*ir.Enum); ok {
 				for _, member := range enum.Members {
-					own[strings.ToLower(g.names.Of(member))] = true
+					own[naming.Folded(g.names.Of(member))] = true
 				}
 			}
 		}

@@ -42,9 +42,6 @@ func mustFollowSpecification(it, needed *item) bool {
 }
 
 func (g *project) packages() (out backends.Output) {
-	if g.options.SteadyRuntime {
-		g.runtime.SortByNeeds()
-	}
 	for _, u := range g.units {
 		spec, body := decls.Arrange(u, true), decls.Arrange(u, false)
 		if spec.Own < len(spec.Items) {

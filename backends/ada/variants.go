@@ -9,6 +9,7 @@ import (
 
 	"xlate/backends"
 	"xlate/backends/variants"
+	"xlate/support/logic"
 )
 
 // modeName names the scenario variable that chooses optimisation. It gives way to an option of its name.
@@ -37,6 +38,39 @@ var (
 	packageLine = regexp.MustCompile(`(?m)^package ([\w.]+)\b[^;]*?\bis\n`)
 )
 
+var (
+	opener      = regexp.MustCompile(`\b(is|record|begin|declare|private|then|else|loop|exception)$|(=>|>>)$`)
+	declaration = regexp.MustCompile(
+		`^((type|subtype|function|procedure|package|pragma|use) |for \S+ use\b|[\w, ]+ : )`)
+)
+
+var syntax = variants.Syntax{
+	Opaque: func(text string, at int) (length int, isComment bool) {
+		switch c := text[at]; {
+		case c == '"':
+			return variants.Until(text, at, 1, `"`), false
+		case c == '\'' && at+2 < len(text) && text[at+2] == c &&
+			(at == 0 || strings.IndexByte(" (\n", text[at-1]) >= 0):
+			return len("' '"), false
+		case strings.HasPrefix(text[at:], "--"):
+			return variants.Until(text, at, 0, "\n"), true
+		}
+		return 0, false
+	},
+	Ends: func(code string) bool {
+		return strings.HasSuffix(code, ";") || opener.MatchString(code[max(0, len(code)-len(" exception")):])
+	},
+	Extent: func(lines []variants.Line, start int) int {
+		closes := func(code string) bool { return code == "end;" || strings.HasPrefix(code, "end ") }
+		return variants.Indented(lines, start, func(code string) bool {
+			return closes(code) || code == "is" || code == "begin" || code == "exception"
+		}, closes)
+	},
+	MayGo:  func(lines []variants.Line, start int) bool { return declaration.MatchString(lines[start].Code) },
+	Member: regexp.MustCompile(`^,\s+\w+ =>`),
+	Filler: "null;", False: "False", True: "True",
+}
+
 // symbolOf gives the name by which GNAT's preprocessor knows an option.
 func symbolOf(options []variants.Option, name string) string {
 	if folded := strings.ToLower(name); plainSymbol.MatchString(name) && !slices.Contains(keywords, folded) &&
@@ -50,19 +84,22 @@ func symbolOf(options []variants.Option, name string) string {
 
 // Merge implements variants.Generator. Scenario variables set the symbols of GNAT's integrated preprocessor.
 func (Generator) Merge(p *variants.Project) ([]backends.File, error) {
-	logic := variants.Logic{All: variants.Infix("and"), Any: variants.Infix("or")}
-	logic.Test = func(o variants.Option, state int) string {
+	spelling := variants.Logic{All: variants.Infix("and"), Any: variants.Infix("or")}
+	spelling.Test = func(o variants.Option, state int) string {
 		return symbolOf(p.Options, o.Name) + " = " + o.Value(state)
 	}
-	directives := variants.Directives{Else: "#else", End: "#end if;", Declares: declaring}
-	directives.If = func(c variants.Condition) string { return "#if " + logic.Spell(c, p.Options) + " then" }
+	directives := variants.Directives{Else: "#else", End: "#end if;", Declares: declaring, Syntax: syntax}
+	directives.If = func(c variants.Condition) string { return "#if " + spelling.Spell(c, p.Options) + " then" }
 	completePackages(p)
+	if p.Joint {
+		justifyBodies(p)
+	}
 	separate(p, hiddenFile)
 	separate(p, restrictionsFile)
 	return p.Each(func(file string) (string, error) {
 		switch path.Ext(file) {
 		case ".ads", ".adb":
-			if p.Sampled {
+			if p.Joint {
 				p.Edit(file, func(text string, _ map[string]string) string { return variants.OneNameToALine(text) })
 			}
 			split := func(text string) []*variants.Piece { return variants.Lines(text, nil) }
@@ -101,6 +138,38 @@ func completePackages(p *variants.Project) {
 	}
 }
 
+var (
+	subprogramLines = regexp.MustCompile(`(?m)^   (?:procedure|function) .*(?:\n(?:    |   with |   is).*)*`)
+	completed       = regexp.MustCompile(`\b(Import|is|renames)\b`)
+	bodyLine        = regexp.MustCompile(`(?m)^package body .*\n`)
+)
+
+// justifyBodies gives a package a procedure in the combinations that lack all its others, since only then may it have a
+// body. A pragma Elaborate_Body could close a circle.
+func justifyBodies(p *variants.Project) {
+	for _, spec := range p.Paths() {
+		body := strings.TrimSuffix(spec, ".ads") + ".adb"
+		p.Edit(spec, func(text string, files map[string]string) string {
+			if files[body] == "" || strings.Contains(text, "pragma Elaborate_Body") {
+				return text
+			}
+			lacking := logic.All
+			for _, declared := range subprogramLines.FindAllString(text, -1) {
+				if code, _, _ := strings.Cut(declared, "--"); !completed.MatchString(code) {
+					_, having := logic.Untagged(code)
+					lacking = lacking.Without(having)
+				}
+			}
+			if lacking == logic.None {
+				return text
+			}
+			name, end := "   procedure "+lacking.Tagged("Allows_A_Body"), strings.LastIndex(text, "\nend ")+1
+			files[body] = bodyLine.ReplaceAllString(files[body], "${0}"+name+" is null;\n")
+			return text[:end] + name + ";\n" + text[end:]
+		})
+	}
+}
+
 // separate gives each text of a file that can hold no conditions its own name, for the project file to choose.
 func separate(p *variants.Project, file string) {
 	var texts []string
@@ -124,7 +193,7 @@ func separate(p *variants.Project, file string) {
 }
 
 func mergeProjectFiles(p *variants.Project, file string) (string, error) {
-	pieces, rows := p.Merge(file, func(text string) []*variants.Piece {
+	pieces, rows := p.Merge(file, func(text string, _ variants.Set) []*variants.Piece {
 		inAttribute := false
 		return variants.Lines(text, func(line string) bool {
 			inAttribute = (inAttribute || strings.HasPrefix(strings.TrimSpace(line), "for ")) &&

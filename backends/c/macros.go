@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"xlate/backends/layout"
+	"xlate/naming"
 	"xlate/semantic/ir"
 )
 
@@ -250,8 +251,8 @@ func (p *printer) agrees(m *ir.Macro, body string) bool {
 		return known.flat == flat
 	}
 	d := &define{flat: flat}
-	words := word.FindAllString(flat, -1)
-	if slices.Contains(words, p.nameOf(m)) || flat == "" {
+	words := word.FindAllString(naming.Plain(flat), -1)
+	if slices.Contains(words, naming.Plain(p.nameOf(m))) || flat == "" {
 		return false
 	}
 	renamed := map[string]string{}

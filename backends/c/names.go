@@ -143,7 +143,7 @@ func (g *project) assignNames() {
 			g.table.Claim(m, m.Name)
 		}
 		if name := g.table.Of(m); name != "" && !m.FunctionLike {
-			g.macros[name] = true
+			g.macros[naming.Plain(name)] = true
 		}
 	}
 	free := g.table.Scope()
@@ -174,7 +174,7 @@ func (g *project) stepAside() (restore func()) {
 	// An external that yielded its name would keep it for the assembler, where it would meet the macro's function.
 	external := map[string]bool{}
 	for s := range g.program.Symbols {
-		external[ir.LinkageOrNone(s).LinkName] = true
+		external[naming.Plain(ir.LinkageOrNone(s).LinkName)] = true
 	}
 	for s := range g.program.Symbols {
 		if info := s.Info(); info.Origin != nil && backends.IsObject(s) && external[info.Name] {
@@ -238,7 +238,7 @@ func (g *project) clashes(s ir.Symbol, unit *scope) bool {
 	if g.system.declares(s) || g.program.IsMain(s) {
 		return false
 	}
-	name, external := g.nameOf(s), ir.LinkageOrNone(s).External
+	name, external := naming.Plain(g.nameOf(s)), ir.LinkageOrNone(s).External
 	switch s.(type) {
 	case *ir.Record, *ir.Enum:
 		name = "struct " + name

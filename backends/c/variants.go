@@ -5,9 +5,11 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"xlate/backends"
 	"xlate/backends/variants"
+	"xlate/support/logic"
 )
 
 // Choose implements variants.Generator.
@@ -22,21 +24,93 @@ func (Generator) Choose(build backends.Build, options []variants.Option, c varia
 var (
 	conditionalLine = regexp.MustCompile(`^\s*#\s*(if|el|endif)`)
 	declaring       = regexp.MustCompile(`^\w.*?\b(\w+)(?:\(| \{|\[.*= \{)`)
-	commentOrText   = regexp.MustCompile(`(?s)/\*.*?(\*/|$)|//[^\n]*|"(\\.|[^"\\\n])*"|'(\\.|[^'\\\n])*'`)
 )
+
+var syntax = variants.Syntax{
+	Opaque: func(text string, at int) (length int, isComment bool) {
+		if at == 0 && strings.HasPrefix(strings.TrimLeft(text, " "), "#") {
+			return len(text), false // a directive, whose brackets need not match
+		}
+		return commentOrText(text, at)
+	},
+	Ends: func(code string) bool {
+		return code == "0" || strings.HasSuffix(code, ";") || strings.HasSuffix(code, "}") ||
+			strings.HasSuffix(code, ":") || strings.HasSuffix(code, "{") && !opensValues.MatchString(code)
+	},
+	Extent: func(lines []variants.Line, start int) int {
+		braces := 0
+		if start > 0 {
+			braces = lines[start-1].Braces
+		}
+		end := start
+		for end+1 < len(lines) && (lines[end].Braces > braces || lines[end+1].Start == start) {
+			end++
+		}
+		return end + 1
+	},
+	MayGo: func(lines []variants.Line, start int) bool { // anywhere but among statements
+		outer := start - 1
+		for outer >= 0 && lines[outer].Braces > 0 {
+			outer--
+		}
+		return outer == start-1 || !strings.HasSuffix(lines[outer+1].Code, ") {") && lines[outer+1].Code != "{" ||
+			lines[start].Code == "0"
+	},
+	Filler: ";", False: "0", True: "1",
+}
+
+var opensValues = regexp.MustCompile(`(\benum\b[^;()]*|=) ?\{$`)
+
+// commentOrText gives the length of the comment or the literal that stands at an index, or 0.
+func commentOrText(text string, at int) (length int, isComment bool) {
+	switch c := text[at]; {
+	case c == '"' || c == '\'':
+		for end := at + 1; end < len(text) && text[end] != '\n'; end++ {
+			switch text[end] {
+			case c:
+				return end + 1 - at, false
+			case '\\':
+				end++
+			}
+		}
+	case strings.HasPrefix(text[at:], "/*"):
+		return variants.Until(text, at, len("/*"), "*/"), true
+	case strings.HasPrefix(text[at:], "//"):
+		return len(strings.TrimSuffix(text[at:at+variants.Until(text, at, 0, "\n")], "\n")), true
+	}
+	return 0, false
+}
+
+// eachWord visits the identifiers outside comments and literals.
+func eachWord(text string, visit func(word string)) {
+	for at := 0; at < len(text); {
+		length, _ := commentOrText(text, at)
+		if length == 0 {
+			length = strings.IndexFunc(text[at:], func(r rune) bool {
+				return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
+			})
+			if length > 0 {
+				visit(text[at : at+length])
+			}
+		}
+		at += max(length, 1)
+	}
+}
 
 // Merge implements variants.Generator.
 func (Generator) Merge(p *variants.Project) ([]backends.File, error) {
 	header, names := p.FreeName("build_options")+".h", testedNames(p)
-	logic := variants.Logic{All: variants.Infix("&&"), Any: variants.Infix("||")}
-	logic.Test = func(o variants.Option, state int) string {
+	spelling := variants.Logic{All: variants.Infix("&&"), Any: variants.Infix("||")}
+	spelling.Test = func(o variants.Option, state int) string {
 		if o.Values != nil {
 			return names[o.Name] + " == " + o.Values[state]
 		}
 		return []string{"!", ""}[state] + "defined(" + names[o.Name] + ")"
 	}
-	spell := func(c variants.Condition) string { return logic.Spell(c, p.Options) }
-	source := variants.Directives{Else: "#else", End: "#endif", Nests: conditionalLine.MatchString, Declares: declaring}
+	spell := func(c variants.Condition) string { return spelling.Spell(c, p.Options) }
+	source := variants.Directives{
+		Else: "#else", End: "#endif", Nests: conditionalLine, Declares: declaring, Syntax: syntax,
+	}
 	source.If = func(c variants.Condition) string {
 		if t := c[0][0]; len(c) == 1 && len(c[0]) == 1 && p.Options[t.Option].Values == nil {
 			return []string{"#ifndef ", "#ifdef "}[t.State] + names[p.Options[t.Option].Name]
@@ -56,12 +130,14 @@ func (Generator) Merge(p *variants.Project) ([]backends.File, error) {
 // testedNames gives the macro that conditions test for each option: its own, unless the code has a use for that name or
 // a system header may.
 func testedNames(p *variants.Project) map[string]string {
-	var code strings.Builder
-	seen := map[string]bool{}
+	used, seen := map[string]bool{}, map[string]bool{}
 	for _, files := range p.Files {
 		for path, text := range files {
 			if !seen[text] && path != "Makefile" {
-				code.WriteString(commentOrText.ReplaceAllString(text, " "))
+				eachWord(text, func(word string) {
+					plain, _ := logic.Untagged(word)
+					used[plain] = true
+				})
 			}
 			seen[text] = true
 		}
@@ -69,7 +145,7 @@ func testedNames(p *variants.Project) map[string]string {
 	names := map[string]string{}
 	for _, o := range p.Options {
 		name := o.Name
-		for name[0] == '_' || regexp.MustCompile(`\b`+name+`\b`).MatchString(code.String()) || name != o.Name &&
+		for name[0] == '_' || used[name] || name != o.Name &&
 			slices.ContainsFunc(p.Options, func(other variants.Option) bool { return other.Name == name }) {
 			name = "OPTION_" + name
 		}
@@ -80,13 +156,14 @@ func testedNames(p *variants.Project) map[string]string {
 
 // sourceLines keeps a comment, and a line that is continued, in one piece.
 func sourceLines(text string) []*variants.Piece {
-	spans, end := commentOrText.FindAllStringIndex(text, -1), 0
+	scanned, end := 0, 0
 	return variants.Lines(text, func(line string) bool {
 		end += strings.Index(text[end:], line) + len(line)
-		for len(spans) > 0 && spans[0][1] < end {
-			spans = spans[1:]
+		for scanned < end {
+			length, _ := commentOrText(text, scanned)
+			scanned += max(length, 1)
 		}
-		return len(spans) > 0 && spans[0][0] < end || strings.HasSuffix(line, "\\\n")
+		return scanned > end || strings.HasSuffix(line, "\\\n")
 	})
 }
 

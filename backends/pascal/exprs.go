@@ -42,7 +42,7 @@ func (p *printer) expr(e ir.Expr) value {
 	case *ir.Offset:
 		if isConstant(x.Ptr) { // the compiler takes nil for a pointer of no type, whatever it is cast to
 			bytes := ir.NewBinary(ir.Mul, ir.Convert(x.Count, ir.Long),
-				ir.NewInt(x.Pos, ir.Long, ir.Size(ir.Elem(x.T))))
+				ir.NewInt(x.Pos, ir.Long, ir.FixedSize(ir.Elem(x.T))))
 			return p.converted(ir.NewBinary(map[bool]ir.Op{false: ir.Add, true: ir.Sub}[x.Subtract],
 				ir.Convert(x.Ptr, ir.Long), bytes), x.T)
 		}
@@ -377,7 +377,7 @@ func (p *printer) comparison(x *ir.Binary) value {
 }
 
 func (p *printer) sizeOf(x *ir.SizeOf) value {
-	if n, _ := ir.ConstInt(x); x.Alignment || n == 0 {
+	if n, known := ir.ConstInt(x); x.Alignment || known && n == 0 {
 		return atom(strconv.FormatInt(n, 10))
 	}
 	if x.Quoted && p.routine != nil {

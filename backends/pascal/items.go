@@ -77,7 +77,7 @@ func (p *printer) nameOf(s ir.Symbol) string {
 		it = p.helpers[member.Enum]
 	}
 	p.need(it)
-	if _, isType := s.(ir.Type); !isType && p.routine != nil && p.hidden[strings.ToLower(name)] {
+	if _, isType := s.(ir.Type); !isType && p.routine != nil && p.hidden[naming.Folded(name)] {
 		return it.Home.Name + "." + name
 	}
 	return name

@@ -37,7 +37,7 @@ type local struct{ name, t string }
 // localName avoids the routine's own name, which stands for its result.
 func (p *printer) localName(s ir.Symbol) string {
 	name := p.names.Of(s)
-	if strings.EqualFold(name, p.names.Of(p.function)) && p.renamed[s] == "" {
+	if naming.Folded(name) == naming.Folded(p.names.Of(p.function)) && p.renamed[s] == "" {
 		if p.program.Kind != ir.Bindings {
 			name += naming.Role(s)
 		}
@@ -232,7 +232,7 @@ func (p *printer) declarationPart(declarations []ir.Stmt, locals []local) {
 func (p *printer) imported(f *ir.Func) {
 	names := p.names.Params(f.Type)
 	for i, name := range names {
-		if strings.EqualFold(name, p.item.Name) {
+		if naming.Folded(name) == naming.Folded(p.item.Name) {
 			names[i] = p.names.Scope().Add(i, name)
 		}
 	}

@@ -54,8 +54,7 @@ func (p *printer) body(list []ir.Stmt, tail bool, terminator string) {
 	if len(list) == 1 && is[*ir.Counted](list[0]) && terminator != "" {
 		sole = list[0]
 	}
-	// In an unsettled routine, a comment may stand where other configurations have further statements.
-	if sole == nil || len(list) > 1 && p.function != nil && p.function.Unsettled {
+	if sole == nil {
 		p.Line("begin")
 		p.inside(list, tail)
 		p.Line("end" + terminator)

@@ -5,12 +5,13 @@ import (
 	"strings"
 
 	"xlate/backends/layout"
+	"xlate/naming"
 	"xlate/semantic/ir"
 )
 
 func (g *project) localNames(f *ir.Func) map[string]bool {
 	names := map[string]bool{}
-	add := func(v *ir.Var) { names[strings.ToLower(g.names.Of(v))] = true }
+	add := func(v *ir.Var) { names[naming.Folded(g.names.Of(v))] = true }
 	for _, v := range f.Params {
 		add(v)
 	}
@@ -54,7 +55,7 @@ func (p *printer) variables(declarations []ir.Stmt, locals []local) {
 	for _, l := range locals {
 		lends := func(s ir.Stmt) bool { // see ir.Var.SplitFrom
 			d, ok := s.(*ir.Declare)
-			return ok && p.localName(d.Var) == l.name
+			return ok && naming.Plain(p.localName(d.Var)) == l.name
 		}
 		if !slices.ContainsFunc(declarations, lends) {
 			waiting = append(waiting, l)

@@ -46,7 +46,8 @@ func (Generator) Merge(p *variants.Project) ([]backends.File, error) {
 		return nil, fmt.Errorf("cannot vary %s: Free Pascal defines that name itself", symbols[at])
 	}
 	directives := variants.Directives{
-		Else: "{$else}", End: "{$endif}", Nests: conditionalLine.MatchString, Declares: declaring,
+		Else: "{$else}", End: "{$endif}", Nests: conditionalLine, Declares: declaring,
+		Syntax: syntax, Resolved: governSections,
 	}
 	directives.If = func(c variants.Condition) string {
 		if t := c[0][0]; len(c) == 1 && len(c[0]) == 1 && p.Options[t.Option].Values == nil {
@@ -63,10 +64,8 @@ func (Generator) Merge(p *variants.Project) ([]backends.File, error) {
 		default:
 			return p.Common(file)
 		}
-		if p.Sampled {
-			p.Edit(file, func(text string, _ map[string]string) string {
-				return variableSection.ReplaceAllStringFunc(text, variants.OneNameToALine)
-			})
+		if p.Joint {
+			p.Edit(file, func(text string, _ map[string]string) string { return variants.OneNameToALine(text) })
 		}
 		text := p.MergeLines(file, func(text string) []*variants.Piece { return variants.Lines(text, nil) }, directives)
 		if file == directivesFile {
@@ -77,7 +76,81 @@ func (Generator) Merge(p *variants.Project) ([]backends.File, error) {
 	return append(files, witnessUnit(witness, symbols)), err
 }
 
-var variableSection = regexp.MustCompile(`(?m)^var\n(?:  .*\n)+`)
+var (
+	sections = []string{"var", "const", "type", "threadvar", "label", "exports"}
+	opener   = regexp.MustCompile(
+		`\b(record|begin|then|else|do|of|repeat|try|finally|except|asm|interface|implementation)$|:$`)
+	declaration = regexp.MustCompile(`^((function|procedure|operator) |[\w&, ]+(: | =))`)
+	routineHead = regexp.MustCompile(`^(function|procedure|operator) `)
+)
+
+var syntax = variants.Syntax{
+	Opaque: func(text string, at int) (length int, isComment bool) {
+		switch c := text[at]; {
+		case c == '\'':
+			return variants.Until(text, at, 1, "'"), false
+		case c == '{':
+			return variants.Until(text, at, 1, "}"), true
+		case strings.HasPrefix(text[at:], "//"):
+			return variants.Until(text, at, 0, "\n"), true
+		}
+		return 0, false
+	},
+	Ends: func(code string) bool {
+		return strings.HasSuffix(code, ";") || code == "end" || slices.Contains(sections, code) ||
+			opener.MatchString(code[max(0, len(code)-len(" implementation")):])
+	},
+	Extent: extent,
+	MayGo:  func(lines []variants.Line, start int) bool { return declaration.MatchString(lines[start].Code) },
+	Member: regexp.MustCompile(`^;\s+&?\w+:`),
+	False:  "False", True: "True",
+}
+
+// extent takes in the body of a routine, if it has one.
+func extent(lines []variants.Line, start int) int {
+	closes := func(code string) bool { return code == "end" || strings.HasPrefix(code, "end;") }
+	plain := variants.Indented(lines, start, closes, closes)
+	if !routineHead.MatchString(lines[start].Code) {
+		return plain
+	}
+	for _, l := range lines[start:plain] {
+		if l.Start == start && (strings.Contains(l.Code, "forward;") || strings.Contains(l.Code, "external")) {
+			return plain
+		}
+	}
+	hasBody := false
+	end := variants.Indented(lines, start, func(code string) bool {
+		hasBody = hasBody || code == "begin" || code == "asm"
+		return closes(code) || code == "begin" || code == "asm" || slices.Contains(sections, code) ||
+			strings.HasPrefix(code, "label ")
+	}, closes)
+	if !hasBody {
+		return plain
+	}
+	return end
+}
+
+// governSections leaves out the word that starts a section where that would be empty.
+func governSections(lines []*variants.Piece) {
+	indent := func(line string) int { return len(line) - len(strings.TrimLeft(line, " ")) }
+	for i, head := range lines {
+		if !slices.Contains(sections, strings.TrimSpace(head.Frame[0])) {
+			continue
+		}
+		filled := variants.Nowhere
+		for _, entry := range lines[i+1:] {
+			text := strings.TrimSpace(entry.Frame[0])
+			if !entry.In.Meets(head.In) || strings.HasPrefix(text, "//") || strings.HasPrefix(text, "{") {
+				continue
+			}
+			if indent(entry.Frame[0]) <= indent(head.Frame[0]) || routineHead.MatchString(text) {
+				break
+			}
+			filled = filled.Or(entry.In)
+		}
+		head.In = head.In.And(filled)
+	}
+}
 
 func refusals(p *variants.Project) (text string) {
 	refuse := func(condition, message string) {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"xlate/backends/layout"
+	"xlate/naming"
 	"xlate/semantic/ir"
 )
 
@@ -39,8 +40,8 @@ func (p *printer) imports(w *layout.Writer) {
 func (p *printer) importedNames(from *ir.Module, symbols map[ir.Symbol]bool) (names []string) {
 	for s := range symbols {
 		name := p.names.Of(s)
-		if p.homonyms[from][name] && slices.ContainsFunc(p.items,
-			func(it *item) bool { return p.names.Of(it.symbol) == name }) {
+		if p.homonyms[from][naming.Plain(name)] && slices.ContainsFunc(p.items,
+			func(it *item) bool { return naming.Plain(p.names.Of(it.symbol)) == naming.Plain(name) }) {
 			return []string{"*"}
 		}
 		names = append(names, name)
@@ -54,7 +55,7 @@ func (c *crate) findHomonyms() {
 	for _, m := range c.program.Modules {
 		repeated := map[string]bool{}
 		for s := range m.Symbols {
-			if name := c.names.Of(s); !isTransparent(s) {
+			if name := naming.Plain(c.names.Of(s)); !isTransparent(s) {
 				_, seen := repeated[name]
 				repeated[name] = seen
 			}

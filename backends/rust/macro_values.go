@@ -95,11 +95,12 @@ func findGenerics(program *ir.Program, names *naming.Names) map[*ir.Func]*ir.Fun
 		}
 		outline := choiceOutline(all[chief])
 		// A local with the name of the generic may hide it where another variant was called.
-		if outline == "" || locals()[names.Of(all[chief])] {
+		if outline == "" || locals()[naming.Plain(names.Of(all[chief]))] {
 			continue
 		}
 		for _, f := range all {
-			if f != all[chief] && f.Module == all[chief].Module && choiceOutline(f) == outline {
+			if f != all[chief] && f.Module == all[chief].Module && f.When == all[chief].When &&
+				choiceOutline(f) == outline {
 				generics[f], generics[all[chief]] = all[chief], all[chief]
 			}
 		}
@@ -116,7 +117,7 @@ func localNames(program *ir.Program, names *naming.Names) map[string]bool {
 		ir.Walk(f.Body, func(n ir.Node) bool {
 			switch x := n.(type) {
 			case *ir.Declare:
-				found[names.Of(x.Var)] = true
+				found[naming.Plain(names.Of(x.Var))] = true
 			case *ir.Counted:
 				found[names.Of(x.Var)] = true
 			}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"xlate/backends/layout"
+	"xlate/naming"
 	"xlate/semantic/ir"
 	"xlate/semantic/strict"
 )
@@ -35,7 +36,7 @@ var preludePaths = map[string]string{
 func (c *crate) findHiddenNames() {
 	c.hidden = map[string]bool{}
 	note := func(s ir.Symbol) {
-		if name := c.names.Of(s); preludePaths[name] != "" {
+		if name := naming.Plain(c.names.Of(s)); preludePaths[name] != "" {
 			c.hidden[name] = true
 		}
 	}

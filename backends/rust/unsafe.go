@@ -60,8 +60,7 @@ func (p *printer) unsafeRun(list []ir.Stmt) int {
 		case length > 0:
 			at += length
 			end, weight = at, weight+own
-		case at == 0 || !isNote(list[at]) || p.macros.invoked[list[at]] != nil ||
-			p.function != nil && p.function.Unsettled: // its comments may be where a conditional starts
+		case at == 0 || !isNote(list[at]) || p.macros.invoked[list[at]] != nil:
 			at = len(list)
 		default:
 			at++

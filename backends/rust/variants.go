@@ -61,7 +61,9 @@ var lintSetting = regexp.MustCompile(`^(#|\[lints\.|\w+ = "allow")`)
 
 // mergeManifests declares the features, and allows each lint that any combination does.
 func mergeManifests(p *variants.Project, path string) (text string, err error) {
-	pieces, rows := p.Merge(path, func(text string) []*variants.Piece { return variants.Lines(text, nil) })
+	pieces, rows := p.Merge(path, func(text string, _ variants.Set) []*variants.Piece {
+		return variants.Lines(text, nil)
+	})
 	for _, piece := range pieces {
 		line := piece.Frame[0]
 		if piece.In != rows && !lintSetting.MatchString(line) {

@@ -4,17 +4,15 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"xlate/support/logic"
 )
 
-// Space holds the combinations that were read, which are its rows.
+// Space holds the options.
 type Space struct {
 	Options []Option
-	Rows    []Combination
 
-	known   map[[2]Set]Condition
-	asked   [][2]Set // the keys of known, in order
-	all     Set
-	passing [][]Set // the rows that have each option in each state
+	known map[[2]Set]Condition
 }
 
 // Test says that an option, given by its index, is in a state.
@@ -23,27 +21,26 @@ type Test struct{ Option, State int }
 // Condition holds where all the tests of one of its terms do.
 type Condition [][]Test
 
-// Condition finds a short condition that, among the rows of context, holds for just those of in.
+// Condition finds a short condition that, among the combinations of context, holds for just those of in.
 func (s *Space) Condition(in, context Set) Condition {
 	key := [2]Set{in, context}
 	if found, ok := s.known[key]; ok {
 		return found
 	}
-	out := context.without(in)
+	in, out := in.And(context), context.Without(in)
 	var condition Condition
-	for left := in; !left.empty(); {
-		var best []Test
-		var covered Set
-		for row := range s.Rows {
-			if !left.Has(row) || covered.Has(row) {
-				continue
-			}
-			term := s.term(s.Rows[row], in, out)
-			if rows := s.rowsOf(term).and(left); rows.count() > covered.count() {
-				best, covered = term, rows
-			}
+	for left := in; left != logic.None; {
+		term := s.term(left, out)
+		condition, left = append(condition, term), left.Without(s.setOf(term))
+	}
+	for i := len(condition) - 1; i >= 0; i-- { // a later term may cover an earlier one
+		others, left := slices.Delete(slices.Clone(condition), i, i+1), in
+		for _, term := range others {
+			left = left.Without(s.setOf(term))
 		}
-		condition, left = append(condition, best), left.without(covered)
+		if left == logic.None {
+			condition = others
+		}
 	}
 	slices.SortFunc(condition, func(a, b []Test) int {
 		return slices.CompareFunc(a, b, func(x, y Test) int { return cmp.Or(x.Option-y.Option, x.State-y.State) })
@@ -51,71 +48,42 @@ func (s *Space) Condition(in, context Set) Condition {
 	if s.known == nil {
 		s.known = map[[2]Set]Condition{}
 	}
-	s.known[key], s.asked = condition, append(s.asked, key)
+	s.known[key] = condition
 	return condition
 }
 
-// Learnt yields the conditions that have been asked for, or the opposite of one where that has shorter terms.
-func (s *Space) Learnt(yield func(Condition) bool) {
-	for _, key := range slices.Clone(s.asked) {
-		in, context := key[0], key[1]
-		condition := s.Condition(in, context)
-		if condition.Degree() > 1 {
-			if opposite := s.Condition(context.without(in), context); opposite.Degree() < condition.Degree() {
-				condition = opposite
-			}
-		}
-		if !yield(condition) {
-			return
-		}
-	}
-}
-
-// Degree counts the tests of the longest term.
-func (c Condition) Degree() (n int) {
-	for _, term := range c {
-		n = max(n, len(term))
-	}
-	return n
-}
-
-// term describes a combination, and then drops tests for as long as no row of out passes, the most telling last.
-func (s *Space) term(c Combination, in, out Set) (term []Test) {
+// term describes one combination of in, and then drops tests for as long as none of out passes. Of several orders of
+// dropping, it takes the one that leaves the fewest.
+func (s *Space) term(in, out Set) (best []Test) {
+	c := make(Combination, len(s.Options))
+	in.Nearest(c)
+	var whole []Test
 	for option, state := range c {
-		term = append(term, Test{option, state})
-	}
-	worth := map[Test]int{}
-	for _, test := range term {
-		rows := s.rowsOf([]Test{test})
-		worth[test] = rows.and(in).count()*out.count() - rows.and(out).count()*in.count()
-	}
-	for _, test := range slices.SortedStableFunc(slices.Values(term),
-		func(a, b Test) int { return worth[a] - worth[b] }) {
-		shorter := slices.DeleteFunc(slices.Clone(term), func(t Test) bool { return t == test })
-		if !s.rowsOf(shorter).meets(out) {
-			term = shorter
+		if (in.Options() | out.Options()).Has(option) {
+			whole = append(whole, Test{option, state})
 		}
 	}
-	return term
-}
-
-func (s *Space) rowsOf(term []Test) Set {
-	if s.passing == nil {
-		for _, o := range s.Options {
-			s.passing = append(s.passing, make([]Set, o.States()))
-		}
-		for row, c := range s.Rows {
-			s.all = s.all.With(row)
-			for option, state := range c {
-				s.passing[option][state] = s.passing[option][state].With(row)
+	best = whole
+	for first := range whole {
+		term := whole
+		for _, test := range slices.Concat(whole[first:], whole[:first]) {
+			shorter := slices.DeleteFunc(slices.Clone(term), func(t Test) bool { return t == test })
+			if !s.setOf(shorter).Meets(out) {
+				term = shorter
 			}
 		}
+		if len(term) < len(best) || len(term) == len(best) && in.Within(s.setOf(term)) {
+			best = term
+		}
 	}
-	rows := s.all
+	return best
+}
+
+func (s *Space) setOf(term []Test) (set Set) {
 	for _, t := range term {
-		rows = rows.and(s.passing[t.Option][t.State])
+		set = set.And(logic.Is(t.Option, t.State, s.Options[t.Option].States()))
 	}
-	return rows
+	return set
 }
 
 // Logic spells conditions in one language.

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"xlate/support/logic"
 )
 
 // Lines makes a piece of each line, and of the next ones too for as long as open, which may be nil, says of a line.
@@ -30,9 +32,15 @@ func Lines(text string, open func(line string) bool) (pieces []*Piece) {
 
 var nameList = regexp.MustCompile(`(?m)^( +)(&?\w+(?:,\s+&?\w+)+)( ?: [^;()\n]+;)$`)
 
-// OneNameToALine splits each declaration `a, b: T;`, whose line would depend on every option that adds a name.
+// OneNameToALine splits each declaration `a, b: T;` of which a name has a tag.
 func OneNameToALine(text string) string {
+	if !logic.HasTag(text) {
+		return text
+	}
 	return nameList.ReplaceAllStringFunc(text, func(list string) string {
+		if !logic.HasTag(list) {
+			return list
+		}
 		var lines []string
 		match := nameList.FindStringSubmatch(list)
 		for name := range strings.SplitSeq(match[2], ",") {
@@ -46,8 +54,11 @@ func OneNameToALine(text string) string {
 type Directives struct {
 	If        func(Condition) string
 	Else, End string
-	// Nests, which may be nil, tells a piece that is itself such a line, and so cannot be governed alone.
-	Nests func(text string) bool
+	Syntax    Syntax
+	// Resolved, which may be nil, may change which combinations have the lines of a joint program's text.
+	Resolved func(lines []*Piece)
+	// Nests, which may be nil, matches a piece that is itself such a line. Its group is "if", "endif" or another word.
+	Nests *regexp.Regexp
 	// Declares, which may be nil, matches the first line of a routine or a type. Its last group is the name.
 	Declares *regexp.Regexp
 }
@@ -81,16 +92,50 @@ func (d Directives) place(lines []*Piece) []*Piece {
 
 // MergeLines merges a file under directives.
 func (p *Project) MergeLines(path string, split func(text string) []*Piece, d Directives) string {
-	pieces, rows := p.Merge(path, func(text string) []*Piece { return d.place(split(text)) })
+	pieces, rows := p.Merge(path, func(text string, in Set) []*Piece {
+		if !p.Joint || d.Syntax.Opaque == nil || !logic.HasTag(text) {
+			return d.place(split(text))
+		}
+		if d.Syntax.Member != nil {
+			text = d.Syntax.isolateMembers(text)
+		}
+		pieces := d.Syntax.resolve(split(text), d.place, in)
+		if d.Resolved != nil {
+			d.Resolved(pieces)
+		}
+		return slices.DeleteFunc(pieces, func(piece *Piece) bool { return piece.In == logic.None })
+	})
 	pieces = unite(pieces, func(piece *Piece) string { return piece.Frame[0] + piece.scope })
-	pieces = WithoutLandmarks(pieces)
-	torn := func(piece *Piece) bool { return piece.In != rows && d.Nests(piece.Frame[0]) }
-	if d.Nests != nil && slices.ContainsFunc(pieces, torn) {
-		pieces, _ = p.Merge(path, func(text string) []*Piece { return []*Piece{{Frame: []string{text}}} })
+	if torn := d.torn(pieces, rows); torn != nil && p.Joint {
+		panic(Stray(torn.Frame[0], torn.In))
+	} else if torn != nil {
+		pieces, _ = p.Merge(path, func(text string, _ Set) []*Piece { return []*Piece{{Frame: []string{text}}} })
 	}
 	w := lineWriter{Space: p.Space, Directives: d}
 	w.write(Runs(pieces), rows)
 	return w.text.String()
+}
+
+// torn finds a conditional line of the text itself that could not be nested with those which merging adds.
+func (d Directives) torn(pieces []*Piece, rows Set) *Piece {
+	open := []Set{rows}
+	for _, p := range pieces {
+		around, word := open[len(open)-1], ""
+		if d.Nests != nil && strings.ContainsAny(p.Frame[0], "#$") {
+			if match := d.Nests.FindStringSubmatch(p.Frame[0]); match != nil {
+				word = match[1]
+			}
+		}
+		switch {
+		case !p.In.Within(around), word != "" && word != "if" && (p.In != around || len(open) == 1):
+			return p
+		case word == "if" && !strings.Contains(p.Frame[0], "endif"):
+			open = append(open, p.In)
+		case word == "endif":
+			open = open[:len(open)-1]
+		}
+	}
+	return nil
 }
 
 type lineWriter struct {
@@ -118,7 +163,7 @@ func (w *lineWriter) write(runs []Run, context Set) {
 			runs = runs[1:]
 			continue
 		}
-		rest := context.without(first.In)
+		rest := context.Without(first.In)
 		then := leading(runs, first.In)
 		otherwise := leading(runs[len(then):], rest)
 		if !slices.ContainsFunc(otherwise, func(r Run) bool { return r.In == rest }) &&
@@ -155,7 +200,7 @@ func weight(c Condition) (sum int) {
 
 // leading gives the first runs, as far as only the given rows have them.
 func leading(runs []Run, rows Set) []Run {
-	if end := slices.IndexFunc(runs, func(r Run) bool { return !r.In.within(rows) }); end >= 0 {
+	if end := slices.IndexFunc(runs, func(r Run) bool { return !r.In.Within(rows) }); end >= 0 {
 		return runs[:end]
 	}
 	return runs

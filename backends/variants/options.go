@@ -4,10 +4,11 @@ package variants
 
 import (
 	"fmt"
-	"math/bits"
 	"regexp"
 	"slices"
 	"strings"
+
+	"xlate/support/logic"
 )
 
 // Option is a macro that stays open.
@@ -96,43 +97,18 @@ func (c Combination) Defines(options []Option) (flags []string) {
 	return flags
 }
 
-// MaxRows is the number of combinations that a Set can hold.
-const MaxRows = 256
+// Set holds combinations.
+type Set = logic.Set
 
-// Set holds some rows of a Space.
-type Set [MaxRows / 64]uint64
+// Nowhere holds no combination.
+var Nowhere = logic.None
 
-// Has tells whether the row is in s.
-func (s Set) Has(row int) bool { return s[row/64]>>(row%64)&1 != 0 }
-
-// With gives s and one more row.
-func (s Set) With(row int) Set {
-	s[row/64] |= 1 << (row % 64)
-	return s
-}
-
-func (s Set) without(other Set) Set {
-	for i := range s {
-		s[i] &^= other[i]
+// Set gives the combinations that are like c in a group of the options.
+func (c Combination) Set(options []Option, group logic.Group) (like Set) {
+	for i, o := range options {
+		if group.Has(i) {
+			like = like.And(logic.Is(i, c[i], o.States()))
+		}
 	}
-	return s
-}
-
-func (s Set) or(other Set) Set {
-	for i := range s {
-		s[i] |= other[i]
-	}
-	return s
-}
-
-func (s Set) and(other Set) Set     { return s.without(s.without(other)) }
-func (s Set) empty() bool           { return s == Set{} }
-func (s Set) within(other Set) bool { return s.without(other).empty() }
-func (s Set) meets(other Set) bool  { return s.without(other) != s }
-
-func (s Set) count() (n int) {
-	for _, word := range s {
-		n += bits.OnesCount64(word)
-	}
-	return n
+	return like
 }

@@ -3,6 +3,8 @@ package variants
 import (
 	"slices"
 	"strings"
+
+	"xlate/support/logic"
 )
 
 // Piece is whole lines that a condition can govern.
@@ -12,7 +14,7 @@ type Piece struct {
 	Lists       [][]*Piece
 	Marks       []string // what does no harm in a row that lacks it; a merged piece has those of all rows
 	BlankBefore bool
-	In          Set // the rows that have it
+	In          Set // the combinations that have it
 
 	scope, opener string // keep a line from being paired with its like elsewhere
 }
@@ -20,7 +22,7 @@ type Piece struct {
 func (p *Piece) key() string { return strings.Join(p.Frame, "\x00") + p.scope + p.opener }
 
 func (p *Piece) absorb(other *Piece) {
-	p.In, p.BlankBefore = p.In.or(other.In), p.BlankBefore || other.BlankBefore
+	p.In, p.BlankBefore = p.In.Or(other.In), p.BlankBefore || other.BlankBefore
 	p.Marks = slices.Compact(slices.Sorted(slices.Values(slices.Concat(p.Marks, other.Marks))))
 }
 
@@ -32,21 +34,22 @@ func keys(pieces []*Piece) []string {
 	return keys
 }
 
-func enter(p *Piece, row int) {
-	p.In = Set{}.With(row)
-	for _, list := range p.Lists {
-		for _, inner := range list {
-			enter(inner, row)
+// enter leaves the pieces only to some combinations.
+func enter(pieces []*Piece, when Set) {
+	for _, p := range pieces {
+		p.In = p.In.And(when)
+		for _, list := range p.Lists {
+			enter(list, when)
 		}
 	}
 }
 
 // pairUp gives for each of the pieces its partner in merged, or -1. It looks first among the pieces that all rows have,
 // then among those of the row that is most like the new one, and then among all, each time within the gaps.
-func pairUp(merged, pieces []*Piece, like int) []int {
-	var all Set
+func pairUp(merged, pieces []*Piece, like Set) []int {
+	all := logic.None
 	for _, p := range merged {
-		all = all.or(p.In)
+		all = all.Or(p.In)
 	}
 	partners, old, fresh := slices.Repeat([]int{-1}, len(pieces)), keys(merged), keys(pieces)
 	fill := func(eligible func(*Piece) bool, match func(a, b []string) []int) {
@@ -71,29 +74,27 @@ func pairUp(merged, pieces []*Piece, like int) []int {
 		}
 	}
 	fill(func(p *Piece) bool { return p.In == all }, alignAnchors)
-	fill(func(p *Piece) bool { return p.In.Has(like) }, align)
+	fill(func(p *Piece) bool { return p.In.Meets(like) }, align)
 	fill(func(*Piece) bool { return true }, align)
 	return partners
 }
 
-// add merges the pieces of one more row. The pieces of each row stay a subsequence of the result.
-func add(merged, pieces []*Piece, row, like int) (result []*Piece) {
+// add merges in the pieces of further combinations. Those of each stay a subsequence of the result.
+func add(merged, pieces []*Piece, like Set) (result []*Piece) {
 	partners := pairUp(merged, pieces, like)
 	var fresh []*Piece
 	next := 0
 	for j, p := range pieces {
 		if partners[j] < 0 {
-			enter(p, row)
 			fresh = append(fresh, p)
 			continue
 		}
 		old := merged[partners[j]]
 		result = append(append(append(result, merged[next:partners[j]]...), fresh...), old)
 		fresh, next = nil, partners[j]+1
-		p.In = Set{}.With(row)
 		old.absorb(p)
 		for n := range old.Lists {
-			old.Lists[n] = add(old.Lists[n], p.Lists[n], row, like)
+			old.Lists[n] = add(old.Lists[n], p.Lists[n], like)
 		}
 	}
 	result = append(append(result, merged[next:]...), fresh...)
@@ -114,7 +115,7 @@ func unite(pieces []*Piece, key func(*Piece) string) (united []*Piece) {
 		k := key(p)
 		likes := earlier[k]
 		likes = likes[max(0, len(likes)-reach):]
-		if !slices.ContainsFunc(likes, func(like *Piece) bool { return !like.In.meets(p.In) }) ||
+		if !slices.ContainsFunc(likes, func(like *Piece) bool { return !like.In.Meets(p.In) }) ||
 			!join(united, p, likes, key) {
 			united, earlier[k] = append(united, p), append(likes, p)
 		}
@@ -129,8 +130,8 @@ func join(pieces []*Piece, p *Piece, likes []*Piece, key func(*Piece) string) bo
 	for i := len(pieces) - 1; i >= max(0, len(pieces)-reach) && len(likes) > 0; i-- {
 		other := pieces[i]
 		switch {
-		case other.In.meets(bound):
-			before, bound = append(before, other), bound.or(other.In)
+		case other.In.Meets(bound):
+			before, bound = append(before, other), bound.Or(other.In)
 		case !slices.Contains(likes, other):
 			after = append(after, other)
 		default:
@@ -157,7 +158,7 @@ type Run struct {
 func Runs(pieces []*Piece) (runs []Run) {
 	for _, p := range pieces {
 		at := len(runs) - 1
-		for at >= 0 && !runs[at].In.meets(p.In) {
+		for at >= 0 && !runs[at].In.Meets(p.In) {
 			at--
 		}
 		if at >= 0 && runs[at].In == p.In {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"xlate/backends"
+	"xlate/support/logic"
 )
 
 // Generator is one whose projects can be merged.
@@ -20,10 +21,17 @@ type Generator interface {
 // Project is the translations that are to be merged.
 type Project struct {
 	*Space
+	Rows      []Row
 	Files     []map[string]string // for each row, the text by path; nil where the C refuses the row
 	Refusals  []Refusal
 	LineWidth int
-	Sampled   bool // the rows are only some of the combinations, and hold landmarks
+	Joint     bool // the texts are those of joint programs, and hold tags and markers
+}
+
+// Row is the combinations of one translation.
+type Row struct {
+	Combination // one of them
+	In          Set
 }
 
 // Refusal is an #error and the combinations that reach it.
@@ -55,12 +63,15 @@ func (p *Project) Edit(path string, edit func(text string, files map[string]stri
 	}
 }
 
-// Merge gives the merged pieces of a file, and the rows that have the file.
-func (p *Project) Merge(path string, split func(text string) []*Piece) (merged []*Piece, rows Set) {
+// Merge gives the merged pieces of a file, and the combinations that have the file.
+func (p *Project) Merge(path string, split func(text string, in Set) []*Piece) (merged []*Piece, rows Set) {
+	rows = logic.None
 	for row, files := range p.Files {
 		if text, ok := files[path]; ok {
-			merged = add(merged, split(text), row, p.nearest(path, row))
-			rows = rows.With(row)
+			in := p.Rows[row].In
+			pieces := split(text, in)
+			enter(pieces, in)
+			merged, rows = add(merged, pieces, p.Rows[p.nearest(path, row)].In), rows.Or(in)
 		}
 	}
 	return merged, rows
@@ -75,8 +86,8 @@ func (p *Project) nearest(path string, row int) (best int) {
 			return other
 		}
 		differences := 0
-		for option, state := range p.Rows[other] {
-			if state != p.Rows[row][option] {
+		for option, state := range p.Rows[other].Combination {
+			if state != p.Rows[row].Combination[option] {
 				differences++
 			}
 		}
@@ -112,8 +123,9 @@ func (p *Project) Each(merge func(path string) (string, error)) (files []backend
 		if err != nil {
 			return nil, err
 		}
-		if p.Sampled {
-			text = anyLandmark.ReplaceAllString(text, "")
+		if p.Joint && logic.HasTag(text) {
+			_, having := logic.Untagged(text)
+			return nil, &logic.Obstacle{Options: having.Options(), What: Unmergeable(path).Error()}
 		}
 		files = append(files, backends.File{Path: path, Text: text})
 	}

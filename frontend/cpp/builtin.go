@@ -27,6 +27,7 @@ var builtins = []*Macro{
 		return number(max(len(p.open)-1, 0))
 	}},
 	{Name: "__COUNTER__", builtin: func(p *preprocessor, _ Token) (Kind, string) {
+		p.requireAll("__COUNTER__ is used under a condition")
 		p.counter++
 		return number(p.counter - 1)
 	}},
@@ -47,7 +48,7 @@ func boolean(b bool) (Kind, string) { return number(int(truth(b).bits)) }
 
 func (p *preprocessor) line(name Token) (Kind, string) {
 	at := p.expansionPoint(name)
-	if m := p.macros[p.outermost.Text]; m != nil && !m.FunctionLike {
+	if m := p.macro(p.outermost.Text); m != nil && !m.FunctionLike {
 		at = p.outermost.Pos
 	}
 	line, _ := at.LineCol()

@@ -231,7 +231,7 @@ func (e *evaluator) defined() value {
 			e.fail("expected ')'")
 		}
 	}
-	return truth(e.p.macros[name.Text] != nil)
+	return truth(e.p.macro(name.Text) != nil)
 }
 
 var plainNumber = strings.NewReplacer("'", "", "wb", "", "WB", "")

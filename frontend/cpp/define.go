@@ -168,13 +168,15 @@ func (m *Macro) sameAs(other *Macro) bool {
 }
 
 func (p *preprocessor) define(m *Macro, own bool) {
-	if old := p.macros[m.Name]; old != nil {
-		if own && !old.sameAs(m) {
-			p.warnf(m.Pos, "macro '%s' is redefined; it was defined at %s", m.Name, old.Pos)
+	if !p.redefine(m.Name, m) {
+		if old := p.macros[m.Name]; old != nil {
+			if own && !old.sameAs(m) {
+				p.warnf(m.Pos, "macro '%s' is redefined; it was defined at %s", m.Name, old.Pos)
+			}
+			p.undefine(m.Name)
 		}
-		p.undefine(m.Name)
+		p.macros[m.Name] = m
 	}
-	p.macros[m.Name] = m
 	if m.builtin == nil {
 		p.unit.Definitions = append(grown(p.unit.Definitions),
 			Definition{Macro: m, From: p.next(), Own: own, Final: true})
@@ -183,6 +185,9 @@ func (p *preprocessor) define(m *Macro, own bool) {
 }
 
 func (p *preprocessor) undefine(name string) {
+	if p.redefine(name, nil) {
+		return
+	}
 	if i, ok := p.definitions[p.macros[name]]; ok {
 		p.unit.Definitions[i].To, p.unit.Definitions[i].Final = p.next(), false
 	}

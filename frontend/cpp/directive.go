@@ -11,6 +11,9 @@ import (
 func (p *preprocessor) runDirective(d *directive) {
 	in := p.in
 	p.reach(d)
+	if p.opening != nil && p.runOpenDirective(d) {
+		return
+	}
 	pos, operands := in.tokens[d.start].Pos, in.operands(d)
 	switch d.name {
 	case "", "ident", "sccs":
@@ -100,7 +103,7 @@ func (p *preprocessor) holds(d *directive) bool {
 	if name.Text == "__OPTIMIZE__" && !p.in.own && strings.HasSuffix(p.in.name, "intrin.h") {
 		return !strings.HasSuffix(d.name, "ndef")
 	}
-	return ok && (p.macros[name.Text] == nil) == strings.HasSuffix(d.name, "ndef")
+	return ok && (p.macro(name.Text) == nil) == strings.HasSuffix(d.name, "ndef")
 }
 
 func (p *preprocessor) recordBranch(d *directive, taken bool) {
@@ -206,13 +209,14 @@ func (p *preprocessor) includeDirective(d *directive, pos source.Pos) {
 		p.fatalf(pos, "#%s inside the arguments of a macro", d.name)
 	default:
 		if file := p.include(pos, spelled, startFor(spelled, d.name == "include_next")); d.name == "import" {
-			p.once[file] = true
+			p.markOnce(file)
 		}
 	}
 }
 
 func (p *preprocessor) setLine(d *directive, operands []Token) {
 	in := p.in
+	p.requireAll("#line stands under a condition")
 	if len(operands) > 0 {
 		if line, err := strconv.ParseUint(operands[0].Text, 10, 32); err == nil {
 			current, _ := source.Pos{File: in.file, Off: d.lineEnd}.LineCol()
@@ -247,13 +251,14 @@ func (p *preprocessor) pragma(pos source.Pos, line []Token) {
 	switch {
 	case p.in == nil: // a probe changes nothing
 	case word(0) == "once":
-		p.once[p.in.file] = true
+		p.markOnce(p.in.file)
 	case word(0) == "push_macro" || word(0) == "pop_macro":
 		if len(line) < 4 || line[2].Kind != String {
 			p.errorf(pos, `#pragma %s expects ("NAME")`, word(0))
 			return
 		}
 		name := unquote(word(2))
+		p.requireAll("a macro is pushed or popped under a condition")
 		p.mention(name, InDirective, line[2].Pos)
 		if word(0) == "push_macro" {
 			p.pushMacro(name)
@@ -270,7 +275,7 @@ func (p *preprocessor) pragma(pos source.Pos, line []Token) {
 }
 
 func (p *preprocessor) pushMacro(name string) {
-	saved := Definition{Macro: p.macros[name]}
+	saved := Definition{Macro: p.macro(name)}
 	if i, ok := p.definitions[saved.Macro]; ok {
 		saved.Own = p.unit.Definitions[i].Own
 	}

@@ -118,7 +118,7 @@ func (p *preprocessor) expandNext() Token {
 		if p.inDirective {
 			p.mention(t.Text, p.mentionAs, t.Pos)
 		}
-		m := p.macros[t.Text]
+		m := p.macro(t.Text)
 		switch {
 		case m == nil:
 			return t
@@ -235,7 +235,7 @@ func (p *preprocessor) collectArguments(call *invocation, name Token) []Token {
 		switch {
 		case t.Kind == endOfInput:
 			p.fatalf(name.Pos, "the argument list of macro '%s' is never closed", m.Name)
-		case t.Kind == Ident && len(p.active) > 0 && p.active[p.macros[t.Text]]:
+		case t.Kind == Ident && len(p.active) > 0 && p.active[p.macro(t.Text)]:
 			t.Flags |= painted
 		case t.is("("):
 			depth++

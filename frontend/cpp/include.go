@@ -166,6 +166,8 @@ func (p *preprocessor) include(at source.Pos, spelled string, start searchStart)
 	}
 	if !p.once[header.file] {
 		p.enter(header, at)
+	} else if p.opening != nil {
+		p.enterOnce(header, at)
 	}
 	return header.file
 }
@@ -184,7 +186,7 @@ func (p *preprocessor) markOwn(file *source.File, own bool) bool {
 
 func (p *preprocessor) enter(header found, at source.Pos) {
 	l := p.cache.tokensOf(header.file, p.dialect)
-	if l.guard != "" && p.macros[l.guard] != nil && p.seenBranches[l.directives[0]] {
+	if guard := p.macros[l.guard]; guard != nil && guard != undecided && p.seenBranches[l.directives[0]] {
 		return
 	}
 	p.in = &input{

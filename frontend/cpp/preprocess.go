@@ -29,6 +29,7 @@ type preprocessor struct {
 
 	includes
 	expander
+	opening *opening // nil unless options stay open
 
 	region  int32 // the innermost open region
 	pending Flags // the layout of an outermost macro name, for its first token
@@ -39,11 +40,18 @@ type stop struct{}
 
 // Preprocess reads the unit whose main file is at path. It gives nil after errors.
 func Preprocess(cache *Cache, path string, opts Options, diags *diag.List) *Unit {
-	p := &preprocessor{
+	return newPreprocessor(cache, opts, diags).result(path)
+}
+
+func newPreprocessor(cache *Cache, opts Options, diags *diag.List) *preprocessor {
+	return &preprocessor{
 		cache: cache, opts: opts, dialect: dialectOf(opts), diags: diags, unit: cache.newUnit(), region: -1,
 		macros: make(map[string]*Macro, 2048), definitions: make(map[*Macro]int, 2048),
 		pushed: map[string][]Definition{}, mentioned: map[string]uint8{},
 	}
+}
+
+func (p *preprocessor) result(path string) *Unit {
 	if !p.succeeds(func() { p.readUnit(path) }) {
 		return nil
 	}
@@ -53,7 +61,7 @@ func Preprocess(cache *Cache, path string, opts Options, diags *diag.List) *Unit
 			u.Definitions[i].To = p.next()
 		}
 	}
-	u.macros, u.opts = p.macros, opts
+	u.macros, u.opts = p.macros, p.opts
 	return u
 }
 
@@ -91,6 +99,9 @@ func (p *preprocessor) readUnit(path string) {
 	p.predefined = len(p.unit.Definitions)
 	for _, flag := range p.opts.Defines {
 		p.runDirectives(directiveFor(flag), flag)
+	}
+	if p.opening != nil {
+		p.defineSettings()
 	}
 	p.unit.Tokens = slices.Grow(p.unit.Tokens, len(p.cache.tokensOf(main, p.dialect).tokens)+4096)
 	p.markOwn(main, true)
@@ -141,6 +152,9 @@ func (p *preprocessor) runDirectives(text, origin string) {
 
 // run turns the open files into output.
 func (p *preprocessor) run() {
+	if p.opening != nil {
+		p.runOpen()
+	}
 	for p.in != nil {
 		if t := p.expandNext(); t.Kind == endOfInput {
 			p.leave()

@@ -45,11 +45,8 @@ type Options struct {
 	Preprocessed func(*cpp.Unit)
 	// Elsewhere, if set, tells the branches that another configuration translates, and that so need no comment.
 	Elsewhere func(directive source.Pos) bool
-	// Annotate, if set, may add comments to each unit, whatever the style. It may be called concurrently.
-	Annotate func(*cpp.Unit)
-	// Settled, if set, says that the translation will be merged for configurations that nothing translates. It tells
-	// the functions whose code is the same in all of them.
-	Settled func(function source.Pos) bool
+	// Joint, if set, makes the translation that of a joint program.
+	Joint Joint
 
 	Verify       bool   // check the IR after every stage
 	OnlyLowering string // run just this lowering, and those that it needs

@@ -64,7 +64,7 @@ func readEach(units []project.Unit, cache *cpp.Cache, o Options, diags *diag.Lis
 func readUnit(input project.Unit, t *turn, cache *cpp.Cache, o Options, diags *diag.List) surveyed {
 	result := surveyed{input: input}
 	input.Preprocess.Prelude = parse.Prelude(parseOptions(input, o))
-	tokens := cpp.Preprocess(cache, input.Path, input.Preprocess, diags)
+	tokens := preprocess(input, cache, o, diags)
 	if tokens == nil {
 		return result
 	}
@@ -81,15 +81,12 @@ func readUnit(input project.Unit, t *turn, cache *cpp.Cache, o Options, diags *d
 	if !o.Config.Style.Comments {
 		tokens.Comments = nil
 	}
-	if o.Annotate != nil {
-		o.Annotate(tokens)
-	}
 	options := parseOptions(input, o)
 	if t != nil && !input.Header && input.Preprocess.Copy == 0 {
 		options.ReadEarlier = t.readEarlier
 	}
 	result.unit = parse.Unit(tokens, options, diags)
-	if o.Preprocessed == nil && o.Annotate == nil {
+	if o.Preprocessed == nil {
 		cache.Recycle(tokens)
 	}
 	if result.unit == nil {

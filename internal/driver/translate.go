@@ -52,6 +52,9 @@ func (t *Translation) Untranslated() int {
 // Translate makes a translation for each main, or one if there is none. It gives nil after errors.
 func Translate(p *project.Project, o Options, diags *diag.List) []*Translation {
 	cache := cpp.NewCache()
+	if o.Joint != nil {
+		cache = o.Joint.Cache()
+	}
 	if p.Capture != nil {
 		return translateBuild(&builder{project: p, options: o, cache: cache}, diags)
 	}
@@ -123,6 +126,11 @@ func (b *builder) attempt(units []surveyed, diags *diag.List) *Translation {
 	if b.build != nil {
 		read = noteReadings(units)
 	}
+	if b.options.Joint != nil && units != nil {
+		if b.options.Joint.Parsed(unitsOf(units), diags); diags.HasErrors() {
+			return nil
+		}
+	}
 	program := b.link(units, diags)
 	if program == nil {
 		return nil
@@ -144,8 +152,8 @@ func (b *builder) attempt(units []surveyed, diags *diag.List) *Translation {
 	}{
 		{"linking", stageLink, func() {
 			refuseEmptyBindings(program, diags)
-			if o.Settled != nil {
-				unsettle(program, o.Settled)
+			if o.Joint != nil {
+				o.Joint.Linked(program, diags)
 			}
 			if b.build == nil && slices.ContainsFunc(b.project.Libs, mayCallBack) {
 				symtab.ExportDefinitions(program)
@@ -184,7 +192,6 @@ func (b *builder) attempt(units []surveyed, diags *diag.List) *Translation {
 			options := lower.Options{
 				Order: ir.Order(o.Config.Dialect.EvaluationOrder), Workers: o.jobs(), Verify: o.Verify,
 				Only: o.OnlyLowering, SignedWraps: slices.ContainsFunc(b.units, definesOverflow),
-				Partial: o.Settled != nil,
 			}
 			options.Pointers = b.pointerOptions(t)
 			if o.DumpStage != "" {
@@ -193,6 +200,11 @@ func (b *builder) attempt(units []surveyed, diags *diag.List) *Translation {
 			lower.Run(program, language, options, diags)
 		}},
 		{"printing", "", func() {
+			if o.Joint != nil {
+				if o.Joint.Lowered(program, diags); diags.HasErrors() {
+					return
+				}
+			}
 			t.Build = o.Generator.Build(b.name, program.Kind)
 			if b.build != nil {
 				b.build.plan.Place(program, language.Has(target.Preprocessor))
@@ -226,30 +238,6 @@ func (b *builder) attempt(units []surveyed, diags *diag.List) *Translation {
 		diags.Warnf(source.Pos{}, "nothing was dumped: this target does not need the stage %s", o.DumpStage)
 	}
 	return t
-}
-
-// unsettle marks the global variables, and the functions that are not settled with their own variables.
-func unsettle(program *ir.Program, settled func(source.Pos) bool) {
-	for s := range program.Symbols {
-		if v, ok := s.(*ir.Var); ok {
-			v.Unsettled = true
-		}
-	}
-	for f := range program.Funcs {
-		if settled(f.Pos) {
-			continue
-		}
-		f.Unsettled = true
-		for _, param := range f.Params {
-			param.Unsettled = true
-		}
-		ir.Walk(f.Body, func(n ir.Node) bool {
-			if d, ok := n.(*ir.Declare); ok {
-				d.Var.Unsettled = true
-			}
-			return true
-		})
-	}
 }
 
 func definesOverflow(unit project.Unit) bool {

@@ -15,7 +15,11 @@ import (
 
 	"xlate/backends"
 	"xlate/backends/variants"
+	"xlate/frontend/project"
 	"xlate/internal/difftest"
+	"xlate/internal/driver"
+	"xlate/internal/vary"
+	"xlate/support/diag"
 	"xlate/support/source"
 )
 
@@ -68,7 +72,7 @@ func (a author) program() string {
 	text := "int printf(const char *, ...);\n" + a.either("#define STEP 3u", "#define STEP (total + 1)") + "\n" +
 		"typedef " + a.either("unsigned", "unsigned short") + " word;\nstatic word total;\n" +
 		"static const unsigned table[] = {1, " + a.maybe("5,") + " 2};\n" +
-		"struct state { " + a.maybe("long spare;") + " word sum; };\n"
+		"struct state { " + a.maybe("long spare;") + " word sum; " + a.maybe("char last;") + " };\n"
 	calls := ""
 	for i := range 3 {
 		text += fmt.Sprintf("static unsigned f%d(struct state *s, unsigned x) {\n%s%s\n}\n",
@@ -87,6 +91,7 @@ var (
 	notCode    = regexp.MustCompile(`"(\\.|[^"\\])*"|'(\\.|.)'|//.*`)
 	opening    = regexp.MustCompile(`[(\[{]`)
 	closing    = regexp.MustCompile(`[)\]}]`)
+	cfgMacro   = regexp.MustCompile(`cfg!\(([^{]*)\) `)
 	longCfg    = regexp.MustCompile(`(?s)#\[cfg\([^\]]*\)\]`)
 )
 
@@ -135,6 +140,9 @@ func underDirectives(t *testing.T, text string, c variants.Combination) (kept st
 
 func underAttributes(t *testing.T, text string, c variants.Combination) (kept string) {
 	text = longCfg.ReplaceAllStringFunc(text, func(cfg string) string { return strings.Join(strings.Fields(cfg), " ") })
+	text = cfgMacro.ReplaceAllStringFunc(text, func(call string) string {
+		return fmt.Sprint(holds(t, strings.Join(strings.Fields(cfgMacro.FindStringSubmatch(call)[1]), " "), c))
+	})
 	lines := strings.Split(text, "\n")
 	for i := 0; i < len(lines); i++ {
 		cfg := attribute.FindStringSubmatch(lines[i])
@@ -169,33 +177,71 @@ func projection(t *testing.T, file backends.File, c variants.Combination) string
 	return spaces.ReplaceAllString(underDirectives(t, file.Text, c), "")
 }
 
-func TestProjection(t *testing.T) {
+// checkProjection compares what a combination sees of the merged files with its own.
+func checkProjection(t *testing.T, merged, own []backends.File, c variants.Combination) {
+	t.Helper()
+	for _, file := range own {
+		if !slices.Contains([]string{".c", ".rs", ".adb", ".pas"}, path.Ext(file.Path)) ||
+			strings.Contains(file.Path, "build_options") {
+			continue
+		}
+		both := merged[slices.IndexFunc(merged, func(f backends.File) bool { return f.Path == file.Path })]
+		if projection(t, both, c) != projection(t, file, c) {
+			t.Fatalf("combination %v: %s is\n%s\nbut merged\n%s", c, file.Path, file.Text, both.Text)
+		}
+	}
+}
+
+func eachProgram(t *testing.T, test func(t *testing.T, g backends.Generator, file string, seed uint64)) {
 	inEachTarget(t, func(t *testing.T, g backends.Generator) {
 		for seed := range uint64(*seeds) {
-			file := write(t, author{rand.New(rand.NewPCG(seed, 0))}.program())
-			r := translate(t, g, file, switches(3)...)
-			merged := r.Translations[0].Output.Files
-			for _, c := range r.Accepted {
-				options := difftest.New(t, "prog", file).Options(g)
-				options.Flags = append(options.Flags, c.Defines(r.Options)...)
-				options.Elsewhere = func(pos source.Pos) bool {
-					place := fmt.Sprintf("(input.c:%d)", pos.Line())
-					return !slices.ContainsFunc(merged, func(f backends.File) bool {
-						return strings.Contains(f.Text, place)
-					})
-				}
-				for _, own := range difftest.Translate(t, options).Output.Files {
-					if !slices.Contains([]string{".c", ".rs", ".adb", ".pas"}, path.Ext(own.Path)) {
-						continue
-					}
-					both := merged[slices.IndexFunc(merged, func(f backends.File) bool { return f.Path == own.Path })]
-					if projection(t, both, c) != projection(t, own, c) {
-						t.Fatalf("seed %d, combination %v: %s is\n%s\nbut merged\n%s", seed, c, own.Path, own.Text,
-							both.Text)
-					}
-				}
+			t.Run(fmt.Sprint(seed), func(t *testing.T) {
+				test(t, g, write(t, author{rand.New(rand.NewPCG(seed, 0))}.program()), seed)
+			})
+		}
+	})
+}
+
+// A combination's own translation is the one with the decisions that hold for all. That it is right in each is tested
+// in C, which builds fastest, and in one for each program in the other targets.
+func TestProjection(t *testing.T) {
+	eachProgram(t, func(t *testing.T, g backends.Generator, file string, seed uint64) {
+		var alone func(variants.Combination) ([]backends.File, error)
+		r, messages := attemptBy(t,
+			func(p *project.Project, o driver.Options, options []variants.Option, diags *diag.List) (r *vary.Result) {
+				r, alone = vary.TranslateEach(p, o, options, diags)
+				return r
+			}, g, file, switches(3)...)
+		if r == nil || reasons(r) != nil {
+			t.Fatal(messages, reasons(r))
+		}
+		trials := r.Trials()
+		for _, c := range trials {
+			own, err := alone(c)
+			must(t, err)
+			checkProjection(t, r.Translations[0].Output.Files, own, c)
+		}
+		if g.Name() != "c" {
+			trials = trials[seed%8:][:1]
+		}
+		compare(t, r, file, trials...)
+	})
+}
+
+// Without a joint program, a combination's own translation is the one that it gets without --vary.
+func TestProjectionOfSeparateTranslations(t *testing.T) {
+	eachProgram(t, func(t *testing.T, g backends.Generator, file string, _ uint64) {
+		r, messages := attemptBy(t, vary.TranslateApart, g, file, switches(3)...)
+		if r == nil {
+			t.Fatal(messages)
+		}
+		for _, c := range r.Trials() {
+			options := difftest.New(t, "prog", file).Options(g)
+			options.Flags = append(options.Flags, c.Defines(r.Options)...)
+			options.Elsewhere = func(pos source.Pos) bool {
+				return !strings.Contains(textOf(r), fmt.Sprintf("(input.c:%d)", pos.Line()))
 			}
-			compare(t, r, file, r.Accepted[seed%8])
+			checkProjection(t, r.Translations[0].Output.Files, difftest.Translate(t, options).Output.Files, c)
 		}
 	})
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"xlate/backends"
@@ -15,16 +14,36 @@ import (
 	"xlate/frontend/parse"
 	"xlate/internal/driver"
 	"xlate/support/diag"
+	"xlate/support/logic"
 	"xlate/support/source"
 )
 
-// row is one combination that was read.
+// row is what one translation covers: one setting of each option that is translated apart.
 type row struct {
-	combination variants.Combination
-	refusal     string            // the first #error that it reaches
+	combination variants.Combination // the other options are at their defaults
+	in, valid   variants.Set         // valid holds those that reach no #error
+	refusals    []refusal
 	fingerprint string            // the same for rows that the preprocessor makes the same of
+	units       []*cpp.Open       // kept from reading, if it is the only row
 	outputs     [][]backends.File // for each program
+	refused     variants.Set      // by the options of the joint program
 }
+
+// refusal is the first #error that some combinations reach.
+type refusal struct {
+	message string
+	when    variants.Set
+}
+
+func (r *row) refuse(message string, when variants.Set) {
+	if r.valid.Meets(when) {
+		r.refusals = append(r.refusals, refusal{message, r.valid.And(when)})
+		r.valid, r.refused = r.valid.Without(when), r.refused.Or(when)
+	}
+}
+
+// open gives the combinations of the joint program's options that reach no #error.
+func (r *row) open() variants.Set { return r.refused.Not() }
 
 func (r *row) files(program int) map[string]string {
 	if r.outputs == nil {
@@ -39,65 +58,84 @@ type place struct {
 	offset int32
 }
 
-// read preprocesses the combinations that are new, and adds them as rows.
-func (r *run) read(combinations []variants.Combination) error {
-	for _, c := range combinations {
-		if r.has(c) {
-			continue
-		}
-		if len(r.rows) == variants.MaxRows {
-			return r.entangled(allOf(r.Options))
-		}
-		added := &row{combination: c}
-		r.Rows, r.rows = append(r.Rows, c), append(r.rows, added)
+// readAll starts an attempt, and preprocesses its rows.
+func (r *run) readAll() error {
+	r.attempt = attempt{
+		taken: map[place]bool{}, named: map[string]bool{}, reported: map[string]bool{}, messages: &diag.List{},
+	}
+	for _, c := range every(r.Options, r.apart) {
+		in := c.Set(r.Options, r.apart)
+		r.rows = append(r.rows, &row{combination: c, in: in, valid: in, refused: logic.None})
+	}
+	for _, row := range r.rows {
 		var found diag.List
-		driver.Guard(source.Pos{}, "preprocessing", &found, func() { r.preprocess(added, &found) })
-		if found.HasErrors() && added.refusal == "" {
-			r.pass(&found, c)
+		var err error
+		driver.Guard(source.Pos{}, "preprocessing", &found, func() {
+			if r.together() == 0 {
+				r.preprocess(row, &found)
+			} else if row.units, err = r.readOpen(row); len(r.rows) > 1 {
+				row.units = nil
+			}
+		})
+		if err != nil {
+			return err
+		} else if found.HasErrors() && row.valid != logic.None {
+			r.pass(&found, row.combination)
 			return errReported
 		}
+	}
+	if r.valid() == logic.None {
+		return fmt.Errorf("every combination stops at an #error, such as %s", r.rows[0].refusals[0].message)
 	}
 	return nil
 }
 
-func (r *run) has(c variants.Combination) bool {
-	return slices.ContainsFunc(r.Rows, func(known variants.Combination) bool { return slices.Equal(known, c) })
+func (r *run) valid() variants.Set {
+	valid := logic.None
+	for _, row := range r.rows {
+		valid = valid.Or(row.valid)
+	}
+	return valid
 }
 
 func (r *run) preprocess(row *row, found *diag.List) {
 	hash := sha256.New()
 	digest := bufio.NewWriter(hash)
 	var branches []cpp.Branch
-	for _, input := range Configure(r.project, r.Options, row.combination).Units {
+	for _, input := range r.projectOf(row).Units {
 		input.Preprocess.Prelude = parse.Prelude(parse.Options{})
 		unit := cpp.Preprocess(r.cache, input.Path, input.Preprocess, found)
 		if unit == nil {
-			row.refusal = refusalIn(found)
+			if message := refusalIn(found); message != "" {
+				row.refuse(message, logic.All)
+			}
 			return
 		}
-		r.note(unit, digest)
+		r.noteNames(unit)
+		digestUnit(unit, digest)
 		branches = append(branches, unit.Branches...)
 		if input.Header { // bindings also hold the macros that nothing expands
 			_, _ = fmt.Fprint(digest, row.combination) // a hash takes all that it is given
 		}
 	}
+	r.noteBranches(branches)
 	for _, b := range branches {
-		if b.Taken {
-			r.taken[place{b.Pos.File.Abs, b.Pos.Off}] = true
-		}
 		_, _ = fmt.Fprint(digest, b.Pos.Off, b.Taken)
 	}
 	_ = digest.Flush() // a hash never fails
 	row.fingerprint = string(hash.Sum(nil))
 }
 
-// note records a unit's files and the names that it tests or expands, and digests what it holds.
-func (r *run) note(unit *cpp.Unit, digest io.Writer) {
-	for _, file := range unit.Own {
-		if !slices.Contains(r.own, file) {
-			r.own = append(r.own, file)
+func (r *run) noteBranches(branches []cpp.Branch) {
+	for _, b := range branches {
+		if b.Taken {
+			r.taken[place{b.Pos.File.Abs, b.Pos.Off}] = true
 		}
 	}
+}
+
+// noteNames records those that a unit tests or expands.
+func (r *run) noteNames(unit *cpp.Unit) {
 	for _, mention := range unit.Mentions {
 		r.named[mention.Name] = true
 	}
@@ -106,6 +144,9 @@ func (r *run) note(unit *cpp.Unit, digest io.Writer) {
 			r.named[region.Macro.Name] = true
 		}
 	}
+}
+
+func digestUnit(unit *cpp.Unit, digest io.Writer) {
 	for _, d := range unit.Definitions {
 		if d.SeenBySystem {
 			_, _ = fmt.Fprintln(digest, d.Macro.Name, spell(d.Macro.Body))
@@ -126,22 +167,27 @@ func spell(tokens []cpp.Token) string {
 	return b.String()
 }
 
-// refusalIn gives the message of an #error, as one line of plain text with its place.
+const errorDirective = "#error "
+
+// refusalIn gives the text of the first #error, or nothing.
 func refusalIn(found *diag.List) string {
 	for _, d := range found.Sorted() {
-		message, ok := strings.CutPrefix(d.Text, "#error ")
-		if !ok || d.Severity != diag.Error {
-			continue
+		if message, ok := strings.CutPrefix(d.Text, errorDirective); ok && d.Severity == diag.Error {
+			return refusalText(d.Pos, message)
 		}
-		if strings.Count(message, `"`) == 2 && message[0] == '"' {
-			message = strings.Trim(message, `"`)
-		}
-		return strings.Map(func(c rune) rune {
-			if c < ' ' || c > '~' {
-				return '?'
-			}
-			return c
-		}, fmt.Sprintf("%s:%d: %s", filepath.Base(d.Pos.File.Path), d.Pos.Line(), message))
 	}
 	return ""
+}
+
+// refusalText gives the message of an #error as one line of plain text, with its place.
+func refusalText(pos source.Pos, message string) string {
+	if strings.Count(message, `"`) == 2 && message[0] == '"' {
+		message = strings.Trim(message, `"`)
+	}
+	return strings.Map(func(c rune) rune {
+		if c < ' ' || c > '~' {
+			return '?'
+		}
+		return c
+	}, fmt.Sprintf("%s:%d: %s", filepath.Base(pos.File.Path), pos.Line(), message))
 }

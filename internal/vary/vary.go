@@ -1,7 +1,9 @@
-// Package vary translates a project in several configurations, and has the generator merge the results.
+// Package vary translates a project for all combinations of some options. It makes one joint program of as many options
+// as it can, translates the settings of the others apart, and has the generator merge the results.
 package vary
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"reflect"
@@ -14,14 +16,15 @@ import (
 	"xlate/frontend/project"
 	"xlate/internal/driver"
 	"xlate/support/diag"
+	"xlate/support/logic"
 	"xlate/support/source"
 )
 
 // Result is a translation that holds every combination.
 type Result struct {
-	Translations []*driver.Translation // their build commands choose the first of Accepted
+	Translations []*driver.Translation // their build commands choose the first of Trials
 	Options      []variants.Option
-	Accepted     []variants.Combination // those that were read, and reach no #error
+	Valid        variants.Set // the combinations that reach no #error
 
 	generator variants.Generator
 	plain     backends.Build
@@ -34,11 +37,17 @@ func (r *Result) Build(c variants.Combination) backends.Build {
 
 // Configure gives the project as one combination sees it.
 func Configure(p *project.Project, options []variants.Option, c variants.Combination) *project.Project {
+	return configure(p, options, c, allOf(options))
+}
+
+// configure sets the options of a group, and leaves the others undefined.
+func configure(p *project.Project, options []variants.Option, c variants.Combination, g logic.Group) *project.Project {
 	var flags []string
-	for _, o := range options {
-		flags = append(flags, "-U"+o.Name)
+	for i, o := range options {
+		if flags = append(flags, "-U"+o.Name); g.Has(i) {
+			flags = append(flags, c[i:i+1].Defines(options[i:i+1])...)
+		}
 	}
-	flags = append(flags, c.Defines(options)...)
 	configured := *p
 	configured.Units = slices.Clone(p.Units)
 	for i := range configured.Units {
@@ -62,16 +71,28 @@ type run struct {
 	project   *project.Project
 	options   driver.Options
 	generator variants.Generator
-	diags     *diag.List
+	cache     *cpp.Cache
 
-	cache    *cpp.Cache
+	apart   logic.Group         // the options whose settings are translated apart
+	reasons []diag.Note         // why
+	fixed   map[source.Pos]bool // see joint.Join
+	attempt
+}
+
+// attempt is what starts again when more options must be translated apart.
+type attempt struct {
 	rows     []*row
-	own      []*source.File // of all rows
 	taken    map[place]bool // the branches that some row takes
 	named    map[string]bool
+	messages *diag.List
 	reported map[string]bool
 	first    []*driver.Translation // of the first row that is accepted
-	spaces   []*variants.Space     // of the last merge, for each program
+}
+
+func newRun(p *project.Project, options []variants.Option) *run {
+	return &run{
+		Space: variants.Space{Options: options}, project: p, cache: cpp.NewCache(), fixed: map[source.Pos]bool{},
+	}
 }
 
 // errReported stands for errors that are in the diagnostics.
@@ -79,21 +100,30 @@ var errReported = errors.New("reported")
 
 // Translate is driver.Translate for every combination of the options. It gives nil after errors.
 func Translate(p *project.Project, o driver.Options, options []variants.Option, diags *diag.List) *Result {
+	return newRun(p, options).result(o, diags)
+}
+
+func (r *run) result(o driver.Options, diags *diag.List) *Result {
+	options := r.Options
 	generator, ok := o.Generator.(variants.Generator)
-	if !ok {
+	switch {
+	case !ok:
 		diags.Errorf(source.Pos{}, "this target cannot keep options")
 		return nil
+	case len(options) > logic.MaxOptions:
+		diags.Errorf(source.Pos{}, "%d options are too many to vary: the limit is %d", len(options), logic.MaxOptions)
+		return nil
 	}
-	r := newRun(p, options, diags)
 	r.options, r.generator = o, generator
 	r.options.Elsewhere = func(pos source.Pos) bool { return r.taken[place{pos.File.Abs, pos.Off}] }
-	translate := r.translateAll
-	if combinations(options) > MaxCombinations {
-		translate = r.compose
+	merged, err := r.translateAll()
+	for obstacle := (*logic.Obstacle)(nil); errors.As(err, &obstacle) && r.together() != 0; {
+		if !r.setApart(obstacle, diags) {
+			return nil
+		}
+		merged, err = r.translateAll()
 	}
-	merged, err := translate()
-	if err != nil {
-		r.fail(err)
+	if !r.finish(err, diags) {
 		return nil
 	}
 	for _, option := range options {
@@ -101,76 +131,109 @@ func Translate(p *project.Project, o driver.Options, options []variants.Option, 
 			diags.Warnf(source.Pos{}, "nothing tests or uses %s, so varying it changes nothing", option.Name)
 		}
 	}
-	return r.result(merged)
+	return r.resultOf(merged)
 }
 
-func (r *run) fail(err error) {
-	if !errors.Is(err, errReported) {
-		r.diags.Errorf(source.Pos{}, "%v", err)
+// setApart takes the options of an obstacle out of the joint program, or all if it names none. It tells whether that
+// stays within the limit.
+func (r *run) setApart(obstacle *logic.Obstacle, diags *diag.List) bool {
+	blamed := cmp.Or(obstacle.Options&r.together(), r.together())
+	r.apart |= blamed
+	r.reasons = append(r.reasons, diag.Note{
+		Pos:  obstacle.Pos,
+		Text: "the settings of " + names(r.Options, blamed) + " are translated apart: " + obstacle.What,
+	})
+	count := combinations(r.Options, r.apart)
+	if count > MaxCombinations {
+		diags.Add(diag.Diagnostic{Pos: obstacle.Pos, Notes: r.reasons, Text: fmt.Sprintf(
+			"%s interact in %.0f combinations, and the limit is %d; fix some of them with -D or -U",
+			names(r.Options, r.apart), count, MaxCombinations)})
 	}
+	return count <= MaxCombinations
 }
 
-func (r *run) allRefused() error {
-	return fmt.Errorf("every combination stops at an #error, such as %s", r.rows[0].refusal)
+// finish hands on the messages of the last attempt, and tells whether it succeeded.
+func (r *run) finish(err error, diags *diag.List) bool {
+	for _, d := range r.messages.Sorted() {
+		diags.Add(d)
+	}
+	if err != nil && !errors.Is(err, errReported) {
+		diags.Errorf(source.Pos{}, "%v", err)
+	}
+	return err == nil
 }
 
-func (r *run) readAll() error {
-	return r.read(every(r.Options, allOf(r.Options), make(variants.Combination, len(r.Options))))
-}
-
-func (r *run) translateAll() ([][]backends.File, error) {
+// translateAll gives the merged files of each program.
+func (r *run) translateAll() (merged [][]backends.File, err error) {
+	isHeader := func(u project.Unit) bool { return u.Header }
+	if r.together() != 0 && (r.options.API != nil || slices.ContainsFunc(r.project.Units, isHeader)) {
+		return nil, &logic.Obstacle{What: "bindings and an API are read one configuration at a time"}
+	}
 	if err := r.readAll(); err != nil {
 		return nil, err
 	}
-	return r.merge()
-}
-
-// merge translates the rows that are new, and gives the merged files of each program.
-func (r *run) merge() (merged [][]backends.File, err error) {
 	for _, row := range r.rows {
 		if err := r.translate(row); err != nil {
 			return nil, err
 		}
 	}
-	if r.first == nil {
-		return nil, r.allRefused()
-	}
-	r.spaces = nil
 	for program := range r.first {
-		space := &variants.Space{Options: r.Options, Rows: r.Rows}
-		p := &variants.Project{Space: space, Refusals: r.refusals(space), LineWidth: r.options.Config.Style.LineWidth}
-		p.Sampled = r.options.Annotate != nil
-		for _, row := range r.rows {
-			p.Files = append(p.Files, row.files(program))
-		}
-		var files []backends.File
-		merge := func() { files, err = r.generator.Merge(p) }
-		if !driver.Guard(source.Pos{}, "merging the combinations", r.diags, merge) {
-			return nil, errReported
-		} else if err != nil {
+		files, err := r.merge(program)
+		if err != nil {
 			return nil, err
 		}
-		merged, r.spaces = append(merged, files), append(r.spaces, space)
+		merged = append(merged, files)
 	}
 	return merged, nil
 }
 
-func (r *run) translate(row *row) error {
-	if row.refusal != "" || row.outputs != nil {
+func (r *run) merge(program int) (files []backends.File, err error) {
+	p := &variants.Project{
+		Space: &r.Space, Refusals: r.refusals(), LineWidth: r.options.Config.Style.LineWidth, Joint: r.together() != 0,
+	}
+	for _, row := range r.rows {
+		p.Rows, p.Files = append(p.Rows, variants.Row{Combination: row.combination, In: row.valid}),
+			append(p.Files, row.files(program))
+	}
+	var found diag.List
+	driver.Guard(source.Pos{}, "merging the combinations", &found, func() {
+		defer logic.Catch(&err)
+		files, err = r.generator.Merge(p)
+	})
+	if found.HasErrors() && p.Joint {
+		return nil, obstacleIn(&found)
+	} else if found.HasErrors() {
+		r.pass(&found, nil)
+		return nil, errReported
+	}
+	return files, err
+}
+
+func (r *run) translate(row *row) (err error) {
+	if row.valid == logic.None {
 		return nil
 	}
 	for _, other := range r.rows {
-		if other.outputs != nil && other.fingerprint == row.fingerprint {
+		if other.outputs != nil && other.fingerprint == row.fingerprint && r.together() == 0 {
 			row.outputs = other.outputs
 			return nil
 		}
 	}
 	var found diag.List
-	translations := driver.Translate(Configure(r.project, r.Options, row.combination), r.options, &found)
-	r.pass(&found, row.combination)
-	if translations == nil {
-		return errReported
+	var translations []*driver.Translation
+	if r.together() == 0 {
+		translations = driver.Translate(r.projectOf(row), r.options, &found)
+		r.pass(&found, row.combination)
+	} else if translations, err = r.translateJoint(row, &found); err == nil {
+		r.pass(&found, nil)
 	}
+	if translations == nil {
+		return cmp.Or(err, errReported)
+	}
+	return r.keep(row, translations)
+}
+
+func (r *run) keep(row *row, translations []*driver.Translation) error {
 	if r.first == nil {
 		r.first = translations
 	}
@@ -195,47 +258,48 @@ func (r *run) translate(row *row) error {
 	return nil
 }
 
-// pass hands on the messages that no earlier combination gave.
+// pass hands on the messages that no earlier combination gave. c is nil if they are of several.
 func (r *run) pass(found *diag.List, c variants.Combination) {
 	for _, d := range found.Sorted() {
 		key := d.Pos.String() + d.Text
-		if r.reported[key] {
+		if r.reported[key] || c == nil && strings.HasPrefix(d.Text, errorDirective) {
 			continue
 		}
 		r.reported[key] = true
-		if d.Severity == diag.Error || !slices.Equal(c, r.Rows[0]) {
+		if c != nil && (d.Severity == diag.Error || !slices.Equal(c, r.rows[0].combination)) {
 			d.Notes = append(d.Notes, diag.Note{Text: "with " + Describe(r.Options, c)})
 		}
-		r.diags.Add(d)
+		r.messages.Add(d)
 	}
 }
 
-func (r *run) refusals(space *variants.Space) (refusals []variants.Refusal) {
+func (r *run) refusals() (refusals []variants.Refusal) {
 	var messages []string
-	var all variants.Set
 	reaching := map[string]variants.Set{}
-	for i, row := range r.rows {
-		if row.refusal != "" && !slices.Contains(messages, row.refusal) {
-			messages = append(messages, row.refusal)
+	for _, row := range r.rows {
+		for _, each := range row.refusals {
+			if known, ok := reaching[each.message]; ok {
+				each.when = each.when.Or(known)
+			} else {
+				messages = append(messages, each.message)
+			}
+			reaching[each.message] = each.when
 		}
-		all, reaching[row.refusal] = all.With(i), reaching[row.refusal].With(i)
 	}
 	for _, message := range messages {
-		refusals = append(refusals, variants.Refusal{When: space.Condition(reaching[message], all), Message: message})
+		refusals = append(refusals, variants.Refusal{When: r.Condition(reaching[message], logic.All), Message: message})
 	}
 	return refusals
 }
 
-func (r *run) result(merged [][]backends.File) *Result {
-	result := &Result{Translations: r.first, Options: r.Options, generator: r.generator, plain: r.first[0].Build}
-	for _, row := range r.rows {
-		if row.refusal == "" {
-			result.Accepted = append(result.Accepted, row.combination)
-		}
+func (r *run) resultOf(merged [][]backends.File) *Result {
+	result := &Result{
+		Translations: r.first, Options: r.Options, Valid: r.valid(), generator: r.generator, plain: r.first[0].Build,
 	}
 	for i, t := range r.first {
 		movePlaces(t.Output, merged[i])
-		t.Output.Files, t.Build = merged[i], r.generator.Choose(t.Build, r.Options, result.Accepted[0])
+		t.Output.Files, t.Build = merged[i], r.generator.Choose(t.Build, r.Options, result.Trials()[0])
+		t.Remarks = append(t.Remarks, r.reasons...)
 	}
 	return result
 }
@@ -243,9 +307,11 @@ func (r *run) result(merged [][]backends.File) *Result {
 func movePlaces(out backends.Output, merged []backends.File) {
 	texts, moved := byPath(merged), map[string][]int{}
 	for _, file := range out.Files {
-		moved[file.Path] = variants.Moved(file.Text, texts[file.Path])
+		plain, _ := logic.Untagged(file.Text)
+		moved[file.Path] = variants.Moved(plain, texts[file.Path])
 	}
 	for i, p := range out.Places {
+		out.Places[i].Name, _ = logic.Untagged(p.Name)
 		if lines := moved[p.Path]; 0 < p.Line && p.Line <= len(lines) {
 			out.Places[i].Line = lines[p.Line-1] + 1
 		}
@@ -258,32 +324,4 @@ func byPath(files []backends.File) map[string]string {
 		texts[file.Path] = file.Text
 	}
 	return texts
-}
-
-// Trials picks the combinations that a check builds: all of a few, or else each setting of each option with the
-// others as near to their defaults as the C allows, and the one furthest from the defaults.
-func (r *Result) Trials() (trials []variants.Combination) {
-	const few = 8
-	if len(r.Accepted) <= few {
-		return r.Accepted
-	}
-	distance := func(c variants.Combination) (n int) {
-		for _, state := range c {
-			n += min(state, 1)
-		}
-		return n
-	}
-	sorted := slices.SortedStableFunc(slices.Values(r.Accepted),
-		func(a, b variants.Combination) int { return distance(a) - distance(b) })
-	tried := map[variants.Test]bool{}
-	for i, c := range sorted {
-		before := len(tried)
-		for option, state := range c {
-			tried[variants.Test{Option: option, State: state}] = true
-		}
-		if len(tried) > before || i == len(sorted)-1 {
-			trials = append(trials, c)
-		}
-	}
-	return trials
 }

@@ -13,6 +13,7 @@ import (
 	"xlate/backends"
 	"xlate/backends/registry"
 	"xlate/backends/variants"
+	"xlate/frontend/project"
 	"xlate/internal/check"
 	"xlate/internal/difftest"
 	"xlate/internal/driver"
@@ -36,13 +37,19 @@ func write(t *testing.T, text string) string {
 
 // attempt gives the result, which may be nil, and the messages.
 func attempt(t *testing.T, g backends.Generator, file string, varied ...string) (*vary.Result, string) {
+	return attemptBy(t, vary.Translate, g, file, varied...)
+}
+
+type method func(*project.Project, driver.Options, []variants.Option, *diag.List) *vary.Result
+
+func attemptBy(t *testing.T, by method, g backends.Generator, file string, varied ...string) (*vary.Result, string) {
 	options, err := variants.ParseOptions(varied)
 	must(t, err)
 	var diags diag.List
 	o := difftest.New(t, "prog", file).Options(g)
 	p, err := driver.Load(o, &diags)
 	must(t, err)
-	result := vary.Translate(p, o, options, &diags)
+	result := by(p, o, options, &diags)
 	var messages strings.Builder
 	must(t, diags.Render(&messages, false))
 	return result, messages.String()
@@ -55,6 +62,33 @@ func translate(t *testing.T, g backends.Generator, file string, varied ...string
 		t.Fatal(messages)
 	}
 	return result
+}
+
+// reasons gives the remarks that say why options were translated apart.
+func reasons(r *vary.Result) (texts []string) {
+	for _, remark := range r.Translations[0].Remarks {
+		if strings.Contains(remark.Text, "translated apart") {
+			texts = append(texts, remark.Text)
+		}
+	}
+	return texts
+}
+
+// jointly is translate for a program that must be translated only once.
+func jointly(t *testing.T, g backends.Generator, file string, varied ...string) *vary.Result {
+	t.Helper()
+	r := translate(t, g, file, varied...)
+	if reasons(r) != nil {
+		t.Fatal(reasons(r))
+	}
+	return r
+}
+
+func textOf(r *vary.Result) (text string) {
+	for _, f := range r.Translations[0].Output.Files {
+		text += f.Text
+	}
+	return text
 }
 
 func inEachTarget(t *testing.T, test func(t *testing.T, g backends.Generator)) {
@@ -86,7 +120,7 @@ func compare(t *testing.T, r *vary.Result, file string, combinations ...variants
 
 func TestEveryCombinationBehavesLikeGcc(t *testing.T) {
 	inEachTarget(t, func(t *testing.T, g backends.Generator) {
-		r := translate(t, g, "testdata/options.c", "WIDE", "TRACE", "CHECKED")
+		r := jointly(t, g, "testdata/options.c", "WIDE", "TRACE", "CHECKED")
 		if len(r.Trials()) != 8 {
 			t.Fatalf("trials: %v", r.Trials())
 		}
@@ -96,7 +130,7 @@ func TestEveryCombinationBehavesLikeGcc(t *testing.T) {
 
 func TestValuesAndRefusals(t *testing.T) {
 	inEachTarget(t, func(t *testing.T, g backends.Generator) {
-		r := translate(t, g, "testdata/settings.c", "MODE=1,2,3", "EXTRA")
+		r := jointly(t, g, "testdata/settings.c", "MODE=1,2,3", "EXTRA")
 		dir := compare(t, r, "testdata/settings.c", []variants.Combination{{0, 0}, {1, 1}, {2, 0}}...)
 		err := check.Build(t.Context(), dir, r.Build(variants.Combination{2, 1}).Quick)
 		if err == nil || !strings.Contains(err.Error(), "settings.c:8: mode 3 has") {
@@ -160,7 +194,7 @@ func forEach(text string) (all string) {
 
 var unseen = variants.Combination{1, 1, 1, 0, 1, 0, 0, 1, 0, 1, 1, 0}
 
-func TestIndependentOptionsAreComposed(t *testing.T) {
+func TestIndependentOptionsAreTranslatedOnce(t *testing.T) {
 	file := write(t, "int printf(const char *, ...);\nstatic int calls;\n"+
 		"struct all { int first;\n"+forEach("#on\nint m@;\n#endif\n")+"};\n"+
 		forEach("#on\nstatic unsigned f@(unsigned x) { return x * 3 + @; }\n#endif\n")+
@@ -174,45 +208,91 @@ func TestIndependentOptionsAreComposed(t *testing.T) {
 		forEach("#on\nint n@ = all.m@++;\nfor (i = 0; i < 2; i++) x = f@(x) + n@;\ncalls++;\n#else\nx += @;\n#endif\n")+
 		"#if defined O5\nx = (int)((long)x >> 1) & 1023;\n#endif\n"+
 		"#if defined O1 && defined O2 && !defined O3 && defined O4\nx ^= 255;\n#endif\n"+
-		"printf(\"%u %d %d\\n\", x, at(), counter());\nreturn 0;\n}\n")
+		"printf(\"%u %d %d %d\\n\", x, at(), counter(), (int)sizeof all);\nreturn 0;\n}\n")
 	inEachTarget(t, func(t *testing.T, g backends.Generator) {
-		r, messages := attempt(t, g, file, switches(12)...)
-		if r == nil || len(r.Accepted) > 128 ||
-			!strings.Contains(messages, "of the 4096 combinations were translated") ||
-			slices.ContainsFunc(r.Accepted, func(c variants.Combination) bool { return slices.Equal(c, unseen) }) {
-			t.Fatal(messages)
+		compare(t, jointly(t, g, file, switches(12)...), file, unseen)
+	})
+}
+
+func TestTraps(t *testing.T) {
+	inEachTarget(t, func(t *testing.T, g backends.Generator) {
+		r := jointly(t, g, "testdata/traps.c", switches(3)...)
+		compare(t, r, "testdata/traps.c", []variants.Combination{{0, 1, 0}, {1, 0, 1}}...)
+	})
+}
+
+func TestDecisionsAreJoint(t *testing.T) {
+	file := write(t, `int printf(const char *, ...);
+static int *kept;
+static int peek(int *p) {
+#ifdef O0
+    kept = p;
+#endif
+#ifdef O1
+    printf("peek\n");
+#endif
+    return *p;
+}
+static void bump(int *p) {
+#ifdef O0
+    ++*p;
+#endif
+    ++*p;
+}
+int main(void) {
+    int a = 1, b = 2;
+    bump(&b);
+    return peek(&a) + b + (kept != 0) > 9;
+}
+`)
+	text := textOf(jointly(t, registry.Find("rust"), file, switches(2)...))
+	for _, want := range []string{"fn peek(", "fn bump(p: &mut i32)", `if cfg!(feature = "O1") {`} {
+		if strings.Count(text, want) != 1 {
+			t.Errorf("want %s once in\n%s", want, text)
 		}
-		for _, f := range r.Translations[0].Output.Files {
-			if strings.Contains(f.Text, "landmark") {
-				t.Errorf("%s is\n%s", f.Path, f.Text)
-			}
+	}
+}
+
+// What one program cannot cover is translated apart, and merged with the rest.
+func TestOptionsThatAreTranslatedApart(t *testing.T) {
+	file := write(t, `#include <assert.h>
+#include <stdio.h>
+int main(void) {
+    int n = 0;
+    assert(++n);
+#ifdef O1
+    n += 10;
+#endif
+    printf("%d\n", n);
+    return 0;
+}
+`)
+	inEachTarget(t, func(t *testing.T, g backends.Generator) {
+		r := translate(t, g, file, "NDEBUG", "O1")
+		got := reasons(r)
+		if len(got) != 1 || !strings.Contains(got[0], "of NDEBUG are translated apart: a system header") {
+			t.Errorf("got %q", got)
 		}
-		compare(t, r, file, unseen)
+		compare(t, r, file, variants.Combination{1, 1})
 	})
 }
 
 func TestRefusals(t *testing.T) {
 	const main = "int main(void) { return 0; }\n"
-	nested := "#if O0 + O1 + O2 + O3\n#define SOME\n#endif\n#ifdef SOME\n#if O4 + O5 + O6 + O7\n#endif\n#endif\n"
 	for _, c := range []struct {
 		text, want string
 		varied     []string
 	}{
-		{nested + main, "depends on O0, O1, O2, O3, O4, O5, O6, O7 together", switches(9)},
 		{
 			forEach("#on\n#define V@ 1\n#else\n#define V@ 0\n#endif\n") +
 				"int x = " + forEach("V@ && ") + "1;\n" + main,
-			"this expression depends on O0, O1,", switches(12),
-		},
-		{
-			"int main(void) {\n" + forEach("#off\nreturn @;\n#endif\n") + "}\n",
-			"whether this is reached depends on O0, O1,", switches(12),
+			"O10, O11 interact in 4096 combinations", switches(12),
 		},
 		{
 			"const char *s = \"\"\n" + forEach("#on\n\"@\"\n#endif\n") + ";\n" + main,
-			"affect the translation together", switches(12),
+			"too many forms", switches(12),
 		},
-		{main, "the limit is 32", switches(70)},
+		{main, "the limit is 64", switches(70)},
 		{"#error never\n" + main, "every combination stops at an #error", switches(1)},
 		{"#ifdef O0\nint x = y;\n#endif\n" + main, "with -DO0", switches(1)},
 		{"int x;\n#ifdef O0\n" + main + "#endif\n", "another program or library", switches(1)},

@@ -107,11 +107,17 @@ func evalInt(e Expr) *big.Int {
 		}
 		return evalInt(x.Const.Value)
 	case *SizeOf:
+		if !measure(x.Of) {
+			return nil
+		}
 		if x.Alignment {
 			return number(Align(x.Of))
 		}
 		return number(Size(x.Of))
 	case *OffsetOf:
+		if !measure(x.Field.Record) {
+			return nil
+		}
 		return big.NewInt(x.Field.Offset)
 	case *Cast:
 		return evalIntCast(x)
@@ -124,7 +130,8 @@ func evalInt(e Expr) *big.Int {
 			return evalInt(arm)
 		}
 	case *Distance:
-		if a, b := evalAddress(x.X), evalAddress(x.Y); a != nil && b != nil && Size(Elem(x.X.Type())) > 0 {
+		if a, b := evalAddress(x.X), evalAddress(x.Y); a != nil && b != nil && Size(Elem(x.X.Type())) > 0 &&
+			measure(Elem(x.X.Type())) {
 			bytes := new(big.Int).Sub(a, b)
 			return bytes.Quo(bytes, big.NewInt(Size(Elem(x.X.Type()))))
 		}
@@ -340,7 +347,7 @@ func evalPlace(e Expr) *big.Int {
 	case *Deref:
 		return evalAddress(x.X)
 	case *Member:
-		if base := evalPlace(x.X); base != nil {
+		if base := evalPlace(x.X); base != nil && measure(x.Field.Record) {
 			return new(big.Int).Add(base, big.NewInt(x.Field.Offset))
 		}
 	case *Index:
@@ -353,7 +360,7 @@ func evalPlace(e Expr) *big.Int {
 }
 
 func stepped(base *big.Int, count Expr, elem Type, back bool) *big.Int {
-	if base == nil || IsVariable(elem) {
+	if base == nil || IsVariable(elem) || !measure(elem) {
 		return nil
 	}
 	n := evalInt(count)

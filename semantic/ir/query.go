@@ -190,6 +190,9 @@ func SymbolUses(s Symbol, use func(Symbol)) {
 func CountOf(size Expr, t Type) Expr {
 	switch x := size.(type) {
 	case *SizeOf:
+		if Varies(x.Of) && innermostRecord(x.Of) != innermostRecord(t) {
+			break
+		}
 		if array := ArrayOf(x.Of); array != nil && !x.Alignment && !Identical(x.Of, t) && Size(t) > 1 {
 			if Size(x.Of)%Size(t) == 0 && ContainsType(array.Elem, func(part Type) bool { return Identical(part, t) }) {
 				return NewInt(x.Pos, x.T, Size(x.Of)/Size(t))

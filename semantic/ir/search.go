@@ -123,3 +123,11 @@ func WholeAssignment(s Stmt) (*Var, Expr) {
 	}
 	return nil, nil
 }
+
+// GuardOf gives the guard of a joint program that a test just reads, or nil.
+func GuardOf(test Expr) *Var {
+	if ref, ok := WithoutCasts(test).(*VarRef); ok && ref.Var.Guard && IsBool(test.Type()) {
+		return ref.Var
+	}
+	return nil
+}

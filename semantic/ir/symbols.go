@@ -2,6 +2,7 @@ package ir
 
 import (
 	"xlate/semantic/platform"
+	"xlate/support/logic"
 	"xlate/support/source"
 )
 
@@ -20,9 +21,8 @@ type SymbolInfo struct {
 	Invented bool
 	// Yields says that it is named after all others, so that adding it to bindings changes no name of theirs.
 	Yields bool
-	// Unsettled says that its translation must also suit code of other configurations, which the program does not
-	// show: that may reach such a variable, and such a function may do anything.
-	Unsettled bool
+	// When holds the combinations of a joint program's options that have it, or in which a guard is true.
+	When logic.Set
 	// Written is the macro that stands for Name where the source defines it, and so the name that its author reads.
 	Written string
 	Origin  *Macro // the macro that this symbol was made from, if any
@@ -80,6 +80,7 @@ type Var struct {
 	Cleanup     *Func // attribute cleanup
 	Atomic      bool  // it is a static that only the Load and Store of a PointerOp reach
 	Steady      bool  // it is imported, and nothing ever changes it
+	Guard       bool  // it is Steady, and stands for a condition on the options of a joint program
 	// Shadows is the pointer for which this one stands from its Declare on, and whose name it takes. With Beside, the
 	// other is still in use, and the name is only made from its.
 	Shadows *Var
@@ -190,7 +191,11 @@ type Record struct {
 	// BigEndian says that the numbers among its members, and in its arrays, are stored so, and that its bit-fields
 	// count from the most significant bit.
 	BigEndian bool
-	Closing   []Comment
+	// Varies says that it holds members which only some combinations have. Its size and offsets are then those with all
+	// of them, so no output may spell those as numbers.
+	Varies   bool
+	measured uint32 // see WasMeasured
+	Closing  []Comment
 }
 
 // Field is a member of a record. An anonymous struct or union is an ordinary field, which accesses spell out.

@@ -1,5 +1,7 @@
 package ir
 
+import "sync/atomic"
+
 // Under looks through typedefs and qualifiers.
 func Under(t Type) Type {
 	for {
@@ -233,6 +235,39 @@ func Align(t Type) int64 {
 	return Platform.AlignOf(Size(t))
 }
 
+func innermostRecord(t Type) *Record {
+	for IsArray(t) {
+		t = Elem(t)
+	}
+	return RecordOf(t)
+}
+
+// Varies tells whether the size of t depends on the options of a joint program.
+func Varies(t Type) bool {
+	r := innermostRecord(t)
+	return r != nil && r.Varies
+}
+
+// FixedSize is Size for a number that the output will hold. If t varies, the joint program is made again without that.
+func FixedSize(t Type) int64 {
+	if r := innermostRecord(t); r != nil {
+		atomic.StoreUint32(&r.measured, 1)
+	}
+	return Size(t)
+}
+
+// measure tells whether a constant can be computed from the layout of t, and notes that one is.
+func measure(t Type) bool {
+	r := innermostRecord(t)
+	if r != nil && !r.Varies && !r.WasMeasured() {
+		atomic.StoreUint32(&r.measured, 1)
+	}
+	return r == nil || !r.Varies
+}
+
+// WasMeasured tells whether any constant has been computed from the layout.
+func (r *Record) WasMeasured() bool { return atomic.LoadUint32(&r.measured) != 0 }
+
 // IsDense tells whether every bit of a t belongs to a value, whichever member of a union is meant.
 func IsDense(t Type) bool {
 	if array := ArrayOf(t); array != nil {
@@ -244,7 +279,7 @@ func IsDense(t Type) bool {
 	}
 	var filled int64
 	for _, f := range r.Fields {
-		if f.BitField || !IsDense(f.Type) || r.Union && Size(f.Type) != r.Size {
+		if r.Varies || f.BitField || !IsDense(f.Type) || r.Union && Size(f.Type) != r.Size {
 			return false
 		}
 		filled += Size(f.Type)

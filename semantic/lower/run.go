@@ -23,8 +23,6 @@ type Options struct {
 	SignedWraps bool // as with -fwrapv
 	// Pointers, if set, asks for safe pointers. Where it asks for their claims to be checked, no later pass runs.
 	Pointers *pointers.Options
-	// Partial says that the result must also suit code which the program does not show.
-	Partial bool
 	// Verify checks the program and the contract of each pass, and panics on a fault. It leaves the schedule as it is.
 	Verify bool
 	// After, if set, is called with the name of each pass that has run. That runs the passes one by one.
@@ -59,9 +57,6 @@ func Run(p *ir.Program, t target.Target, options Options, diags *diag.List) {
 		options.Order = ir.OrderGCC
 	}
 	chosen := choose(t, options.Only)
-	if options.Partial {
-		chosen = slices.DeleteFunc(chosen, func(step row) bool { return step.seesAll })
-	}
 	if options.Only != "" {
 		for _, step := range chosen {
 			t.Lacks |= step.removes | step.helps

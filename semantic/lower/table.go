@@ -33,8 +33,6 @@ type row struct {
 	requires target.Feature
 	// asks lists the analyses that must be up to date for the pass, and keeps those that still are after it.
 	asks, keeps []analysis.Any
-	// seesAll says that the pass rests on having seen all code. No target may need such a pass.
-	seesAll bool
 
 	program func(l *pass.Lowering)
 	// on, if set, spares the programs that hold none of these a walk.
@@ -105,7 +103,7 @@ var passes = []row{
 	{name: "padding", removes: target.ImplicitPadding, requires: target.BitFields, program: data.PadRecords},
 	{name: "indexing", removes: target.UncheckedIndexing, expr: data.CheckedIndexing},
 	{name: "loose-accesses", removes: target.LooseAlignment, program: memory.PackLooseAccesses},
-	{name: "leaves", helps: target.CyclicInterfaces, seesAll: true, program: inlineLeaves},
+	{name: "leaves", helps: target.CyclicInterfaces, program: inlineLeaves},
 	{name: "inlines", helps: target.LateInlining, program: whole(data.FlattenInlines)},
 	{name: "constants", removes: target.LenientConstants, program: data.TameConstants},
 	{name: "truncation", removes: target.WrappingTruncation, program: data.TruncateLikeGCC},
@@ -119,11 +117,11 @@ var passes = []row{
 	},
 	{
 		name: "loop-guards", helps: target.ExclusiveRanges, requires: target.EffectsInExpressions, asks: ofHolders,
-		keeps: ofHolders, seesAll: true, program: flow.DropLoopGuards,
+		keeps: ofHolders, program: flow.DropLoopGuards,
 	},
 	{
 		name: "characters", helps: target.ImplicitConversions, requires: target.EffectsInExpressions, asks: ofHolders,
-		keeps: ofHolders, seesAll: true, program: inferCharacters,
+		keeps: ofHolders, program: inferCharacters,
 	},
 	{
 		name: "tidy", helps: target.ImplicitConversions, keeps: ofHolders, expr: data.Simplified,
@@ -131,7 +129,7 @@ var passes = []row{
 	},
 	{
 		name: "index-types", helps: target.LooseTypes, requires: target.EffectsInExpressions, asks: ofHolders,
-		seesAll: true, program: inferIndexes,
+		program: inferIndexes,
 	},
 	{name: "clearing", removes: target.ClearedPadding, program: data.ClearPadding},
 	{name: "chains", removes: target.LongChains, function: flow.FlattenChains},
@@ -194,15 +192,15 @@ var passes = []row{
 	},
 	{
 		name: "enums", helps: target.ImplicitConversions, requires: target.EffectsInExpressions | target.FallThrough,
-		seesAll: true, program: whole(enums.Close),
+		program: whole(enums.Close),
 	},
 	{
 		name: "flags", helps: target.ImplicitConversions, requires: target.EffectsInExpressions | target.FallThrough,
-		seesAll: true, program: distinguishFlags,
+		program: distinguishFlags,
 	},
 	{
 		name: "constant-types", helps: target.LooseTypes, requires: target.EffectsInExpressions | target.FallThrough,
-		seesAll: true, program: whole(widths.RetypeConstants),
+		program: whole(widths.RetypeConstants),
 	},
 
 	// Modules.
@@ -227,7 +225,7 @@ var passes = []row{
 	// Decisions for the printer: these rest on the facts, and leave them true.
 	{name: pointersPass, helps: target.UnmarkedHazards, program: provePointers},
 	{name: "unset-memory", helps: target.PlainMemory, program: memory.HideUnsetMemory},
-	{name: "callbacks", helps: target.UnmarkedHazards, seesAll: true, program: whole(callbacks.MarkNeverNull)},
+	{name: "callbacks", helps: target.UnmarkedHazards, program: whole(callbacks.MarkNeverNull)},
 	{name: "widths", helps: target.LooseTypes, expr: widths.Fitted},
 	{name: "facts", program: settle},
 	{name: "variables", helps: target.RoundedConstants, function: each(exact.MarkVariables)},

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"xlate/backends/variants"
+	"xlate/support/logic"
 )
 
 // Enabled spells the test of a feature.
@@ -23,15 +24,21 @@ var Logic = variants.Logic{All: call("all"), Any: call("any")}.
 
 // Merge gives the merged text of one source file.
 func Merge(p *variants.Project, path string) string {
-	if p.Sampled {
-		p.Edit(path, func(text string, _ map[string]string) string { return oneFieldToALine(text) })
-	}
-	pieces, rows := p.Merge(path, split)
+	pieces, rows := p.Merge(path, func(text string, in variants.Set) []*variants.Piece {
+		items := list(scan(text), 0)
+		if p.Joint && logic.HasTag(text) {
+			items = resolver{p.Space}.file(items, in)
+		}
+		for _, item := range items {
+			takeMarks(item)
+		}
+		return items
+	})
 	for _, item := range pieces {
 		restoreMarks(item)
 	}
 	w := writer{Space: p.Space}
-	w.list(joinImports(variants.WithoutLandmarks(pieces)), rows, "", true)
+	w.list(joinImports(pieces), rows, "", true)
 	return w.text.String()
 }
 

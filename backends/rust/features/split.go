@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"xlate/backends/rust/tidy"
 	"xlate/backends/variants"
 )
 
@@ -57,15 +58,7 @@ func scan(text string) (lines []line) {
 	return lines
 }
 
-// split makes a piece of each item, and within them of each statement, member and arm.
-func split(text string) []*variants.Piece {
-	items := list(scan(text), 0)
-	for _, item := range items {
-		takeMarks(item)
-	}
-	return items
-}
-
+// list makes a piece of each item, and within them of each statement, member and arm.
 func list(lines []line, depth int) (pieces []*variants.Piece) {
 	for len(lines) > 0 {
 		n := 1
@@ -78,7 +71,10 @@ func list(lines []line, depth int) (pieces []*variants.Piece) {
 	return pieces
 }
 
-var continuation = regexp.MustCompile(`^(else\b|where\b|as\b|=|\.[^.]|\?|\| )`)
+var (
+	continuation = regexp.MustCompile(`^(else\b|where\b|as\b|=|\.[^.]|\?|\| )`)
+	blockInHead  = regexp.MustCompile(`^(\} else |'\w+: )?(if|while|for|match) .*[^{]\}$`)
+)
 
 // ends tells whether the lines are a whole piece, given the next one.
 func ends(lines []line, next line, depth int) bool {
@@ -90,8 +86,8 @@ func ends(lines []line, next line, depth int) bool {
 		return true
 	case strings.HasSuffix(last.code, ";"):
 		return true
-	case next.code == "{" && last.indent > first.indent: // the body after a long condition
-		return false
+	case next.code == "{" && (last.indent > first.indent || blockInHead.MatchString(last.code)):
+		return false // the body after a long condition
 	case strings.HasSuffix(last.code, ","):
 		return !slices.ContainsFunc(lines, func(l line) bool {
 			return l.code == "where"
@@ -111,18 +107,32 @@ var (
 	sealed = regexp.MustCompile(`(::|!|! \w+) ?\{$`)
 )
 
+// opensList tells whether statements, members or arms follow a line of a piece that starts at a depth. In a staircase
+// of labelled blocks, they also follow the end of each but the last.
+func opensList(l line, depth int, inStairs bool) bool {
+	if inStairs && l.code == "}" {
+		return l.depth > depth
+	}
+	return strings.HasSuffix(l.code, "{") && !sealed.MatchString(l.code) &&
+		(l.depth == depth+1 || inStairs || strings.HasSuffix(l.code, "|| {"))
+}
+
+func isStairs(l line) bool { return strings.HasPrefix(l.code, "'") && strings.HasSuffix(l.code, "{") }
+
 func element(lines []line, depth int) []*variants.Piece {
 	piece := &variants.Piece{BlankBefore: lines[0].blank}
 	var frame strings.Builder
+	inStairs := lines[0].code == tidy.Skip
 	for i := 0; i < len(lines); i++ {
 		l := lines[i]
 		frame.WriteString(l.text)
-		if l.depth != depth+1 || !strings.HasSuffix(l.code, "{") || sealed.MatchString(l.code) {
+		inner := lines[i+1:]
+		if !opensList(l, depth, inStairs) || isStairs(l) && len(inner) > 0 && isStairs(inner[0]) &&
+			inner[0].indent == l.indent {
 			continue
 		}
-		inner := lines[i+1:]
-		length := slices.IndexFunc(inner, func(l line) bool { return l.lowest <= depth })
-		isBase := func(l line) bool { return l.depth == depth+1 && strings.HasPrefix(l.code, "..") }
+		length := slices.IndexFunc(inner, func(other line) bool { return other.lowest < l.depth })
+		isBase := func(other line) bool { return other.depth == l.depth && strings.HasPrefix(other.code, "..") }
 		if length < 0 || !strings.HasPrefix(inner[length].code, "}") ||
 			length > 0 && inner[length-1].depth != l.depth ||
 			slices.ContainsFunc(inner[:length], isBase) {
@@ -151,28 +161,4 @@ func imports(prefix, names string, blankBefore bool) (pieces []*variants.Piece) 
 		}
 	}
 	return pieces
-}
-
-var shortLiteral = regexp.MustCompile(
-	`(?m)^( *)((?:pub )?(?:let|const|static) [^=\n]*=)\s+(\w+) \{ (\w+: [^\n"'/]*) \};$`)
-
-// oneFieldToALine keeps the line of a struct's literal from depending on each option that adds a field.
-func oneFieldToALine(text string) string {
-	return shortLiteral.ReplaceAllStringFunc(text, func(statement string) string {
-		match := shortLiteral.FindStringSubmatch(statement)
-		indent, depth := match[1], 0
-		lines := indent + match[2] + " " + match[3] + " {\n" + indent + "    "
-		for _, c := range match[4] {
-			lines += string(c)
-			switch {
-			case strings.ContainsRune("([{", c):
-				depth++
-			case strings.ContainsRune(")]}", c):
-				depth--
-			case c == ',' && depth == 0:
-				lines += "\n" + indent + "   "
-			}
-		}
-		return lines + ",\n" + indent + "};"
-	})
 }

@@ -43,9 +43,6 @@ func summarise(c *analysis.Cache) *Summaries {
 		body := Set{reads: places{forSummary: true}, writes: places{forSummary: true}}
 		s.AddAll(f.Body, &body)
 		s.calls[f].absorb(&body)
-		if f.Unsettled {
-			s.calls[f].absorb(touchesAnything)
-		}
 	}
 	for ; len(work) > 0; work = work[1:] {
 		for _, site := range calls.To(work[0]) {

@@ -84,7 +84,7 @@ func (f *Facts) Assigned(v *ir.Var) bool { return f.uses[v]&Assigns != 0 }
 
 // Exposed tells whether v may be reached other than by its name in the program.
 func (f *Facts) Exposed(v *ir.Var) bool {
-	return f.Addressed(v) || v.Unsettled || v.Cleanup != nil || v.Passing != ir.ByValue ||
+	return f.Addressed(v) || v.Cleanup != nil || v.Passing != ir.ByValue ||
 		v.Storage == ir.Global && v.External && (v.Exported || !v.Defined)
 }
 

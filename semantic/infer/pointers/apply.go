@@ -291,8 +291,10 @@ func (a *applier) measured(e ir.Expr) ir.Expr {
 		} else if ok {
 			ref.T = ref.Var.Type
 		}
-		if size, _ := ir.ConstInt(x); holdsSafe(x.Of) {
-			return ir.NewInt(x.Pos, strict.Size, size)
+		if holdsSafe(x.Of) && x.Alignment {
+			return ir.NewInt(x.Pos, strict.Size, ir.Align(x.Of))
+		} else if holdsSafe(x.Of) {
+			return ir.NewInt(x.Pos, strict.Size, ir.FixedSize(x.Of))
 		}
 		return x
 	case *ir.OffsetOf:

@@ -107,7 +107,7 @@ func (m *model) declareHandlers() {
 func (a *applier) checked(w *wrapper, made, count ir.Expr, want *ir.Pointer) ir.Expr {
 	args := []ir.Expr{made}
 	if pos := made.Position(); w.size != nil {
-		var size ir.Expr = ir.NewInt(pos, w.size.Type, ir.Size(want.Elem))
+		var size ir.Expr = ir.NewInt(pos, w.size.Type, ir.FixedSize(want.Elem))
 		if count != nil {
 			size = ir.NewBinary(ir.Mul, ir.Convert(ir.Clone(count), w.size.Type), size)
 		}

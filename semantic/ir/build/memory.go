@@ -5,6 +5,14 @@ import "xlate/semantic/ir"
 // Size makes a size_t.
 func Size(value int64) ir.Expr { return ir.NewInt(Nowhere, ir.SizeType, value) }
 
+// SizeOf makes the size of a type: a number, unless that depends on the options of a joint program.
+func SizeOf(t ir.Type) ir.Expr {
+	if ir.Varies(t) {
+		return &ir.SizeOf{ExprInfo: ir.At(Nowhere, ir.SizeType), Of: ir.Unqualified(t)}
+	}
+	return Size(ir.Size(t))
+}
+
 // Moved gives the address that lies some bytes after a copy of the pointer p, as a char pointer.
 func Moved(p, bytes ir.Expr) ir.Expr {
 	start := As(p, ir.PointerTo(ir.UChar))

@@ -87,7 +87,7 @@ func hasInspectedGap(t ir.Type, inspected map[*ir.Record]bool, within bool) bool
 			filled += ir.Size(f.Type)
 		}
 	}
-	return within && (record.Union || filled < record.Size)
+	return within && (record.Union || record.Varies || filled < record.Size)
 }
 
 func zeroBytes(p *ir.Program, object ir.Expr) ir.Stmt {
@@ -100,6 +100,5 @@ func zeroBytes(p *ir.Program, object ir.Expr) ir.Stmt {
 			build.Set(i, build.Apply(ir.Add, i, build.Number(1))))
 		r.Add(&ir.While{Cond: build.Apply(ir.Lt, i, count), Body: step})
 	})
-	return ir.Do(ir.NewCall(object.Position(), f, build.As(ir.NewAddress(object), bytes),
-		build.Size(ir.Size(object.Type()))))
+	return ir.Do(ir.NewCall(object.Position(), f, build.As(ir.NewAddress(object), bytes), build.SizeOf(object.Type())))
 }

@@ -22,7 +22,7 @@ type lateLocal struct {
 
 // DeclareLate declares each local where it gets its first value, if all its other uses follow in that list.
 func DeclareLate(_ *pass.Lowering, f *ir.Func) {
-	if f.Unsettled || ir.HasNode[*ir.Mark](f.Body) {
+	if ir.HasNode[*ir.Mark](f.Body) {
 		return
 	}
 	joinChoices(f)

@@ -28,7 +28,7 @@ func InitialiseLocals(_ *pass.Lowering, f *ir.Func) {
 		return out
 	}, Expr: a.zeroMeasured}.Symbol(f)
 	switch {
-	case jumps || f.Unsettled: // a jump may pass a declaration, and other code may lack an assignment
+	case jumps: // one may pass a declaration
 		for _, d := range a.declares {
 			zeroUnlessSet(d)
 		}
