@@ -174,7 +174,7 @@ func (s *Scope) try(r Request, choose func(r Request, legal string) string) (nam
 	}
 	var name string
 	if r.Overload != nil {
-		name = s.shared[overload{r.Name, r.Overload}]
+		name = r.when.Tagged(s.shared[overload{r.Name, r.Overload}])
 	}
 	if name == "" {
 		name = choose(r, s.rules.Legalize(r.Name))
@@ -186,7 +186,7 @@ func (s *Scope) try(r Request, choose func(r Request, legal string) string) (nam
 		if s.shared == nil {
 			s.shared = map[overload]string{}
 		}
-		s.shared[overload{r.Name, r.Overload}] = name
+		s.shared[overload{r.Name, r.Overload}] = Plain(name)
 	}
 	s.names[r.Key] = name
 	s.own(name, r.Key)

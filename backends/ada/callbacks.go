@@ -5,6 +5,7 @@ import (
 
 	"xlate/backends/layout"
 	"xlate/semantic/ir"
+	"xlate/support/logic"
 )
 
 // placeCallbackTypes declares an access type where a declaration first mentions each kind of function pointer, so
@@ -63,7 +64,7 @@ func (g *project) placeTypedef(t *ir.Typedef, home *unit) {
 	if pointer, ok := t.Type.(*ir.Pointer); ok {
 		sig, _ = pointer.Elem.(*ir.Signature)
 	}
-	if sig == nil {
+	if sig == nil || t.When != logic.All { // other combinations may need the type
 		g.placeCallbacksIn(t.Type, home, t.Name)
 		return
 	}
@@ -104,6 +105,11 @@ func (g *project) callbackType(sig *ir.Signature, home *unit, user string) *item
 	wish := "Callback"
 	if user != "" {
 		wish = user + "_Fn"
+	}
+	isOptional := false // the type serves all signatures of its shape, in every combination
+	ir.TypeUses(sig, func(s ir.Symbol, _ bool) { isOptional = isOptional || s.Info().When != logic.All })
+	if isOptional {
+		sig = plain(sig).(*ir.Signature)
 	}
 	return g.typeHelper(pointerKey{g.shapes.of(sig)}, home, wish, func(p *printer, name string) {
 		p.accessToSubprogram(name, sig)

@@ -67,6 +67,7 @@ var syntax = variants.Syntax{
 		}, closes)
 	},
 	MayGo:  func(lines []variants.Line, start int) bool { return declaration.MatchString(lines[start].Code) },
+	Named:  regexp.MustCompile(`^ *(?:type |subtype |function |procedure )?(\w+)( : )?`),
 	Member: regexp.MustCompile(`^,\s+\w+ =>`),
 	Filler: "null;", False: "False", True: "True",
 }

@@ -65,7 +65,9 @@ func (Generator) Merge(p *variants.Project) ([]backends.File, error) {
 			return p.Common(file)
 		}
 		if p.Joint {
-			p.Edit(file, func(text string, _ map[string]string) string { return variants.OneNameToALine(text) })
+			p.Edit(file, func(text string, _ map[string]string) string {
+				return exportsClause.ReplaceAllStringFunc(variants.OneNameToALine(text), oneExportToAClause)
+			})
 		}
 		text := p.MergeLines(file, func(text string) []*variants.Piece { return variants.Lines(text, nil) }, directives)
 		if file == directivesFile {
@@ -77,10 +79,10 @@ func (Generator) Merge(p *variants.Project) ([]backends.File, error) {
 }
 
 var (
-	sections = []string{"var", "const", "type", "threadvar", "label", "exports"}
+	sections = []string{"var", "const", "type", "threadvar", "label"}
 	opener   = regexp.MustCompile(
 		`\b(record|begin|then|else|do|of|repeat|try|finally|except|asm|interface|implementation)$|:$`)
-	declaration = regexp.MustCompile(`^((function|procedure|operator) |[\w&, ]+(: | =))`)
+	declaration = regexp.MustCompile(`^((function|procedure|operator|exports) |[\w&, ]+(: | =))`)
 	routineHead = regexp.MustCompile(`^(function|procedure|operator) `)
 )
 
@@ -102,8 +104,15 @@ var syntax = variants.Syntax{
 	},
 	Extent: extent,
 	MayGo:  func(lines []variants.Line, start int) bool { return declaration.MatchString(lines[start].Code) },
+	Named:  regexp.MustCompile(`^ *(?:function |procedure )?&?(\w+)(: )?`),
 	Member: regexp.MustCompile(`^;\s+&?\w+:`),
 	False:  "False", True: "True",
+}
+
+var exportsClause = regexp.MustCompile(`(?m)^exports\n(?:  .*,\n)*  .*;$`)
+
+func oneExportToAClause(clause string) string {
+	return strings.NewReplacer("exports\n ", "exports", ",\n ", ";\nexports").Replace(clause)
 }
 
 // extent takes in the body of a routine, if it has one.

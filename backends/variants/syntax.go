@@ -20,6 +20,8 @@ type Syntax struct {
 	Extent func(lines []Line, start int) int
 	// MayGo tells whether what starts at a line is a declaration, and so may be left out where its names are missing.
 	MayGo func(lines []Line, start int) bool
+	// Named, which may be nil, matches a declaration. Its groups are the name, and the colon of an object.
+	Named *regexp.Regexp
 	// Member, which may be nil, matches the start of a named member's value in an aggregate, from the separator on.
 	Member *regexp.Regexp
 
@@ -36,6 +38,8 @@ type Line struct {
 	Start  int // the first line of what it is a part of
 
 	having Set // the combinations that have all its names
+	// declared holds those that must have what it declares. It is None for a helper, which may go with what it names.
+	declared Set
 }
 
 // scan takes the tags out of the pieces.
@@ -45,7 +49,7 @@ func (s Syntax) scan(pieces []*Piece) []Line {
 	var openers []int
 	depth, start := 0, 0
 	for i, p := range pieces {
-		text, having := p.Frame[0], logic.All
+		text, having, declared := p.Frame[0], logic.All, s.declaredBy(p.Frame[0])
 		if _, _, isMarker := Marker(text); isMarker {
 			lines[i] = Line{Code: ";", Indent: len(indentOf(text)), Depth: depth, Braces: len(openers), Start: i}
 			if depth == 0 {
@@ -79,12 +83,24 @@ func (s Syntax) scan(pieces []*Piece) []Line {
 				start, openers = min(start, openers[len(openers)-1]), openers[:len(openers)-1]
 			}
 		}
-		lines[i] = Line{strings.TrimSpace(string(code)), len(indentOf(text)), depth, len(openers), start, having}
+		lines[i] = Line{strings.TrimSpace(string(code)), len(indentOf(text)), depth, len(openers), start, having, declared}
 		if depth == 0 && (lines[i].Code == "" && start == i || s.Ends(lines[i].Code)) {
 			start = i + 1
 		}
 	}
 	return lines
+}
+
+func (s Syntax) declaredBy(line string) Set {
+	if s.Named == nil || !logic.HasTag(line) {
+		return logic.None
+	}
+	match := s.Named.FindStringSubmatch(line)
+	if match == nil || !logic.HasTag(match[1]) && match[2] == "" {
+		return logic.None
+	}
+	_, having := logic.Untagged(match[1])
+	return having
 }
 
 // resolver takes the lines of a joint program's text apart.
@@ -119,7 +135,7 @@ func (r *resolver) stretch(from, to int, when Set) []*Piece {
 			return max(start, first+1) - from
 		}
 		end := r.Extent(r.lines, start)
-		if end > to || !r.MayGo(r.lines, start) {
+		if end > to || !r.MayGo(r.lines, start) || !when.And(r.lines[start].declared).Within(having) {
 			panic(Stray(r.pieces[start].Frame[0], r.lines[start].having))
 		}
 		if having == logic.None { // the comments may be of what it was put before

@@ -1,8 +1,11 @@
 package joint
 
 import (
+	"reflect"
+
 	"xlate/semantic/ir"
 	"xlate/support/logic"
+	"xlate/support/source"
 )
 
 // Mark takes the tags off the names of the linked program, and tells each symbol in which combinations it is. The error
@@ -20,6 +23,9 @@ func (p *Program) Mark(program *ir.Program) (err error) {
 			refuseUnnamedUses(s)
 		}
 	}
+	for _, m := range program.Modules {
+		repeatComments(m)
+	}
 	for f := range program.Funcs {
 		p.markLocals(f)
 	}
@@ -29,6 +35,27 @@ func (p *Program) Mark(program *ir.Program) (err error) {
 		}
 	}
 	return nil
+}
+
+// repeatComments gives all forms of a declaration the comments that linking has left only to the first.
+func repeatComments(m *ir.Module) {
+	type key struct {
+		pos  source.Pos
+		name string
+		kind reflect.Type
+	}
+	first := map[key]*ir.Decl{}
+	for _, d := range m.Decls {
+		if d.Symbol == nil || d.Symbol.Info().When == logic.All {
+			continue
+		}
+		k := key{d.Pos, d.Symbol.Info().Name, reflect.TypeOf(d.Symbol)}
+		if other := first[k]; other == nil {
+			first[k] = d
+		} else if !other.Symbol.Info().When.Meets(d.Symbol.Info().When) {
+			d.Comments = other.Comments
+		}
+	}
 }
 
 // refuseUnnamedUses gives up where the linker, rather than a mention, decides whether a symbol counts.

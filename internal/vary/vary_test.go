@@ -151,6 +151,9 @@ int base(void) { return more() + inner(); }
 `)
 	inEachTarget(t, func(t *testing.T, g backends.Generator) {
 		r := translate(t, g, file, "O0")
+		if g.Name() != "ada" && reasons(r) != nil { // whose list of hidden symbols can hold no condition
+			t.Error(reasons(r))
+		}
 		dir := compare(t, r, file)
 		for state, want := range []string{"base", "base more"} {
 			build := r.Build(variants.Combination{state})

@@ -73,7 +73,7 @@ func list(lines []line, depth int) (pieces []*variants.Piece) {
 
 var (
 	continuation = regexp.MustCompile(`^(else\b|where\b|as\b|=|\.[^.]|\?|\| )`)
-	blockInHead  = regexp.MustCompile(`^(\} else |'\w+: )?(if|while|for|match) .*[^{]\}$`)
+	blockInHead  = regexp.MustCompile(`\b(if|while|for|match) .*[^{]\}$`)
 )
 
 // ends tells whether the lines are a whole piece, given the next one.

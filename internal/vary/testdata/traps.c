@@ -69,6 +69,13 @@ static const char *who(void) { return __func__; }
 #define WHO() who()
 #endif
 
+#ifdef O2
+typedef int number;
+typedef number (*operation)(number);
+static operation unused_but_first;
+#endif
+static struct { int (*apply)(int); } callback = {scale};
+
 static int shadows(int x) {
     int total = x;
     {
@@ -133,7 +140,7 @@ int main(void) {
 #endif
     printf("%d %d %d\n", (int)sizeof room, (int)offsetof(struct placed, last), filled.last);
     printf("%d %d %d %d\n", (int)sizeof(struct node), sizeof blank > 24, blank.value, LAST);
-    printf("%d %s %d %d\n", scale(3), WHO(), shadows(2), (int)outlives("one"));
+    printf("%d %s %d %d\n", callback.apply(3), WHO(), shadows(2), (int)outlives("one"));
     printf("%d %d %d\n", jumps(0), jumps(1), jumps(2));
     struct node row[3] = {0}, *cursor = row + 1;
     cursor[1].value = 8;
@@ -141,6 +148,9 @@ int main(void) {
     printf("%d\n", (int)((char *)cursor - (char *)row));
 #ifdef CHAR_BIT
     puts("limits");
+#endif
+#ifdef O2
+    unused_but_first = callback.apply;
 #endif
     free(n);
     return 0;

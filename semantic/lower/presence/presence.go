@@ -216,9 +216,6 @@ func (s *solver) visit(symbol ir.Symbol) {
 			s.need(x, s.valid.And(x.Type.(ir.Symbol).Info().When), x.Pos)
 		}
 	case *ir.Func:
-		for _, overload := range x.Overloads { // they may become one generic function
-			s.need(overload, when, x.Pos)
-		}
 		if x.Body != nil {
 			s.visitBody(x, when)
 		}
