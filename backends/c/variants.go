@@ -35,7 +35,8 @@ var syntax = variants.Syntax{
 	},
 	Ends: func(code string) bool {
 		return code == "0" || strings.HasSuffix(code, ";") || strings.HasSuffix(code, "}") ||
-			strings.HasSuffix(code, ":") || strings.HasSuffix(code, "{") && !opensValues.MatchString(code)
+			strings.HasSuffix(code, ":") || strings.HasSuffix(code, "{") && !opensValues.MatchString(code) ||
+			invocation.MatchString(code)
 	},
 	Extent: func(lines []variants.Line, start int) int {
 		braces := 0
@@ -59,7 +60,10 @@ var syntax = variants.Syntax{
 	Filler: ";", False: "0", True: "1",
 }
 
-var opensValues = regexp.MustCompile(`(\benum\b[^;()]*|=) ?\{$`)
+var (
+	opensValues = regexp.MustCompile(`(\benum\b[^;()]*|=) ?\{$`)
+	invocation  = regexp.MustCompile(`^[A-Za-z]\w*(\(.*\))?$`) // of a macro that makes declarations
+)
 
 // commentOrText gives the length of the comment or the literal that stands at an index, or 0.
 func commentOrText(text string, at int) (length int, isComment bool) {

@@ -92,7 +92,7 @@ var syntax = variants.Syntax{
 		case c == '\'':
 			return variants.Until(text, at, 1, "'"), false
 		case c == '{':
-			return variants.Until(text, at, 1, "}"), true
+			return variants.Until(text, at, 1, "}"), !strings.HasPrefix(text[at:], "{$")
 		case strings.HasPrefix(text[at:], "//"):
 			return variants.Until(text, at, 0, "\n"), true
 		}
@@ -100,6 +100,7 @@ var syntax = variants.Syntax{
 	},
 	Ends: func(code string) bool {
 		return strings.HasSuffix(code, ";") || code == "end" || slices.Contains(sections, code) ||
+			strings.Trim(code, "0") == "" || // directives
 			opener.MatchString(code[max(0, len(code)-len(" implementation")):])
 	},
 	Extent: extent,

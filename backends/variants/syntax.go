@@ -49,6 +49,9 @@ func (s Syntax) scan(pieces []*Piece) []Line {
 	var openers []int
 	depth, start := 0, 0
 	for i, p := range pieces {
+		if p.BlankBefore && depth == 0 && len(openers) == 0 {
+			start = i
+		}
 		text, having, declared := p.Frame[0], logic.All, s.declaredBy(p.Frame[0])
 		if _, _, isMarker := Marker(text); isMarker {
 			lines[i] = Line{Code: ";", Indent: len(indentOf(text)), Depth: depth, Braces: len(openers), Start: i}
@@ -83,7 +86,9 @@ func (s Syntax) scan(pieces []*Piece) []Line {
 				start, openers = min(start, openers[len(openers)-1]), openers[:len(openers)-1]
 			}
 		}
-		lines[i] = Line{strings.TrimSpace(string(code)), len(indentOf(text)), depth, len(openers), start, having, declared}
+		lines[i] = Line{
+			strings.TrimSpace(string(code)), len(indentOf(text)), depth, len(openers), start, having, declared,
+		}
 		if depth == 0 && (lines[i].Code == "" && start == i || s.Ends(lines[i].Code)) {
 			start = i + 1
 		}
@@ -222,7 +227,7 @@ func Indented(lines []Line, start int, belongs, closes func(code string) bool) i
 	indent, end := lines[start].Indent, start+1
 	for at, closed := end, false; at < len(lines); at++ {
 		switch l := lines[at]; {
-		case l.Code == "" && l.Indent <= indent:
+		case strings.Trim(l.Code, "0") == "" && l.Indent <= indent: // a comment or a directive
 			continue
 		case l.Start < at || l.Indent > indent:
 		case closed || l.Indent < indent || !belongs(l.Code):

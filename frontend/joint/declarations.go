@@ -9,8 +9,20 @@ import (
 )
 
 // read goes through a whole unit.
-func (p *Program) read(u *unit, skims bool) *reader {
-	r := &reader{Program: p, unit: u, skims: skims, splits: map[int32][]logic.Set{}, systemRead: map[string]bool{}}
+func (p *Program) read(u *unit, skims bool) (r *reader) {
+	defer func() {
+		switch cause := recover().(type) {
+		case nil:
+		case crowded:
+			if !u.thin(cause.at) {
+				panic(cause.obstacle)
+			}
+			r = p.read(u, skims)
+		default:
+			panic(cause)
+		}
+	}()
+	r = &reader{Program: p, unit: u, skims: skims, splits: map[int32][]logic.Set{}, systemRead: map[string]bool{}}
 	r.when = p.Valid
 	if _, ok := r.attempt(r.list); !ok || !r.atEnd() {
 		r.refuse(0, "the braces do not match")

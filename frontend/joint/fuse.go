@@ -50,8 +50,8 @@ func (u *unit) fuse(functions []function) {
 
 // standsAlone tells whether no other combination has any of its elements, and all of its own have its head.
 func (u *unit) standsAlone(f function) bool {
-	isCut := func(at int32) bool { return int(at) == len(u.elements) || !u.elements[at].inside }
-	return isCut(f.start) && isCut(f.brace+1) && isCut(f.end-1) && isCut(f.end) && u.elements[f.end-1].when == f.when &&
+	return u.isCut(f.start) && u.isCut(f.brace+1) && u.isCut(f.end-1) && u.isCut(f.end) &&
+		u.elements[f.end-1].when == f.when &&
 		!slices.ContainsFunc(u.elements[f.start:f.brace+1], func(e element) bool { return e.when != f.when }) &&
 		!slices.ContainsFunc(u.elements[f.brace:f.end], func(e element) bool { return !e.when.Within(f.when) })
 }

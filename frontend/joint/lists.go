@@ -79,6 +79,7 @@ func (r *reader) fork(s *side, by logic.Set) {
 	if !r.isCut(s.at) {
 		panic(splitBy(by))
 	}
+	r.entryStart = r.at
 	r.noteSplit(by)
 	then := &side{outer: s, when: s.when.And(by), at: s.at}
 	otherwise := &side{outer: s, when: s.when.Without(by), at: s.at}

@@ -23,6 +23,7 @@ type reader struct {
 	nestsFunction bool                  // the body at hand does
 	splits        map[int32][]logic.Set // for which a statement has been split
 	systemRead    map[string]bool       // the system declarations that only some combinations have
+	entryStart    int32                 // of the entry of a list that was split last
 	relation      relation
 }
 
@@ -68,7 +69,7 @@ func (r *reader) share(at int32) logic.Set {
 func (r *reader) atEnd() bool { return int(r.at) == len(r.elements) }
 
 // isCut tells whether something may be put before an element.
-func (r *reader) isCut(at int32) bool { return int(at) == len(r.elements) || !r.elements[at].inside }
+func (u *unit) isCut(at int32) bool { return int(at) == len(u.elements) || !u.elements[at].inside }
 
 // skipAbsent passes what none of the combinations has, up to a limit.
 func (r *reader) skipAbsent(limit int32) {
@@ -199,7 +200,11 @@ func (r *reader) noteSplit(by logic.Set) {
 		for _, when := range r.splits[r.at] {
 			options |= when.Options()
 		}
-		r.refuse(options, "they give this too many forms")
+		obstacle := &logic.Obstacle{Options: options, Pos: r.site(r.at), What: "they give this too many forms"}
+		if r.inside.function != "" && r.at == r.entryStart {
+			panic(crowded{r.at, obstacle})
+		}
+		panic(obstacle)
 	}
 }
 

@@ -45,6 +45,7 @@ type unit struct {
 	elements []element
 	bodies   map[int32]body // by their opening brace
 	items    []item
+	written  int32 // how many of the tokens are the source's
 }
 
 // body says where a function's body ends, in some combinations.
@@ -55,7 +56,9 @@ type body struct {
 
 // newUnit puts the lists of a unit into one.
 func newUnit(open *cpp.Open, valid logic.Set) *unit {
-	u := &unit{Open: open, bodies: map[int32]body{}}
+	u := &unit{Open: open, bodies: map[int32]body{}, written: int32(len(open.Tokens))}
+	copied := *open.Unit // tokens may be added
+	copied.Tokens, u.Open = slices.Clip(open.Tokens), &cpp.Open{Unit: &copied}
 	u.elements = make([]element, 0, len(open.Tokens)+len(open.Comments)+len(open.Regions)/4)
 	for i, from := range open.Stretches {
 		to := cpp.Stretch{
@@ -181,7 +184,7 @@ func (u *unit) build() *cpp.Unit {
 		}
 		b.out.Tokens = append(b.out.Tokens, t)
 	}
-	b.reach(int32(len(u.Tokens)))
+	b.reach(u.written)
 	for i := range b.out.Definitions {
 		d := &b.out.Definitions[i]
 		d.From, d.To = b.moved[d.From], b.moved[d.To]
@@ -240,7 +243,9 @@ func (b *builder) copy(it item) {
 		b.copyRegions(e.index)
 	case token:
 		t := b.Tokens[e.index]
-		b.reach(e.index)
+		if e.index < b.written {
+			b.reach(e.index)
+		}
 		if t.Region >= 0 {
 			if !e.inside {
 				b.copyRegions(b.outermost(t.Region))

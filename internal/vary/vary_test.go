@@ -206,9 +206,13 @@ func TestIndependentOptionsAreTranslatedOnce(t *testing.T) {
 		"if (i >= 0) table[i]++;\nreturn (i < 0) + table[0];\n}\n"+
 		"static int counter(void) {\nint i;\nfor (i = 0; i < 3; i++) calls++;\n"+
 		forEach("#off\ni = @;\n#endif\n")+"return i;\n}\n"+
+		forEach("#on\n#define V@ @\n#else\n#define V@ (-3)\n#endif\n")+
+		"static int pick(int k) {\nint sum = "+forEach("V@ * @ + ")+"1;\nswitch (k) {\n"+
+		forEach("#on\ncase @: sum += @; break;\n#endif\n")+"case 20: sum++;\ndefault: sum *= 2;\n}\nreturn sum;\n}\n"+
 		"int main(void) {\nstatic struct all all;\nunsigned x = 1;\nint i;\n"+
 		"if (!calls) {\n"+forEach("#on\nx = x * 5 + 1;\n#endif\n")+"}\n"+
 		forEach("#on\nint n@ = all.m@++;\nfor (i = 0; i < 2; i++) x = f@(x) + n@;\ncalls++;\n#else\nx += @;\n#endif\n")+
+		"for (i = 0; i < 21; i++) x = x * 3 + pick(i);\n"+
 		"#if defined O5\nx = (int)((long)x >> 1) & 1023;\n#endif\n"+
 		"#if defined O1 && defined O2 && !defined O3 && defined O4\nx ^= 255;\n#endif\n"+
 		"printf(\"%u %d %d %d\\n\", x, at(), counter(), (int)sizeof all);\nreturn 0;\n}\n")

@@ -114,7 +114,7 @@ func opensList(l line, depth int, inStairs bool) bool {
 		return l.depth > depth
 	}
 	return strings.HasSuffix(l.code, "{") && !sealed.MatchString(l.code) &&
-		(l.depth == depth+1 || inStairs || strings.HasSuffix(l.code, "|| {"))
+		(l.depth == depth+1 || inStairs || strings.Contains(l.code, "&mut || "))
 }
 
 func isStairs(l line) bool { return strings.HasPrefix(l.code, "'") && strings.HasSuffix(l.code, "{") }
