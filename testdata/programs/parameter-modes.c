@@ -89,11 +89,20 @@ static int step_over(const char *text, const char **end)
     return *text;
 }
 
+static int step_twice(const char *text, const char **end)
+{
+    *end = text + 2;
+    return *text - '-';
+}
+
 static const char *after_sign(const char *text)
 {
     const char *at = text;
+    const char *next = text;
     if (step_over(at, &at) != '-')
         return text;
+    if (step_twice(next, &next))
+        return next;
     return at;
 }
 

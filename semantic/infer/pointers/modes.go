@@ -183,6 +183,8 @@ func hasUnorderedOperands(n ir.Node) bool {
 	switch x := n.(type) {
 	case *ir.Binary:
 		return !x.Op.IsLogical()
+	case *ir.Cast:
+		return ir.IsBool(x.T) // a comparison with zero
 	case *ir.Assign:
 		return x.Op != ir.OpNone || !ir.IsNode[*ir.VarRef](x.Target)
 	case *ir.Call, *ir.Builtin, *ir.InitList, *ir.Index, *ir.Offset, *ir.Distance:
