@@ -1,6 +1,7 @@
 package rust
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -58,7 +59,7 @@ func (p *printer) format(items []*ir.PrintItem) (format string, args []string) {
 			format, args = p.printedLiteral(item.Text, format, args)
 			continue
 		}
-		argument, spec, named := p.printed(item)
+		argument, spec, named := p.printed(item, isExposedIn(items, item.Value))
 		if spec != "" {
 			spec = ":" + spec
 		}
@@ -86,8 +87,25 @@ func (p *printer) printedLiteral(text, format string, args []string) (string, []
 	return format, args
 }
 
-// printed gives the argument for an item and its format. A named argument can stand in the format itself.
-func (p *printer) printed(item *ir.PrintItem) (argument, spec string, named bool) {
+// isExposedIn tells whether an item takes the address of the variable that holds e. A format borrows what it prints,
+// which would then forbid that.
+func isExposedIn(items []*ir.PrintItem, e ir.Expr) bool {
+	v := ir.OwningVar(ir.WithoutCasts(e))
+	takesAddress := func(n ir.Node) bool {
+		switch n.(type) {
+		case *ir.AddressOf, *ir.Decay, *ir.Borrow:
+			return ir.OwningVar(ir.PlaceOf(n)) == v
+		}
+		return false
+	}
+	return v != nil && slices.ContainsFunc(items, func(item *ir.PrintItem) bool {
+		return item.Value != nil && ir.Evaluates(item.Value, takesAddress) && isChangeable(ir.Ref(v.Pos, v))
+	})
+}
+
+// printed gives the argument for an item and its format. A named argument can stand in the format itself. With copies,
+// a number is not borrowed.
+func (p *printer) printed(item *ir.PrintItem, copies bool) (argument, spec string, named bool) {
 	format := *item
 	switch item.Verb {
 	case 's':
@@ -99,6 +117,9 @@ func (p *printer) printed(item *ir.PrintItem) (argument, spec string, named bool
 	default:
 		number := ir.WithoutWidening(item.Value)
 		if hasNativeFormat(item) && item.Verb != 'f' {
+			if copies && ir.IsLvalue(ir.WithoutCasts(number)) && p.canBorrow(ir.WithoutCasts(number)) {
+				return "{ " + p.natural(number, alone).text + " }", formatSpec(item), false
+			}
 			ref, isVariable := number.(*ir.VarRef)
 			if isVariable && !p.isArgument(ref) && p.canBorrow(ref) && !p.needsBlock(ref) && !ir.IsVolatile(ref) &&
 				strict.RaisedAlign(ref.Var) == 0 {

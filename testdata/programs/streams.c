@@ -85,6 +85,9 @@ int main(void)
     printf("%p %10p|\n", NULL, (void *)64);
     printf("%s %d\n", shared, change());
     printf("x%dy\n", noisy(3));
+    struct { int key, value; } row[4] = {{1, 2}, {3, 4}, {5, 6}}, *cursor = row + 2;
+    cursor->value += 1;
+    printf("%d %d\n", row[2].value, (int)((char *)cursor - (char *)row));
     child(NULL);
     child("/dev/full");
     int first = getchar();
