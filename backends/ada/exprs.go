@@ -250,7 +250,8 @@ func (p *printer) accessed(e ir.Expr) value {
 	if !isVolatile(e.Type()) || !ir.IsLvalue(e) || ir.BitFieldOf(e) != nil || root != nil && isVolatile(root.Type) {
 		return p.place(e)
 	}
-	return name(call(p.use(p.volatileView(e.Type())), p.addressOf(e, voidPointer)).text + ".Value")
+	view := p.volatileView(e.Type(), ir.MayBeMisaligned(e))
+	return name(call(p.use(view), p.addressOf(e, voidPointer)).text + ".Value")
 }
 
 func isVolatile(t ir.Type) bool { return ir.QualsOf(t)&ir.QualVolatile != 0 }

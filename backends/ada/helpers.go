@@ -1,6 +1,7 @@
 package ada
 
 import (
+	"fmt"
 	"xlate/backends/decls"
 	"xlate/backends/layout"
 	"xlate/semantic/ir"
@@ -198,14 +199,25 @@ func (g *project) ignoring(t ir.Type) *item {
 }
 
 // volatileView declares the function through whose result the object at an address is accessed as volatile.
-func (g *project) volatileView(t ir.Type) *item {
-	function := g.invent("As_Volatile_" + g.word(plain(t)))
+func (g *project) volatileView(t ir.Type, misaligned bool) *item {
+	prefix := "Volatile_"
+	if misaligned {
+		prefix = "Unaligned_Volatile_"
+	}
+	function := g.invent("As_" + prefix + g.word(plain(t)))
 	return g.overload(function, t, t, false, func(p *printer, t, _ ir.Type) {
-		holder, pointer := p.invent("Volatile_"+p.word(t)), p.invent("Volatile_"+p.word(t)+"_Ref")
+		holder, pointer := p.invent(prefix+p.word(t)), p.invent(prefix+p.word(t)+"_Ref")
 		p.with("Ada.Unchecked_Conversion")
 		p.hide("Value")
-		p.Line(layout.Block("type "+holder+" is record", []string{"Value : " + p.typeName(t) + " with Volatile;"},
-			"end record;"))
+		member, end := "Value : "+p.typeName(t)+" with Volatile;", "end record;"
+		if misaligned {
+			member, end = "Value : "+p.typeName(t)+";", "end record with Volatile, Alignment => 1;"
+		}
+		p.Line(layout.Block("type "+holder+" is record", []string{member}, end))
+		if misaligned {
+			place := fmt.Sprintf("Value at 0 range 0 .. %d;", ir.Size(t)*8-1)
+			p.Line(layout.Block("for "+holder+" use record", []string{place}, "end record;"))
+		}
 		p.Line("type " + pointer + " is access all " + holder + ";")
 		p.Line("function " + function + " is new" + layout.Hang +
 			call("Ada.Unchecked_Conversion", name(p.typeName(voidPointer)), name(pointer)).text + ";")

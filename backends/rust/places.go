@@ -7,10 +7,18 @@ import (
 
 // load reads the object e.
 func (p *printer) load(e ir.Expr) value {
+	if ir.IsVolatile(e) && ir.MayBeMisaligned(e) {
+		return p.unalignedView(p.pointerTo(e, false), e).method("read_volatile").field("0")
+	}
 	if ir.IsVolatile(e) {
 		return p.pointerTo(e, false).method("read_volatile")
 	}
 	return p.place(e)
+}
+
+// unalignedView casts a pointer to e for a volatile access, which Rust allows only at an aligned address.
+func (p *printer) unalignedView(pointer value, e ir.Expr) value {
+	return pointer.method("cast::<" + p.crt(partAlignment, "Unaligned") + "<" + p.typ(e.Type()) + ">>")
 }
 
 // place spells the object e without touching it.

@@ -323,6 +323,10 @@ func (p *printer) assignment(x *ir.Assign) string {
 	default:
 		return p.place(x.Target).text + " " + op.String() + "=" + layout.Hang + p.to(x.Value, t, inferred).text
 	}
+	if ir.IsVolatile(x.Target) && ir.MayBeMisaligned(x.Target) {
+		wrapped := call(p.crt(partAlignment, "Unaligned"), stored.text).text
+		return p.unalignedView(p.writablePointer(x.Target), x.Target).method("write_volatile", wrapped).text
+	}
 	if ir.IsVolatile(x.Target) {
 		return p.writablePointer(x.Target).method("write_volatile", stored.text).text
 	}

@@ -60,6 +60,38 @@ func PlainAlign(t Type) int64 {
 	return Align(Under(t))
 }
 
+// PlaceAlign gives the alignment that C promises for an lvalue.
+func PlaceAlign(x Expr) int64 {
+	align := Align(x.Type())
+	switch x := x.(type) {
+	case *Member:
+		return min(align, x.Field.Align, PlaceAlign(x.X))
+	case *Deref:
+		return min(align, pointerAlign(x.X))
+	case *Index:
+		if IsArray(x.X.Type()) {
+			return min(align, PlaceAlign(x.X))
+		}
+		return min(align, pointerAlign(x.X))
+	}
+	return align
+}
+
+func pointerAlign(p Expr) int64 {
+	switch p := p.(type) {
+	case *Decay:
+		return PlaceAlign(p.X)
+	case *AddressOf:
+		return PlaceAlign(p.X)
+	case *Offset:
+		return pointerAlign(p.Ptr)
+	}
+	return Align(Elem(p.Type()))
+}
+
+// MayBeMisaligned tells whether the lvalue x may lie where the plain form of its type could not.
+func MayBeMisaligned(x Expr) bool { return PlaceAlign(x) < PlainAlign(x.Type()) }
+
 // ShapeOf describes a complete type for the platform's rules of passing.
 func ShapeOf(t Type) platform.Shape {
 	s := platform.Shape{Size: Size(t), Align: PlainAlign(t), MemberAlign: PlainAlign(t), Complex: IsComplex(t)}

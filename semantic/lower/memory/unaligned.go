@@ -43,7 +43,7 @@ func isLoose(x ir.Expr) bool {
 	if !ir.IsNode[*ir.Deref](x) && !ir.IsNode[*ir.Index](x) || ir.IsArray(x.Type()) || !ir.IsComplete(x.Type()) {
 		return false
 	}
-	return placeAlign(x) < ir.PlainAlign(x.Type()) && !isInsideMember(x)
+	return ir.MayBeMisaligned(x) && !isInsideMember(x)
 }
 
 // isInsideMember tells whether x is an element of a member, whose alignment the target sees for itself.
@@ -53,35 +53,6 @@ func isInsideMember(x ir.Expr) bool {
 		return isInsideMember(index.X)
 	}
 	return ir.IsNode[*ir.Member](x) || ir.IsNode[*ir.VarRef](x)
-}
-
-// placeAlign gives the alignment that C promises for an lvalue.
-func placeAlign(x ir.Expr) int64 {
-	align := ir.Align(x.Type())
-	switch x := x.(type) {
-	case *ir.Member:
-		return min(align, x.Field.Align, placeAlign(x.X))
-	case *ir.Deref:
-		return min(align, pointerAlign(x.X))
-	case *ir.Index:
-		if ir.IsArray(x.X.Type()) {
-			return min(align, placeAlign(x.X))
-		}
-		return min(align, pointerAlign(x.X))
-	}
-	return align
-}
-
-func pointerAlign(p ir.Expr) int64 {
-	switch p := p.(type) {
-	case *ir.Decay:
-		return placeAlign(p.X)
-	case *ir.AddressOf:
-		return placeAlign(p.X)
-	case *ir.Offset:
-		return pointerAlign(p.Ptr)
-	}
-	return ir.Align(ir.Elem(p.Type()))
 }
 
 func throughPacked(helpers *build.Helpers, x ir.Expr) ir.Expr {
@@ -118,7 +89,7 @@ func CopyLooseFloats(l *pass.Lowering) {
 				return looseAccess(l.Program, place, value)
 			}
 		}
-		if !ir.IsLvalue(x) || ir.IsNode[*ir.VarRef](x) || !ir.IsFloat(x.Type()) || placeAlign(x) >= ir.Float.Size {
+		if !ir.IsLvalue(x) || ir.IsNode[*ir.VarRef](x) || !ir.IsFloat(x.Type()) || ir.PlaceAlign(x) >= ir.Float.Size {
 			return x
 		}
 		load := looseAccess(l.Program, x, nil)
