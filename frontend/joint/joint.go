@@ -33,7 +33,13 @@ type Program struct {
 	optional map[source.Pos]bool
 	// declared holds where the tokens of the declarations at file scope are.
 	declared map[source.Pos]presence
-	macros   map[source.Pos]logic.Set
+	macros   map[definition]logic.Set
+}
+
+// definition tells macros apart. Those of the command line have no position.
+type definition struct {
+	pos        source.Pos
+	name, body string
 }
 
 type presence struct {
@@ -46,17 +52,19 @@ func Join(units []*cpp.Open, valid logic.Set, fixed map[source.Pos]bool) (_ *Pro
 	defer logic.Catch(&err)
 	p := &Program{
 		Valid: valid, fixed: fixed, typedefs: map[string]bool{"__builtin_va_list": true}, cells: map[string][]cell{},
-		optional: map[source.Pos]bool{}, declared: map[source.Pos]presence{}, macros: map[source.Pos]logic.Set{},
+		optional: map[source.Pos]bool{}, declared: map[source.Pos]presence{}, macros: map[definition]logic.Set{},
 	}
 	for _, open := range units {
 		u := newUnit(open, valid)
 		u.fuse(p.read(u, true).functions)
 		p.units = append(p.units, u)
 		for m, when := range open.Defined {
-			if known, ok := p.macros[m.Pos]; ok {
+			_, body := m.Spelling()
+			key := definition{m.Pos, m.Name, body}
+			if known, ok := p.macros[key]; ok {
 				when = when.Or(known)
 			}
-			p.macros[m.Pos] = when
+			p.macros[key] = when
 		}
 	}
 	for again := true; again; {

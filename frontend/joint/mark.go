@@ -13,7 +13,7 @@ import (
 func (p *Program) Mark(program *ir.Program) (err error) {
 	defer logic.Catch(&err)
 	for _, m := range program.Macros {
-		if when, ok := p.macros[m.Pos]; ok && m.Pos.File != nil {
+		if when, ok := p.macros[definition{m.Pos, m.Name, m.BodyText}]; ok {
 			m.When = p.relative(when)
 		}
 	}

@@ -139,6 +139,25 @@ func TestValuesAndRefusals(t *testing.T) {
 	})
 }
 
+func TestAnOptionsValueKeepsItsName(t *testing.T) {
+	file := write(t, `int printf(const char *, ...);
+static char buffer[SIZE];
+int main(void) {
+    for (int i = 0; i < SIZE; i++)
+        buffer[i] = i;
+    printf("%d %d\n", SIZE + buffer[SIZE - 1], (int)sizeof buffer);
+    return 0;
+}
+`)
+	inEachTarget(t, func(t *testing.T, g backends.Generator) {
+		r := jointly(t, g, file, "SIZE=16,64")
+		compare(t, r, file, []variants.Combination{{0}, {1}}...)
+		if text := textOf(r); regexp.MustCompile(`\bSIZE_(1|Const)\b`).MatchString(text) {
+			t.Errorf("one value has another name in\n%s", text)
+		}
+	})
+}
+
 func TestLibraryExportsFollowTheOptions(t *testing.T) {
 	file := write(t, `#define HIDDEN __attribute__((visibility("hidden")))
 HIDDEN int inner(void) { return 1; }

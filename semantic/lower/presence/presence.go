@@ -75,7 +75,7 @@ func (s *solver) narrow() {
 	var made []ir.Symbol
 	for symbol := range s.program.Symbols {
 		f, _ := symbol.(*ir.Func)
-		if !s.isMade(symbol) || f != nil && f.Constructor+f.Destructor > 0 || symbol.Info().System {
+		if !s.isMade(symbol) || f != nil && f.Constructor+f.Destructor > 0 || isTheSystems(symbol) {
 			continue
 		}
 		made = append(made, symbol)
@@ -110,6 +110,12 @@ func (s *solver) narrow() {
 			s.possible[symbol], info.When = info.When, logic.None
 		}
 	}
+}
+
+// isTheSystems holds for what comes from outside the program, but for the value of an option.
+func isTheSystems(symbol ir.Symbol) bool {
+	info := symbol.Info()
+	return info.System && (info.Origin == nil || info.Origin.When == logic.All)
 }
 
 // isOnlyForItsUses tells whether something that was made has uses, all of which the program shows.
