@@ -141,18 +141,19 @@ func TestValuesAndRefusals(t *testing.T) {
 
 func TestAnOptionsValueKeepsItsName(t *testing.T) {
 	file := write(t, `int printf(const char *, ...);
+#define LAST (SIZE - 1)
 static char buffer[SIZE];
 int main(void) {
     for (int i = 0; i < SIZE; i++)
         buffer[i] = i;
-    printf("%d %d\n", SIZE + buffer[SIZE - 1], (int)sizeof buffer);
+    printf("%d %d\n", SIZE + buffer[LAST], (int)sizeof buffer);
     return 0;
 }
 `)
 	inEachTarget(t, func(t *testing.T, g backends.Generator) {
 		r := jointly(t, g, file, "SIZE=16,64")
 		compare(t, r, file, []variants.Combination{{0}, {1}}...)
-		if text := textOf(r); regexp.MustCompile(`\bSIZE_(1|Const)\b`).MatchString(text) {
+		if text := textOf(r); regexp.MustCompile(`\b(SIZE|LAST)_([12]|Const)\b`).MatchString(text) {
 			t.Errorf("one value has another name in\n%s", text)
 		}
 	})

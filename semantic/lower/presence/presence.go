@@ -48,6 +48,7 @@ func Settle(p *ir.Program, t target.Target, valid logic.Set) (err error) {
 	}
 	s.writeMarkers()
 	s.tagSymbols()
+	shareMacroNames(p)
 	forgetSharedSites(p)
 	return nil
 }
