@@ -157,10 +157,11 @@ func (p *printer) definition(t ir.Type) string {
 }
 
 // helperType declares a type once, in the first unit that knows all its parts. One made of basic types alone stands
-// beside its first use; in bindings, whose users name its unit, in the runtime.
+// beside its first use. It goes to the runtime in bindings, whose users name its unit, and in a workspace, where the
+// next use may be in another program.
 func (p *printer) helperType(wish string, define func(p *printer) string) string {
 	it := &item{Section: typeSection, Home: p.runtime}
-	if p.program.Kind != ir.Bindings && p.item.Home.Rank > 0 {
+	if p.program.Kind != ir.Bindings && p.program.Workspace == nil && p.item.Home.Rank > 0 {
 		it.Home = p.item.Home
 	}
 	inner := p.printerFor(it)
