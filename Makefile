@@ -36,6 +36,7 @@ corpus: xlate toolchains
 	$(MEASURE) programs --min-names 0.95 --min-comments 0.99
 	$(MEASURE) programs --manifest bench/outside.toml
 	$(MEASURE) programs --manifest bench/intrinsics.toml --target rust --max-ratio 1.15
+	$(MEASURE) intrinsics
 	$(MEASURE) safety cjson bzip2 zlib lz4 --max-ratio 0.5
 	$(MEASURE) checked
 	$(MEASURE) tidiness --max-ratio 5

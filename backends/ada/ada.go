@@ -33,7 +33,7 @@ func (Generator) Target() target.Target {
 			target.FallingOffTheEnd | target.CyclicInterfaces | target.Preprocessor | target.AssemblyStatements |
 			target.Vectors | target.Intrinsics | target.ByteOrder | target.Aliases | target.StartUpSections |
 			target.LateDeclarations | target.RoundedConstants,
-		Says: canSay,
+		Says: canSay, HasIntrinsic: hasIntrinsic,
 		StaticValue: func(v *ir.Var, e ir.Expr) bool {
 			return !v.ThreadLocal || ir.IsZero(e) || ir.IsArithmetic(e.Type()) || ir.IsArray(e.Type())
 		},

@@ -13,6 +13,9 @@ func (p *printer) call(x *ir.Call, statement bool) value {
 		return v
 	}
 	sig, callee := x.Signature(), x.Callee()
+	if callee != nil && callee.Intrinsic {
+		return p.intrinsicCall(x)
+	}
 	given, redeclared := *sig, len(x.Args) > len(sig.Params)
 	given.Params = slices.Clone(sig.Params)
 	if statement && p.mayDropResult(x) {

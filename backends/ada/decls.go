@@ -42,10 +42,10 @@ func (g *project) printDeclarations() {
 	}
 }
 
-// isSilent tells whether s is a typedef that is never spelled.
+// isSilent tells whether s is a typedef that is never spelled, or an intrinsic, which its calls declare.
 func isSilent(s ir.Symbol) bool {
 	t, ok := s.(*ir.Typedef)
-	return ok && (t.NamesItsType() || ir.IsVoid(t))
+	return ok && (t.NamesItsType() || ir.IsVoid(t)) || isIntrinsic(s)
 }
 
 func (g *project) printDeclaration(home *unit, d *ir.Decl) {

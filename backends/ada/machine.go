@@ -10,11 +10,11 @@ import (
 	"xlate/semantic/ir"
 )
 
-// canSay implements target.Target.Says. GNAT takes gcc's constraints, but has neither vectors nor named registers.
+// canSay implements target.Target.Says. GNAT takes gcc's constraints, but no named register, nor our vectors.
 func canSay(x *ir.Call) bool {
 	f := x.Callee()
 	if f.Assembly == nil {
-		return false
+		return canSayIntrinsic(x)
 	}
 	for i, o := range f.Assembly.Operands {
 		if o.Register != "" || ir.IsVector(ir.OperandType(f, i)) {

@@ -26,7 +26,7 @@ func passedText(argument ir.Expr) ir.Expr {
 // isLibraryCall tells whether the callee is one of a system header, which may be imported more than once.
 func (g *project) isLibraryCall(x *ir.Call) bool {
 	f := x.Callee()
-	return f != nil && f.System && !f.Defined && !f.Weak && g.program.Kind != ir.Bindings
+	return f != nil && f.System && !f.Defined && !f.Weak && !f.Intrinsic && g.program.Kind != ir.Bindings
 }
 
 // libraryArgument gives a form of an argument that needs no conversion, with its parameter, if it has one. Only a

@@ -229,7 +229,7 @@ func (g *project) projectFile() backends.File {
 	if g.restrictions() != nil {
 		settings = append(settings, "for Local_Configuration_Pragmas use "+quoted(restrictionsFile)+";")
 	}
-	section(w, "Compiler", append(settings, compilerSettings()...)...)
+	section(w, "Compiler", append(settings, compilerSettings(g.vectorSwitches()...)...)...)
 	w.Dedent()
 	w.Line("end " + project + ";")
 	return backends.File{Path: g.options.Name + ".gpr", Text: w.String()}

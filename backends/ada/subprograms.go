@@ -24,7 +24,7 @@ func (g *project) printSubprogram(declaration *item, f *ir.Func, d *ir.Decl) {
 	g.fill(declaration, func(p *printer) {
 		p.prototypeNotes(f)
 		p.Line(p.definitionProfile(f, outputs) + aspects(list...) + ";")
-		p.interrupt(f)
+		p.machineAttributes(f)
 	})
 	declaration.BlankBefore = len(g.prototypeComments[f]) > 0
 
@@ -50,14 +50,17 @@ func (g *project) printSubprogram(declaration *item, f *ir.Func, d *ir.Decl) {
 			p.prototypeNotes(f)
 		}
 		p.commented(&d.Comments, func() {
-			// GNAT takes a convention only on a declaration.
-			if result == nil && slices.Contains(shown, "Convention => C") {
+			// GNAT takes a convention or a machine attribute only on a declaration.
+			if result == nil && (slices.Contains(shown, "Convention => C") || alone && g.featuresOf(f) != nil) {
 				p.Line(profile + aspects(shown...) + ";")
-				p.interrupt(f)
+				p.machineAttributes(f)
 				shown = nil
 			}
 			if result != nil {
 				p.Line(head + aspects(shown...) + ";")
+				if alone {
+					p.machineAttributes(f)
+				}
 			} else {
 				p.Line(layout.Group(profile + aspects(shown...) + layout.Return + "is"))
 				p.Continue(rest)
@@ -66,6 +69,12 @@ func (g *project) printSubprogram(declaration *item, f *ir.Func, d *ir.Decl) {
 		return p.String()
 	}
 	definition.Text, definition.Alone = whole(false), whole(true)
+}
+
+// machineAttributes follows the declaration of f.
+func (p *printer) machineAttributes(f *ir.Func) {
+	p.interrupt(f)
+	p.enableFeatures(p.names.Of(f), p.featuresOf(f))
 }
 
 func (g *project) aspectsOf(f *ir.Func) (list []string) {

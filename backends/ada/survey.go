@@ -11,6 +11,8 @@ import (
 type survey struct {
 	loaded map[*ir.Func]int64 // see importAgain
 	prints bool
+	// intrinsics are the names of those that gcc's built-ins stand for.
+	intrinsics []string
 	// anonymous holds the pointer parameters of bound functions that take any access value.
 	anonymous    map[*ir.Var]bool
 	constants    exact.Constants
@@ -29,7 +31,7 @@ func surveyProgram(program *ir.Program) *survey {
 		loaded: importAgain(program),
 		split:  backends.SplitVariables(program), shownConstants: backends.ShownConstants(program),
 		prototypeComments: backends.PrototypeComments(program), neverNull: params.NeverNull(program),
-		constants: exact.Constants{},
+		constants: exact.Constants{}, intrinsics: findIntrinsics(program),
 	}
 	s.namedNumbers = findNamedNumbers(program, s.constants)
 	for f := range program.Funcs {

@@ -175,7 +175,7 @@ func (g *project) partProject(part *ir.Part, view *project) []backends.File {
 	settings := []string{`for Default_Switches ("Ada") use ` + partName(base) + `.Compiler'Default_Switches ("Ada");`}
 	if len(withs) == 0 {
 		// A program drops what it does not reach, and with that the imports that only other programs define.
-		settings = compilerSettings("-ffunction-sections", "-fdata-sections")
+		settings = compilerSettings(append(g.vectorSwitches(), "-ffunction-sections", "-fdata-sections")...)
 	}
 	for _, k := range kept {
 		settings = append(settings,

@@ -3,6 +3,8 @@ package rust
 import (
 	_ "embed"
 	"fmt"
+	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -38,7 +40,36 @@ var immediates = sync.OnceValue(func() map[string]int {
 	return counts
 })
 
-func intrinsicName(f *ir.Func) string {
+// renamed has the intrinsics that core::arch knows by another name.
+var renamed = map[string]string{
+	"__bextr_u32": "_bextr2_u32", "__bextr_u64": "_bextr2_u64", "__lzcnt32": "_lzcnt_u32", "__lzcnt64": "_lzcnt_u64",
+	"_mm_cvtsi64x_ss": "_mm_cvtsi64_ss", "_mm_cvtss_si64x": "_mm_cvtss_si64", "_mm_cvttss_si64x": "_mm_cvttss_si64",
+}
+
+var (
+	laneShift = regexp.MustCompile(`^(_mm(?:256)?_s(?:ll|rl|ra))i(_epi\d+)$`)
+	// In core::arch, these take a reference for gcc's pointer.
+	loadsThrough  = regexp.MustCompile(`^_mm(256)?_broadcast_`)
+	storesThrough = regexp.MustCompile(`^_(addcarryx?|subborrow)_`)
+)
+
+// shiftsByVariable tells whether x shifts lanes by a count that does not fit in the instruction.
+func shiftsByVariable(x *ir.Call) bool {
+	if !laneShift.MatchString(x.Callee().Name) {
+		return false
+	}
+	count, _ := ir.ConstInt(x.Args[1])
+	return !ir.IsNode[*ir.IntLit](x.Args[1]) || count < 0 || count > math.MaxUint8
+}
+
+func intrinsicName(x *ir.Call) string {
+	f := x.Callee()
+	if shiftsByVariable(x) {
+		return laneShift.ReplaceAllString(f.Name, "$1$2")
+	}
+	if name, ok := renamed[f.Name]; ok {
+		return name
+	}
 	if strings.HasPrefix(f.Name, "__") {
 		return f.Name[1:]
 	}
@@ -52,7 +83,7 @@ func canSay(x *ir.Call) bool {
 		plan, ok := registers.For(f)
 		return ok && !plan.HasNamedLabel()
 	}
-	count, known := immediates()[intrinsicName(f)]
+	count, known := immediates()[intrinsicName(x)]
 	return known && archModule() != "" && count <= len(x.Args) &&
 		!slices.ContainsFunc(x.Args[len(x.Args)-count:], func(arg ir.Expr) bool {
 			return !ir.IsNode[*ir.IntLit](arg)
@@ -97,7 +128,7 @@ func (p *printer) intrinsic(x *ir.Call) value {
 // bareIntrinsic has the result that core::arch gives it. The numbers and pointers there differ from gcc's only in sign
 // and constness.
 func (p *printer) bareIntrinsic(x *ir.Call) value {
-	name := intrinsicName(x.Callee())
+	name := intrinsicName(x)
 	args := make([]string, len(x.Args))
 	for i, arg := range x.Args {
 		switch t := x.Signature().Params[i].Type; {
@@ -108,6 +139,12 @@ func (p *printer) bareIntrinsic(x *ir.Call) value {
 			args[i] = p.bareIntrinsic(arg.(*ir.Call)).text
 		case ir.IsVector(t):
 			args[i] = p.to(arg, t, alone).method("into").text
+		case shiftsByVariable(x):
+			args[i] = call(p.std(archModule(), "_mm_cvtsi32_si128"), p.to(arg, t, alone).text).text
+		case ir.IsPointer(t) && loadsThrough.MatchString(name):
+			args[i] = "&" + call(p.std("ptr", "read_unaligned"), p.receiver(arg, t).as("_").text).text
+		case ir.IsPointer(t) && storesThrough.MatchString(name):
+			args[i] = "&mut *" + p.receiver(arg, t).method("cast").text
 		default:
 			args[i] = p.receiver(arg, t).as("_").text
 		}

@@ -197,6 +197,9 @@ func (c *checker) nameRegister(v *ir.Var, d *declarator) {
 // isIntrinsic tells whether the function being defined stands in one of the compiler's headers for some instructions,
 // and needs more of them than the Prelude has.
 func (c *checker) isIntrinsic(d *declarator) bool {
+	if c.options.HasIntrinsic != nil && c.options.HasIntrinsic(c.text(d.name)) {
+		return true
+	}
 	for i := c.chunk.first; i <= c.chunk.last; i++ {
 		if text := c.text(i); c.is(i, cpp.Ident) && machineBuiltin.MatchString(text) && c.file.find(text) == nil {
 			return true

@@ -1,9 +1,12 @@
-/* The built-ins behind the integer intrinsics of SSE2, lane by lane, for the targets that have no intrinsics. */
+/* The built-ins behind the integer intrinsics of SSE2 and those that move or gather single lanes, written lane by lane
+   for the targets that lack them. */
 #if defined __x86_64__ || defined __i386__
 #define __i8 char __attribute__((__vector_size__(16)))
 #define __i16 short __attribute__((__vector_size__(16)))
 #define __i32 int __attribute__((__vector_size__(16)))
 #define __i64 long long __attribute__((__vector_size__(16)))
+#define __f32 float __attribute__((__vector_size__(16)))
+#define __f64 double __attribute__((__vector_size__(16)))
 #define __S8(lane) (signed char)(lane)
 #define __U8(lane) (unsigned char)(lane)
 #define __U16(lane) (unsigned short)(lane)
@@ -95,22 +98,92 @@ static inline int __builtin_ia32_pmovmskb128(__i8 __a) {
     return __mask;
 }
 
-static inline __i16 __builtin_ia32_vec_set_v8hi(__i16 __a, int __value, int __lane) {
-    __a[__lane] = __value;
-    return __a;
+#define __ONE_LANE(name, vector, lane) \
+    static inline lane __builtin_ia32_vec_ext_##name(vector __a, int __lane) { return __a[__lane]; } \
+    static inline vector __builtin_ia32_vec_set_##name(vector __a, lane __value, int __lane) { \
+        __a[__lane] = __value; \
+        return __a; \
+    }
+
+__ONE_LANE(v16qi, __i8, char)
+__ONE_LANE(v8hi, __i16, short)
+__ONE_LANE(v4si, __i32, int)
+__ONE_LANE(v2di, __i64, long long)
+__ONE_LANE(v4sf, __f32, float)
+
+__LANES(movss, __f32, __f32, __f32, __i ? __a[__i] : __b[0])
+__LANES(movsd, __f64, __f64, __f64, __i ? __a[__i] : __b[0])
+
+static inline __f32 __builtin_ia32_shufps(__f32 __a, __f32 __b, int __from) {
+    return (__f32){__a[__from & 3], __a[__from >> 2 & 3], __b[__from >> 4 & 3], __b[__from >> 6 & 3]};
 }
 
-static inline short __builtin_ia32_vec_ext_v8hi(__i16 __a, int __lane) { return __a[__lane]; }
-static inline int __builtin_ia32_vec_ext_v4si(__i32 __a, int __lane) { return __a[__lane]; }
-static inline long long __builtin_ia32_vec_ext_v2di(__i64 __a, int __lane) { return __a[__lane]; }
+static inline __f64 __builtin_ia32_shufpd(__f64 __a, __f64 __b, int __from) {
+    return (__f64){__a[__from & 1], __b[__from >> 1 & 1]};
+}
+
+/* The top bit of a mask's lane decides whether that lane is loaded. Lanes that have no index are cleared. */
+#define __OF(lane, count) lane __attribute__((__vector_size__(count * sizeof(lane))))
+#define __GATHER(name, lane, bits, count, index, indices) \
+    static inline __OF(lane, count) __builtin_ia32_gather##name(__OF(lane, count) __r, const void *__base, \
+                                                                __OF(index, indices) __at, __OF(lane, count) __mask, \
+                                                                int __scale) { \
+        __OF(bits, count) __wanted = (__OF(bits, count))__mask; \
+        for (int __i = 0; __i < count; __i++) { \
+            lane __loaded = 0; \
+            if (__i < indices && __wanted[__i] >= 0) \
+                continue; \
+            if (__i < indices) \
+                __builtin_memcpy(&__loaded, (const char *)__base + (long long)__at[__i] * __scale, sizeof __loaded); \
+            __r[__i] = __loaded; \
+        } \
+        return __r; \
+    }
+#define __GATHERS(kind, narrow, broad) \
+    __GATHER(siv2d##kind, broad, long long, 2, int, 4) \
+    __GATHER(siv4d##kind, broad, long long, 4, int, 4) \
+    __GATHER(div2d##kind, broad, long long, 2, long long, 2) \
+    __GATHER(div4d##kind, broad, long long, 4, long long, 4) \
+    __GATHER(siv4s##kind, narrow, int, 4, int, 4) \
+    __GATHER(siv8s##kind, narrow, int, 8, int, 8) \
+    __GATHER(div4s##kind, narrow, int, 4, long long, 2) \
+    __GATHER(div4s##kind##256, narrow, int, 4, long long, 4)
+
+__GATHERS(i, int, long long)
+__GATHERS(f, float, double)
+
+static inline unsigned long long __builtin_ia32_bextr_u64(unsigned long long __a, unsigned long long __field) {
+    unsigned __start = __field & 255, __length = __field >> 8 & 255;
+    return __start > 63 ? 0 : __length > 63 ? __a >> __start : __a >> __start & ((1ULL << __length) - 1);
+}
+
+static inline unsigned __builtin_ia32_bextr_u32(unsigned __a, unsigned __field) {
+    return __builtin_ia32_bextr_u64(__a, __field);
+}
+
+#define __wide int __attribute__((__vector_size__(32)))
+__LANES(vextractf128_si256, __i32, __wide, int, __a[4 * (__b & 1) + __i])
+
+static inline __wide __builtin_ia32_vinsertf128_si256(__wide __a, __i32 __b, int __half) {
+    for (int __i = 0; __i < 4; __i++)
+        __a[4 * (__half & 1) + __i] = __b[__i];
+    return __a;
+}
 
 #undef __i8
 #undef __i16
 #undef __i32
 #undef __i64
+#undef __f32
+#undef __f64
 #undef __S8
 #undef __U8
 #undef __U16
 #undef __CLAMP
 #undef __LANES
+#undef __ONE_LANE
+#undef __OF
+#undef __GATHER
+#undef __GATHERS
+#undef __wide
 #endif

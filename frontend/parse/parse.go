@@ -29,6 +29,8 @@ type Options struct {
 	Header        bool     // the unit is a header to be bound, so its macros are probed
 	// LaneByLane reads as plain C each intrinsic that the Prelude can say so.
 	LaneByLane bool
+	// HasIntrinsic, if set, tells which ones LaneByLane leaves as they are.
+	HasIntrinsic func(name string) bool
 	// KeepGoing turns a function that holds something unsupported into an import.
 	KeepGoing bool
 	// KeepType tells whether a macro whose body is a type may become a typedef. Nil means never.

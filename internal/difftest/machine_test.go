@@ -15,7 +15,8 @@ func TestWhatATargetCannotSayStaysInC(t *testing.T) {
 	p := New(t, "intrinsics", "../../testdata/machine/intrinsics.c")
 	named := regexp.MustCompile(`^'(\w+)' stays in C`)
 	for target, want := range map[string]string{
-		"c": "", "rust": "raw_write shifted stays", "ada": "raw_write wide", "pascal": "raw_write wide",
+		"c": "", "rust": "doubled raw_write stays", "ada": "doubled raw_write stays",
+		"pascal": "doubled raw_write stays wide",
 	} {
 		t.Run(target, func(t *testing.T) {
 			t.Parallel()

@@ -256,6 +256,7 @@ type readingAs struct {
 func (g readingAs) Target() target.Target {
 	t := g.Generator.Target()
 	t.Lacks |= g.other.Lacks & target.Intrinsics
+	t.HasIntrinsic = g.other.HasIntrinsic
 	return t
 }
 

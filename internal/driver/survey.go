@@ -137,6 +137,7 @@ func parseOptions(input project.Unit, o Options) parse.Options {
 	}
 	if o.Generator != nil {
 		options.LaneByLane = !o.Generator.Target().Has(target.Intrinsics)
+		options.HasIntrinsic = o.Generator.Target().HasIntrinsic
 		options.KeepType = macro.Options{Rules: o.Config.Macros.Rules, Skip: o.Config.Macros.Skip}.KeepsType
 		options.DeclareBeforeUse = o.Generator.Target().Has(target.Preprocessor)
 		if !options.DeclareBeforeUse {

@@ -148,6 +148,8 @@ type Target struct {
 	// Says tells whether the language can write a call of an asm statement or an intrinsic. Nil means all. A function
 	// that holds another stays in C.
 	Says func(call *ir.Call) bool
+	// HasIntrinsic tells which ones a language that lacks Intrinsics has all the same. Nil means none.
+	HasIntrinsic func(name string) bool
 	// Prints tells whether the language's own output can write the item exactly. Nil means none.
 	Prints  func(item *ir.PrintItem) bool
 	Streams Streams

@@ -16,16 +16,23 @@ static void plain(void) {
     v = _mm_shuffle_epi32(ROTATE(v, 3), _MM_SHUFFLE(0, 1, 2, 3));
     _mm_storeu_si128((__m128i *)(cells + 1), ROTATE(v, 5) + v);
     show(cells + 1);
+    _mm_storeu_si128((__m128i *)cells, _mm_xor_si128(shifted(v, calls), _mm_srai_epi32(v, 300)));
+    show(cells);
     printf("%x %g\n", _mm_movemask_epi8(_mm_cmpeq_epi8(v, _mm_set1_epi8(-1))), _mm_cvtsd_f64(halves * halves));
 }
 
 __attribute__((target("avx2,bmi2"))) static int wide(void) {
     __m256i v = _mm256_loadu_si256((const void *)cells);
+    static const float half = 0.5f;
+    unsigned sum;
+    v = _mm256_i32gather_epi32(cells, _mm256_and_si256(v, _mm256_set1_epi32(7)), 4);
+    printf("%d ", _addcarry_u32(1, -2, cells[7], &sum));
+    printf("%u %g\n", sum, _mm256_cvtss_f32(_mm256_broadcast_ss(&half)));
     return _mm256_extract_epi32(_mm256_mullo_epi32(v, v), 7) + _pext_u32(cells[0], 0xf0f);
 }
 
 static void stays(void) {
-    _mm_storeu_si128((__m128i *)cells, shifted(_mm_loadu_si128((const __m128i *)cells), calls));
+    _mm_storeu_si128((__m128i *)cells, doubled(_mm_loadu_si128((const __m128i *)cells)));
     show(cells);
 }
 

@@ -1,7 +1,11 @@
 #include <immintrin.h>
 
-/* No target but C can pass a count on to an instruction that holds it. */
 static inline __m128i shifted(__m128i v, int count) { return _mm_slli_epi32(v, count); }
+
+static inline __m128i doubled(__m128i v) {
+    __asm__("paddd %0, %0" : "+x"(v));
+    return v;
+}
 
 static inline long raw_write(const char *text, long length) {
     register long number __asm__("rax") = 1;

@@ -65,7 +65,7 @@ func (c *lowerer) survey(n ir.Node) {
 
 func (c *lowerer) declaration(d *ir.Decl) []*ir.Decl {
 	f, ok := d.Symbol.(*ir.Func)
-	if !ok {
+	if !ok || f.Intrinsic {
 		return nil
 	}
 	if !c.Target.Has(target.ExactPassing) && (f.Body == nil || f.Exported) && passesFloatingRecord(f.Type) {
@@ -95,7 +95,7 @@ func (c *lowerer) expr(x ir.Expr) ir.Expr {
 			return ir.Convert(addressOf(c.replaced[ref.Func]), x.T)
 		}
 	case *ir.Call:
-		if f := x.Callee(); (f == nil || f.Body == nil) && c.misplaces(x.Signature(), x.Args) {
+		if f := x.Callee(); (f == nil || f.Body == nil && !f.Intrinsic) && c.misplaces(x.Signature(), x.Args) {
 			return c.spelledOutCall(x)
 		}
 		for i, arg := range x.Args {
