@@ -7,33 +7,36 @@ import (
 	"strings"
 
 	"xlate/backends/layout"
+	"xlate/backends/registers"
 	"xlate/semantic/ir"
 )
 
-// canSay implements target.Target.Says. GNAT takes gcc's constraints, but no named register, nor our vectors.
+// canSay implements target.Target.Says. GNAT takes gcc's constraints, but not our vectors.
 func canSay(x *ir.Call) bool {
 	f := x.Callee()
 	if f.Assembly == nil {
 		return canSayIntrinsic(x)
 	}
-	for i, o := range f.Assembly.Operands {
-		if o.Register != "" || ir.IsVector(ir.OperandType(f, i)) {
+	for i := range f.Assembly.Operands {
+		if ir.IsVector(ir.OperandType(f, i)) {
 			return false
 		}
 	}
-	return true
+	_, ok := registers.Unpinned(f)
+	return ok
 }
 
 // assemble writes the asm statement that the procedure being printed stands for.
 func (p *printer) assemble() {
 	p.with("System.Machine_Code")
 	f := p.function
+	statement, _ := registers.Unpinned(f)
 	var lines, outputs, inputs []string
-	for line := range strings.SplitSeq(f.Assembly.Template, "\n") {
+	for line := range strings.SplitSeq(statement.Template, "\n") {
 		lines = append(lines, layout.Text(quoted(strings.TrimSpace(strings.ReplaceAll(line, "\t", " ")))))
 	}
-	clobbers := slices.Clone(f.Assembly.Clobbers)
-	for i, o := range f.Assembly.Operands {
+	clobbers := statement.Clobbers
+	for i, o := range statement.Operands {
 		t, constraint, text := p.typeName(ir.OperandType(f, i)), o.Constraint, p.names.Of(f.Params[i])
 		switch {
 		case o.Immediate:

@@ -130,6 +130,9 @@ func (p *planner) free(pool []Register) (Register, bool) {
 	return pool[at], true
 }
 
+// flagPrefix starts the constraint of an output that is a condition code.
+const flagPrefix = "@cc"
+
 // choices gives the registers that an operand may be in, or the operand that it shares one with.
 func choices(o ir.Operand) (pool []Register, tied int) {
 	letters := strings.Trim(o.Constraint, "=+&%")
@@ -143,6 +146,8 @@ func choices(o ir.Operand) (pool []Register, tied int) {
 		return nil, -1
 	}
 	switch {
+	case strings.HasPrefix(letters, flagPrefix):
+		return general, -1
 	case strings.ContainsAny(letters, ",@Y"):
 		return nil, -1
 	case o.InMemory || strings.ContainsAny(letters, "rqgXl"):
@@ -235,6 +240,12 @@ func (p *planner) substitute() bool {
 		line = strings.TrimSpace(line)
 		if line != "" {
 			p.Lines = append(p.Lines, strings.ReplaceAll(line, "\t", " "))
+		}
+	}
+	for i, o := range p.function.Assembly.Operands {
+		if _, condition, isFlag := strings.Cut(o.Constraint, flagPrefix); isFlag {
+			low := "%" + p.places[i].Name(1)
+			p.Lines = append(p.Lines, "set"+condition+" "+low, "movzbl "+low+", %"+p.places[i].Name(4))
 		}
 	}
 	return ok

@@ -1,6 +1,7 @@
 package rust
 
 import (
+	"cmp"
 	_ "embed"
 	"fmt"
 	"math"
@@ -63,17 +64,23 @@ func shiftsByVariable(x *ir.Call) bool {
 }
 
 func intrinsicName(x *ir.Call) string {
-	f := x.Callee()
 	if shiftsByVariable(x) {
-		return laneShift.ReplaceAllString(f.Name, "$1$2")
+		return laneShift.ReplaceAllString(x.Callee().Name, "$1$2")
 	}
-	if name, ok := renamed[f.Name]; ok {
-		return name
+	return archName(x.Callee().Name)
+}
+
+func archName(name string) string {
+	if strings.HasPrefix(name, "__") {
+		return cmp.Or(renamed[name], name[1:])
 	}
-	if strings.HasPrefix(f.Name, "__") {
-		return f.Name[1:]
-	}
-	return f.Name
+	return cmp.Or(renamed[name], name)
+}
+
+// hasIntrinsic implements target.Target.HasIntrinsic.
+func hasIntrinsic(name string) bool {
+	_, known := immediates()[archName(name)]
+	return known && archModule() != ""
 }
 
 // canSay implements target.Target.Says.

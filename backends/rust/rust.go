@@ -33,10 +33,11 @@ func (Generator) Target() target.Target {
 			target.LongChains | target.LooseAlignment | target.PlainMemory | target.ResumedFrames |
 			target.ClearedPadding | target.FallingOffTheEnd | target.UninitialisedLocals | target.Overloading |
 			target.Preprocessor | target.AssemblyStatements | target.Vectors | target.ByteOrder | target.Aliases |
-			target.StartUpSections | target.WeakImports | target.LooseTypes | target.UnmarkedHazards,
+			target.StartUpSections | target.WeakImports | target.LooseTypes | target.UnmarkedHazards |
+			target.Intrinsics,
 		MaxNesting:      maxNesting,
 		ChecksAlignment: true, StatementMacros: true, FlagTypes: true,
-		Says:        canSay,
+		Says: canSay, HasIntrinsic: hasIntrinsic,
 		StaticValue: func(_ *ir.Var, e ir.Expr) bool { return isConstant(e) },
 		Constant:    isConstant,
 		LazyInlines: true,

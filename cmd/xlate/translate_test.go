@@ -120,12 +120,12 @@ func TestRefusedInputWritesNothing(t *testing.T) {
 	f := newFolder(t, map[string]string{
 		"half.c": "static int sum(_Float16 v) { return v; }\n" +
 			"int fast(void *p) { return sum(*(_Float16 *)p); }\nint slow(int *p) { return *p; }\n",
-		"asm.c": "void spin(void) { __asm__ goto(\"jmp %l0\" :::: out); out:; }\n", "lost.c": "#include \"gone.h\"\n",
+		"asm.c": "__asm__(\"spin: jmp spin\");\n", "lost.c": "#include \"gone.h\"\n",
 		"binary.c": "\x7fELF\x00\x00\x01",
 		"a.c":      "int twice = 1;\n", "b.c": "int twice = 2;\n", "bad.toml": "[style]\nline_widht = 80\n",
 		"db.json": "[{",
 	})
-	f.expect(1, "asm.c:1:27: error: 'asm goto'", "--target=ada", "-o", "out", "asm.c")
+	f.expect(1, "asm.c:1:1: error: assembly outside a function", "--target=ada", "-o", "out", "asm.c")
 	f.expect(1, "gone.h", "--target=ada", "-o", "out", "lost.c")
 	f.expect(1, "binary.c", "--target=ada", "-o", "out", "binary.c")
 	f.expect(1, "twice", "--target=ada", "-o", "out", "a.c", "b.c")

@@ -26,6 +26,11 @@ type asmStatement struct {
 	ir.Assembly
 	args  []ir.Expr
 	names map[string]int
+
+	// These are for an asm goto.
+	labels  []int32
+	taken   *ir.Var
+	takenAt int // among the operands
 }
 
 // assemblyStatement gives a call of a function that stands for the statement, or a barrier if that is all it is.
@@ -37,23 +42,32 @@ func (c *checker) assemblyStatement(keyword int32) operand {
 	if len(sections) == 1 {
 		s.Template = strings.NewReplacer("%", "%%", "{", "%{", "|", "%|", "}", "%}").Replace(s.Template)
 	}
+	jumps := false
 	for i := keyword; i < open; i++ {
-		s.Volatile = s.Volatile || c.word(i) == "volatile"
-		if c.word(i) == "goto" {
-			panic(c.unsupported(i, "'asm goto'"))
-		}
+		jumps = jumps || c.word(i) == "goto"
+		s.Volatile = s.Volatile || jumps || c.word(i) == "volatile"
 	}
-	c.require(len(sections) <= 4, keyword, "only 'asm goto' has labels")
+	c.require(len(sections) <= 4 && !jumps || len(sections) == 5 && jumps, keyword,
+		"only 'asm goto' has labels, and needs them")
 	for i, section := range sections[1:] {
 		for _, part := range c.splitAt(section.first, section.last+1, ",") {
 			switch {
 			case part.first > part.last:
 			case i == 2:
 				s.Clobbers = append(s.Clobbers, c.stringLiteral(part.first).e.(*ir.StringLit).Value)
+			case i == 3:
+				c.require(part.first == part.last && c.isName(part.first), part.first, "expected a label")
+				s.labels = append(s.labels, part.first)
 			default:
 				c.assemblyOperand(s, part, i == 0)
 			}
 		}
+		if jumps && i == 0 {
+			c.exitOutput(s, keyword)
+		}
+	}
+	if jumps {
+		c.redirectJumps(s, keyword)
 	}
 	s.Volatile = s.Volatile || len(s.Operands) == 0 || !s.Operands[0].Output
 	if strings.TrimSpace(s.Template) == "" && len(s.args) == 0 {
@@ -71,10 +85,80 @@ func (c *checker) assemblyStatement(keyword int32) operand {
 		c.require(known, open+1, "no operand is named '"+name+"'")
 		return modifier + strconv.Itoa(number)
 	})
-	return operand{ir.NewCall(c.pos(keyword), c.assemblyFunction(s, keyword), s.args...), over}
+	call := ir.NewCall(c.pos(keyword), c.assemblyFunction(s, keyword), s.args...)
+	if jumps {
+		return operand{c.withJumps(s, call, keyword), over}
+	}
+	return operand{call, over}
 }
 
 var operandName = regexp.MustCompile(`%%|%[a-zA-Z]?\[\w+\]`)
+
+// An asm goto becomes a plain asm statement that gives the number of the label it took, and a goto for each label.
+
+// firstExit is the local label at the end of such a statement. The stand-ins for C's labels are numbered on from it.
+const firstExit = 7700
+
+var operandUse = regexp.MustCompile(`%%|%([a-zA-Z]?)(?:(\d+)|\[(\w+)\])`)
+
+// exitOutput adds the output that tells which label was taken, or 0 if none was.
+func (c *checker) exitOutput(s *asmStatement, keyword int32) {
+	s.taken, s.takenAt = c.temporary("taken", ir.Int, keyword), len(s.Operands)
+	s.Operands = append(s.Operands, ir.Operand{Constraint: "=r", Output: true})
+	s.args = append(s.args, ir.NewAddress(ir.Ref(s.taken.Pos, s.taken)))
+}
+
+// redirectJumps points the template at local labels, and moves the numbers of its inputs past the added output.
+func (c *checker) redirectJumps(s *asmStatement, keyword int32) {
+	// Labels are numbered after the operands, where one that is both read and written counts twice.
+	firstLabel := len(s.Operands) - 1
+	for _, o := range s.Operands {
+		firstLabel += strings.Count(o.Constraint, "+")
+	}
+	s.Template = operandUse.ReplaceAllStringFunc(s.Template, func(use string) string {
+		parts := operandUse.FindStringSubmatch(use)
+		label := slices.IndexFunc(s.labels, func(token int32) bool { return c.text(token) == parts[3] })
+		number, err := strconv.Atoi(parts[2])
+		if err == nil {
+			label = number - firstLabel
+		}
+		switch {
+		case label >= 0:
+			c.require(parts[1] == "l" && label < len(s.labels), keyword, "'"+use+"' is no label of this 'asm goto'")
+			return fmt.Sprint(firstExit+1+label, "f")
+		case err == nil && number >= s.takenAt:
+			return fmt.Sprint("%", parts[1], number+1)
+		}
+		return use
+	})
+	set, jump := "movl $%d, %%%d", "jmp"
+	if !isX86() {
+		set, jump = "mov %%%[2]d, #%[1]d", "b"
+	}
+	if ir.Platform.Arch == platform.AArch64 {
+		set = "mov %%w%[2]d, #%[1]d"
+	}
+	s.Template += "\n" + fmt.Sprintf(set, 0, s.takenAt)
+	for i := range s.labels {
+		s.Template += fmt.Sprintf("\n%s %df\n%d: ", jump, firstExit, firstExit+1+i) + fmt.Sprintf(set, i+1, s.takenAt)
+	}
+	s.Template += fmt.Sprint("\n", firstExit, ":")
+}
+
+// withJumps follows the call that stands for the statement with its jumps.
+func (c *checker) withJumps(s *asmStatement, call ir.Expr, keyword int32) ir.Expr {
+	at := ir.StmtInfo{Pos: c.pos(keyword)}
+	body := ir.NewBlock(at.Pos, ir.Do(call))
+	for i, token := range s.labels {
+		target := c.label(token)
+		c.fn.jumps = append(c.fn.jumps, jump{keyword, c.scope.barrier, target})
+		body.Stmts = append(body.Stmts, &ir.If{
+			StmtInfo: at, Cond: ir.NewBinary(ir.Eq, ir.Ref(at.Pos, s.taken), ir.NewInt(at.Pos, ir.Int, int64(i+1))),
+			Then: ir.NewBlock(at.Pos, &ir.Goto{StmtInfo: at, Label: target.Label}),
+		})
+	}
+	return &ir.BlockExpr{ExprInfo: c.typed(keyword, ir.Void), Body: body}
+}
 
 // splitAt gives the parts of the tokens from first up to end that a separator outside brackets parts.
 func (s *stream) splitAt(first, end int32, separator string) (parts []span) {
@@ -195,17 +279,16 @@ func (c *checker) nameRegister(v *ir.Var, d *declarator) {
 }
 
 // isIntrinsic tells whether the function being defined stands in one of the compiler's headers for some instructions,
-// and needs more of them than the Prelude has.
+// and either the target has it or the prelude cannot say it.
 func (c *checker) isIntrinsic(d *declarator) bool {
-	if c.options.HasIntrinsic != nil && c.options.HasIntrinsic(c.text(d.name)) {
-		return true
-	}
+	native := !c.options.LaneByLane || c.options.HasIntrinsic != nil && c.options.HasIntrinsic(c.text(d.name))
 	for i := c.chunk.first; i <= c.chunk.last; i++ {
-		if text := c.text(i); c.is(i, cpp.Ident) && machineBuiltin.MatchString(text) && c.file.find(text) == nil {
+		text := c.text(i)
+		if c.is(i, cpp.Ident) && machineBuiltin.MatchString(text) && (native || c.file.find(text) == nil) {
 			return true
 		}
 	}
-	return !c.options.LaneByLane && ir.PassesVectors(ir.SignatureOf(d.typ))
+	return native && ir.PassesVectors(ir.SignatureOf(d.typ))
 }
 
 var machineBuiltin = regexp.MustCompile(`^__builtin_(ia32|aarch64|arm|neon)_`)

@@ -5,9 +5,11 @@ import (
 	_ "embed"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
+	"xlate/frontend/cpp"
 	"xlate/semantic/ir"
 )
 
@@ -20,12 +22,19 @@ var (
 	preludeWithLanes = prelude + lanes
 )
 
-// Prelude gives the text that the preprocessor must put before a unit that is read with these options.
-func Prelude(options Options) string {
-	if options.LaneByLane {
+// Prelude gives the text that the preprocessor must put before a unit. Few units need the lanes, which are long.
+func Prelude(withLanes bool) string {
+	if withLanes {
 		return preludeWithLanes
 	}
 	return prelude
+}
+
+// NeedsLanes tells whether a unit names a built-in of x86 outside the prelude.
+func NeedsLanes(unit *cpp.Unit) bool {
+	return slices.ContainsFunc(unit.Tokens, func(t cpp.Token) bool {
+		return strings.HasPrefix(t.Text, "__builtin_ia32_") && t.Pos.File.Text != prelude
+	})
 }
 
 // intrinsicName matches the functions of gcc's headers for x86 and Arm, which no library defines.

@@ -1,5 +1,5 @@
-/* The built-ins behind the integer intrinsics of SSE2 and those that move or gather single lanes, written lane by lane
-   for the targets that lack them. */
+/* The built-ins behind the integer intrinsics of SSE2, those that move or gather single lanes and a few scalar ones,
+   in plain C for the targets that lack them. */
 #if defined __x86_64__ || defined __i386__
 #define __i8 char __attribute__((__vector_size__(16)))
 #define __i16 short __attribute__((__vector_size__(16)))
@@ -112,6 +112,10 @@ __ONE_LANE(v2di, __i64, long long)
 __ONE_LANE(v4sf, __f32, float)
 
 __LANES(movss, __f32, __f32, __f32, __i ? __a[__i] : __b[0])
+__LANES(movlhps, __f32, __f32, __f32, __i < 2 ? __a[__i] : __b[__i - 2])
+__LANES(movhlps, __f32, __f32, __f32, __i < 2 ? __b[__i + 2] : __a[__i])
+__LANES(unpcklps, __f32, __f32, __f32, __i % 2 ? __b[__i / 2] : __a[__i / 2])
+__LANES(unpckhps, __f32, __f32, __f32, __i % 2 ? __b[2 + __i / 2] : __a[2 + __i / 2])
 __LANES(movsd, __f64, __f64, __f64, __i ? __a[__i] : __b[0])
 
 static inline __f32 __builtin_ia32_shufps(__f32 __a, __f32 __b, int __from) {
@@ -161,6 +165,27 @@ static inline unsigned __builtin_ia32_bextr_u32(unsigned __a, unsigned __field) 
     return __builtin_ia32_bextr_u64(__a, __field);
 }
 
+#define __ROTATIONS(suffix, type, bits) \
+    static inline type __builtin_ia32_rol##suffix(type __a, int __by) { \
+        return __a << (__by & (bits - 1)) | __a >> (-__by & (bits - 1)); \
+    } \
+    static inline type __builtin_ia32_ror##suffix(type __a, int __by) { \
+        return __a >> (__by & (bits - 1)) | __a << (-__by & (bits - 1)); \
+    }
+
+__ROTATIONS(qi, unsigned char, 8)
+__ROTATIONS(hi, unsigned short, 16)
+
+static inline unsigned short __builtin_ia32_lzcnt_u16(unsigned short __a) { return __a ? __builtin_clz(__a) - 16 : 16; }
+
+static inline void __builtin_ia32_ldmxcsr(unsigned __modes) { __asm__ __volatile__("ldmxcsr %0" : : "m"(__modes)); }
+
+static inline unsigned __builtin_ia32_stmxcsr(void) {
+    unsigned __modes;
+    __asm__ __volatile__("stmxcsr %0" : "=m"(__modes));
+    return __modes;
+}
+
 #define __wide int __attribute__((__vector_size__(32)))
 __LANES(vextractf128_si256, __i32, __wide, int, __a[4 * (__b & 1) + __i])
 
@@ -185,5 +210,6 @@ static inline __wide __builtin_ia32_vinsertf128_si256(__wide __a, __i32 __b, int
 #undef __OF
 #undef __GATHER
 #undef __GATHERS
+#undef __ROTATIONS
 #undef __wide
 #endif

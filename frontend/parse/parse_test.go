@@ -52,7 +52,7 @@ func TestRefusals(t *testing.T) {
 		"int f(void) { return 1; } int f(void) { return 2; }":               "defined twice",
 		"_Static_assert(0, \"no\");":                                        "static assertion failed",
 		"class A { public: int a; };":                                       "C++",
-		"void f(void) { x: asm goto(\"nop\" :::: x); }":                     "'asm goto' cannot be translated",
+		"void f(void) { x: asm goto(\"jmp %l1\" :::: x); }":                 "'%l1' is no label",
 		"void *f(int n) { int g(void) { return n; } return g; }":            "the address of a nested function",
 		"typedef int v __attribute__((vector_size(16))); void f(v);":        "cannot pass a vector to or from C",
 		"int f(void) { return __builtin_cpu_is(\"amd\"); }":                 "'__builtin_cpu_is' cannot",

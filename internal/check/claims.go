@@ -29,6 +29,7 @@ func (c Claims) Target() target.Target {
 	judged := c.Judged.Target()
 	judged.Lacks &^= target.WeakImports // only the judged target's own printer can spell what stands for them
 	judged.Lacks |= target.Intrinsics   // C has them only from headers, which lowered code does not include
+	judged.HasIntrinsic = nil
 	return judged
 }
 

@@ -15,7 +15,7 @@ func TestWhatATargetCannotSayStaysInC(t *testing.T) {
 	p := New(t, "intrinsics", "../../testdata/machine/intrinsics.c")
 	named := regexp.MustCompile(`^'(\w+)' stays in C`)
 	for target, want := range map[string]string{
-		"c": "", "rust": "doubled raw_write stays", "ada": "doubled raw_write stays",
+		"c": "", "rust": "doubled raw_write stays", "ada": "doubled stays",
 		"pascal": "doubled raw_write stays wide",
 	} {
 		t.Run(target, func(t *testing.T) {
@@ -38,6 +38,16 @@ func TestWhatATargetCannotSayStaysInC(t *testing.T) {
 				t.Fatalf("named %q, want %q; made %d translations", got, want, len(translations))
 			}
 			p.Compare(t, translations[0])
+		})
+	}
+}
+
+func TestOperandsOfAssembly(t *testing.T) {
+	p := New(t, "operands", "../../testdata/machine/operands.c")
+	for _, generator := range registry.All() {
+		t.Run(generator.Name(), func(t *testing.T) {
+			t.Parallel()
+			p.Compare(t, Translate(t, p.Options(generator)))
 		})
 	}
 }

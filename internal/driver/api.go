@@ -40,8 +40,8 @@ func FindAPI(units []*ir.Unit, like project.Unit, cache *cpp.Cache, o Options, d
 			headers = append(headers, own[at])
 			continue
 		}
-		like.Preprocess.Name, like.Preprocess.Prelude = "", parse.Prelude(parseOptions(like, o))
-		if tokens := cpp.Preprocess(cache, absolute(path), like.Preprocess, diags); tokens != nil {
+		like.Preprocess.Name = ""
+		if tokens := preprocessFile(cache, absolute(path), like.Preprocess, diags); tokens != nil {
 			if unit := parse.Unit(tokens, parseOptions(like, o), diags); unit != nil {
 				headers, units = append(headers, unit.Main), append(units, unit)
 			}

@@ -23,13 +23,13 @@ type Joint interface {
 }
 
 // Prepared gives the units with all that Translate would preprocess them with. It gives nil after errors.
-func Prepared(units []project.Unit, o Options, diags *diag.List) []project.Unit {
+func Prepared(units []project.Unit, diags *diag.List) []project.Unit {
 	if !usePlatform(units, diags) {
 		return nil
 	}
 	units = slices.Clone(units)
-	for i, input := range units {
-		units[i].Preprocess.Prelude = parse.Prelude(parseOptions(input, o))
+	for i := range units {
+		units[i].Preprocess.Prelude = parse.Prelude(true)
 	}
 	return units
 }
@@ -38,5 +38,16 @@ func preprocess(input project.Unit, cache *cpp.Cache, o Options, diags *diag.Lis
 	if o.Joint != nil {
 		return o.Joint.Unit(input)
 	}
-	return cpp.Preprocess(cache, input.Path, input.Preprocess, diags)
+	return preprocessFile(cache, input.Path, input.Preprocess, diags)
+}
+
+func preprocessFile(cache *cpp.Cache, path string, options cpp.Options, diags *diag.List) *cpp.Unit {
+	options.Prelude = parse.Prelude(false)
+	unit := cpp.Preprocess(cache, path, options, diags)
+	if unit == nil || !parse.NeedsLanes(unit) {
+		return unit
+	}
+	cache.Recycle(unit)
+	options.Prelude = parse.Prelude(true)
+	return cpp.Preprocess(cache, path, options, &diag.List{}) // its messages have been given
 }

@@ -63,7 +63,6 @@ func readEach(units []project.Unit, cache *cpp.Cache, o Options, diags *diag.Lis
 // readUnit reads all the declarations if t is nil.
 func readUnit(input project.Unit, t *turn, cache *cpp.Cache, o Options, diags *diag.List) surveyed {
 	result := surveyed{input: input}
-	input.Preprocess.Prelude = parse.Prelude(parseOptions(input, o))
 	tokens := preprocess(input, cache, o, diags)
 	if tokens == nil {
 		return result

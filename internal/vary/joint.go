@@ -41,7 +41,7 @@ func (r *run) projectOf(row *row) *project.Project {
 func (r *run) readOpen(row *row) (units []*cpp.Open, err error) {
 	var found diag.List
 	row.refusals, row.valid, row.refused = nil, row.in, logic.None
-	for _, input := range driver.Prepared(r.projectOf(row).Units, r.options, &found) {
+	for _, input := range driver.Prepared(r.projectOf(row).Units, &found) {
 		unit, err := cpp.PreprocessOpen(r.cache, input.Path, input.Preprocess, r.settings(), &found)
 		if err != nil {
 			return nil, err

@@ -103,7 +103,7 @@ func (r *run) preprocess(row *row, found *diag.List) {
 	digest := bufio.NewWriter(hash)
 	var branches []cpp.Branch
 	for _, input := range r.projectOf(row).Units {
-		input.Preprocess.Prelude = parse.Prelude(parse.Options{})
+		input.Preprocess.Prelude = parse.Prelude(false)
 		unit := cpp.Preprocess(r.cache, input.Path, input.Preprocess, found)
 		if unit == nil {
 			if message := refusalIn(found); message != "" {
