@@ -120,12 +120,12 @@ func TestRefusedInputWritesNothing(t *testing.T) {
 	f := newFolder(t, map[string]string{
 		"half.c": "static int sum(_Float16 v) { return v; }\n" +
 			"int fast(void *p) { return sum(*(_Float16 *)p); }\nint slow(int *p) { return *p; }\n",
-		"asm.c": "__asm__(\"spin: jmp spin\");\n", "lost.c": "#include \"gone.h\"\n",
+		"frame.c": "void *peek(void) { return __builtin_apply_args(); }\n", "lost.c": "#include \"gone.h\"\n",
 		"binary.c": "\x7fELF\x00\x00\x01",
 		"a.c":      "int twice = 1;\n", "b.c": "int twice = 2;\n", "bad.toml": "[style]\nline_widht = 80\n",
 		"db.json": "[{",
 	})
-	f.expect(1, "asm.c:1:1: error: assembly outside a function", "--target=ada", "-o", "out", "asm.c")
+	f.expect(1, "frame.c:1:27: error: the built-in", "--target=ada", "-o", "out", "frame.c")
 	f.expect(1, "gone.h", "--target=ada", "-o", "out", "lost.c")
 	f.expect(1, "binary.c", "--target=ada", "-o", "out", "binary.c")
 	f.expect(1, "twice", "--target=ada", "-o", "out", "a.c", "b.c")
@@ -135,7 +135,7 @@ func TestRefusedInputWritesNothing(t *testing.T) {
 	if _, err := os.Stat(filepath.Join(f.dir, "out")); err == nil {
 		t.Error("something was written")
 	}
-	f.expect(3, "left untranslated", "--target=pascal", "-o", "out", "--keep-going", "asm.c")
+	f.expect(3, "left untranslated", "--target=pascal", "-o", "out", "--keep-going", "frame.c")
 	f.expect(3, "sum is left out", "--target=rust", "-o", "halves", "--keep-going", "half.c")
 }
 
