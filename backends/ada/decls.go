@@ -251,11 +251,11 @@ func (p *printer) locals(list []ir.Stmt) {
 			p.statement(list[i])
 			continue
 		}
-		names := p.names.Of(d.Var)
+		names := []string{p.names.Of(d.Var)}
 		for ; i+1 < len(list) && backends.CanShareLine(d, list[i+1:]); i++ {
-			names += "," + layout.Fill + p.names.Of(list[i+1].(*ir.Declare).Var)
+			names = append(names, p.names.Of(list[i+1].(*ir.Declare).Var))
 		}
-		p.object(names, d.Var, d.Init != nil && !d.Var.Mutable, d.Init)
+		p.object(strings.Join(names, ","+layout.Fill), d.Var, d.Init != nil && !d.Var.Mutable, d.Init)
 	}
 }
 
