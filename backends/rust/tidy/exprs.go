@@ -40,8 +40,8 @@ func (f *formatter) layout(n *node, r room) string {
 func (f *formatter) layoutAnew(n *node, r room) string {
 	switch n.kind {
 	case word:
-		if strings.Contains(n.source, "\\\n") {
-			return n.source
+		if strings.HasPrefix(n.source, `"`) || strings.Contains(n.source, "\\\n") {
+			return n.source // rustfmt lets these run past the margin
 		}
 		return f.ifFits(n.source, r)
 	case prefixed, introduced:

@@ -15,8 +15,19 @@ func TestFormatTellsWhereItemsWent(t *testing.T) {
 
 func TestWhatCannotBeParsedOrFittedStays(t *testing.T) {
 	const text = "fn f() {\n    odd!(a => b;\n        c);\n    let x = /* why */ 1;\n" +
-		"    g(\"// a string too long for any line }\");\n    h('}', b'\\'');\n}\n"
+		"    g(c\"// a string too long for any line }\");\n    h('}', b'\\'');\n}\n"
 	if got, _ := Format(text, 30); got != text {
+		t.Errorf("got\n%s", got)
+	}
+}
+
+func TestPlainStringMayPassTheMargin(t *testing.T) {
+	const long = `"a string that is too long for any line"`
+	const text = "fn f() {\n    show!(1, " + long + ");\n    let x = " + long + ";\n" +
+		"    let y = \"fits on the next\";\n}\n"
+	const want = "fn f() {\n    show!(\n        1,\n        " + long + "\n    );\n    let x = " + long + ";\n" +
+		"    let y =\n        \"fits on the next\";\n}\n"
+	if got, _ := Format(text, 30); got != want {
 		t.Errorf("got\n%s", got)
 	}
 }
