@@ -57,17 +57,17 @@ def intrinsics() -> list[Intrinsic]:
     return sorted(found.values(), key=lambda intrinsic: intrinsic.name)
 
 
-def built_in_types(names: set[str]) -> dict[str, list[str]]:
+def built_in_types(names: list[str]) -> dict[str, list[str]]:
     """The result and parameters of each, from gcc's complaint about assigning its address to a struct."""
     lines = [f"void f{i}(void) {{ struct {{ int i; }} s; s = (__typeof__(__builtin_ia32_{name}) *)0; }}"
-             for i, name in enumerate(sorted(names))]
+             for i, name in enumerate(names)]
     errors = gcc("#include <immintrin.h>\n" + "\n".join(lines), "-fsyntax-only").stderr
 
     def short(text: str) -> str:
         vector = re.fullmatch(r"__vector\((\d+)\) (.*)", text.strip())
         return "ptr" if "*" in text else f"{SCALARS[vector[2]]}x{vector[1]}" if vector else SCALARS[text.strip()]
 
-    return {sorted(names)[int(line) - 2]: [short(result), *(short(text) for text in params.split(",") if text != "void")]
+    return {names[int(line) - 2]: [short(result), *(short(text) for text in params.split(",") if text != "void")]
             for line, result, params in re.findall(r"<stdin>:(\d+):.* from type '(.*?)\(\*\)\((.*?)\)'", errors)}
 
 
@@ -90,7 +90,7 @@ def table() -> str:
     calls = [(intrinsic, match[1], match[2].split(",") if match[2].strip() else []) for intrinsic in intrinsics()
              if (match := re.fullmatch(r"(?:return ?)?(?:\(__m\w+\) ?)?__builtin_ia32_(\w+) ?\((.*)\);", intrinsic.body))
              and "__builtin" not in match[2] and not LANE_MOVES.match(match[1]) and "__v2s" not in match[2]]
-    types, lines = built_in_types({built_in for _, built_in, _ in calls}), []
+    types, lines = built_in_types(sorted({built_in for _, built_in, _ in calls})), []
     for intrinsic, built_in, arguments in calls:
         sources, (result, *params) = [source(argument, intrinsic) for argument in arguments], types[built_in]
         if None not in sources:

@@ -44,6 +44,8 @@ var builtInScalars = map[string]ir.Type{
 	"i64": ir.LongLong, "u64": ir.ULongLong, "f32": ir.Float, "f64": ir.Double, "void": ir.Void,
 }
 
+var wrapperParams = strings.Split("ABCDEF", "")
+
 // hasIntrinsic implements target.Target.HasIntrinsic.
 func hasIntrinsic(name string) bool {
 	_, known := builtIns()[name]
@@ -91,14 +93,13 @@ func (p *printer) intrinsicCall(x *ir.Call) value {
 func (g *project) wrapper(wanted instance, function string, count int) *item {
 	sig, b := *wanted.f.Type, builtIns()[wanted.f.Name]
 	sig.Params = sig.Params[:count]
-	home, names := g.homeOf(&sig), strings.Split("ABCDEF", "")
-	return g.helper(wanted, home, function, func(p *printer) {
-		head := p.plainProfile(function, &sig, names)
+	return g.helper(wanted, g.homeOf(&sig), function, func(p *printer) {
+		head := p.plainProfile(function, &sig, wrapperParams)
 		if ir.IsVoid(sig.Result) {
 			p.Line(head + aspects("Inline") + ";")
-			p.completeWrapper(wanted, &sig, names)
+			p.completeWrapper(wanted, &sig)
 		} else {
-			result := p.fromBuiltIn(p.builtInCall(wanted, names), b.result, sig.Result)
+			result := p.fromBuiltIn(p.builtInCall(wanted), b.result, sig.Result)
 			p.Line(head + " is" + layout.Space + "(" + result.bare() + ")" + aspects("Inline") + ";")
 		}
 		p.enableFeatures(function, strings.Split(b.features, ","))
@@ -106,17 +107,16 @@ func (g *project) wrapper(wanted instance, function string, count int) *item {
 }
 
 // completeWrapper gives a body to the procedure being declared.
-func (p *printer) completeWrapper(wanted instance, sig *ir.Signature, names []string) {
+func (p *printer) completeWrapper(wanted instance, sig *ir.Signature) {
 	heading := p.item
-	definition := &item{Home: heading.Home, Heading: heading, IsBody: true, Needs: []*item{heading}, BlankBefore: true}
-	p.fill(definition, func(p *printer) {
-		p.Line(layout.Group(p.plainProfile(heading.Name, sig, names) + layout.Return + "is"))
-		p.Line(layout.Block("begin", []string{p.builtInCall(wanted, names).text + ";"}, "end "+heading.Name+";"))
+	definition := p.completeWith(func(p *printer) {
+		p.Line(layout.Group(p.plainProfile(heading.Name, sig, wrapperParams) + layout.Return + "is"))
+		p.Line(layout.Block("begin", []string{p.builtInCall(wanted).text + ";"}, "end "+heading.Name+";"))
 	})
-	heading.Definition, heading.Public, heading.Home.Items = definition, true, append(heading.Home.Items, definition)
+	definition.BlankBefore = true
 }
 
-func (p *printer) builtInCall(wanted instance, names []string) value {
+func (p *printer) builtInCall(wanted instance) value {
 	b := builtIns()[wanted.f.Name]
 	args := make([]value, len(b.sources))
 	for i, source := range b.sources {
@@ -129,7 +129,7 @@ func (p *printer) builtInCall(wanted instance, names []string) value {
 			args[i] = number(fixed)
 		default:
 			at := source[0] - 'a'
-			args[i] = p.toBuiltIn(name(names[at]), plain(wanted.f.Type.Params[at].Type), b.types[i])
+			args[i] = p.toBuiltIn(name(wrapperParams[at]), plain(wanted.f.Type.Params[at].Type), b.types[i])
 		}
 	}
 	return call(p.use(p.importBuiltIn(b)), args...)
@@ -143,7 +143,7 @@ func (g *project) importBuiltIn(b builtIn) *item {
 		if b.result == "void" {
 			sig.Result = ir.Void
 		}
-		head := p.profile(function, sig, strings.Split("ABCDEF", ""),
+		head := p.profile(function, sig, wrapperParams,
 			func(i int) string { return p.builtInType(b.types[i]) },
 			func(ir.Type) string { return p.builtInType(b.result) })
 		p.Line(head + aspects("Import", "Convention => Intrinsic", externalName(external)) + ";")

@@ -95,10 +95,15 @@ func (p *printer) complete(body string) *item {
 	if body == "" {
 		return nil
 	}
-	declaration := p.item
-	definition := &item{Home: p.runtime, Heading: declaration, IsBody: true, Needs: []*item{declaration}}
-	p.fill(definition, func(p *printer) { p.Raw(body) })
-	declaration.Definition, declaration.Public, p.runtime.Items = definition, true, append(p.runtime.Items, definition)
+	return p.completeWith(func(p *printer) { p.Raw(body) })
+}
+
+// completeWith gives the declaration being printed a body in its own package.
+func (p *printer) completeWith(printBody func(*printer)) *item {
+	declaration, home := p.item, p.item.Home
+	definition := &item{Home: home, Heading: declaration, IsBody: true, Needs: []*item{declaration}}
+	p.fill(definition, printBody)
+	declaration.Definition, declaration.Public, home.Items = definition, true, append(home.Items, definition)
 	return definition
 }
 

@@ -17,8 +17,7 @@ func Unpinned(f *ir.Func) (ir.Assembly, bool) {
 	a.Operands, a.Clobbers = slices.Clone(a.Operands), slices.Clone(a.Clobbers)
 	var before, after string
 	for i, o := range a.Operands {
-		_, tied := choices(o)
-		if o.Register == "" || o.InMemory || o.Immediate || tied >= 0 {
+		if o.Register == "" || o.InMemory || o.Immediate || tiedTo(o) >= 0 {
 			continue
 		}
 		modes := strings.TrimRightFunc(o.Constraint, func(r rune) bool { return !strings.ContainsRune("=+&%", r) })
@@ -30,7 +29,7 @@ func Unpinned(f *ir.Func) (ir.Assembly, bool) {
 		if t := ir.OperandType(f, i); register == "" || ir.IsFloat(t) || ir.Size(t) > 8 || mentions(f.Assembly, i) {
 			return a, false
 		}
-		isTied := func(other ir.Operand) bool { return other.Constraint == strconv.Itoa(i) }
+		isTied := func(other ir.Operand) bool { return tiedTo(other) == i }
 		if !o.Output || strings.Contains(modes, "+") || slices.ContainsFunc(a.Operands, isTied) {
 			before += in + "\n"
 		}
@@ -44,6 +43,12 @@ func Unpinned(f *ir.Func) (ir.Assembly, bool) {
 	}
 	a.Template = before + a.Template + after
 	return a, true
+}
+
+// tiedTo gives the operand that o shares a register with, or -1.
+func tiedTo(o ir.Operand) int {
+	_, tied := choices(o)
+	return tied
 }
 
 // letterOf gives the constraint that allows only this register, or nothing.
@@ -74,6 +79,6 @@ func moves(name string, i int) (register, in, out string) {
 func mentions(a *ir.Assembly, i int) bool {
 	return slices.ContainsFunc(directive.FindAllStringSubmatch(a.Template, -1), func(parts []string) bool {
 		used, err := strconv.Atoi(parts[2])
-		return err == nil && (used == i || used < len(a.Operands) && a.Operands[used].Constraint == strconv.Itoa(i))
+		return err == nil && (used == i || used < len(a.Operands) && tiedTo(a.Operands[used]) == i)
 	})
 }
