@@ -147,7 +147,11 @@ func (f *folder) epitaph(v Verdict) []ir.Comment {
 		}
 		text += "(" + params + ")"
 	}
-	text = strings.TrimSpace(text + " " + m.BodyText)
+	if len(text)+len(m.BodyText) > longDefinition && slices.Contains(m.Body, ";") {
+		text += bodyIndent + strings.Join(statementsOf(m), bodyIndent)
+	} else {
+		text = strings.TrimSpace(text + " " + m.BodyText)
+	}
 	switch {
 	case len(m.Body) == 0:
 	case v.Rule == Renaming:
@@ -160,6 +164,30 @@ func (f *folder) epitaph(v Verdict) []ir.Comment {
 		text += "\nExpanded where it is used: " + v.Refusal.Reason + "."
 	}
 	return []ir.Comment{ir.NewComment(text)}
+}
+
+// A definition longer than longDefinition is quoted with a line for each statement.
+const longDefinition, bodyIndent = 100, "\n  "
+
+// statementsOf cuts the body of m after each semicolon outside parentheses.
+func statementsOf(m *ir.Macro) (parts []string) {
+	start, end, depth := 0, 0, 0
+	for _, token := range m.Body[:len(m.Body)-1] {
+		at := strings.Index(m.BodyText[end:], token)
+		if at < 0 {
+			break
+		}
+		end += at + len(token)
+		switch {
+		case token == "(":
+			depth++
+		case token == ")":
+			depth--
+		case token == ";" && depth == 0:
+			parts, start = append(parts, strings.TrimSpace(m.BodyText[start:end])), end
+		}
+	}
+	return append(parts, strings.TrimSpace(m.BodyText[start:]))
 }
 
 // signpost gives the comment that names an expanded invocation above its statements.
